@@ -1,0 +1,15 @@
+# Makes the folder src/NAME a library. It sees only its own headers and those of the layers in USES,
+# through a folder of links, so an include against the direction of the layers does not compile.
+function(lockstep_layer name)
+  cmake_parse_arguments(layer "" "" "USES;PUBLIC;PRIVATE" ${ARGN})
+  set(folder ${PROJECT_SOURCE_DIR}/src/${name})
+  set(view ${PROJECT_BINARY_DIR}/layers/${name})
+  file(MAKE_DIRECTORY ${view})
+  file(CREATE_LINK ${folder} ${view}/${name} SYMBOLIC)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  list(TRANSFORM layer_USES PREPEND lockstep_)
+  add_library(lockstep_${name} STATIC ${sources})
+  target_include_directories(lockstep_${name} PUBLIC ${view})
+  target_link_libraries(lockstep_${name} PUBLIC ${layer_USES} ${layer_PUBLIC} PRIVATE ${layer_PRIVATE})
+endfunction()

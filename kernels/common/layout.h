@@ -1,0 +1,144 @@
+/* The data that the host and the kernels share. Every struct has the same bytes in C++, CUDA and
+   OpenCL C: members are 4 or 8 bytes wide, and the wide ones come first. */
+
+/* The top 32 bits of an atom's fraction of each box vector. Forces see only these. */
+typedef struct ALIGNED(16) Position {
+  u32 x, y, z;
+  u32 species;
+} Position;
+
+/* The low 32 bits of those fractions, and the atom's permanent id. */
+typedef struct ALIGNED(16) FinePosition {
+  u32 x, y, z;
+  u32 id;
+} FinePosition;
+
+typedef struct ALIGNED(16) Velocity {
+  float x, y, z;
+  float mass;
+} Velocity;
+
+/* Whole box vectors between the wrapped position and the true one. */
+typedef struct Image {
+  i32 x, y, z;
+} Image;
+
+/* In force quanta. */
+typedef struct Force {
+  i64 x, y, z;
+} Force;
+
+/* An upper triangular matrix: the box, whose columns are its vectors, or its inverse. */
+typedef struct Triangle {
+  float xx, yy, zz, xy, xz, yz;
+} Triangle;
+
+/* The cells along one box vector. The box is `fold` laps of `cells` cells, and the laps share their
+   cells, so that empty space costs no memory. `reach` is the list radius in 2^-32 of a lap. */
+typedef struct CellAxis {
+  u32 cells, fold, reach;
+} CellAxis;
+
+typedef struct CellGrid {
+  CellAxis x, y, z;
+} CellGrid;
+
+#define NEVER 0xffffffffu
+
+/* Only the few atoms past this part of the allowed square of displacement report theirs. */
+#define REPORTED_DISPLACEMENT2 0.5f
+
+/* What went wrong in a batch, and when. Times are steps since the start of the batch, or NEVER. */
+typedef struct Flags {
+  u32 stale_at;           /* forces came from a list that an atom had outrun */
+  u32 full_at;            /* a list did not fit */
+  u32 fault_at;           /* a force or a speed was out of range */
+  u32 crowded_atom;       /* the lowest id with a force out of range */
+  u32 fast_atom;          /* the lowest id with a speed out of range */
+  u32 longest_list;       /* among those that did not fit */
+  u32 peak_displacement2; /* bits of a float, which order as integers do */
+} Flags;
+
+/* The record of one replica. */
+typedef struct Replica {
+  u64 first_step; /* of the batch */
+  u64 seed;
+  u32 atoms;
+  u32 first_slot;      /* where its atoms start in the per-atom arrays */
+  u32 first_cell;      /* where its cells start in the per-cell arrays */
+  Triangle box;        /* length per 2^-32 of a box vector */
+  Triangle drift;      /* 2^-64 of a box vector per unit of velocity, in half a timestep */
+  float kick;          /* momentum per force quantum, in half a timestep */
+  float damping;       /* 1 - exp(-timestep / tau), or 0 with no thermostat */
+  float agitation;     /* (1 - exp(-2 timestep / tau)) kT, in mass times velocity squared */
+  float kinetic_scale; /* energy quanta per mass times velocity squared */
+  float energy_scale;  /* energy quanta per force quantum times length */
+  CellGrid grid;
+  float list_radius2;
+  float allowed_displacement2;
+  Flags flags;
+} Replica;
+
+enum PairPotentialKind { POTENTIAL_LENNARD_JONES };
+
+enum TruncationKind {
+  TRUNCATION_NONE,
+  TRUNCATION_SHIFT,
+  TRUNCATION_FORCE_SHIFT,
+  TRUNCATION_SWITCH,
+  TRUNCATION_FORCE_SWITCH
+};
+
+/* The structure of a pair force. Hot kernels are specialised on it. */
+typedef struct PairForm {
+  u32 potential;
+  u32 truncation;
+  u32 species;
+  u32 tilted; /* the box has off-diagonal elements */
+  u32 tight;  /* the cutoff is so near half the box that rounding could let that distance in */
+} PairForm;
+
+/* The coefficients of one pair of species, in force quanta and lengths. Each formula says what its
+   entries mean. */
+typedef struct ALIGNED(16) PairRow {
+  float cutoff2;
+  float potential[3];
+  float truncation[4];
+} PairRow;
+
+/* A pair force with a component of this many quanta, 2^40, stops the run. */
+#define FORCE_LIMIT 1099511627776.0f
+
+/* What a launch does. */
+enum Action {
+  FINISH_STEP = 1, /* the second half-kick of the step that led here */
+  BEGIN_STEP = 2,  /* the first half-kick and the drift of the next */
+  ADD_FORCE = 4,   /* an earlier launch left a part of the force */
+  TALLY = 8,       /* sum energy and virial */
+  ALL_PAIRS = 16   /* there is no list */
+};
+
+/* The totals of a replica: two symmetric tensors in the order of Triangle, then an energy for each
+   entry of the force field. Each is two words, which count 2^32 quanta and single quanta. */
+enum Total { TOTAL_KINETIC = 0, TOTAL_VIRIAL = 6, TOTAL_ENERGY = 12 };
+
+/* Each word is spread over this many counters, so that few additions meet. */
+#define TALLY_STRIPES 256u
+
+/* The part of the neighbour list that one buffer holds: the rows of some atoms of every replica. */
+typedef struct ListPart {
+  u32 first_atom;
+  u32 rows;     /* per replica; a multiple of 32 */
+  u32 capacity; /* entries per row; a multiple of 4 */
+} ListPart;
+
+/* One launch of one entry of the force field. */
+typedef struct PairPass {
+  PairForm form;
+  ListPart part;
+  u32 actions;
+  u32 elapsed;        /* steps since the start of the batch */
+  u32 entry;          /* its index in the force field */
+  u32 total_count;    /* per replica */
+  float narrow_bound; /* see narrow_sum_is_exact */
+} PairPass;

@@ -1,0 +1,104 @@
+/* Summing the pair forces on one atom. Each component of each term is rounded to whole quanta and
+   added as an integer, so every order of the neighbours gives the same sum. */
+
+FUNCTION PairCoefficients coefficients_of(PairRow row) {
+  const PairCoefficients c = {
+      row.cutoff2,
+      {row.potential[0], row.potential[1], row.potential[2]},
+      {row.truncation[0], row.truncation[1], row.truncation[2], row.truncation[3]}};
+  return c;
+}
+
+/* Hot kernels sum in 32 bits, and beside that the magnitudes of force_over_r. Those, times the
+   cutoff, bound every term and the total. The host sets narrow_bound so that a sum under it, which
+   NaN is not, proves that nothing overflowed. */
+FUNCTION bool narrow_sum_is_exact(PairPass pass, float magnitudes) {
+  return magnitudes < pass.narrow_bound;
+}
+
+/* Energy and virial count each pair in full, so totals over all atoms are twice the true ones. */
+typedef struct WideSum {
+  Force force;
+  LongSum energy;
+  TensorSum virial;
+} WideSum;
+
+/* The definition of an atom's pair sum, which every hot kernel must reproduce, and falls back on. */
+FUNCTION WideSum wide_pair_sum(PAIR_FORCES_PARAMETERS, u32 replica_number, u32 atom, bool tally) {
+  GLOBAL Replica* replica = replicas + replica_number;
+  GLOBAL const Position* others = positions + replica->first_slot;
+  const u32 slot = replica->first_slot + atom;
+  const Triangle box = replica->box;
+  const float energy_scale = replica->energy_scale;
+  const Position self = others[atom];
+  GLOBAL const PairRow* rows = table + (u64)self.species * pass.form.species;
+  const bool listed = !(pass.actions & ALL_PAIRS);
+  const u64 row = row_offset(pass.part, replica_number, atom - pass.part.first_atom, LIST_SLICE);
+  const u32 count = listed ? lengths[slot] : replica->atoms;
+
+  WideSum sum = {{0, 0, 0}, empty_sum(), empty_tensor()};
+  bool in_range = true;
+  for (u32 entry = 0u; entry < count; ++entry) {
+    const u32 neighbor = listed ? list[row + entry_offset(entry, LIST_SLICE)] : entry;
+    const Position other = others[neighbor];
+    const Vector d = separation(box, pass.form.tilted, self, other);
+    const float r2 = norm2(d);
+    if (!(r2 < rows[other.species].cutoff2) || neighbor == atom || half_a_box_apart(self, other)) {
+      continue;
+    }
+    const PairTerm term = pair_term(pass.form, r2, coefficients_of(rows[other.species]));
+    const Vector f = {term.force_over_r * d.x, term.force_over_r * d.y, term.force_over_r * d.z};
+    if (!(r2 > 0.0f && magnitude(f.x) < FORCE_LIMIT && magnitude(f.y) < FORCE_LIMIT &&
+          magnitude(f.z) < FORCE_LIMIT)) {
+      in_range = false;
+      continue;
+    }
+    sum.force.x += round_to_i64(f.x);
+    sum.force.y += round_to_i64(f.y);
+    sum.force.z += round_to_i64(f.z);
+    if (tally) {
+      sum.energy = plus_term(sum.energy, term.energy * energy_scale);
+      sum.virial = plus_outer_product(sum.virial, term.force_over_r * energy_scale, d);
+    }
+  }
+  if (!in_range) {
+    atomic_lower(&replica->flags.fault_at, pass.elapsed);
+    atomic_lower(&replica->flags.crowded_atom, fine_positions[slot].id);
+  }
+  return sum;
+}
+
+/* Stores an atom's force or, in a fused launch, moves the atom by it. */
+FUNCTION void deliver_force(PAIR_FORCES_PARAMETERS, u32 replica_number, u32 atom, Force force) {
+  const u32 slot = replicas[replica_number].first_slot + atom;
+  const Position self = positions[slot];
+  if (!(pass.actions & ALL_PAIRS)) {
+    check_displacement(replicas + replica_number, self, anchors[slot], pass.elapsed);
+  }
+  if (pass.actions & ADD_FORCE) {
+    force.x += forces[slot].x;
+    force.y += forces[slot].y;
+    force.z += forces[slot].z;
+  }
+  if (pass.actions & BEGIN_STEP) {
+    move_atom(MOTION_ARGUMENTS, replica_number, slot, self, force, FINISH_STEP | BEGIN_STEP,
+              pass.elapsed);
+  } else {
+    forces[slot] = force;
+  }
+}
+
+typedef struct NarrowSum {
+  u32 x, y, z; /* signed, but free to wrap on the way */
+  float magnitudes;
+} NarrowSum;
+
+/* The end of every hot kernel. */
+FUNCTION void deliver_narrow_sum(PAIR_FORCES_PARAMETERS, u32 replica_number, u32 atom,
+                                 NarrowSum sum) {
+  Force force = {(i32)sum.x, (i32)sum.y, (i32)sum.z};
+  if (!narrow_sum_is_exact(pass, sum.magnitudes)) {
+    force = wide_pair_sum(PAIR_FORCES_ARGUMENTS, replica_number, atom, false).force;
+  }
+  deliver_force(PAIR_FORCES_ARGUMENTS, replica_number, atom, force);
+}

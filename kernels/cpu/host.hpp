@@ -1,0 +1,14 @@
+// The kernels' functions for set-up code and tests, and their signatures for launches.
+#pragma once
+
+#include "cpu/language.hpp"
+
+namespace lockstep::kernel::host {
+
+#include "cpu/prelude.h"
+
+using PairForcesSignature = void(WorkItem, PAIR_FORCES_PARAMETERS);
+using BuildListSignature = void(WorkItem, BUILD_LIST_PARAMETERS);
+using ScanSignature = void(WorkItem, SCAN_PARAMETERS);
+
+}  // namespace lockstep::kernel::host

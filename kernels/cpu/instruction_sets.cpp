@@ -1,0 +1,68 @@
+// Highway includes this file once for each instruction set.
+#include "cpu/instruction_sets.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <numeric>
+#include <tuple>
+#include <utility>
+
+// Only fixed-width targets with a native fma, and the portable one.
+#define HWY_DISABLED_TARGETS ~(HWY_AVX3 | HWY_AVX2 | HWY_NEON | HWY_EMU128 | HWY_SCALAR)
+#define HWY_COMPILE_ALL_ATTAINABLE
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/instruction_sets.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace lockstep::kernel::HWY_NAMESPACE {
+
+namespace scalar {
+#include "cpu/prelude.h"
+}  // namespace scalar
+
+// clang-format off
+#include "cpu/lanes.h"
+#include "cpu/entry.h"
+#include "cpu/neighbor_search.h"
+#include "cpu/pair_forces.h"
+// clang-format on
+
+CpuKernels compiled_kernels() {
+  return {{"build_list", Entry<build_list>::run},
+          {"collect_sample", Entry<scalar::collect_sample>::run},
+          {"count_cells", Entry<scalar::count_cells>::run},
+          {"integrate", Entry<scalar::integrate>::run},
+          {"pair_forces", Entry<pair_forces>::run},
+          {"probe", Entry<scalar::probe>::run},
+          {"scan_cells", Entry<scan_cells>::run},
+          {"sort_atoms", Entry<scalar::sort_atoms>::run},
+          {"sum_blocks", Entry<sum_blocks>::run},
+          {"tally_kinetic", Entry<scalar::tally_kinetic>::run},
+          {"wide_pair_forces", Entry<scalar::wide_pair_forces>::run}};
+}
+
+}  // namespace lockstep::kernel::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace lockstep::kernel {
+
+const std::vector<InstructionSet>& instruction_sets() {
+  static const std::vector<InstructionSet> sets = [] {
+    std::vector<InstructionSet> found;
+    const auto offer = [&found](const char* name, std::int64_t target, CpuKernels (*kernels)()) {
+      if (kernels != nullptr && (hwy::SupportedTargets() & target) != 0) found.push_back({name, kernels()});
+    };
+    offer("AVX-512", HWY_AVX3, HWY_CHOOSE_AVX3(compiled_kernels));
+    offer("AVX2", HWY_AVX2, HWY_CHOOSE_AVX2(compiled_kernels));
+    offer("NEON", HWY_NEON, HWY_CHOOSE_NEON(compiled_kernels));
+    found.push_back({"scalar", (HWY_CHOOSE_FALLBACK(compiled_kernels))()});
+    return found;
+  }();
+  return sets;
+}
+
+}  // namespace lockstep::kernel
+#endif

@@ -1,0 +1,37 @@
+/* C++'s side of the functions that kernels use, and the kernels' library on top of them. This is
+   included inside a namespace, once for the host and once for each instruction set. */
+
+FUNCTION float fma(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
+FUNCTION float reciprocal(float x) { return 1.0f / x; }
+FUNCTION float square_root(float x) { return __builtin_sqrtf(x); }
+FUNCTION u32 float_bits(float x) { return std::bit_cast<u32>(x); }
+FUNCTION float float_from_bits(u32 bits) { return std::bit_cast<float>(bits); }
+FUNCTION float magnitude(float x) { return __builtin_fabsf(x); }
+FUNCTION i64 round_to_i64(float x) { return __builtin_llrintf(x); }
+
+FUNCTION u32 atomic_next(u32* address) { return std::atomic_ref(*address).fetch_add(1u, std::memory_order_relaxed); }
+
+FUNCTION void atomic_lower(u32* address, u32 value) {
+  const std::atomic_ref counter(*address);
+  u32 seen = counter.load(std::memory_order_relaxed);
+  while (value < seen && !counter.compare_exchange_weak(seen, value, std::memory_order_relaxed)) {
+  }
+}
+
+FUNCTION void atomic_raise(u32* address, u32 value) {
+  const std::atomic_ref counter(*address);
+  u32 seen = counter.load(std::memory_order_relaxed);
+  while (value > seen && !counter.compare_exchange_weak(seen, value, std::memory_order_relaxed)) {
+  }
+}
+
+FUNCTION void accumulate(i64* address, i64 value) { std::atomic_ref(*address).fetch_add(value, std::memory_order_relaxed); }
+
+/* A cache line of counters for each thread. */
+FUNCTION u32 stripe_of(u32 /*atom*/) { return thread_number() * 8u; }
+
+// clang-format off
+#include "common/primitives.h"
+#include "common/library.h"
+#include "common/kernels.h"
+// clang-format on

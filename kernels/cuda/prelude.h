@@ -1,0 +1,37 @@
+/* CUDA's side of the language that kernels are written in. NVRTC runs with --fmad=false. */
+
+typedef unsigned int u32;
+typedef int i32;
+typedef unsigned long long u64;
+typedef long long i64;
+
+#define FUNCTION static __device__ __forceinline__
+#define KERNEL extern "C" __global__
+#define GROUP_KERNEL extern "C" __global__ __launch_bounds__(GROUP_SIZE)
+#define GLOBAL
+#define LOCAL
+#define SHARED __shared__
+#define RESTRICT __restrict__
+#define UNUSED
+#define ALIGNED(bytes) __align__(bytes)
+#define ITEM (blockIdx.x * blockDim.x + threadIdx.x)
+#define REPLICA blockIdx.y
+#define GROUP blockIdx.x
+#define MEMBER threadIdx.x
+
+#include "gpu/ptx.h"
+
+FUNCTION u32 float_bits(float x) { return __float_as_uint(x); }
+FUNCTION float float_from_bits(u32 bits) { return __uint_as_float(bits); }
+FUNCTION float magnitude(float x) { return fabsf(x); }
+FUNCTION i32 round_to_i32(float x) { return __float2int_rn(x); }
+FUNCTION i64 round_to_i64(float x) { return __float2ll_rn(x); }
+
+FUNCTION void group_barrier() { __syncthreads(); }
+
+FUNCTION u32 atomic_next(u32* address) { return atomicAdd(address, 1u); }
+FUNCTION void atomic_lower(u32* address, u32 value) { atomicMin(address, value); }
+FUNCTION void atomic_raise(u32* address, u32 value) { atomicMax(address, value); }
+FUNCTION void accumulate(i64* address, i64 value) { atomicAdd((u64*)address, (u64)value); }
+
+#include "gpu/library.h"

@@ -1,0 +1,23 @@
+/* What follows a GPU's prelude in every program. */
+
+#define WORK_ITEM
+#define LIST_SLICE 32u
+
+FUNCTION u32 stripe_of(u32 atom) { return atom; }
+
+// clang-format off
+#include "common/layout.h"
+#include "common/parameters.h"
+#include "common/primitives.h"
+#include "common/library.h"
+// clang-format on
+
+FUNCTION Position load_position(GLOBAL const Position* address) {
+  const uint4 words = load_cached((GLOBAL const uint4*)address);
+  const Position position = {words.x, words.y, words.z, words.w};
+  return position;
+}
+
+typedef struct GroupScan {
+  u32 before, total;
+} GroupScan;

@@ -1,0 +1,35 @@
+/* Instructions of NVIDIA's GPUs, for CUDA and for NVIDIA's OpenCL. */
+
+/* The hardware's estimate and one Newton step: correctly rounded, as a test of every mantissa shows,
+   and without the range checks of rcp.rn. */
+FUNCTION float reciprocal(float x) {
+  float y;
+  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(y) : "f"(x));
+  return fma(y, fma(-x, y, 1.0f), y);
+}
+
+/* Likewise. */
+FUNCTION float square_root(float x) {
+  float y;
+  asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(y) : "f"(x));
+  const float root = x * y;
+  return fma(fma(-root, root, x), 0.5f * y, root);
+}
+
+/* One 16-byte load, through the cache, of data that this launch does not write. */
+FUNCTION uint4 load_cached(GLOBAL const uint4* address) {
+  u32 x, y, z, w;
+  asm("ld.global.nc.v4.u32 {%0, %1, %2, %3}, [%4];"
+      : "=r"(x), "=r"(y), "=r"(z), "=r"(w)
+      : "l"(address));
+  return make_uint4(x, y, z, w);
+}
+
+/* The same for data that is read once, and should be the first to leave the cache. */
+FUNCTION uint4 load_streamed(GLOBAL const uint4* address) {
+  u32 x, y, z, w;
+  asm volatile("ld.global.cs.nc.v4.u32 {%0, %1, %2, %3}, [%4];"
+               : "=r"(x), "=r"(y), "=r"(z), "=r"(w)
+               : "l"(address));
+  return make_uint4(x, y, z, w);
+}

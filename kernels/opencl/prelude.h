@@ -1,0 +1,65 @@
+/* OpenCL's side of the language that kernels are written in. It needs OpenCL 1.2 and no extension.
+   The host defines what else the device has: PTX, ROUNDED_DIVISION and LONG_ATOMICS. */
+
+#pragma OPENCL FP_CONTRACT OFF
+
+typedef uint u32;
+typedef int i32;
+typedef ulong u64;
+typedef long i64;
+
+#define FUNCTION static inline __attribute__((always_inline))
+#define KERNEL __kernel
+#define GROUP_KERNEL __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
+#define GLOBAL __global
+#define LOCAL __local
+#define SHARED __local
+#define RESTRICT restrict
+#define UNUSED
+#define ALIGNED(bytes) __attribute__((aligned(bytes)))
+#define ITEM ((u32)get_global_id(0))
+#define REPLICA ((u32)get_global_id(1))
+#define GROUP ((u32)get_group_id(0))
+#define MEMBER ((u32)get_local_id(0))
+
+FUNCTION uint4 make_uint4(u32 x, u32 y, u32 z, u32 w) { return (uint4)(x, y, z, w); }
+
+#ifdef PTX
+#include "gpu/ptx.h"
+#else
+FUNCTION uint4 load_cached(GLOBAL const uint4* address) { return *address; }
+FUNCTION uint4 load_streamed(GLOBAL const uint4* address) { return *address; }
+#ifdef ROUNDED_DIVISION
+FUNCTION float reciprocal(float x) { return 1.0f / x; }
+FUNCTION float square_root(float x) { return sqrt(x); }
+#else
+#define NEWTON_ROUNDING
+#endif
+#endif
+
+FUNCTION u32 float_bits(float x) { return as_uint(x); }
+FUNCTION float float_from_bits(u32 bits) { return as_float(bits); }
+FUNCTION float magnitude(float x) { return fabs(x); }
+FUNCTION i32 round_to_i32(float x) { return convert_int_rte(x); }
+FUNCTION i64 round_to_i64(float x) { return convert_long_rte(x); }
+
+FUNCTION void group_barrier(void) { barrier(CLK_LOCAL_MEM_FENCE); }
+
+FUNCTION u32 atomic_next(GLOBAL u32* address) { return atomic_inc(address); }
+FUNCTION void atomic_lower(GLOBAL u32* address, u32 value) { atomic_min(address, value); }
+FUNCTION void atomic_raise(GLOBAL u32* address, u32 value) { atomic_max(address, value); }
+
+#ifdef LONG_ATOMICS
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+FUNCTION void accumulate(GLOBAL i64* address, i64 value) { atom_add(address, value); }
+#else
+/* Whoever makes the low word wrap carries one. The sum is right once the launch has ended. */
+FUNCTION void accumulate(GLOBAL i64* address, i64 value) {
+  GLOBAL u32* words = (GLOBAL u32*)address;
+  const u32 low = (u32)value;
+  const u32 carry = atomic_add(words, low) + low < low ? 1u : 0u;
+  atomic_add(words + 1, (u32)((u64)value >> 32) + carry);
+}
+#endif
+
+#include "gpu/library.h"

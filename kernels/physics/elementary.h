@@ -1,0 +1,76 @@
+/* Elementary functions with the same bits on every device. Vendors' versions differ from each other.
+   The error bounds are under test. */
+
+/* ln 2 in two parts. The first has 16 bits, so its product with an exponent is exact. */
+#define LN2_HIGH 0.693145751953125f
+#define LN2_LOW 1.42860677e-6f
+
+/* Within 1 ulp. Zero below -87, where the result would turn subnormal; x above 88 counts as 88. */
+FUNCTION float exponential(float x) {
+  const float bounded = choose(x > -87.0f, choose(x < 88.0f, x, 88.0f), -87.0f);
+  const float rounder = 12582912.0f; /* 1.5 * 2^23: the sum's last bits are the nearest integer */
+  const float biased = fma(bounded, 1.44269502f, rounder);
+  const float n = biased - rounder;
+  const float r = fnma(n, LN2_LOW, fnma(n, LN2_HIGH, bounded));
+  float series = fma(r, 1.0f / 5040, 1.0f / 720);
+  series = fma(series, r, 1.0f / 120);
+  series = fma(series, r, 1.0f / 24);
+  series = fma(series, r, 1.0f / 6);
+  series = fma(series, r, 0.5f);
+  series = fma(fma(series, r, 1.0f), r, 1.0f);
+  return choose(x < -87.0f, 0.0f, float_from_bits(float_bits(series) + (float_bits(biased) << 23)));
+}
+
+/* Within 2 ulp, for positive normal x. With x = 2^n (1 + f) and s = f / (2 + f),
+   ln(1 + f) = 2 atanh(s) = f - s (f - 2 s^2 / 3 - 2 s^4 / 5 - ...). */
+FUNCTION float logarithm(float x) {
+  const u32 root_half = 0x3f3504f3u;
+  const u32 moved = float_bits(x) + (0x3f800000u - root_half);
+  const float n = (float)((i32)(moved >> 23) - 127);
+  const float f = float_from_bits((moved & 0x7fffffu) + root_half) - 1.0f;
+  const float s = f * reciprocal(2.0f + f);
+  const float s2 = s * s;
+  const float series = fma(fma(fma(s2, 2.0f / 9, 2.0f / 7), s2, 2.0f / 5), s2, 2.0f / 3);
+  return fma(n, LN2_HIGH, fma(n, LN2_LOW, fnma(s, fnma(series, s2, f), f)));
+}
+
+typedef struct Phase {
+  float cosine, sine;
+} Phase;
+
+/* Of an angle in 2^-32 of a turn, which reduces exactly. Each is within 1.2e-7. */
+FUNCTION Phase phase_of(u32 angle) {
+  const u32 quadrant = (angle + 0x20000000u) >> 30;
+  const float x = (float)(i32)(angle - (quadrant << 30)) * 1.46291808e-9f; /* 2 pi / 2^32 */
+  const float x2 = x * x;
+  const float odd = fma(fma(fma(x2, 1.0f / 362880, -1.0f / 5040), x2, 1.0f / 120), x2, -1.0f / 6);
+  const float even = fma(fma(fma(x2, -1.0f / 3628800, 1.0f / 40320), x2, -1.0f / 720), x2, 1.0f / 24);
+  const float sine = fma(x * x2, odd, x);
+  const float cosine = fma(fma(even, x2, -0.5f), x2, 1.0f);
+  const float sign_of_both = choose((quadrant & 2u) != 0u, -1.0f, 1.0f);
+  Phase phase;
+  phase.cosine = sign_of_both * choose((quadrant & 1u) != 0u, -sine, cosine);
+  phase.sine = sign_of_both * choose((quadrant & 1u) != 0u, cosine, sine);
+  return phase;
+}
+
+/* erfc, with a relative error under 5e-7. Zero above 9, near where it would turn subnormal.
+   It is exp(-x^2) t P(t - 1/2) with t = 1 / (1 + |x| / 2), and P is a least-squares fit. */
+FUNCTION float complementary_error(float x) {
+  const float a = choose(magnitude(x) < 9.0f, magnitude(x), 9.0f);
+  const float t = reciprocal(fma(0.5f, a, 1.0f));
+  const float u = t - 0.5f;
+  float fit = fma(0.0161026381f, u, -0.0709431916f);
+  fit = fma(fit, u, 0.0460996442f);
+  fit = fma(fit, u, 0.098045595f);
+  fit = fma(fit, u, -0.102983683f);
+  fit = fma(fit, u, -0.172067881f);
+  fit = fma(fit, u, 0.145745665f);
+  fit = fma(fit, u, 0.558944046f);
+  fit = fma(fit, u, 0.687160909f);
+  fit = fma(fit, u, 0.510791361f);
+  const float a2 = a * a;
+  const float gaussian = exponential(-a2);
+  const float tail = fnma(gaussian, fms(a, a, a2), gaussian) * (t * fit);
+  return choose(x < 0.0f, 2.0f - tail, choose(x > 9.0f, 0.0f, tail));
+}

@@ -1,0 +1,15 @@
+lockstep_layer(core USES kernels PUBLIC fmt::fmt PRIVATE PkgConfig::xxhash)
+lockstep_layer(model USES core)
+lockstep_layer(device USES core PRIVATE OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+lockstep_layer(step USES device model)
+lockstep_layer(engine USES step)
+lockstep_layer(reference USES model)
+lockstep_layer(io USES model PUBLIC HDF5::HDF5 Threads::Threads PRIVATE PkgConfig::yaml_cpp ZLIB::ZLIB)
+lockstep_layer(app USES engine io reference PUBLIC nlohmann_json::nlohmann_json PRIVATE CLI11::CLI11)
+
+set_source_files_properties(core/version.cpp PROPERTIES COMPILE_DEFINITIONS
+                            LOCKSTEP_VERSION="${PROJECT_VERSION}")
+target_include_directories(lockstep_device SYSTEM PRIVATE ${OPENCL_HEADERS})
+
+add_executable(lockstep app/main.cpp)
+target_link_libraries(lockstep PRIVATE lockstep_app)

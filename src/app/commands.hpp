@@ -1,0 +1,45 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "device/registry.hpp"
+#include "io/deck/deck.hpp"
+
+namespace lockstep {
+
+using Json = nlohmann::ordered_json;
+
+/// The command line. Each command uses some of it.
+struct Options {
+  std::string deck;
+  std::vector<std::string> overrides;
+  std::string backend = "auto";
+  std::optional<int> device;
+  int threads = 0;
+  bool json = false;
+  std::string output;
+  bool overwrite = false;
+  std::string forces;
+
+  DeviceRequest device_request() const;
+  /// Reads the deck, and prints its warnings.
+  Deck read_deck() const;
+};
+
+// Each prints for people unless `json` is set, and fills in the document that --json prints. A command
+// that fails throws, and leaves in the document what it knew by then.
+void run_command(const Options& options, Json& document);
+void energy_command(const Options& options, Json& document);
+void check_command(const Options& options, Json& document);
+void devices_command(const Options& options, Json& document);
+
+/// Indented, with a final newline.
+std::string json_text(const Json& document);
+
+/// Opens the device that the options ask for, and says which it is.
+std::unique_ptr<Device> open_announced_device(const Options& options);
+
+}  // namespace lockstep

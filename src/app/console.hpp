@@ -1,0 +1,40 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+
+#include "model/observables.hpp"
+
+namespace lockstep {
+
+/// Shows a run as it goes: a thermo table on standard output, and progress on standard error. On a
+/// terminal, progress is a bar that is redrawn in place. Otherwise it is a plain line now and then.
+class Console {
+ public:
+  Console(const Model& model, bool with_table);
+  Console(const Console&) = delete;
+  Console& operator=(const Console&) = delete;
+  ~Console() { clear_bar(); }
+
+  void stage_begins(const Stage& stage);
+  void thermo(const Thermo& row);
+  void progress(u64 step);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void clear_bar();
+
+  const Model& model_;
+  bool with_table_;
+  bool terminal_;
+  bool bar_shown_ = false;
+  bool header_due_ = true;
+  Clock::time_point started_ = Clock::now();
+  Clock::time_point last_shown_ = started_;
+};
+
+/// "12.3 million atom-steps/s", with ns/day in units that have a nanosecond.
+std::string speed_text(const Model& model, double steps, double simulated_time, double seconds);
+
+}  // namespace lockstep

@@ -1,0 +1,111 @@
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <filesystem>
+
+#include "app/commands.hpp"
+#include "core/errors.hpp"
+#include "core/version.hpp"
+
+namespace lockstep {
+namespace {
+
+constexpr int exit_bad_input = 2;
+constexpr int exit_unstable = 3;
+constexpr int exit_resource = 4;
+
+using Command = void (*)(const Options&, Json&);
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.set_version_flag("--version", fmt::format("lockstep {} (arithmetic {})", version(), arithmetic_version));
+    app_.require_subcommand(0, 1);
+
+    CLI::App* run = add("run", run_command, "Run a deck", "lockstep run melt.yaml --set run.0.steps=500");
+    add_deck(run);
+    add_device(run, {"auto", "cuda", "opencl", "cpu"});
+    run->add_option("-o,--output", options.output, "The run's folder. Default: the deck's name plus .out")->type_name("DIR");
+    run->add_flag("--overwrite", options.overwrite, "Replace the files of an earlier run in that folder");
+
+    CLI::App* energy = add("energy", energy_command, "Evaluate a deck's starting structure", "lockstep energy melt.yaml --backend reference");
+    add_deck(energy);
+    add_device(energy, {"auto", "cuda", "opencl", "cpu", "reference"});
+    energy->add_option("--forces", options.forces, "Write fx fy fz, a line for each atom")->type_name("FILE");
+
+    add_deck(add("check", check_command, "Validate a deck and the files that it names", "lockstep check melt.yaml"));
+    add("devices", devices_command, "List the devices, and say why a back end is missing", "lockstep devices")
+        ->add_option("--backend", options.backend, "List only this one")
+        ->check(CLI::IsMember({"auto", "cuda", "opencl", "cpu"}));
+  }
+
+  /// Null if all that was asked for is help. Throws InputError.
+  Command parse(int count, char** words) {
+    try {
+      app_.parse(count, words);
+    } catch (const CLI::Success& done) {
+      app_.exit(done);
+      return nullptr;
+    } catch (const CLI::ParseError& error) {
+      options.json = std::find(words, words + count, std::string_view("--json")) != words + count;
+      throw InputError(fmt::format("{}\nRun with --help for more information.", error.what()));
+    }
+    if (command_ == nullptr) throw InputError(app_.help() + "Give a command.");
+    return command_;
+  }
+
+  Options options;
+
+ private:
+  CLI::App* add(const std::string& name, Command command, const std::string& description, const std::string& example) {
+    CLI::App* subcommand = app_.add_subcommand(name, description)->footer("Example: " + example);
+    subcommand->add_flag("--json", options.json, "Print one JSON document, and nothing else, on standard output");
+    return subcommand->callback([this, command] { command_ = command; });
+  }
+
+  void add_deck(CLI::App* command) {
+    command->add_option("deck", options.deck, "A YAML deck")->required()->type_name("DECK");
+    command->add_option("--set", options.overrides, "Change a key of the deck. Repeatable")->type_name("PATH=VALUE")->allow_extra_args(false);
+  }
+
+  void add_device(CLI::App* command, const std::vector<std::string>& backends) {
+    command->add_option("--backend", options.backend, "Default: auto, the fastest kind of device present")->check(CLI::IsMember(backends));
+    command->add_option("--device", options.device, "An index within the back end. Default: its best")->check(CLI::Range(0, 1023));
+    command->add_option("--threads", options.threads, "For the CPU back end. Default: all")->check(CLI::Range(1, 4096));
+  }
+
+  CLI::App app_{"Molecular dynamics with the same bits on CUDA, OpenCL and the CPU.", "lockstep"};
+  Command command_ = nullptr;
+};
+
+int run_command_line(int count, char** words) {
+  CommandLine line;
+  Json document = Json::object();
+  int status = 0;
+  const auto fail = [&](int code, std::string_view message) {
+    std::fflush(stdout);
+    fmt::print(stderr, "{}\n", message);
+    document.update({{"status", "failed"}, {"error", message}});
+    status = code;
+  };
+  try {
+    const Command command = line.parse(count, words);
+    if (command == nullptr) return 0;
+    command(line.options, document);
+  } catch (const InputError& error) {
+    fail(exit_bad_input, error.what());
+  } catch (const InstabilityError& error) {
+    fail(exit_unstable, error.what());
+  } catch (const std::bad_alloc&) {
+    fail(exit_resource, "this machine ran out of memory");
+  } catch (const std::exception& error) {
+    fail(exit_resource, error.what());
+  }
+  if (line.options.json) fmt::print("{}", json_text(document));
+  return status;
+}
+
+}  // namespace
+}  // namespace lockstep
+
+int main(int count, char** words) { return lockstep::run_command_line(count, words); }  // NOLINT(bugprone-exception-escape)

@@ -1,0 +1,26 @@
+// The ways in which Lockstep fails. Each has its own exit status.
+#pragma once
+
+#include <stdexcept>
+
+namespace lockstep {
+
+/// A deck, a file that it names or the command line is wrong.
+class InputError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// A force or a speed left the range of the arithmetic.
+class InstabilityError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// A device, memory or the disk failed.
+class ResourceError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+}  // namespace lockstep

@@ -1,0 +1,16 @@
+#include "core/hash.hpp"
+
+#include <fmt/core.h>
+#include <xxhash.h>
+
+namespace lockstep {
+
+static_assert(std::endian::native == std::endian::little);
+
+u64 hash_words(std::span<const u64> words) { return XXH3_64bits(words.data(), words.size_bytes()); }
+
+u64 hash_text(std::string_view text) { return XXH3_64bits(text.data(), text.size()); }
+
+std::string hexadecimal(u64 hash) { return fmt::format("{:016x}", hash); }
+
+}  // namespace lockstep

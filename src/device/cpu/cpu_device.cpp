@@ -1,0 +1,102 @@
+#include "device/cpu/cpu_device.hpp"
+
+#include <fmt/core.h>
+#include <omp.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+
+#include "cpu/instruction_sets.hpp"
+
+namespace lockstep {
+namespace {
+
+std::string processor_name() {
+  std::ifstream file("/proc/cpuinfo");
+  for (std::string line; std::getline(file, line);) {
+    if (line.starts_with("model name")) return line.substr(std::min(line.size(), line.find(':') + 2));
+  }
+  return "CPU";
+}
+
+/// Runs each launch at once, so there is never anything to wait for.
+class CpuDevice final : public Device {
+ public:
+  explicit CpuDevice(const DeviceInfo& info)
+      : Device(info), kernels_(kernel::instruction_sets().at(static_cast<std::size_t>(info.index)).kernels) {}
+
+  void copy(void* from, void* to, std::size_t bytes) override { std::memcpy(to, from, bytes); }
+  void clear(void* memory, std::size_t bytes) override { std::memset(memory, 0, bytes); }
+
+  EntryPoint load(const Program& /*program*/, const std::string& kernel) override {
+    return {reinterpret_cast<void*>(kernels_.at(kernel)), info().largest_group};
+  }
+
+ private:
+  Handle try_allocate(std::size_t bytes) override {
+    constexpr std::size_t cache_line = 64;
+    return {std::aligned_alloc(cache_line, round_up(bytes, cache_line)), [](void* memory) { std::free(memory); }};
+  }
+
+  void write(void* memory, std::span<const std::byte> bytes) override {
+    std::ranges::copy(bytes, static_cast<std::byte*>(memory));
+  }
+  void read(void* memory, std::span<std::byte> bytes) override {
+    std::copy_n(static_cast<const std::byte*>(memory), bytes.size(), bytes.begin());
+  }
+  void finish() override {}
+
+  // Each thread takes one stretch of the groups, the same in every launch, so its atoms stay in its
+  // own cache.
+  void enqueue(EntryPoint entry, Grid grid, std::span<const Argument> arguments) override {
+    std::array<const void*, 32> pointers{};
+    for (std::size_t i = 0; i < arguments.size(); ++i) pointers.at(i) = arguments[i].data();
+    const auto run = reinterpret_cast<kernel::CpuKernel>(entry.handle);
+    const u64 groups = u64{grid.groups} * grid.replicas;
+
+#pragma omp parallel num_threads(static_cast<int>(info().compute_units)) if (groups > 1)
+    {
+      const auto thread = static_cast<u64>(omp_get_thread_num());
+      const auto threads = static_cast<u64>(omp_get_num_threads());
+      const u64 last = groups * (thread + 1) / threads;
+      for (u64 group = groups * thread / threads; group < last;) {
+        const auto first = static_cast<u32>(group % grid.groups);
+        const auto count = static_cast<u32>(std::min<u64>(last - group, grid.groups - first));
+        run({first * grid.group_size, (first + count) * grid.group_size, static_cast<u32>(group / grid.groups)}, pointers.data());
+        group += count;
+      }
+    }
+  }
+
+  const kernel::CpuKernels& kernels_;
+};
+
+}  // namespace
+
+std::vector<DeviceInfo> cpu_devices() {
+  const auto memory = static_cast<u64>(sysconf(_SC_PHYS_PAGES)) * static_cast<u64>(sysconf(_SC_PAGESIZE));
+  const std::string processor = processor_name();
+  std::vector<DeviceInfo> devices;
+  for (const kernel::InstructionSet& set : kernel::instruction_sets()) {
+    devices.push_back({.backend = Backend::cpu,
+                       .index = static_cast<int>(devices.size()),
+                       .name = fmt::format("{} ({})", processor, set.name),
+                       .driver = "native",
+                       .memory = memory,
+                       .largest_buffer = memory,
+                       .compute_units = static_cast<u32>(omp_get_max_threads()),
+                       .largest_group = 32});
+  }
+  return devices;
+}
+
+std::unique_ptr<Device> open_cpu_device(DeviceInfo info, int threads) {
+  if (threads > 0) info.compute_units = static_cast<u32>(threads);
+  return std::make_unique<CpuDevice>(info);
+}
+
+}  // namespace lockstep

@@ -1,0 +1,141 @@
+#include "device/cuda/cuda_device.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "core/errors.hpp"
+#include "device/cuda/driver.hpp"
+#include "device/cuda/nvrtc.hpp"
+
+namespace lockstep {
+namespace {
+
+using cuda::check;
+using cuda::driver;
+
+int device_at(int index) {
+  int device = 0;
+  check(driver().device(&device, index), "finding a device");
+  return device;
+}
+
+int attribute_of(int device, int attribute) {
+  int value = 0;
+  check(driver().device_attribute(&value, attribute, device), "querying a device");
+  return value;
+}
+
+std::string dotted(int version) { return fmt::format("{}.{}", version / 1000, version % 1000 / 10); }
+
+class CudaDevice final : public Device {
+ public:
+  explicit CudaDevice(const DeviceInfo& info) : Device(info) {
+    const int device = device_at(info.index);
+    capability_ = 10 * attribute_of(device, cuda::device_capability_major) + attribute_of(device, cuda::device_capability_minor);
+    void* handle = nullptr;
+    check(driver().retain_context(&handle, device), "opening the device");
+    context_ = Handle(handle, [device](void*) { driver().release_context(device); });
+    check(api().create_stream(&handle, cuda::stream_non_blocking), "creating a stream");
+    stream_ = Handle(handle, driver().destroy_stream);
+  }
+
+  void copy(void* from, void* to, std::size_t bytes) override {
+    check(api().copy(to, from, bytes, stream_.get()), "copying on the device");
+  }
+
+  void clear(void* memory, std::size_t bytes) override {
+    check(api().fill(memory, 0, bytes, stream_.get()), "clearing memory");
+  }
+
+  EntryPoint load(const Program& program, const std::string& kernel) override {
+    Handle& module = modules_[program];
+    if (!module) {
+      void* handle = nullptr;
+      check(api().load_module(&handle, cuda::cached_compile(program, capability_).c_str()), "loading kernels");
+      module = Handle(handle, driver().unload_module);
+    }
+    void* function = nullptr;
+    int largest_block = 0;
+    check(api().function(&function, module.get(), kernel.c_str()), "finding a kernel");
+    check(api().function_attribute(&largest_block, cuda::function_largest_block, function), "querying a kernel");
+    return {function, static_cast<u32>(largest_block)};
+  }
+
+ private:
+  /// The driver, with this device as the calling thread's.
+  const cuda::Driver& api() const {
+    check(driver().use_context(context_.get()), "selecting the device");
+    return driver();
+  }
+
+  Handle try_allocate(std::size_t bytes) override {
+    void* memory = nullptr;
+    const int status = api().allocate(&memory, bytes);
+    if (status == cuda::error_out_of_memory) return nullptr;
+    check(status, "allocating memory");
+    return {memory, driver().free};
+  }
+
+  void write(void* memory, std::span<const std::byte> bytes) override {
+    check(api().upload(memory, bytes.data(), bytes.size(), stream_.get()), "writing to the device");
+    finish();
+  }
+
+  void read(void* memory, std::span<std::byte> bytes) override {
+    check(api().download(bytes.data(), memory, bytes.size(), stream_.get()), "reading from the device");
+    finish();
+  }
+
+  void finish() override { check(api().synchronize(stream_.get()), "running kernels"); }
+
+  void enqueue(EntryPoint kernel, Grid grid, std::span<const Argument> arguments) override {
+    std::array<const void*, 32> pointers{};
+    for (std::size_t i = 0; i < arguments.size(); ++i) pointers.at(i) = arguments[i].data();
+    check(api().launch(kernel.handle, grid.groups, grid.replicas, 1, grid.group_size, 1, 1, 0, stream_.get(), pointers.data(), nullptr),
+          "launching a kernel");
+  }
+
+  int capability_ = 0;
+  Handle context_;
+  Handle stream_;
+  std::map<Program, Handle> modules_;
+};
+
+}  // namespace
+
+std::vector<DeviceInfo> cuda_devices() {
+  int count = 0;
+  int driver_version = 0;
+  check(driver().device_count(&count), "counting devices");
+  check(driver().version(&driver_version), "querying the driver");
+  if (count == 0) throw ResourceError("NVIDIA's driver sees no GPU");
+  const int compiler_version = cuda::nvrtc_version();
+  if (driver_version / 1000 < compiler_version / 1000) {
+    throw ResourceError(fmt::format("the driver runs CUDA {}, but NVRTC is {}. Update the driver, or set LOCKSTEP_NVRTC to an older NVRTC",
+                                    dotted(driver_version), dotted(compiler_version)));
+  }
+
+  std::vector<DeviceInfo> devices;
+  for (int index = 0; index < count; ++index) {
+    const int device = device_at(index);
+    std::array<char, 256> name{};
+    std::size_t memory = 0;
+    check(driver().device_name(name.data(), name.size() - 1, device), "querying a device");
+    check(driver().device_memory(&memory, device), "querying a device");
+    devices.push_back({.backend = Backend::cuda,
+                       .index = index,
+                       .name = name.data(),
+                       .driver = fmt::format("CUDA {}, NVRTC {}", dotted(driver_version), dotted(compiler_version)),
+                       .gpu = true,
+                       .memory = memory,
+                       .largest_buffer = memory,
+                       .compute_units = static_cast<u32>(attribute_of(device, cuda::device_multiprocessors)),
+                       .largest_group = static_cast<u32>(attribute_of(device, cuda::device_largest_block))});
+  }
+  return devices;
+}
+
+std::unique_ptr<Device> open_cuda_device(const DeviceInfo& info) { return std::make_unique<CudaDevice>(info); }
+
+}  // namespace lockstep

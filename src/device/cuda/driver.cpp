@@ -1,0 +1,30 @@
+#include "device/cuda/driver.hpp"
+
+#include <fmt/core.h>
+
+#include "core/errors.hpp"
+
+namespace lockstep::cuda {
+namespace {
+
+void check_with(const Driver& api, int status, std::string_view doing) {
+  if (status == 0) return;
+  const char* text = nullptr;
+  api.error_text(status, &text);
+  throw ResourceError(fmt::format("CUDA failed while {}: {} (error {})", doing, text != nullptr ? text : "unknown error", status));
+}
+
+}  // namespace
+
+const Driver& driver() {
+  static const Driver started = [] {
+    Driver api;
+    check_with(api, api.init(0), "starting the driver");
+    return api;
+  }();
+  return started;
+}
+
+void check(int status, std::string_view doing) { check_with(driver(), status, doing); }
+
+}  // namespace lockstep::cuda

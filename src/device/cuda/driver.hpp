@@ -1,0 +1,58 @@
+// The part of CUDA's driver API that Lockstep uses. It is declared here so that the project builds
+// without the CUDA Toolkit. Handles and device addresses are pointers; statuses are 0 on success.
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+#include "device/shared_library.hpp"
+
+namespace lockstep::cuda {
+
+constexpr int error_out_of_memory = 2;
+constexpr int device_largest_block = 1;
+constexpr int device_multiprocessors = 16;
+constexpr int device_capability_major = 75;
+constexpr int device_capability_minor = 76;
+constexpr int function_largest_block = 0;
+constexpr unsigned stream_non_blocking = 1;
+
+struct Driver {
+  SharedLibrary library{{"libcuda.so.1"}, "NVIDIA's driver (libcuda.so.1) was not found"};
+
+  int (*init)(unsigned flags) = library["cuInit"];
+  int (*version)(int* version) = library["cuDriverGetVersion"];
+  int (*error_text)(int status, const char** text) = library["cuGetErrorString"];
+  int (*device_count)(int* count) = library["cuDeviceGetCount"];
+  int (*device)(int* device, int index) = library["cuDeviceGet"];
+  int (*device_name)(char* name, int size, int device) = library["cuDeviceGetName"];
+  int (*device_memory)(std::size_t* bytes, int device) = library["cuDeviceTotalMem_v2"];
+  int (*device_attribute)(int* value, int attribute, int device) = library["cuDeviceGetAttribute"];
+  int (*retain_context)(void** context, int device) = library["cuDevicePrimaryCtxRetain"];
+  int (*release_context)(int device) = library["cuDevicePrimaryCtxRelease_v2"];
+  int (*use_context)(void* context) = library["cuCtxSetCurrent"];
+  int (*create_stream)(void** stream, unsigned flags) = library["cuStreamCreate"];
+  int (*destroy_stream)(void* stream) = library["cuStreamDestroy_v2"];
+  int (*synchronize)(void* stream) = library["cuStreamSynchronize"];
+  int (*allocate)(void** memory, std::size_t bytes) = library["cuMemAlloc_v2"];
+  int (*free)(void* memory) = library["cuMemFree_v2"];
+  int (*upload)(void* to, const void* from, std::size_t bytes, void* stream) = library["cuMemcpyHtoDAsync_v2"];
+  int (*download)(void* to, void* from, std::size_t bytes, void* stream) = library["cuMemcpyDtoHAsync_v2"];
+  int (*copy)(void* to, void* from, std::size_t bytes, void* stream) = library["cuMemcpyDtoDAsync_v2"];
+  int (*fill)(void* memory, unsigned char value, std::size_t bytes, void* stream) = library["cuMemsetD8Async"];
+  int (*load_module)(void** module, const void* image) = library["cuModuleLoadData"];
+  int (*unload_module)(void* module) = library["cuModuleUnload"];
+  int (*function)(void** function, void* module, const char* name) = library["cuModuleGetFunction"];
+  int (*function_attribute)(int* value, int attribute, void* function) = library["cuFuncGetAttribute"];
+  int (*launch)(void* function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
+                unsigned block_y, unsigned block_z, unsigned shared_bytes, void* stream,
+                const void** arguments, void** extra) = library["cuLaunchKernel"];
+};
+
+/// Opens and starts the driver on first use. Throws ResourceError if it cannot.
+const Driver& driver();
+
+/// Throws ResourceError for a status other than success.
+void check(int status, std::string_view doing);
+
+}  // namespace lockstep::cuda

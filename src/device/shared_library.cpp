@@ -1,0 +1,25 @@
+#include "device/shared_library.hpp"
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+
+#include "core/errors.hpp"
+
+namespace lockstep {
+
+SharedLibrary::SharedLibrary(const std::vector<std::string>& candidates, const std::string& if_missing) {
+  for (const std::string& candidate : candidates) {
+    handle_ = dlopen(candidate.c_str(), RTLD_NOW | RTLD_LOCAL);
+    name_ = candidate;
+    if (handle_ != nullptr) return;
+  }
+  throw ResourceError(if_missing);
+}
+
+SharedLibrary::Symbol SharedLibrary::operator[](const char* symbol) const {
+  void* address = dlsym(handle_, symbol);
+  if (address == nullptr) throw ResourceError(fmt::format("{} is too old: it lacks {}", name_, symbol));
+  return {address};
+}
+
+}  // namespace lockstep

@@ -1,0 +1,87 @@
+#include "engine/simulation.hpp"
+
+#include <chrono>
+
+#include "model/velocities.hpp"
+
+namespace lockstep {
+namespace {
+
+// A batch should be long against its snapshot and its wait, and short against a replay.
+constexpr double batch_seconds = 0.03;
+constexpr u32 shortest_batch = 20;
+constexpr u32 longest_batch = 2000;
+
+}  // namespace
+
+Simulation::Simulation(Device& device, const Model& model)
+    : model_(model), stepper_(device, std::array{&model}, domain_), thermometer_(model), batch_steps_(shortest_batch) {}
+
+bool Simulation::run(Observer& observer) {
+  for (const Stage& stage : model_.stages) {
+    begin_stage(stage);
+    observer.stage_begins(stage);
+    if (&stage == &model_.stages.front()) {
+      const Thermo start = thermo();
+      if (model_.output.thermo) observer.thermo(start);
+      if (model_.output.trajectory) observer.frame(frame());
+    }
+    for (const u64 end = step() + stage.steps; step() < end;) {
+      run_batch(end, observer);
+      if (!observer.progress(step()) && step() < model_.total_steps()) return false;
+    }
+  }
+  return true;
+}
+
+void Simulation::begin_stage(const Stage& stage) {
+  stage_start_time_ = time();
+  stage_start_ = step();
+  stage_ = stage;
+  stepper_.set_dynamics(0, stage);
+  if (stage.initial_temperature) {
+    System drawn = system();
+    draw_velocities(drawn, model_.units, *stage.initial_temperature, stage.degrees_of_freedom(drawn.atoms.size()), model_.seed, step());
+    stepper_.replace_atoms(std::array<const System*, 1>{&drawn});
+  }
+}
+
+// A frame needs the state on the host, so it ends a batch. A thermo row does not.
+void Simulation::run_batch(u64 end, Observer& observer) {
+  const auto& frames = model_.output.trajectory;
+  const u64 first = step();
+  const u64 frame_step = frames ? next_due(frames->every, first) : end + 1;
+  const auto row_due = [this](u64 at) { return model_.output.thermo && next_due(model_.output.thermo->every, at - 1) == at; };
+  const bool frame_energies = frames && frames->energy;
+  const auto steps = static_cast<u32>(std::min({end - first, frame_step - first, u64{batch_steps_}}));
+
+  const auto started = std::chrono::steady_clock::now();
+  const std::vector<Sample> samples = stepper_.advance(steps, [&](u64 at) { return row_due(at) || (frame_energies && at == frame_step); });
+  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - started;
+  const double fitting = static_cast<double>(step() - first) * batch_seconds / taken.count();
+  batch_steps_ = static_cast<u32>(std::clamp<double>(fitting, shortest_batch, std::min(batch_steps_ * 3 / 2, longest_batch)));
+
+  for (const Sample& sample : samples) {
+    if (row_due(sample.step)) observer.thermo(thermo_of(sample));
+  }
+  if (step() == frame_step) observer.frame(frame());
+}
+
+Evaluation Simulation::evaluate() {
+  Totals totals = std::move(stepper_.sample().totals.front());
+  return {std::move(totals), std::move(stepper_.state().download_results().front())};
+}
+
+Thermo Simulation::thermo() { return thermo_of(stepper_.sample()); }
+
+Thermo Simulation::thermo_of(const Sample& sample) const {
+  return thermometer_.read(sample.totals.front(), stage_, sample.step, time_at(sample.step));
+}
+
+Frame Simulation::frame() const {
+  const auto& wanted = model_.output.trajectory;
+  const bool results = wanted && (wanted->force || wanted->energy);
+  return {step(), time(), system(), results ? std::move(stepper_.state().download_results().front()) : AtomResults{}};
+}
+
+}  // namespace lockstep

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "model/model.hpp"
+
+namespace lockstep {
+
+struct Deck {
+  Model model;
+  std::string as_run;  ///< YAML, with defaults and overrides filled in and with absolute paths.
+  std::vector<std::string> warnings;
+};
+
+/// Reads and checks a deck and the files that it names. Each override is a `--set`. Throws one
+/// InputError with every fault that it found.
+Deck read_deck(const std::filesystem::path& path, const std::vector<std::string>& overrides = {});
+
+/// The same for a deck's text. `path` names it in messages, and its files are relative to that.
+Deck parse_deck(const std::string& text, const std::filesystem::path& path, const std::vector<std::string>& overrides = {});
+
+}  // namespace lockstep

@@ -1,0 +1,144 @@
+#include "io/deck/node.hpp"
+
+#include <fmt/core.h>
+#include <yaml-cpp/yaml.h>
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "io/text.hpp"
+
+namespace lockstep {
+namespace {
+
+// Aliases can make a small file into a huge tree, or an endless one.
+constexpr int deepest = 32;
+constexpr long most_nodes = 2'000'000;
+
+class Converter {
+ public:
+  Converter(Location origin, bool with_marks) : origin_(std::move(origin)), with_marks_(with_marks) {}
+
+  Node document(const std::string& text) {
+    try {
+      std::vector<YAML::Node> documents = YAML::LoadAll(text);
+      if (documents.size() > 1 && !documents[1].IsNull()) {
+        throw LocatedError(at(documents[1].Mark()), "a deck is one YAML document, and a second one starts here");
+      }
+      return documents.empty() ? Node{.where = at({})} : convert(documents.front(), 0);
+    } catch (const YAML::Exception& error) {
+      const bool tabs = text.find("\n\t") != std::string::npos;
+      throw LocatedError(at(error.mark), fmt::format("this is not valid YAML: {}{}", error.msg, tabs ? ". Indent with spaces, not tabs" : ""));
+    }
+  }
+
+ private:
+  Location at(const YAML::Mark& mark) const {
+    return with_marks_ ? Location{origin_.source, std::max(mark.line, 0) + 1, std::max(mark.column, 0) + 1} : origin_;
+  }
+
+  Node convert(const YAML::Node& yaml, int depth) {
+    Node node{.where = at(yaml.Mark())};
+    if (depth > deepest || ++nodes_ > most_nodes) {
+      throw LocatedError(node.where, fmt::format("with its aliases written out, the deck is over {} levels deep or has over {} values", deepest, most_nodes));
+    }
+    if (yaml.IsScalar()) {
+      node.kind = Node::Kind::scalar;
+      node.text = yaml.Scalar();
+    } else if (yaml.IsSequence()) {
+      node.kind = Node::Kind::list;
+      for (const YAML::Node& item : yaml) node.children.push_back(convert(item, depth + 1));
+    } else if (yaml.IsMap()) {
+      node.kind = Node::Kind::map;
+      fill_map(node, yaml, depth);
+    }
+    return node;
+  }
+
+  void fill_map(Node& node, const YAML::Node& yaml, int depth) {
+    std::map<std::string, long> lines;
+    std::vector<Node> merged;
+    for (const auto& pair : yaml) {
+      Node child = convert(pair.second, depth + 1);
+      child.key_where = at(pair.first.Mark());
+      if (!pair.first.IsScalar()) throw LocatedError(child.key_where, "a key must be a name");
+      child.key = pair.first.Scalar();
+      if (child.kind == Node::Kind::empty) child.where = child.key_where;
+      if (child.key == "<<") {
+        const std::vector<Node> maps = child.kind == Node::Kind::list ? child.children : std::vector{child};
+        merged.insert(merged.end(), maps.begin(), maps.end());
+      } else if (const auto [first, fresh] = lines.emplace(child.key, child.key_where.line); !fresh) {
+        throw LocatedError(child.key_where, fmt::format("the key '{}' is given twice, first on line {}", child.key, first->second));
+      } else {
+        node.children.push_back(std::move(child));
+      }
+    }
+    for (Node& map : merged) {
+      if (map.kind != Node::Kind::map) throw LocatedError(map.where, "'<<' merges maps, and this is not one");
+      for (Node& child : map.children) {
+        if (lines.emplace(child.key, 0).second) node.children.push_back(std::move(child));
+      }
+    }
+  }
+
+  Location origin_;
+  bool with_marks_;
+  long nodes_ = 0;
+};
+
+void emit(YAML::Emitter& out, const Node& node) {
+  const auto simple = [](const Node& child) { return child.kind == Node::Kind::scalar; };
+  if (node.kind == Node::Kind::scalar) {
+    out << node.text;
+    return;
+  }
+  if (node.children.size() <= 6 && std::ranges::all_of(node.children, simple)) out << YAML::Flow;
+  const bool map = node.kind != Node::Kind::list;
+  out << (map ? YAML::BeginMap : YAML::BeginSeq);
+  for (const Node& child : node.children) {
+    if (map) out << YAML::Key << child.key << YAML::Value;
+    emit(out, child);
+  }
+  out << (map ? YAML::EndMap : YAML::EndSeq);
+}
+
+}  // namespace
+
+const Node* Node::find(std::string_view name) const {
+  const auto child = std::ranges::find(children, name, &Node::key);
+  return kind != Kind::map || child == children.end() ? nullptr : &*child;
+}
+
+Node* Node::find(std::string_view name) { return const_cast<Node*>(std::as_const(*this).find(name)); }
+
+const Node& Node::operator[](std::string_view name) const {
+  const Node* child = find(name);
+  if (child == nullptr) throw std::logic_error(fmt::format("the schema does not ensure the key '{}'", name));
+  return *child;
+}
+
+Node& Node::set(const std::string& name, Node value) {
+  value.key = name;
+  value.key_where = value.where;
+  if (Node* old = find(name)) return *old = std::move(value);
+  return children.emplace_back(std::move(value));
+}
+
+void Node::remove(std::string_view name) {
+  std::erase_if(children, [name](const Node& child) { return child.key == name; });
+}
+
+std::string Node::lowercase_text() const { return lowercase(text); }
+
+Node parse_yaml(const std::string& text, const std::string& source) { return Converter({source}, true).document(text); }
+
+Node parse_yaml_at(const std::string& text, const Location& where) { return Converter(where, false).document(text); }
+
+std::string emit_yaml(const Node& node) {
+  YAML::Emitter out;
+  emit(out, node);
+  return std::string(out.c_str()) + '\n';
+}
+
+}  // namespace lockstep

@@ -1,0 +1,125 @@
+#include "io/deck/schema.hpp"
+
+#include "model/observables.hpp"
+
+namespace lockstep {
+namespace {
+
+using Type = Rule::Type;
+using Words = std::vector<std::string>;
+
+Rule boolean() { return {.type = Type::boolean}; }
+Rule text() { return {.type = Type::text}; }
+Rule integer(double least, double most) { return {.type = Type::integer, .least = least, .most = most}; }
+
+// The ranges keep everything that is derived from a deck's numbers within float32.
+Rule positive(Dimension dimension, double least = 1e-9, double most = 1e9) {
+  return {.type = Type::number, .dimension = dimension, .least = least, .most = most};
+}
+Rule or_zero(Rule rule) {
+  rule.zero_allowed = true;
+  return rule;
+}
+Rule choice(Words choices, Words planned = {}) {
+  return {.type = Type::choice, .choices = std::move(choices), .planned = std::move(planned)};
+}
+Rule list(const Rule& item, double least, double most) { return {.type = Type::list, .least = least, .most = most, .parts = {item}}; }
+Rule triple(const Rule& item) { return list(item, 3, 3); }
+Rule table(std::vector<Key> keys, Words planned = {}) {
+  return {.type = Type::table, .keys = std::move(keys), .planned = std::move(planned)};
+}
+Rule dictionary(const Rule& value) { return {.type = Type::dictionary, .parts = {value}}; }
+Rule either(const Rule& one, const Rule& other) { return {.type = Type::either, .parts = {one, other}}; }
+
+Rule length() { return positive(Dimension::length, 1e-3, 1e8); }
+Rule temperature() { return or_zero(positive(Dimension::temperature, 1e-15)); }
+Rule velocities() { return table({{"temperature", temperature(), required}}); }
+
+Rule lattice() {
+  return table({{"type", choice({"sc", "bcc", "fcc", "hcp", "diamond"}), required},
+                {"density", positive(Dimension::density, 1e-18)},
+                {"constant", length()},
+                {"cells", triple(integer(1, 1e6)), required},
+                {"c_over_a", positive(Dimension::none, 1e-3, 1e3)},
+                {"species", either(text(), dictionary(or_zero(positive(Dimension::none, 1e-12, 1)))), required}},
+               {"basis", "orient"});
+}
+
+Rule system() {
+  const Rule component = positive(Dimension::length, -1e8, 1e8);
+  return table({{"lattice", lattice()},
+                {"file", text()},
+                {"format", choice({"xyz", "extxyz"}, {"lammps", "pdb", "gro", "amber"})},
+                {"frame", integer(0, 1e12)},
+                {"species", list(text(), 1, most_species)},
+                {"box", triple(either(length(), triple(component)))},
+                {"periodic", triple(boolean())},
+                {"replicate", triple(integer(1, 1e6))},
+                {"masses", dictionary(positive(Dimension::mass, lightest_mass, heaviest_mass))},
+                {"velocities", velocities()}},
+               {"topology", "include", "defines", "atom_style", "charges", "hydrogen_mass", "dimension", "region"});
+}
+
+Rule force() {
+  const Rule coefficients = table({{"epsilon", or_zero(positive(Dimension::energy, 1e-12, 1e6)), required},
+                                   {"sigma", or_zero(positive(Dimension::length, 1e-2, 1e2)), required},
+                                   {"cutoff", length()}});
+  return table({{"type", choice({"lj"}, {"morse", "buckingham", "yukawa", "soft", "table", "expression", "eam", "sw", "tersoff", "coulomb", "topology"}), required},
+                {"name", text()},
+                {"cutoff", length(), required},
+                {"coefficients", dictionary(either(coefficients, choice({"none"}))), required},
+                {"mixing", choice({"lorentz-berthelot", "geometric"}), "lorentz-berthelot"},
+                {"truncation", choice({"none", "shift", "force-shift", "switch", "force-switch"}), "none"},
+                {"switch_from", length()},
+                {"tail_correction", boolean(), "false"}},
+               {"stages"});
+}
+
+Rule stage() {
+  const Rule thermostat = table({{"type", choice({"langevin"}, {"bussi", "nose-hoover"}), required},
+                                 {"temperature", temperature(), required},
+                                 {"tau", positive(Dimension::time, 1e-9, 1e15), required}},
+                                {"group"});
+  return table({{"name", text()},
+                {"steps", integer(0, most_steps)},
+                {"time", or_zero(positive(Dimension::time, 1e-9, 1e18))},
+                {"timestep", positive(Dimension::time, 1e-9, 1e6)},
+                {"velocities", velocities()},
+                {"thermostat", thermostat}},
+               {"barostat", "deform", "minimize", "output"});
+}
+
+Rule output() {
+  const Rule period = {.type = Type::period};
+  Words columns = {"step", "time", "stage"};
+  for (const ThermoColumn& column : standard_columns()) columns.emplace_back(column.name);
+  for (const ThermoColumn& column : further_columns()) columns.emplace_back(column.name);
+  const Rule fields = list(choice({"position", "image", "velocity", "force", "energy"}, {"stress"}), 0, 16);
+  return table({{"thermo", either(table({{"every", period}, {"columns", list(choice(columns), 0, 64), "[]"}}), boolean()), "{}"},
+                {"trajectory", either(table({{"every", period}, {"fields", fields, "[position]"}}, {"group"}), boolean()), "{}"}},
+               {"checkpoint"});
+}
+
+Rule performance() {
+  return table({{"neighbor_list", boolean()},
+                {"skin", or_zero(positive(Dimension::length, 1e-9, 1e8))},
+                {"threads_per_atom", choice({"1", "2", "4", "8", "16", "32"})},
+                {"group_size", choice({"32", "64", "128", "256", "512", "1024"})},
+                {"cells_per_radius", integer(1, 4)}});
+}
+
+}  // namespace
+
+const Rule& deck_rule() {
+  static const Rule deck = table({{"units", choice({"lj", "metal", "real"}), required},
+                                  {"seed", integer(0, 0x1p64), "1"},
+                                  {"system", system(), required},
+                                  {"forces", list(force(), 1, 16), required},
+                                  {"run", list(stage(), 0, 1e5)},
+                                  {"output", output(), "{}"},
+                                  {"performance", performance()}},
+                                 {"constraints", "groups", "sweep", "replicas"});
+  return deck;
+}
+
+}  // namespace lockstep

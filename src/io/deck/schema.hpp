@@ -1,0 +1,49 @@
+// The keys of a deck, declared once.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/units.hpp"
+
+namespace lockstep {
+
+struct Key;
+
+/// What a value may be.
+struct Rule {
+  enum class Type {
+    boolean,
+    integer,
+    number,
+    period,  ///< Steps, or a time with its unit.
+    text,
+    choice,
+    list,
+    table,       ///< A map with declared keys.
+    dictionary,  ///< A map whose keys are the user's names.
+    either       ///< The first of `parts` that has the value's shape.
+  };
+
+  Type type = Type::text;
+  Dimension dimension = Dimension::none;
+  double least = 0;
+  double most = 0;
+  bool zero_allowed = false;  ///< Although it is under `least`.
+  std::vector<std::string> choices;
+  std::vector<Key> keys;
+  std::vector<Rule> parts;           ///< The rule of each item or value, or the alternatives.
+  std::vector<std::string> planned;  ///< Keys or choices that this version refuses.
+};
+
+struct Key {
+  std::string name;
+  Rule rule;
+  std::string fallback;  ///< YAML for the default, or `required`. Empty for a key that can be absent.
+};
+
+constexpr const char* required = "required";
+
+const Rule& deck_rule();
+
+}  // namespace lockstep

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "io/deck/node.hpp"
+
+namespace lockstep {
+
+/// Checks a deck against the schema, fills in its defaults, and converts its numbers to its units.
+/// Throws one InputError with every fault.
+void validate_deck(Node& deck);
+
+}  // namespace lockstep

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "core/units.hpp"
+#include "model/system.hpp"
+
+namespace lockstep {
+
+struct XyzRequest {
+  std::optional<u64> frame;      ///< From 0. Default: the last.
+  std::optional<Mat3> box;       ///< For a file with no Lattice.
+  bool assume_periodic = false;  ///< Whatever its pbc says.
+};
+
+struct XyzStructure {
+  System system;
+  bool has_masses = false;
+  /// ASE's, in ASE's units, with the mass that ASE gave each atom, or zero if that is not known.
+  std::vector<std::pair<Vec3, double>> momenta;
+
+  /// Turns the momenta into velocities, once every atom has its mass.
+  void apply_momenta(const UnitSystem& units);
+};
+
+/// Species are in alphabetical order. Throws LocatedError.
+XyzStructure read_extended_xyz(const std::filesystem::path& path, const XyzRequest& request);
+
+}  // namespace lockstep

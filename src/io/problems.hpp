@@ -1,0 +1,54 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/errors.hpp"
+
+namespace lockstep {
+
+/// A place in a file, from line 1 and column 1. Line 0 stands for all of it.
+struct Location {
+  std::string source;
+  long line = 0;
+  long column = 0;
+
+  /// "melt.yaml:11:5: message"
+  std::string says(const std::string& message) const;
+};
+
+/// An InputError whose message already says where.
+class LocatedError : public InputError {
+ public:
+  LocatedError(const Location& where, const std::string& message) : InputError(where.says(message)) {}
+};
+
+/// Gathers the faults of a deck, so that the user sees them all at once.
+class Problems {
+ public:
+  void add(const Location& where, const std::string& message) { add_located(where.says(message)); }
+
+  /// Runs a check, and takes note if it throws InputError. Returns whether it passed.
+  template <class Check>
+  bool attempt(const Location& where, Check check) {
+    try {
+      check();
+      return true;
+    } catch (const LocatedError& error) {
+      add_located(error.what());
+    } catch (const InputError& error) {
+      add(where, error.what());
+    }
+    return false;
+  }
+
+  /// One InputError with a line for each.
+  void throw_if_any() const;
+
+ private:
+  void add_located(const std::string& message);
+
+  std::vector<std::string> messages_;
+};
+
+}  // namespace lockstep

@@ -1,0 +1,46 @@
+// Reading text files as people save them.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+struct gzFile_s;
+
+namespace lockstep {
+
+/// The lines of a file that may be gzipped. Failures are InputErrors.
+class LineReader {
+ public:
+  explicit LineReader(const std::filesystem::path& path);
+
+  /// Without its line ending, or a byte order mark.
+  std::optional<std::string> next();
+  /// Of the line that was read last, from 1.
+  long line_number() const { return line_number_; }
+
+ private:
+  std::string name_;
+  std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
+  long line_number_ = 0;
+};
+
+std::vector<std::string_view> split(std::string_view text, std::string_view separators = " \t");
+std::string_view trimmed(std::string_view text);
+std::string lowercase(std::string_view text);
+
+/// A finite number at the start of the text, which is then removed from it.
+std::optional<double> take_number(std::string_view& text);
+/// A finite number and nothing else. Fortran's 1.0D+00 counts.
+std::optional<double> parse_number(std::string_view text);
+
+/// The one of the choices that the word is most likely a slip for.
+std::optional<std::string> closest_word(std::string_view word, const std::vector<std::string>& choices);
+
+/// Replaces a file in one step. Throws ResourceError if it cannot.
+void write_file(const std::filesystem::path& path, std::string_view text);
+
+}  // namespace lockstep

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "model/observables.hpp"
+
+namespace lockstep {
+
+// Lines of thermo.csv, with their endings.
+std::string thermo_header(const ThermoOutput& output);
+std::string thermo_line(const ThermoOutput& output, const Thermo& row);
+
+}  // namespace lockstep

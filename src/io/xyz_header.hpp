@@ -1,0 +1,33 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/vector.hpp"
+
+namespace lockstep {
+
+/// The second line of an extended XYZ frame.
+struct XyzHeader {
+  struct Property {
+    std::size_t first = 0;
+    std::size_t count = 0;
+  };
+
+  /// Throws InputError. A line with no Properties is plain XYZ's comment.
+  explicit XyzHeader(std::string_view line);
+
+  /// The first column of the first of these names that is present. Throws InputError unless it has
+  /// `count` columns.
+  std::optional<std::size_t> column(std::initializer_list<const char*> names, std::size_t count) const;
+
+  std::optional<Mat3> lattice;
+  bool periodic = true;
+  bool declared = false;  ///< Whether the line says how many columns there are.
+  std::size_t columns = 0;
+  std::map<std::string, Property> properties;  ///< By lower-case name.
+};
+
+}  // namespace lockstep

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <vector>
+
+#include "core/units.hpp"
+#include "model/force_field.hpp"
+#include "model/protocol.hpp"
+#include "model/system.hpp"
+
+namespace lockstep {
+
+/// A deck that has passed every check, with its files read and its numbers in its units.
+struct Model {
+  UnitSystem units;
+  u64 seed = 1;
+  System system;
+  ForceField force_field;
+  std::vector<Stage> stages;
+  Output output;
+  Performance performance;
+
+  u64 total_steps() const {
+    u64 total = 0;
+    for (const Stage& stage : stages) total += stage.steps;
+    return total;
+  }
+};
+
+}  // namespace lockstep

@@ -1,0 +1,126 @@
+#include "step/device_state.hpp"
+
+#include "core/errors.hpp"
+#include "step/record.hpp"
+
+namespace lockstep {
+namespace {
+
+u32 slots_for(u32 atoms, std::size_t replicas) {
+  const u32 slots = round_up(atoms + 16, 32u);
+  if (u64{slots} * replicas > 2 * most_atoms) throw InputError("the replicas have too many atoms together");
+  return slots;
+}
+
+}  // namespace
+
+void AtomArrays::copy_from(const AtomArrays& other) {
+  positions.copy_from(other.positions);
+  fine_positions.copy_from(other.fine_positions);
+  velocities.copy_from(other.velocities);
+  images.copy_from(other.images);
+}
+
+DeviceState::DeviceState(Device& owner, std::span<const Model* const> models)
+    : device(owner),
+      units(models[0]->units),
+      species(models[0]->system.species),
+      atoms(static_cast<u32>(models[0]->system.atoms.size())),
+      slots(slots_for(atoms, models.size())),
+      replicas(owner, models.size()),
+      now(owner, slots * models.size()),
+      spare(owner, now.positions.size()),
+      anchors(owner, now.positions.size()),
+      forces(owner, now.positions.size()),
+      energies(owner, now.positions.size()) {
+  std::vector<const System*> systems;
+  for (const Model* model : models) {
+    if (model->system.atoms.size() != atoms || model->system.species != species || model->units.name != units.name) {
+      throw InputError("replicas must have the same units, species and number of atoms");
+    }
+    records.push_back(new_record(*model, replica_count() * slots));
+    boxes.push_back(model->system.box);
+    systems.push_back(&model->system);
+  }
+  upload(systems);
+}
+
+void DeviceState::upload(std::span<const System* const> systems) {
+  const auto send = [&]<class T>(Buffer<T>& buffer, auto convert) {
+    std::vector<T> values(buffer.size());
+    for (std::size_t replica = 0; replica < systems.size(); ++replica) {
+      for (u32 id = 0; id < atoms; ++id) values[replica * slots + id] = convert(systems[replica]->atoms[id], id);
+    }
+    buffer.upload(values);
+  };
+  send(now.positions, [](const Atom& atom, u32) {
+    const auto top = [&](std::size_t axis) { return static_cast<u32>(atom.position.fraction[axis] >> 32); };
+    return kernel::Position{top(0), top(1), top(2), atom.species};
+  });
+  send(now.fine_positions, [](const Atom& atom, u32 id) {
+    const auto low = [&](std::size_t axis) { return static_cast<u32>(atom.position.fraction[axis]); };
+    return kernel::FinePosition{low(0), low(1), low(2), id};
+  });
+  send(now.velocities, [](const Atom& atom, u32) {
+    return kernel::Velocity{atom.velocity[0], atom.velocity[1], atom.velocity[2], atom.mass};
+  });
+  send(now.images, [](const Atom& atom, u32) { return std::bit_cast<kernel::Image>(atom.position.image); });
+}
+
+std::vector<System> DeviceState::download() const {
+  const auto positions = now.positions.download();
+  const auto fine_positions = now.fine_positions.download();
+  const auto velocities = now.velocities.download();
+  const auto images = now.images.download();
+  const auto joined = [](u32 top, u32 low) { return u64{top} << 32 | low; };
+
+  std::vector<System> systems;
+  for (u32 replica = 0; replica < replica_count(); ++replica) {
+    System system{boxes[replica], species, std::vector<Atom>(atoms)};
+    for (u32 slot = replica * slots; slot < replica * slots + atoms; ++slot) {
+      const kernel::Position& top = positions[slot];
+      const kernel::FinePosition& low = fine_positions[slot];
+      const kernel::Velocity& velocity = velocities[slot];
+      system.atoms.at(low.id) = {{{joined(top.x, low.x), joined(top.y, low.y), joined(top.z, low.z)},
+                                  std::bit_cast<std::array<i32, 3>>(images[slot])},
+                                 {velocity.x, velocity.y, velocity.z},
+                                 velocity.mass,
+                                 top.species};
+    }
+    systems.push_back(std::move(system));
+  }
+  return systems;
+}
+
+std::vector<AtomResults> DeviceState::download_results() const {
+  const auto fine_positions = now.fine_positions.download();
+  const auto force_quanta = forces.download();
+  const auto energy_quanta = energies.download();
+
+  std::vector<AtomResults> all;
+  for (u32 replica = 0; replica < replica_count(); ++replica) {
+    AtomResults results{std::vector<Vec3>(atoms), std::vector<double>(atoms)};
+    for (u32 slot = replica * slots; slot < replica * slots + atoms; ++slot) {
+      const u32 id = fine_positions[slot].id;
+      const kernel::Force& force = force_quanta[slot];
+      const Vec3 quanta = {static_cast<double>(force.x), static_cast<double>(force.y), static_cast<double>(force.z)};
+      results.forces.at(id) = boxes[replica].to_user(units.force_quantum * quanta);
+      results.energies.at(id) = units.energy_quantum * energy_quanta[slot] / 2;
+    }
+    all.push_back(std::move(results));
+  }
+  return all;
+}
+
+void DeviceState::send_records(u64 step) {
+  for (kernel::Replica& record : records) record.first_step = step;
+  replicas.upload(records);
+}
+
+std::vector<kernel::Flags> DeviceState::fetch_flags() const {
+  std::vector<kernel::Flags> flags;
+  for (const kernel::Replica& record : replicas.download()) flags.push_back(record.flags);
+  return flags;
+}
+
+}  // namespace lockstep

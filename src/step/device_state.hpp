@@ -1,0 +1,65 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "device/buffer.hpp"
+#include "model/observables.hpp"
+
+namespace lockstep {
+
+/// The arrays that say where the atoms are and how they move, in the order of the last sort.
+struct AtomArrays {
+  AtomArrays(Device& device, std::size_t slots)
+      : positions(device, slots), fine_positions(device, slots), velocities(device, slots), images(device, slots) {}
+
+  void copy_from(const AtomArrays& other);
+
+  Buffer<kernel::Position> positions;
+  Buffer<kernel::FinePosition> fine_positions;
+  Buffer<kernel::Velocity> velocities;
+  Buffer<kernel::Image> images;
+};
+
+/// The replicas on a device. They share their species and their number of atoms.
+class DeviceState {
+ public:
+  DeviceState(Device& owner, std::span<const Model* const> models);
+
+  u32 replica_count() const { return static_cast<u32>(records.size()); }
+
+  /// Replaces the atoms of every replica.
+  void upload(std::span<const System* const> systems);
+  /// In id order.
+  std::vector<System> download() const;
+  /// The forces, and the energies of the last tally, in id order.
+  std::vector<AtomResults> download_results() const;
+
+  /// Sends the records, with no flag raised.
+  void send_records(u64 step);
+  /// Of each replica.
+  std::vector<kernel::Flags> fetch_flags() const;
+
+  /// Calls a kernel whose parameters begin with MOTION_PARAMETERS.
+  template <class Kernel, class... Rest>
+  void launch(const Kernel& kernel, u64 items, const Rest&... rest) const {
+    kernel(items, replica_count(), replicas, now.positions, spare.positions, now.fine_positions, now.velocities, now.images, forces, anchors, rest...);
+  }
+
+  Device& device;
+  UnitSystem units;
+  std::vector<std::string> species;
+  std::vector<Box> boxes;
+  u32 atoms;  ///< Per replica.
+  u32 slots;  ///< Per replica. Kernels may read a vector's width past the last atom.
+  std::vector<kernel::Replica> records;
+
+  Buffer<kernel::Replica> replicas;
+  AtomArrays now;
+  AtomArrays spare;  ///< What a sort or a drift writes to. They then change places with `now`.
+  Buffer<kernel::Position> anchors;
+  Buffer<kernel::Force> forces;
+  Buffer<float> energies;
+};
+
+}  // namespace lockstep

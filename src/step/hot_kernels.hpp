@@ -1,0 +1,33 @@
+// Which programs hold a back end's hot kernels, and the shapes that they run in.
+#pragma once
+
+#include "device/kernel.hpp"
+#include "model/protocol.hpp"
+
+namespace lockstep {
+
+/// The deck's `performance`, with the gaps filled for a device.
+struct Tuning {
+  double skin = 0;
+  u32 threads_per_atom = 1;
+  u32 group_size = 1;
+  u32 cells_per_radius = 2;
+};
+
+/// `atoms` is the number in all replicas.
+Tuning tuning_for(const DeviceInfo& device, const Performance& wanted, u64 atoms, double cutoff);
+
+Program search_program(Backend backend, bool tilted, u32 group_size);
+Program pair_program(Backend backend, kernel::PairForm form, u32 threads_per_atom, u32 group_size);
+
+/// Loads a kernel for groups of `group_size`, or of the largest power of two under it that the device
+/// can run it in. `program_for` gives the program for a size.
+template <class Signature, class ProgramFor>
+Kernel<Signature> load_fitting(Device& device, const std::string& name, u32 group_size, ProgramFor program_for) {
+  for (u32 size = std::min(group_size, std::bit_floor(device.info().largest_group));; size /= 2) {
+    Kernel<Signature> kernel(device, program_for(size), name, size);
+    if (kernel.fits() || size == 1) return kernel;
+  }
+}
+
+}  // namespace lockstep

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <utility>
+#include <vector>
+
+#include "core/integers.hpp"
+
+namespace lockstep {
+
+/// Keeps a list of the pairs that may be inside the cutoff. A variant owns the list's format.
+class NeighborSearch {
+ public:
+  virtual ~NeighborSearch() = default;
+
+  /// Queues a build, `elapsed` steps into the batch. It may reorder the atoms. If the list does not
+  /// fit, the build raises the flag `full_at`.
+  virtual void rebuild(u32 elapsed) = 0;
+
+  /// Makes room after a build has raised that flag.
+  virtual void grow(const kernel::Flags& flags) = 0;
+
+  /// The ids of each listed pair of a replica, in both orders. This is for tests, and waits.
+  virtual std::vector<std::pair<u32, u32>> listed_pairs(u32 replica) const = 0;
+};
+
+}  // namespace lockstep

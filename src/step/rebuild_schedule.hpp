@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/integers.hpp"
+
+namespace lockstep {
+
+/// Guesses for how many steps a list will last, so that the host can queue rebuilds without asking
+/// the device. A wrong guess costs a replay, never a pair: the device checks at every step.
+class RebuildSchedule {
+ public:
+  /// With no skin, a list lasts one step.
+  explicit RebuildSchedule(bool has_skin) : longest_(has_skin ? 1u << 20 : 1), interval_(has_skin ? 4 : 1) {}
+
+  u32 interval() const { return interval_; }
+
+  /// Counts a step, and says whether it needs a new list.
+  bool rebuild_at_next_step();
+  /// A list was built outside the schedule.
+  void restart() { age_ = 0; }
+
+  /// A batch held. `peak` is its largest displacement as a part of the allowed one, or a bound on it.
+  void held(double peak);
+  /// A list went stale when it was this many steps old.
+  void failed(u32 age);
+
+  /// The steps since the last rebuild.
+  u32 age() const { return age_; }
+
+ private:
+  void set_interval(u32 interval);
+
+  u32 longest_;
+  u32 interval_;
+  u32 age_ = 0;
+  u32 lists_ = 0;     ///< That lasted the present interval.
+  u32 patience_ = 1;  ///< The lists to see before a longer interval is tried.
+  double worst_ = 0;  ///< The largest peak of late.
+};
+
+}  // namespace lockstep

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <memory>
+
+#include "step/neighbor_search.hpp"
+#include "step/tally.hpp"
+
+namespace lockstep {
+
+/// The forces that come from a neighbour list.
+class ShortRangeForces {
+ public:
+  virtual ~ShortRangeForces() = default;
+
+  /// Queues the forces at the present positions, `elapsed` steps into the batch. `actions` is 0 to
+  /// store them, TALLY to add energy and virial too, or BEGIN_STEP to use them at once: to finish
+  /// this step and begin the next, with the new positions in the state's spare array.
+  virtual void compute(u32 actions, u32 elapsed) = 0;
+};
+
+/// A search, and the forces that can read its list.
+struct ShortRange {
+  std::unique_ptr<NeighborSearch> search;  ///< Null if the forces run over all pairs.
+  std::unique_ptr<ShortRangeForces> forces;
+  bool has_skin = true;  ///< Whether a list can outlast the step that built it.
+};
+
+/// Chooses the variant for the state's device, and enters the lists' geometry in the records.
+ShortRange make_short_range(DeviceState& state, const Tally& tally, const ForceField& force_field, const Performance& performance);
+
+}  // namespace lockstep

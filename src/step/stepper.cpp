@@ -1,0 +1,149 @@
+#include "step/stepper.hpp"
+
+#include "core/errors.hpp"
+#include "step/instability.hpp"
+#include "step/record.hpp"
+
+namespace lockstep {
+
+Stepper::Stepper(Device& device, std::span<const Model* const> models, Domain& domain)
+    : force_field_(models[0]->force_field),
+      domain_(domain),
+      state_(device, models),
+      snapshot_(device, state_.anchors.size()),
+      tally_(state_, static_cast<u32>(force_field_.entries.size())),
+      short_range_(make_short_range(state_, tally_, force_field_, models[0]->performance)),
+      integrate_(device, common_program(), "integrate"),
+      schedule_(short_range_.has_skin) {
+  refresh_forces();
+}
+
+void Stepper::set_dynamics(u32 replica, const Stage& stage) {
+  lockstep::set_dynamics(state_.records.at(replica), state_.units, state_.boxes[replica], stage);
+}
+
+void Stepper::replace_atoms(std::span<const System* const> systems) {
+  state_.upload(systems);
+  refresh_forces();
+}
+
+Sample Stepper::sample() {
+  state_.send_records(step_);
+  short_range_.forces->compute(kernel::TALLY, 0);
+  tally_.take_sample(0);
+  return {step_, tally_.fetch(1, domain_).front()};
+}
+
+Stepper::Batch Stepper::queue_batch(u32 steps, const std::function<bool(u64)>& sampled) {
+  Batch batch{0, {}, {schedule_.age()}};
+  integrate(kernel::BEGIN_STEP, 0);
+  for (bool last = false; !last;) {
+    const u32 elapsed = ++batch.steps;
+    const bool sample = sampled(step_ + elapsed);
+    if (sample) batch.sampled_steps.push_back(step_ + elapsed);
+    last = elapsed == steps || batch.sampled_steps.size() == Tally::most_samples;
+
+    if (short_range_.search && schedule_.rebuild_at_next_step()) short_range_.search->rebuild(elapsed);
+    batch.list_ages.push_back(schedule_.age());
+    domain_.exchange(state_);
+
+    if (!sample && !last) {
+      short_range_.forces->compute(kernel::BEGIN_STEP, elapsed);
+      std::swap(state_.now.positions, state_.spare.positions);
+      continue;
+    }
+    short_range_.forces->compute(sample ? kernel::TALLY : 0, elapsed);
+    integrate(kernel::FINISH_STEP, elapsed);
+    if (sample) tally_.take_sample(static_cast<u32>(batch.sampled_steps.size() - 1));
+    if (!last) integrate(kernel::BEGIN_STEP, elapsed);
+  }
+  return batch;
+}
+
+void Stepper::integrate(u32 actions, u32 elapsed) {
+  state_.launch(integrate_, state_.atoms, actions, elapsed);
+  if ((actions & kernel::BEGIN_STEP) != 0) std::swap(state_.now.positions, state_.spare.positions);
+}
+
+std::vector<Sample> Stepper::advance(u32 steps, const std::function<bool(u64)>& sampled) {
+  snapshot_.copy_from(state_.now);
+  for (;; ++replays_) {
+    state_.send_records(step_);
+    const Batch batch = queue_batch(std::max(steps, 1u), sampled);
+    const Outcome outcome = fetch_outcome();
+    const kernel::Flags& flags = outcome.flags;
+
+    // Only the first flag counts: all that came after it is in doubt.
+    const u32 first = std::min({flags.full_at, flags.stale_at, flags.fault_at});
+    if (first == NEVER) {
+      schedule_.held(outcome.peak_displacement);
+      step_ += batch.steps;
+      std::vector<Sample> samples;
+      for (auto& totals : tally_.fetch(static_cast<u32>(batch.sampled_steps.size()), domain_)) {
+        samples.push_back({batch.sampled_steps[samples.size()], std::move(totals)});
+      }
+      return samples;
+    }
+
+    // A fault is pinned down in a batch of its own, so that every device names the same step and atom.
+    std::string fault;
+    steps = batch.steps;
+    if (flags.full_at == first) {
+      short_range_.search->grow(flags);
+    } else if (flags.stale_at == first) {
+      schedule_.failed(batch.list_ages[first]);
+    } else if (batch.steps > 1) {
+      steps = first - 1;
+    } else {
+      fault = describe(outcome, step_ + 1);
+    }
+    state_.now.copy_from(snapshot_);
+    refresh_forces();
+    if (!fault.empty()) throw InstabilityError(fault);
+  }
+}
+
+void Stepper::refresh_forces() {
+  for (;;) {
+    state_.send_records(step_);
+    if (short_range_.search) short_range_.search->rebuild(0);
+    schedule_.restart();
+    domain_.exchange(state_);
+    short_range_.forces->compute(0, 0);
+    const Outcome outcome = fetch_outcome();
+    if (outcome.flags.full_at == NEVER) {
+      if (outcome.flags.fault_at != NEVER) throw InstabilityError(describe(outcome, step_));
+      return;
+    }
+    short_range_.search->grow(outcome.flags);
+  }
+}
+
+Stepper::Outcome Stepper::fetch_outcome() const {
+  Outcome outcome{no_flags, std::sqrt(REPORTED_DISPLACEMENT2)};
+  kernel::Flags& all = outcome.flags;
+  const std::vector<kernel::Flags> fetched = state_.fetch_flags();
+  for (u32 replica = 0; replica < fetched.size(); ++replica) {
+    const kernel::Flags& own = fetched[replica];
+    all.stale_at = std::min(all.stale_at, own.stale_at);
+    all.full_at = std::min(all.full_at, own.full_at);
+    all.longest_list = std::max(all.longest_list, own.longest_list);
+    if (own.fault_at < all.fault_at) {
+      all.fault_at = own.fault_at;
+      all.crowded_atom = own.crowded_atom;
+      all.fast_atom = own.fast_atom;
+      outcome.faulty_replica = replica;
+    }
+    if (own.peak_displacement2 != 0) {
+      const double peak2 = std::bit_cast<float>(own.peak_displacement2);
+      outcome.peak_displacement = std::max(outcome.peak_displacement, std::sqrt(peak2 / state_.records[replica].allowed_displacement2));
+    }
+  }
+  return outcome;
+}
+
+std::string Stepper::describe(const Outcome& outcome, u64 step) const {
+  return describe_fault(outcome.flags, state_.download()[outcome.faulty_replica], force_field_, step);
+}
+
+}  // namespace lockstep

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <functional>
+
+#include "step/rebuild_schedule.hpp"
+#include "step/short_range_forces.hpp"
+
+namespace lockstep {
+
+/// The totals of every replica at one step.
+struct Sample {
+  u64 step = 0;
+  std::vector<Totals> totals;
+};
+
+/// The sequence of a step, for every device. Steps are queued in batches, and the host neither waits
+/// nor transfers inside one. If a batch raises a flag, its snapshot is restored and it is replayed.
+///
+/// Between calls, positions, velocities and forces are all those of one step.
+class Stepper {
+ public:
+  /// One replica for each model. The force field and `performance` are those of the first.
+  /// Throws InstabilityError if the starting forces are out of range.
+  Stepper(Device& device, std::span<const Model* const> models, Domain& domain);
+
+  u64 step() const { return step_; }
+  const DeviceState& state() const { return state_; }
+  const NeighborSearch* search() const { return short_range_.search.get(); }
+  u64 replays() const { return replays_; }
+
+  /// The timestep and thermostat of one replica's coming steps.
+  void set_dynamics(u32 replica, const Stage& stage);
+  void replace_atoms(std::span<const System* const> systems);
+
+  /// Tallies the present step, and with it each atom's energy.
+  Sample sample();
+
+  /// Runs one batch of at least one step and at most `steps`, and gives the samples of the steps for
+  /// which `sampled` holds. If the next step is unstable, throws InstabilityError and stays at this one.
+  std::vector<Sample> advance(u32 steps, const std::function<bool(u64 step)>& sampled);
+
+ private:
+  struct Batch {
+    u32 steps = 0;
+    std::vector<u64> sampled_steps;
+    std::vector<u32> list_ages;  ///< At each step.
+  };
+
+  /// The flags of all replicas together.
+  struct Outcome {
+    kernel::Flags flags;
+    double peak_displacement = 0;  ///< As a part of the allowed one.
+    u32 faulty_replica = 0;
+  };
+
+  Batch queue_batch(u32 steps, const std::function<bool(u64 step)>& sampled);
+  void integrate(u32 actions, u32 elapsed);
+  Outcome fetch_outcome() const;
+  /// Builds a list that fits, and computes the forces of the present step.
+  void refresh_forces();
+  std::string describe(const Outcome& outcome, u64 step) const;
+
+  ForceField force_field_;
+  Domain& domain_;
+  DeviceState state_;
+  AtomArrays snapshot_;
+  Tally tally_;
+  ShortRange short_range_;
+  Kernel<decltype(kernel::host::integrate)> integrate_;
+  RebuildSchedule schedule_;
+  u64 step_ = 0;
+  u64 replays_ = 0;
+};
+
+}  // namespace lockstep
