@@ -1,4 +1,4 @@
-/* The full neighbour list: a row for each atom, with its neighbours' indices within the replica.
+/* The full neighbour list: a row for each atom, with its neighbours' slots.
    The rows of LIST_SLICE atoms are interleaved four entries at a time, so that neighbouring GPU
    threads read neighbouring addresses. On the CPU a slice is one atom, and a row is contiguous. */
 
@@ -7,7 +7,9 @@ FUNCTION u64 row_offset(ListPart part, u32 replica, u32 row, u32 slice) {
   return first_of_slice * part.capacity + (u64)(row % slice) * 4u;
 }
 
-FUNCTION u64 entry_offset(u32 entry, u32 slice) { return (u64)(entry / 4u) * 4u * slice + entry % 4u; }
+FUNCTION u64 entry_offset(u32 entry, u32 slice) {
+  return (u64)(entry / 4u) * 4u * slice + entry % 4u;
+}
 
 /* The length to store for a row that found so many neighbours and had room for `room`. */
 FUNCTION u32 kept_length(GLOBAL Replica* replica, u32 found, u32 room, u32 elapsed) {
@@ -19,7 +21,8 @@ FUNCTION u32 kept_length(GLOBAL Replica* replica, u32 found, u32 room, u32 elaps
 
 /* If no atom has moved more than half the skin since the build, then by the triangle inequality no
    pair has come inside the cutoff from outside the list. The host leaves room for rounding. */
-FUNCTION void check_displacement(GLOBAL Replica* replica, Position now, Position anchor, u32 elapsed) {
+FUNCTION void check_displacement(GLOBAL Replica* replica, Position now, Position anchor,
+                                 u32 elapsed) {
   const float displacement2 = norm2(separation(replica->box, 1u, now, anchor));
   const float allowed2 = replica->allowed_displacement2;
   if (!(displacement2 > REPORTED_DISPLACEMENT2 * allowed2)) return;

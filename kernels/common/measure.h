@@ -1,6 +1,6 @@
 /* Tallies the sum of m v v. */
-KERNEL void tally_kinetic(WORK_ITEM GLOBAL const Replica* replicas, GLOBAL const Velocity* velocities,
-                          GLOBAL i64* stripes, u32 total_count) {
+KERNEL void tally_kinetic(WORK_ITEM GLOBAL const Replica* replicas,
+                          GLOBAL const Velocity* velocities, GLOBAL i64* stripes, u32 total_count) {
   GLOBAL const Replica* replica = replicas + REPLICA;
   if (ITEM >= replica->atoms) return;
   const Velocity stored = velocities[replica->first_slot + ITEM];
@@ -10,8 +10,7 @@ KERNEL void tally_kinetic(WORK_ITEM GLOBAL const Replica* replicas, GLOBAL const
 }
 
 /* Gathers each word's stripes into one sample, and empties them. An item is a word. */
-KERNEL void collect_sample(WORK_ITEM OUT(i64, stripes), OUT(i64, samples),
-                           u32 words, u32 sample) {
+KERNEL void collect_sample(WORK_ITEM OUT(i64, stripes), OUT(i64, samples), u32 words, u32 sample) {
   if (ITEM >= words) return;
   GLOBAL i64* counters = stripes + (u64)ITEM * TALLY_STRIPES;
   u64 sum = 0u;

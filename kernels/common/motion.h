@@ -16,8 +16,8 @@ FUNCTION Coordinate drifted(u32 coarse, u32 fine, float distance, GLOBAL i32* im
   return result;
 }
 
-/* `actions` are FINISH_STEP, BEGIN_STEP or both. The two half-kicks are rounded apart, so a step has
-   the same bits whether or not it is split to look at the velocities. */
+/* `actions` are FINISH_STEP, BEGIN_STEP or both. The two half-kicks are rounded apart, so a step
+   has the same bits whether or not it is split to look at the velocities. */
 FUNCTION void move_atom(MOTION_PARAMETERS, u32 replica_number, u32 slot, Position position,
                         Force force, u32 actions, u32 elapsed) {
   GLOBAL Replica* replica = replicas + replica_number;

@@ -23,14 +23,14 @@ typedef struct WideSum {
   TensorSum virial;
 } WideSum;
 
-/* The definition of an atom's pair sum, which every hot kernel must reproduce, and falls back on. */
+/* The definition of an atom's pair sum, which every hot kernel must reproduce, and falls back on.
+ */
 FUNCTION WideSum wide_pair_sum(PAIR_FORCES_PARAMETERS, u32 replica_number, u32 atom, bool tally) {
   GLOBAL Replica* replica = replicas + replica_number;
-  GLOBAL const Position* others = positions + replica->first_slot;
   const u32 slot = replica->first_slot + atom;
   const Triangle box = replica->box;
   const float energy_scale = replica->energy_scale;
-  const Position self = others[atom];
+  const Position self = positions[slot];
   GLOBAL const PairRow* rows = table + (u64)self.species * pass.form.species;
   const bool listed = !(pass.actions & ALL_PAIRS);
   const u64 row = row_offset(pass.part, replica_number, atom - pass.part.first_atom, LIST_SLICE);
@@ -39,11 +39,12 @@ FUNCTION WideSum wide_pair_sum(PAIR_FORCES_PARAMETERS, u32 replica_number, u32 a
   WideSum sum = {{0, 0, 0}, empty_sum(), empty_tensor()};
   bool in_range = true;
   for (u32 entry = 0u; entry < count; ++entry) {
-    const u32 neighbor = listed ? list[row + entry_offset(entry, LIST_SLICE)] : entry;
-    const Position other = others[neighbor];
+    const u32 neighbor =
+        listed ? list[row + entry_offset(entry, LIST_SLICE)] : replica->first_slot + entry;
+    const Position other = positions[neighbor];
     const Vector d = separation(box, pass.form.tilted, self, other);
     const float r2 = norm2(d);
-    if (!(r2 < rows[other.species].cutoff2) || neighbor == atom || half_a_box_apart(self, other)) {
+    if (!(r2 < rows[other.species].cutoff2) || neighbor == slot || half_a_box_apart(self, other)) {
       continue;
     }
     const PairTerm term = pair_term(pass.form, r2, coefficients_of(rows[other.species]));

@@ -6,15 +6,25 @@
 #define OUT(type, name) UNUSED GLOBAL type* RESTRICT name
 
 /* `anchors` are the positions at the last list build. */
-#define MOTION_PARAMETERS GLOBAL Replica* replicas, IN(Position, positions), OUT(Position, next_positions), OUT(FinePosition, fine_positions), OUT(Velocity, velocities), OUT(Image, images), OUT(Force, forces), IN(Position, anchors)
-#define MOTION_ARGUMENTS replicas, positions, next_positions, fine_positions, velocities, images, forces, anchors
+#define MOTION_PARAMETERS                                                               \
+  GLOBAL Replica *replicas, IN(Position, positions), OUT(Position, next_positions),     \
+      OUT(FinePosition, fine_positions), OUT(Velocity, velocities), OUT(Image, images), \
+      OUT(Force, forces), IN(Position, anchors)
+#define MOTION_ARGUMENTS \
+  replicas, positions, next_positions, fine_positions, velocities, images, forces, anchors
 
-#define PAIR_FORCES_PARAMETERS MOTION_PARAMETERS, IN(u32, list), IN(u32, lengths), IN(PairRow, table), PairPass pass
+#define PAIR_FORCES_PARAMETERS \
+  MOTION_PARAMETERS, IN(u32, list), IN(u32, lengths), IN(PairRow, table), PairPass pass
 #define PAIR_FORCES_ARGUMENTS MOTION_ARGUMENTS, list, lengths, table, pass
 
-#define BUILD_LIST_PARAMETERS GLOBAL Replica* replicas, IN(Position, positions), IN(u32, cell_starts), OUT(u32, list), OUT(u32, lengths), ListPart part, u32 elapsed
+#define BUILD_LIST_PARAMETERS                                                              \
+  GLOBAL Replica *replicas, IN(Position, positions), IN(u32, cell_starts), OUT(u32, list), \
+      OUT(u32, lengths), ListPart part, u32 elapsed
 #define BUILD_LIST_ARGUMENTS replicas, positions, cell_starts, list, lengths, part, elapsed
 
 /* The prefix sum of each replica's `cells` counts, in blocks of `block_cells`. One launch sums each
-   block. A second turns counts into starts, and leaves the counts zero for the next sort. */
-#define SCAN_PARAMETERS OUT(u32, cell_counts), OUT(u32, cell_starts), OUT(u32, block_sums), u32 cells, u32 block_cells, u32 blocks
+   block. A second gives each cell its first slot, with `slots` for each replica, and leaves the
+   counts zero for the next sort. */
+#define SCAN_PARAMETERS                                                                           \
+  OUT(u32, cell_counts), OUT(u32, cell_starts), OUT(u32, block_sums), u32 cells, u32 block_cells, \
+      u32 blocks, UNUSED u32 slots

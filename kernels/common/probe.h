@@ -40,6 +40,7 @@ FUNCTION float probed_value(u32 probed, u32 bits) {
 }
 
 /* Evaluates it on `count` bit patterns, `stride` apart. */
-KERNEL void probe(WORK_ITEM GLOBAL float* values, u32 probed, u32 first_bits, u32 stride, u32 count) {
+KERNEL void probe(WORK_ITEM GLOBAL float* values, u32 probed, u32 first_bits, u32 stride,
+                  u32 count) {
   if (ITEM < count) values[ITEM] = probed_value(probed, first_bits + ITEM * stride);
 }

@@ -6,24 +6,21 @@ KERNEL void count_cells(WORK_ITEM GLOBAL const Replica* replicas, GLOBAL const P
   GLOBAL const Replica* replica = replicas + REPLICA;
   if (ITEM >= replica->atoms) return;
   const u32 slot = replica->first_slot + ITEM;
-  ranks[slot] = atomic_next(cell_counts + replica->first_cell + cell_of(replica->grid, positions[slot]));
+  ranks[slot] =
+      atomic_next(cell_counts + replica->first_cell + cell_of(replica->grid, positions[slot]));
 }
 
-KERNEL void sort_atoms(WORK_ITEM IN(Replica, replicas),
-                       IN(u32, cell_starts), IN(u32, ranks),
-                       IN(Position, positions),
-                       IN(FinePosition, fine_positions),
-                       IN(Velocity, velocities), IN(Image, images),
-                       OUT(Position, sorted_positions),
-                       OUT(FinePosition, sorted_fine_positions),
-                       OUT(Velocity, sorted_velocities),
+KERNEL void sort_atoms(WORK_ITEM IN(Replica, replicas), IN(u32, cell_starts), IN(u32, ranks),
+                       IN(Position, positions), IN(FinePosition, fine_positions),
+                       IN(Velocity, velocities), IN(Image, images), OUT(Position, sorted_positions),
+                       OUT(FinePosition, sorted_fine_positions), OUT(Velocity, sorted_velocities),
                        OUT(Image, sorted_images), OUT(Position, anchors)) {
   GLOBAL const Replica* replica = replicas + REPLICA;
   if (ITEM >= replica->atoms) return;
   const u32 slot = replica->first_slot + ITEM;
   const Position position = positions[slot];
   const u32 cell = replica->first_cell + cell_of(replica->grid, position);
-  const u32 target = replica->first_slot + cell_starts[cell] + ranks[slot];
+  const u32 target = cell_starts[cell] + ranks[slot];
   sorted_positions[target] = position;
   sorted_fine_positions[target] = fine_positions[slot];
   sorted_velocities[target] = velocities[slot];

@@ -10,8 +10,8 @@ FUNCTION LongSum empty_sum(void) {
   return sum;
 }
 
-/* Rounds a term to whole quanta and adds it. Terms saturate at 2^62, and NaN counts as that, because
-   devices disagree on conversions out of range. */
+/* Rounds a term to whole quanta and adds it. Terms saturate at 2^62, and NaN counts as that,
+   because devices disagree on conversions out of range. */
 FUNCTION LongSum plus_term(LongSum sum, float quanta) {
   const float limit = choose(quanta < 0.0f, -0x1p62f, 0x1p62f);
   const i64 term = round_to_i64(choose(magnitude(quanta) < 0x1p62f, quanta, limit));

@@ -8,7 +8,8 @@ HWY_INLINE Value unpacked(const void* bytes) {
 }
 
 template <auto function, class Work, class... Parameters, std::size_t... index>
-HWY_INLINE void call_kernel(WorkRange range, const void* const* arguments, std::index_sequence<index...>) {
+HWY_INLINE void call_kernel(WorkRange range, const void* const* arguments,
+                            std::index_sequence<index...>) {
   const std::tuple<Parameters...> values{unpacked<Parameters>(arguments[index])...};
   if constexpr (std::is_same_v<Work, WorkRange>) {
     function(range, std::get<index>(values)...);
@@ -25,6 +26,7 @@ struct Entry;
 template <auto function, class Work, class... Parameters>
 struct Entry<function, void (*)(Work, Parameters...)> {
   static void run(WorkRange range, const void* const* arguments) {
-    call_kernel<function, Work, Parameters...>(range, arguments, std::index_sequence_for<Parameters...>());
+    call_kernel<function, Work, Parameters...>(range, arguments,
+                                               std::index_sequence_for<Parameters...>());
   }
 };

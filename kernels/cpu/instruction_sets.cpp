@@ -53,7 +53,8 @@ const std::vector<InstructionSet>& instruction_sets() {
   static const std::vector<InstructionSet> sets = [] {
     std::vector<InstructionSet> found;
     const auto offer = [&found](const char* name, std::int64_t target, CpuKernels (*kernels)()) {
-      if (kernels != nullptr && (hwy::SupportedTargets() & target) != 0) found.push_back({name, kernels()});
+      if (kernels != nullptr && (hwy::SupportedTargets() & target) != 0)
+        found.push_back({name, kernels()});
     };
     offer("AVX-512", HWY_AVX3, HWY_CHOOSE_AVX3(compiled_kernels));
     offer("AVX2", HWY_AVX2, HWY_CHOOSE_AVX2(compiled_kernels));

@@ -18,11 +18,13 @@ HWY_INLINE PairCoefficients coefficients_from(Field field) {
 template <Lookup lookup>
 class CoefficientTable {
  public:
-  HWY_INLINE CoefficientTable(const PairRow* table, u32 species) : table_(table), species_(species) {
+  HWY_INLINE CoefficientTable(const PairRow* table, u32 species)
+      : table_(table), species_(species) {
     if constexpr (lookup != Lookup::gather) {
       const integer partners = hn::Min(hn::Iota(Integers(), 0), every_lane(species - 1u));
       for (u32 own = 0; own < species; ++own) {
-        for (u32 field = 0; field < row_floats; ++field) fields_[own][field] = gathered(own, partners, field);
+        for (u32 field = 0; field < row_floats; ++field)
+          fields_[own][field] = gathered(own, partners, field);
       }
     }
   }
@@ -57,14 +59,15 @@ FUNCTION Mask half_a_box_apart(const Positions& a, const Positions& b) {
   return hn::Or(apart(a.x, b.x), hn::Or(apart(a.y, b.y), apart(a.z, b.z)));
 }
 
-FUNCTION u32 sum_of_lanes(integer values) { return static_cast<u32>(hn::GetLane(hn::SumOfLanes(Integers(), values))); }
+FUNCTION u32 sum_of_lanes(integer values) {
+  return static_cast<u32>(hn::GetLane(hn::SumOfLanes(Integers(), values)));
+}
 
-/* `plain` stands for the common case of a potential whose force is not changed by its truncation, in
-   a box of ordinary size. Other forms are decided in the loop, by branches that never change. */
+/* `plain` stands for the common case of a potential whose force is not changed by its truncation,
+   in a box of ordinary size. Other forms are decided in the loop, by branches that never change. */
 template <Lookup lookup, bool tilted, bool plain>
 HWY_NOINLINE void specialized_pair_forces(WorkRange range, PAIR_FORCES_PARAMETERS) {
   const Replica& replica = replicas[range.replica];
-  const Position* others = positions + replica.first_slot;
   const Triangle box = replica.box;
   const CoefficientTable<lookup> coefficients(table, pass.form.species);
   PairForm form = pass.form;
@@ -72,20 +75,23 @@ HWY_NOINLINE void specialized_pair_forces(WorkRange range, PAIR_FORCES_PARAMETER
 
   const u32 end = std::min(pass.part.first_atom + range.end, replica.atoms);
   for (u32 atom = pass.part.first_atom + range.begin; atom < end; ++atom) {
-    const u32* row = list + scalar::row_offset(pass.part, range.replica, atom - pass.part.first_atom, LIST_SLICE);
-    const u32 count = lengths[replica.first_slot + atom];
-    const u32 own_species = others[atom].species;
-    const Positions self = every_lane(others[atom]);
+    const u32* row = list + scalar::row_offset(pass.part, range.replica,
+                                               atom - pass.part.first_atom, LIST_SLICE);
+    const u32 slot = replica.first_slot + atom;
+    const u32 count = lengths[slot];
+    const u32 own_species = positions[slot].species;
+    const Positions self = every_lane(positions[slot]);
     integer x = every_lane(0u);
     integer y = x;
     integer z = x;
     real magnitudes = R(0.0f);
     for (u32 entry = 0; entry < count; entry += lane_count) {
-      const Positions other = gather_positions(others, row + entry);
+      const Positions other = gather_positions(positions, row + entry);
       const PairCoefficients c = coefficients(own_species, other.species);
       const Vector d = separation(box, tilted, self, other);
       const real r2 = norm2(d);
-      const Mask listed = hn::RebindMask(Reals(), hn::Lt(hn::Iota(Integers(), 0), every_lane(count - entry)));
+      const Mask listed =
+          hn::RebindMask(Reals(), hn::Lt(hn::Iota(Integers(), 0), every_lane(count - entry)));
       Mask inside = hn::And(listed, r2 < c.cutoff2);
       if (form.tight) inside = hn::AndNot(half_a_box_apart(self, other), inside);
       const real force_over_r = hn::IfThenElseZero(inside, pair_term(form, r2, c).force_over_r);
@@ -103,7 +109,8 @@ HWY_NOINLINE void specialized_pair_forces(WorkRange range, PAIR_FORCES_PARAMETER
 template <Lookup lookup>
 void pair_forces_by_lookup(WorkRange range, PAIR_FORCES_PARAMETERS) {
   const PairForm form = pass.form;
-  const bool plain = !form.tight && (form.truncation == TRUNCATION_NONE || form.truncation == TRUNCATION_SHIFT);
+  const bool plain =
+      !form.tight && (form.truncation == TRUNCATION_NONE || form.truncation == TRUNCATION_SHIFT);
   const auto variant = !plain        ? specialized_pair_forces<lookup, true, false>
                        : form.tilted ? specialized_pair_forces<lookup, true, true>
                                      : specialized_pair_forces<lookup, false, true>;

@@ -9,7 +9,9 @@ FUNCTION float float_from_bits(u32 bits) { return std::bit_cast<float>(bits); }
 FUNCTION float magnitude(float x) { return __builtin_fabsf(x); }
 FUNCTION i64 round_to_i64(float x) { return __builtin_llrintf(x); }
 
-FUNCTION u32 atomic_next(u32* address) { return std::atomic_ref(*address).fetch_add(1u, std::memory_order_relaxed); }
+FUNCTION u32 atomic_next(u32* address) {
+  return std::atomic_ref(*address).fetch_add(1u, std::memory_order_relaxed);
+}
 
 FUNCTION void atomic_lower(u32* address, u32 value) {
   const std::atomic_ref counter(*address);
@@ -25,7 +27,9 @@ FUNCTION void atomic_raise(u32* address, u32 value) {
   }
 }
 
-FUNCTION void accumulate(i64* address, i64 value) { std::atomic_ref(*address).fetch_add(value, std::memory_order_relaxed); }
+FUNCTION void accumulate(i64* address, i64 value) {
+  std::atomic_ref(*address).fetch_add(value, std::memory_order_relaxed);
+}
 
 /* A cache line of counters for each thread. */
 FUNCTION u32 stripe_of(u32 /*atom*/) { return thread_number() * 8u; }

@@ -1,4 +1,5 @@
-/* Pair forces for CUDA. The threads of an atom are in one warp, and merge their sums by shuffles. */
+/* Pair forces for CUDA. The threads of an atom are in one warp, and merge their sums by shuffles.
+ */
 
 #include "gpu/pair_loop.h"
 
@@ -11,10 +12,9 @@ GROUP_KERNEL void pair_forces(PAIR_FORCES_PARAMETERS) {
   NarrowSum sum = {0u, 0u, 0u, 0.0f};
   if (active) sum = sum_of_lane(PAIR_FORCES_ARGUMENTS, REPLICA, row, lane);
   for (u32 distance = THREADS_PER_ATOM / 2; distance > 0u; distance /= 2u) {
-    const NarrowSum other = {__shfl_xor_sync(~0u, sum.x, distance),
-                             __shfl_xor_sync(~0u, sum.y, distance),
-                             __shfl_xor_sync(~0u, sum.z, distance),
-                             __shfl_xor_sync(~0u, sum.magnitudes, distance)};
+    const NarrowSum other = {
+        __shfl_xor_sync(~0u, sum.x, distance), __shfl_xor_sync(~0u, sum.y, distance),
+        __shfl_xor_sync(~0u, sum.z, distance), __shfl_xor_sync(~0u, sum.magnitudes, distance)};
     sum = merged(sum, other);
   }
   if (active && lane == 0u) {

@@ -1,6 +1,6 @@
 /* The list build: a thread for each atom scans the rows of cells around it. Finds gather in a small
-   ring in local memory and leave it four at a time, because scattered 4-byte stores to device memory
-   would cost more than the whole search. The program is specialised by TILTED. */
+   ring in local memory and leave it four at a time, because scattered 4-byte stores to device
+   memory would cost more than the whole search. The program is specialised by TILTED. */
 
 #define RING_SIZE 8u
 
@@ -25,17 +25,20 @@ FUNCTION RowWriter after_writing_four(RowWriter writer) {
   return writer;
 }
 
-/* Tests four atoms at a time. It may read up to three past the end: the arrays have that padding. */
-FUNCTION RowWriter with_range(RowWriter writer, GLOBAL const Position* others, u32 begin, u32 end,
-                              u32 atom, Position self, Triangle box, float radius2) {
+/* Tests four atoms at a time. It may read up to three past the end: the arrays have that padding.
+ */
+FUNCTION RowWriter with_range(RowWriter writer, GLOBAL const Position* positions, u32 begin,
+                              u32 end, u32 slot, Position self, Triangle box, float radius2) {
   for (u32 first = begin; first < end; first += 4u) {
-    GLOBAL const Position* four = others + first;
+    GLOBAL const Position* four = positions + first;
     float r2[4];
 #pragma unroll
-    for (u32 k = 0u; k < 4u; ++k) r2[k] = norm2(separation(box, TILTED, self, load_position(four + k)));
+    for (u32 k = 0u; k < 4u; ++k)
+      r2[k] = norm2(separation(box, TILTED, self, load_position(four + k)));
 #pragma unroll
     for (u32 k = 0u; k < 4u; ++k) {
-      writer = with_find(writer, first + k, r2[k] < radius2 && first + k < end && first + k != atom);
+      writer =
+          with_find(writer, first + k, r2[k] < radius2 && first + k < end && first + k != slot);
     }
     if (writer.found - writer.written >= 4u) writer = after_writing_four(writer);
   }
@@ -48,9 +51,10 @@ GROUP_KERNEL void build_list(BUILD_LIST_PARAMETERS) {
   const u32 atom = part.first_atom + ITEM;
   if (ITEM >= part.rows || atom >= replica->atoms) return;
 
-  GLOBAL const Position* others = positions + replica->first_slot;
+  const u32 first_slot = replica->first_slot;
+  const u32 slot = first_slot + atom;
   GLOBAL const u32* starts = cell_starts + replica->first_cell;
-  const Position self = load_position(others + atom);
+  const Position self = load_position(positions + slot);
   const CellGrid grid = replica->grid;
   const Triangle box = replica->box;
   const float radius2 = replica->list_radius2;
@@ -65,15 +69,16 @@ GROUP_KERNEL void build_list(BUILD_LIST_PARAMETERS) {
     for (u32 j = 0u; j < y.count; ++j) {
       const u32 row = nth_cell(grid.z, z, k) * grid.y.cells + nth_cell(grid.y, y, j);
       const AtomRun run = atoms_in_span(starts + row * grid.x.cells, grid.x, x);
-      writer = with_range(writer, others, run.begin, run.end, atom, self, box, radius2);
-      writer = with_range(writer, others, run.wrapped_begin, run.wrapped_end, atom, self, box, radius2);
+      writer = with_range(writer, positions, run.begin, run.end, slot, self, box, radius2);
+      writer = with_range(writer, positions, run.wrapped_begin, run.wrapped_end, slot, self, box,
+                          radius2);
     }
   }
 
   const u32 found = writer.found;
   if (found > writer.written) {
-    while (writer.found % 4u != 0u) writer = with_find(writer, atom, true);
+    while (writer.found % 4u != 0u) writer = with_find(writer, slot, true);
     after_writing_four(writer);
   }
-  lengths[replica->first_slot + atom] = kept_length(replica, found, part.capacity, elapsed);
+  lengths[slot] = kept_length(replica, found, part.capacity, elapsed);
 }

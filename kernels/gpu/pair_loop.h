@@ -29,8 +29,8 @@ FUNCTION PairRow load_row(GLOBAL const PairRow* address, u32 truncation) {
 
 FUNCTION NarrowSum plus_pair(NarrowSum sum, RowContext context, Position other, bool real_entry) {
   const PairForm form = context.form;
-  const PairRow row =
-      form.species == 1u ? context.only_row : load_row(context.rows + other.species, form.truncation);
+  const PairRow row = form.species == 1u ? context.only_row
+                                         : load_row(context.rows + other.species, form.truncation);
   const Vector d = separation(context.box, form.tilted, context.self, other);
   const float r2 = norm2(d);
   const bool inside =
@@ -50,23 +50,23 @@ FUNCTION NarrowSum merged(NarrowSum a, NarrowSum b) {
 }
 
 /* The first `count` of four entries. The others name the atom itself. */
-FUNCTION NarrowSum plus_four_pairs(NarrowSum sum, RowContext context, GLOBAL const Position* others,
-                                   uint4 entries, u32 count) {
-  const Position a = load_position(others + entries.x);
-  const Position b = load_position(others + entries.y);
-  const Position c = load_position(others + entries.z);
-  const Position d = load_position(others + entries.w);
+FUNCTION NarrowSum plus_four_pairs(NarrowSum sum, RowContext context,
+                                   GLOBAL const Position* positions, uint4 entries, u32 count) {
+  const Position a = load_position(positions + entries.x);
+  const Position b = load_position(positions + entries.y);
+  const Position c = load_position(positions + entries.z);
+  const Position d = load_position(positions + entries.w);
   sum = plus_pair(sum, context, a, true);
   sum = plus_pair(sum, context, b, count > 1u);
   sum = plus_pair(sum, context, c, count > 2u);
   return plus_pair(sum, context, d, count > 3u);
 }
 
-FUNCTION NarrowSum sum_of_lane(PAIR_FORCES_PARAMETERS, u32 replica_number, u32 row_number, u32 lane) {
+FUNCTION NarrowSum sum_of_lane(PAIR_FORCES_PARAMETERS, u32 replica_number, u32 row_number,
+                               u32 lane) {
   GLOBAL const Replica* replica = replicas + replica_number;
-  GLOBAL const Position* others = positions + replica->first_slot;
-  const u32 atom = pass.part.first_atom + row_number;
-  const u32 count = lengths[replica->first_slot + atom];
+  const u32 slot = replica->first_slot + pass.part.first_atom + row_number;
+  const u32 count = lengths[slot];
   GLOBAL const uint4* next =
       (GLOBAL const uint4*)(list + row_offset(pass.part, replica_number, row_number, LIST_SLICE)) +
       lane * LIST_SLICE;
@@ -74,22 +74,23 @@ FUNCTION NarrowSum sum_of_lane(PAIR_FORCES_PARAMETERS, u32 replica_number, u32 r
   RowContext context;
   context.form = pass.form;
   context.box = replica->box;
-  context.self = load_position(others + atom);
+  context.self = load_position(positions + slot);
   context.only_row = table[0];
   context.rows = table + context.self.species * pass.form.species;
 
   NarrowSum sum = {0u, 0u, 0u, 0.0f};
   i32 left = (i32)count - (i32)(4u * lane);
   if (left <= 0) return sum;
-  /* Entries are fetched one turn ahead: they come from device memory, and positions wait on them. */
+  /* Entries are fetched one turn ahead: they come from device memory, and positions wait on them.
+   */
   uint4 entries = load_streamed(next);
   for (; left > 4 * THREADS_PER_ATOM; left -= 4 * THREADS_PER_ATOM) {
     next += THREADS_PER_ATOM * LIST_SLICE;
     const uint4 coming = load_streamed(next);
-    sum = plus_four_pairs(sum, context, others, entries, 4u);
+    sum = plus_four_pairs(sum, context, positions, entries, 4u);
     entries = coming;
   }
-  return plus_four_pairs(sum, context, others, entries, (u32)left);
+  return plus_four_pairs(sum, context, positions, entries, (u32)left);
 }
 
 FUNCTION bool has_row(GLOBAL const Replica* replica, ListPart part, u32 row_number) {

@@ -1,7 +1,7 @@
 /* Instructions of NVIDIA's GPUs, for CUDA and for NVIDIA's OpenCL. */
 
-/* The hardware's estimate and one Newton step: correctly rounded, as a test of every mantissa shows,
-   and without the range checks of rcp.rn. */
+/* The hardware's estimate and one Newton step: correctly rounded, as a test of every mantissa
+   shows, and without the range checks of rcp.rn. */
 FUNCTION float reciprocal(float x) {
   float y;
   asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(y) : "f"(x));

@@ -15,7 +15,7 @@ GROUP_KERNEL void scan_cells(SCAN_PARAMETERS) {
   SHARED u32 scratch[GROUP_SIZE];
   GLOBAL u32* counts = cell_counts + (u64)REPLICA * cells;
   GLOBAL u32* starts = cell_starts + (u64)REPLICA * cells;
-  u32 earlier = 0u;
+  u32 earlier = MEMBER == 0u ? REPLICA * slots : 0u;
   for (u32 block = MEMBER; block < GROUP; block += GROUP_SIZE) {
     earlier += block_sums[REPLICA * blocks + block];
   }

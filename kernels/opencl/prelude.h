@@ -14,7 +14,6 @@ typedef long i64;
 #define GLOBAL __global
 #define LOCAL __local
 #define SHARED __local
-#define RESTRICT restrict
 #define UNUSED
 #define ALIGNED(bytes) __attribute__((aligned(bytes)))
 #define ITEM ((u32)get_global_id(0))
@@ -25,8 +24,10 @@ typedef long i64;
 FUNCTION uint4 make_uint4(u32 x, u32 y, u32 z, u32 w) { return (uint4)(x, y, z, w); }
 
 #ifdef PTX
+#define RESTRICT restrict
 #include "gpu/ptx.h"
 #else
+#define RESTRICT /* Oclgrind cannot run an inlined function with restrict parameters. */
 FUNCTION uint4 load_cached(GLOBAL const uint4* address) { return *address; }
 FUNCTION uint4 load_streamed(GLOBAL const uint4* address) { return *address; }
 #ifdef ROUNDED_DIVISION

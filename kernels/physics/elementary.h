@@ -1,5 +1,5 @@
-/* Elementary functions with the same bits on every device. Vendors' versions differ from each other.
-   The error bounds are under test. */
+/* Elementary functions with the same bits on every device. Vendors' versions differ from each
+   other. The error bounds are under test. */
 
 /* ln 2 in two parts. The first has 16 bits, so its product with an exponent is exact. */
 #define LN2_HIGH 0.693145751953125f
@@ -44,7 +44,8 @@ FUNCTION Phase phase_of(u32 angle) {
   const float x = (float)(i32)(angle - (quadrant << 30)) * 1.46291808e-9f; /* 2 pi / 2^32 */
   const float x2 = x * x;
   const float odd = fma(fma(fma(x2, 1.0f / 362880, -1.0f / 5040), x2, 1.0f / 120), x2, -1.0f / 6);
-  const float even = fma(fma(fma(x2, -1.0f / 3628800, 1.0f / 40320), x2, -1.0f / 720), x2, 1.0f / 24);
+  const float even =
+      fma(fma(fma(x2, -1.0f / 3628800, 1.0f / 40320), x2, -1.0f / 720), x2, 1.0f / 24);
   const float sine = fma(x * x2, odd, x);
   const float cosine = fma(fma(even, x2, -0.5f), x2, 1.0f);
   const float sign_of_both = choose((quadrant & 2u) != 0u, -1.0f, 1.0f);

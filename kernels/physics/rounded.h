@@ -4,7 +4,8 @@
 FUNCTION float newton_reciprocal(float x) {
   float y = float_from_bits(0x7ef311c7u - float_bits(x)); /* within 5.1% */
   for (int i = 0; i < 4; ++i) y = fma(y, fnma(x, y, 1.0f), y);
-  /* For a mantissa of all ones the iteration meets a tie, and may stop one step below the answer. */
+  /* For a mantissa of all ones the iteration meets a tie, and may stop one step below the answer.
+   */
   const u32 all_ones = (float_bits(x) & 0x7fffffu) == 0x7fffffu;
   return float_from_bits(float_bits(y) | all_ones);
 }

@@ -9,7 +9,8 @@ FUNCTION PairTerm shifted(PairTerm term, PairCoefficients c) {
 /* u(r) - u(r_c) + (r - r_c) f(r_c). The coefficients are u(r_c), f(r_c) and r_c. */
 FUNCTION PairTerm force_shifted(PairTerm term, real r2, real inv_r2, PairCoefficients c) {
   const real inv_r = square_root(inv_r2);
-  term.energy = fma(fms(r2, inv_r, c.truncation[2]), c.truncation[1], term.energy - c.truncation[0]);
+  term.energy =
+      fma(fms(r2, inv_r, c.truncation[2]), c.truncation[1], term.energy - c.truncation[0]);
   term.force_over_r = fnma(c.truncation[1], inv_r, term.force_over_r);
   return term;
 }

@@ -29,8 +29,8 @@ struct Options {
   Deck read_deck() const;
 };
 
-// Each prints for people unless `json` is set, and fills in the document that --json prints. A command
-// that fails throws, and leaves in the document what it knew by then.
+// Each prints for people unless `json` is set, and fills in the document that --json prints. A
+// command that fails throws, and leaves in the document what it knew by then.
 void run_command(const Options& options, Json& document);
 void energy_command(const Options& options, Json& document);
 void check_command(const Options& options, Json& document);

@@ -25,19 +25,28 @@ std::size_t terminal_width() {
 
 std::string speed_text(const Model& model, double steps, double simulated_time, double seconds) {
   const double millions = static_cast<double>(model.system.atoms.size()) * steps / seconds / 1e6;
-  std::string text = fmt::format("{:.{}f} million atom-steps/s", millions, millions < 10 ? 2 : millions < 100 ? 1 : 0);
+  std::string text = fmt::format("{:.{}f} million atom-steps/s", millions,
+                                 millions < 10    ? 2
+                                 : millions < 100 ? 1
+                                                  : 0);
   if (model.units.reduced() || simulated_time == 0) return text;
-  return fmt::format("{}, {:.4g} ns/day", text, simulated_time / model.units.convert(1, "ns", Dimension::time) * 86400 / seconds);
+  return fmt::format(
+      "{}, {:.4g} ns/day", text,
+      simulated_time / model.units.convert(1, "ns", Dimension::time) * 86400 / seconds);
 }
 
-Console::Console(const Model& model, bool with_table) : model_(model), with_table_(with_table), terminal_(isatty(STDERR_FILENO) != 0) {}
+Console::Console(const Model& model, bool with_table)
+    : model_(model), with_table_(with_table), terminal_(isatty(STDERR_FILENO) != 0) {}
 
 void Console::stage_begins(const Stage& stage) {
   clear_bar();
   std::fflush(stdout);
-  const std::string ensemble = stage.thermostat ? fmt::format("NVT, Langevin at {:g} with tau {:g}", stage.thermostat->temperature, stage.thermostat->tau)
-                                                : "NVE, since it has no thermostat";
-  fmt::print(stderr, "Stage {}: {} steps of {:g} {}, {}\n", stage.name, stage.steps, stage.timestep, model_.units.time, ensemble);
+  const std::string ensemble =
+      stage.thermostat ? fmt::format("NVT, Langevin at {:g} with tau {:g}",
+                                     stage.thermostat->temperature, stage.thermostat->tau)
+                       : "NVE, since it has no thermostat";
+  fmt::print(stderr, "Stage {}: {} steps of {:g} {}, {}\n", stage.name, stage.steps, stage.timestep,
+             model_.units.time, ensemble);
   header_due_ = true;
 }
 
@@ -45,10 +54,11 @@ void Console::thermo(const Thermo& row) {
   if (!with_table_) return;
   clear_bar();
   if (std::exchange(header_due_, false)) {
-    fmt::print("{:>10} {:>10} {:>12} {:>14} {:>14} {:>12}\n", "step", "time", "temperature", "potential", "total", "pressure");
+    fmt::print("{:>10} {:>10} {:>12} {:>14} {:>14} {:>12}\n", "step", "time", "temperature",
+               "potential", "total", "pressure");
   }
-  fmt::print("{:>10} {:>10.6g} {:>12.6g} {:>14.8g} {:>14.8g} {:>12.6g}\n", row.step, row.time, row.temperature, row.potential,
-             row.potential + row.kinetic, trace(row.pressure) / 3);
+  fmt::print("{:>10} {:>10.6g} {:>12.6g} {:>14.8g} {:>14.8g} {:>12.6g}\n", row.step, row.time,
+             row.temperature, row.potential, row.potential + row.kinetic, trace(row.pressure) / 3);
 }
 
 void Console::progress(u64 step) {
@@ -60,16 +70,19 @@ void Console::progress(u64 step) {
 
   const double seconds = std::chrono::duration<double>(now - started_).count();
   const double done = static_cast<double>(step) / static_cast<double>(model_.total_steps());
-  const std::string status = fmt::format("{:3.0f}%  {}  {} left", 100 * done, speed_text(model_, static_cast<double>(step), 0, seconds),
+  const std::string status = fmt::format("{:3.0f}%  {}  {} left", 100 * done,
+                                         speed_text(model_, static_cast<double>(step), 0, seconds),
                                          clock_text(seconds * (1 - done) / done));
   if (!terminal_) {
     fmt::print(stderr, "step {} of {}: {}\n", step, model_.total_steps(), status);
     return;
   }
   const std::size_t width = terminal_width() - 1;
-  const std::size_t cells = std::clamp(width, status.size() + 8, status.size() + 43) - status.size() - 3;
+  const std::size_t cells =
+      std::clamp(width, status.size() + 8, status.size() + 43) - status.size() - 3;
   const auto filled = static_cast<std::size_t>(done * static_cast<double>(cells));
-  fmt::print(stderr, "\r{:.{}}\033[K", fmt::format("[{:<{}}] {}", std::string(filled, '#'), cells, status), width);
+  fmt::print(stderr, "\r{:.{}}\033[K",
+             fmt::format("[{:<{}}] {}", std::string(filled, '#'), cells, status), width);
   bar_shown_ = true;
 }
 

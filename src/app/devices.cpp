@@ -18,14 +18,24 @@ void devices_command(const Options& options, Json& document) {
     }
     for (const DeviceInfo& device : inventory.devices) {
       const bool automatic = backend == chosen.backend && device.index == chosen.index;
-      document["devices"].push_back({{"backend", name_of(backend)}, {"index", device.index}, {"name", device.name},
-                                     {"driver", device.driver}, {"gpu", device.gpu}, {"memory", device.memory},
-                                     {"compute_units", device.compute_units}, {"auto", automatic}});
-      text += fmt::format("{} {:<6} {:>2}  {}: {} {}, {:.0f} GB, {}\n", automatic ? '*' : ' ', name_of(backend), device.index, device.name,
-                          device.compute_units, device.gpu ? "compute units" : "threads", static_cast<double>(device.memory) / 1e9, device.driver);
+      document["devices"].push_back({{"backend", name_of(backend)},
+                                     {"index", device.index},
+                                     {"name", device.name},
+                                     {"driver", device.driver},
+                                     {"gpu", device.gpu},
+                                     {"memory", device.memory},
+                                     {"compute_units", device.compute_units},
+                                     {"auto", automatic}});
+      text += fmt::format("{} {:<6} {:>2}  {}: {} {}, {:.0f} GB, {}\n", automatic ? '*' : ' ',
+                          name_of(backend), device.index, device.name, device.compute_units,
+                          device.gpu ? "compute units" : "threads",
+                          static_cast<double>(device.memory) / 1e9, device.driver);
     }
   }
-  if (!options.json) fmt::print("{}\n* is what --backend auto takes. Choose another with --backend NAME --device N.\n", text);
+  if (!options.json)
+    fmt::print(
+        "{}\n* is what --backend auto takes. Choose another with --backend NAME --device N.\n",
+        text);
 }
 
 }  // namespace lockstep

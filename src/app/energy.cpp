@@ -13,15 +13,18 @@ namespace {
 
 void write_forces(const std::string& path, const std::vector<Vec3>& forces) {
   std::ofstream file(path);
-  for (const Vec3& force : forces) file << fmt::format("{} {} {}\n", force.x + 0.0, force.y + 0.0, force.z + 0.0);
-  if (!file.flush()) throw ResourceError(fmt::format("cannot write '{}': {}", path, std::strerror(errno)));
+  for (const Vec3& force : forces)
+    file << fmt::format("{} {} {}\n", force.x + 0.0, force.y + 0.0, force.z + 0.0);
+  if (!file.flush())
+    throw ResourceError(fmt::format("cannot write '{}': {}", path, std::strerror(errno)));
 }
 
 /// Entries with no name of their own add up under their type's.
 Json terms_of(const Model& model, const Totals& totals, const Thermo& thermo) {
   const std::vector<PairEntry>& entries = model.force_field.entries;
   Json terms = Json::object();
-  for (std::size_t i = 0; i < entries.size(); ++i) terms[entries[i].name] = terms.value(entries[i].name, 0.0) + totals.energies[i];
+  for (std::size_t i = 0; i < entries.size(); ++i)
+    terms[entries[i].name] = terms.value(entries[i].name, 0.0) + totals.energies[i];
   if (std::ranges::any_of(entries, &PairEntry::tail_correction)) terms["tail"] = thermo.tail;
   return terms;
 }
@@ -31,8 +34,10 @@ Json terms_of(const Model& model, const Totals& totals, const Thermo& thermo) {
 void energy_command(const Options& options, Json& document) {
   const Deck deck = options.read_deck();
   const Model& model = deck.model;
-  const std::unique_ptr<Device> device = options.backend == "reference" ? nullptr : open_announced_device(options);
-  const Evaluation result = device ? Simulation(*device, model).evaluate() : reference::evaluate(model);
+  const std::unique_ptr<Device> device =
+      options.backend == "reference" ? nullptr : open_announced_device(options);
+  const Evaluation result =
+      device ? Simulation(*device, model).evaluate() : reference::evaluate(model);
   const Thermo thermo = Thermometer(model).read(result.totals, {}, 0, 0);
   if (!options.forces.empty()) write_forces(options.forces, result.atoms.forces);
 
@@ -50,10 +55,13 @@ void energy_command(const Options& options, Json& document) {
               {"backend", device ? name_of(device->info().backend) : "reference"}};
   if (options.json) return;
 
-  const auto print = [](std::string_view name, double value, std::string_view unit) { fmt::print("{:<12} {:>18.10g} {}\n", name, value, unit); };
+  const auto print = [](std::string_view name, double value, std::string_view unit) {
+    fmt::print("{:<12} {:>18.10g} {}\n", name, value, unit);
+  };
   fmt::print("{:<12} {:>18}\n", "atoms", model.system.atoms.size());
   print("potential", thermo.potential, model.units.energy);
-  for (const auto& term : document["terms"].items()) print("  " + term.key(), term.value(), model.units.energy);
+  for (const auto& term : document["terms"].items())
+    print("  " + term.key(), term.value(), model.units.energy);
   print("kinetic", thermo.kinetic, model.units.energy);
   print("virial", thermo.virial, model.units.energy);
   print("pressure", pressure, model.units.pressure);

@@ -19,22 +19,31 @@ using Command = void (*)(const Options&, Json&);
 class CommandLine {
  public:
   CommandLine() {
-    app_.set_version_flag("--version", fmt::format("lockstep {} (arithmetic {})", version(), arithmetic_version));
+    app_.set_version_flag(
+        "--version", fmt::format("lockstep {} (arithmetic {})", version(), arithmetic_version));
     app_.require_subcommand(0, 1);
 
-    CLI::App* run = add("run", run_command, "Run a deck", "lockstep run melt.yaml --set run.0.steps=500");
+    CLI::App* run =
+        add("run", run_command, "Run a deck", "lockstep run melt.yaml --set run.0.steps=500");
     add_deck(run);
     add_device(run, {"auto", "cuda", "opencl", "cpu"});
-    run->add_option("-o,--output", options.output, "The run's folder. Default: the deck's name plus .out")->type_name("DIR");
-    run->add_flag("--overwrite", options.overwrite, "Replace the files of an earlier run in that folder");
+    run->add_option("-o,--output", options.output,
+                    "The run's folder. Default: the deck's name plus .out")
+        ->type_name("DIR");
+    run->add_flag("--overwrite", options.overwrite,
+                  "Replace the files of an earlier run in that folder");
 
-    CLI::App* energy = add("energy", energy_command, "Evaluate a deck's starting structure", "lockstep energy melt.yaml --backend reference");
+    CLI::App* energy = add("energy", energy_command, "Evaluate a deck's starting structure",
+                           "lockstep energy melt.yaml --backend reference");
     add_deck(energy);
     add_device(energy, {"auto", "cuda", "opencl", "cpu", "reference"});
-    energy->add_option("--forces", options.forces, "Write fx fy fz, a line for each atom")->type_name("FILE");
+    energy->add_option("--forces", options.forces, "Write fx fy fz, a line for each atom")
+        ->type_name("FILE");
 
-    add_deck(add("check", check_command, "Validate a deck and the files that it names", "lockstep check melt.yaml"));
-    add("devices", devices_command, "List the devices, and say why a back end is missing", "lockstep devices")
+    add_deck(add("check", check_command, "Validate a deck and the files that it names",
+                 "lockstep check melt.yaml"));
+    add("devices", devices_command, "List the devices, and say why a back end is missing",
+        "lockstep devices")
         ->add_option("--backend", options.backend, "List only this one")
         ->check(CLI::IsMember({"auto", "cuda", "opencl", "cpu"}));
   }
@@ -57,21 +66,31 @@ class CommandLine {
   Options options;
 
  private:
-  CLI::App* add(const std::string& name, Command command, const std::string& description, const std::string& example) {
+  CLI::App* add(const std::string& name, Command command, const std::string& description,
+                const std::string& example) {
     CLI::App* subcommand = app_.add_subcommand(name, description)->footer("Example: " + example);
-    subcommand->add_flag("--json", options.json, "Print one JSON document, and nothing else, on standard output");
+    subcommand->add_flag("--json", options.json,
+                         "Print one JSON document, and nothing else, on standard output");
     return subcommand->callback([this, command] { command_ = command; });
   }
 
   void add_deck(CLI::App* command) {
     command->add_option("deck", options.deck, "A YAML deck")->required()->type_name("DECK");
-    command->add_option("--set", options.overrides, "Change a key of the deck. Repeatable")->type_name("PATH=VALUE")->allow_extra_args(false);
+    command->add_option("--set", options.overrides, "Change a key of the deck. Repeatable")
+        ->type_name("PATH=VALUE")
+        ->allow_extra_args(false);
   }
 
   void add_device(CLI::App* command, const std::vector<std::string>& backends) {
-    command->add_option("--backend", options.backend, "Default: auto, the fastest kind of device present")->check(CLI::IsMember(backends));
-    command->add_option("--device", options.device, "An index within the back end. Default: its best")->check(CLI::Range(0, 1023));
-    command->add_option("--threads", options.threads, "For the CPU back end. Default: all")->check(CLI::Range(1, 4096));
+    command
+        ->add_option("--backend", options.backend,
+                     "Default: auto, the fastest kind of device present")
+        ->check(CLI::IsMember(backends));
+    command
+        ->add_option("--device", options.device, "An index within the back end. Default: its best")
+        ->check(CLI::Range(0, 1023));
+    command->add_option("--threads", options.threads, "For the CPU back end. Default: all")
+        ->check(CLI::Range(1, 4096));
   }
 
   CLI::App app_{"Molecular dynamics with the same bits on CUDA, OpenCL and the CPU.", "lockstep"};
@@ -108,4 +127,6 @@ int run_command_line(int count, char** words) {
 }  // namespace
 }  // namespace lockstep
 
-int main(int count, char** words) { return lockstep::run_command_line(count, words); }  // NOLINT(bugprone-exception-escape)
+int main(int count, char** words) {
+  return lockstep::run_command_line(count, words);
+}  // NOLINT(bugprone-exception-escape)

@@ -26,7 +26,8 @@ void request_stop(int signal) {
 
 class Reporter final : public Observer {
  public:
-  Reporter(RunFolder& folder, const Model& model, bool with_table) : folder_(folder), console_(model, with_table) {}
+  Reporter(RunFolder& folder, const Model& model, bool with_table)
+      : folder_(folder), console_(model, with_table) {}
 
   void stage_begins(const Stage& stage) override { console_.stage_begins(stage); }
   void frame(Frame&& frame) override { folder_.add(std::move(frame)); }
@@ -49,11 +50,15 @@ class Reporter final : public Observer {
 
 fs::path folder_for(const Options& options) {
   const fs::path deck = options.deck;
-  fs::path folder = options.output.empty() ? (deck.extension() == ".gz" ? deck.stem() : deck).stem() += ".out" : fs::path(options.output);
+  fs::path folder = options.output.empty()
+                        ? (deck.extension() == ".gz" ? deck.stem() : deck).stem() += ".out"
+                        : fs::path(options.output);
   require_usable_folder(folder, options.overwrite);
   std::error_code absent;
   if (fs::equivalent(deck, folder / "deck.yaml", absent)) {
-    throw InputError(fmt::format("the run would write over its own deck, '{}'. Use --output for another folder", options.deck));
+    throw InputError(
+        fmt::format("the run would write over its own deck, '{}'. Use --output for another folder",
+                    options.deck));
   }
   return folder;
 }
@@ -63,13 +68,23 @@ fs::path folder_for(const Options& options) {
 void run_command(const Options& options, Json& document) {
   const Deck deck = options.read_deck();
   const Model& model = deck.model;
-  if (model.stages.empty()) throw LocatedError({options.deck, 1, 1}, "the deck has no stages. Add some, as in run: [{steps: 1000, timestep: 0.005}]");
+  if (model.stages.empty())
+    throw LocatedError(
+        {options.deck, 1, 1},
+        "the deck has no stages. Add some, as in run: [{steps: 1000, timestep: 0.005}]");
   const fs::path path = folder_for(options);
   const std::unique_ptr<Device> device = open_announced_device(options);
-  document = {{"status", "failed"}, {"version", version()}, {"arithmetic", arithmetic_version},
-              {"backend", name_of(device->info().backend)}, {"device", device->info().name}, {"ranks", 1},
-              {"atoms", model.system.atoms.size()}, {"step", 0}, {"time", 0.0},
-              {"state_hash", nullptr}, {"atom_steps_per_second", 0.0}};
+  document = {{"status", "failed"},
+              {"version", version()},
+              {"arithmetic", arithmetic_version},
+              {"backend", name_of(device->info().backend)},
+              {"device", device->info().name},
+              {"ranks", 1},
+              {"atoms", model.system.atoms.size()},
+              {"step", 0},
+              {"time", 0.0},
+              {"state_hash", nullptr},
+              {"atom_steps_per_second", 0.0}};
 
   // An earlier run is replaced only once the device has taken this one.
   std::optional<Simulation> simulation;
@@ -93,18 +108,24 @@ void run_command(const Options& options, Json& document) {
       instability = error;
     }
     folder.finish();
-    const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
+    const double seconds =
+        std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
 
     const u64 step = simulation ? simulation->step() : 0;
     const double time = simulation ? simulation->time() : 0;
-    const std::string hash = hexadecimal(simulation ? simulation->hash() : state_hash(model.system, 0, model.seed));
-    document.update({{"step", step}, {"time", time}, {"state_hash", hash},
-                     {"atom_steps_per_second", static_cast<double>(model.system.atoms.size()) * static_cast<double>(step) / seconds}});
+    const std::string hash =
+        hexadecimal(simulation ? simulation->hash() : state_hash(model.system, 0, model.seed));
+    document.update({{"step", step},
+                     {"time", time},
+                     {"state_hash", hash},
+                     {"atom_steps_per_second", static_cast<double>(model.system.atoms.size()) *
+                                                   static_cast<double>(step) / seconds}});
     if (instability) throw InstabilityError(*instability);
     document["status"] = finished ? "finished" : "stopped";
     folder.write_summary(json_text(document));
     if (options.json) return;
-    fmt::print("{} at step {} after {:.3g} s: {}\nOutput: {}\nstate_hash {}\n", finished ? "Finished" : "Stopped", step, seconds,
+    fmt::print("{} at step {} after {:.3g} s: {}\nOutput: {}\nstate_hash {}\n",
+               finished ? "Finished" : "Stopped", step, seconds,
                speed_text(model, static_cast<double>(step), time, seconds), path.string(), hash);
   } catch (const std::exception& error) {
     document.update({{"status", "failed"}, {"error", error.what()}});

@@ -37,7 +37,8 @@ class Box {
   /// The distance between each pair of opposite faces.
   Vec3 widths() const;
   double smallest_width() const;
-  /// The sum of edge over width: 3 for an orthogonal box. Rounding errors of distances grow with it.
+  /// The sum of edge over width: 3 for an orthogonal box. Rounding errors of distances grow with
+  /// it.
   double skew() const;
 
   Vec3 to_engine(Vec3 vector) const { return axes_ * vector; }

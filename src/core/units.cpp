@@ -19,11 +19,14 @@ constexpr double kilocalorie_joule = 4184 / avogadro;
 constexpr double dalton_kilogram = 1e-3 / avogadro;
 
 constexpr std::array<UnitSystem, 3> systems = {{
-    {"lj", "sigma", "tau", "epsilon", "m", "epsilon/k", "epsilon/sigma3", 1, 1, 1, 0x1p-19, 0x1p-32, 2000},
+    {"lj", "sigma", "tau", "epsilon", "m", "epsilon/k", "epsilon/sigma3", 1, 1, 1, 0x1p-19, 0x1p-32,
+     2000},
     {"metal", "Angstrom", "ps", "eV", "g/mol", "K", "bar", boltzmann_joule / electronvolt_joule,
-     dalton_kilogram * 1e4 / electronvolt_joule, electronvolt_joule * 1e30 / 1e5, 0x1p-24, 0x1p-38, 1000},
+     dalton_kilogram * 1e4 / electronvolt_joule, electronvolt_joule * 1e30 / 1e5, 0x1p-24, 0x1p-38,
+     1000},
     {"real", "Angstrom", "fs", "kcal/mol", "g/mol", "K", "atm", boltzmann_joule / kilocalorie_joule,
-     dalton_kilogram * 1e10 / kilocalorie_joule, kilocalorie_joule * 1e30 / 101325, 0x1p-20, 0x1p-34, 1000},
+     dalton_kilogram * 1e10 / kilocalorie_joule, kilocalorie_joule * 1e30 / 101325, 0x1p-20,
+     0x1p-34, 1000},
 }};
 
 struct Unit {
@@ -49,8 +52,8 @@ constexpr auto units = std::to_array<Unit>({
     {"\u03bcs", Dimension::time, 1e9},
     {"kJ/mol", Dimension::energy, 1},
     {"kcal/mol", Dimension::energy, 4.184},
-    {"eV", Dimension::energy, electronvolt_joule * avogadro / 1e3},
-    {"meV", Dimension::energy, electronvolt_joule * avogadro / 1e6},
+    {"eV", Dimension::energy, electronvolt_joule* avogadro / 1e3},
+    {"meV", Dimension::energy, electronvolt_joule* avogadro / 1e6},
     {"g/mol", Dimension::mass, 1},
     {"amu", Dimension::mass, 1},
     {"Da", Dimension::mass, 1},
@@ -74,7 +77,8 @@ constexpr auto units = std::to_array<Unit>({
 std::string choices(const UnitSystem& system, Dimension dimension) {
   std::vector<std::string_view> symbols;
   for (const Unit& unit : units) {
-    if (unit.dimension == dimension && unit.reduced == system.reduced()) symbols.push_back(unit.symbol);
+    if (unit.dimension == dimension && unit.reduced == system.reduced())
+      symbols.push_back(unit.symbol);
   }
   if (symbols.empty()) return "Give a bare number";
   return fmt::format("Give a bare number, or one of: {}", fmt::join(symbols, ", "));
@@ -83,12 +87,14 @@ std::string choices(const UnitSystem& system, Dimension dimension) {
 }  // namespace
 
 std::string_view name_of(Dimension dimension) {
-  constexpr std::array names = {"a pure number", "a length", "a time", "an energy", "a mass", "a temperature", "a pressure", "a density"};
+  constexpr std::array names = {"a pure number", "a length",      "a time",     "an energy",
+                                "a mass",        "a temperature", "a pressure", "a density"};
   return names.at(static_cast<std::size_t>(dimension));
 }
 
 std::string_view UnitSystem::symbol(Dimension dimension) const {
-  const std::array<std::string_view, 8> symbols = {"", length, time, energy, mass, temperature, pressure, "g/cm3"};
+  const std::array<std::string_view, 8> symbols = {"",   length,      time,     energy,
+                                                   mass, temperature, pressure, "g/cm3"};
   return symbols.at(static_cast<std::size_t>(dimension));
 }
 
@@ -98,11 +104,13 @@ double UnitSystem::convert(double value, std::string_view unit, Dimension dimens
     throw InputError(fmt::format("'{}' is not a known unit. {}", unit, choices(*this, dimension)));
   }
   if (given->dimension != dimension) {
-    throw InputError(fmt::format("'{}' measures {}, but this is {}. {}", unit, name_of(given->dimension),
-                                 name_of(dimension), choices(*this, dimension)));
+    throw InputError(fmt::format("'{}' measures {}, but this is {}. {}", unit,
+                                 name_of(given->dimension), name_of(dimension),
+                                 choices(*this, dimension)));
   }
   if (given->reduced != reduced()) {
-    throw InputError(fmt::format("'{}' has no meaning in {} units. {}", unit, name, choices(*this, dimension)));
+    throw InputError(
+        fmt::format("'{}' has no meaning in {} units. {}", unit, name, choices(*this, dimension)));
   }
   const double own_size = std::ranges::find(units, symbol(dimension), &Unit::symbol)->size;
   return given->size == own_size ? value : value * given->size / own_size;

@@ -12,7 +12,7 @@ std::string_view name_of(Dimension dimension);
 struct UnitSystem {
   std::string_view name;
   std::string_view length, time, energy, mass, temperature, pressure;  ///< Symbols.
-  double boltzmann;             ///< Energy per temperature.
+  double boltzmann;                                                    ///< Energy per temperature.
   double energy_per_mv2;        ///< Energy per mass times velocity squared.
   double pressure_per_density;  ///< Pressure per energy per volume.
   double force_quantum;

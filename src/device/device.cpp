@@ -16,8 +16,9 @@ std::string_view name_of(Backend backend) {
 Handle Device::allocate(std::size_t bytes) {
   Handle memory = bytes <= info_.largest_buffer ? try_allocate(bytes) : nullptr;
   if (!memory) {
-    throw ResourceError(fmt::format("{} has no room for another {:.2f} GB; it has {:.2f} GB in all", info_.name,
-                                    static_cast<double>(bytes) / 1e9, static_cast<double>(info_.memory) / 1e9));
+    throw ResourceError(fmt::format("{} has no room for another {:.2f} GB; it has {:.2f} GB in all",
+                                    info_.name, static_cast<double>(bytes) / 1e9,
+                                    static_cast<double>(info_.memory) / 1e9));
   }
   return memory;
 }

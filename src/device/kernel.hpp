@@ -46,8 +46,11 @@ class Kernel<void(kernel::WorkItem, Parameters...)> {
 
   /// Queues `items` work items for each replica, or a few more to fill the last group.
   void operator()(u64 items, u32 replicas, HostArgument<Parameters>... arguments) const {
-    const std::array<Argument, sizeof...(Parameters)> bytes = {std::as_bytes(std::span(&arguments.value, 1))...};
-    device_->launch(entry_, {static_cast<u32>(divide_up<u64>(items, group_size_)), group_size_, replicas}, bytes);
+    const std::array<Argument, sizeof...(Parameters)> bytes = {
+        std::as_bytes(std::span(&arguments.value, 1))...};
+    device_->launch(entry_,
+                    {static_cast<u32>(divide_up<u64>(items, group_size_)), group_size_, replicas},
+                    bytes);
   }
 
  private:

@@ -29,7 +29,8 @@ void append_file(std::string& source, std::string_view path) {
 
 std::string program_source(Backend backend, const Program& program) {
   std::string source;
-  for (const auto& [name, value] : program.defines) source += fmt::format("#define {} {}\n", name, value);
+  for (const auto& [name, value] : program.defines)
+    source += fmt::format("#define {} {}\n", name, value);
   append_file(source, fmt::format("{}/prelude.h", name_of(backend)));
   append_file(source, program.file);
   return source;

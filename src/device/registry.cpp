@@ -24,26 +24,35 @@ Inventory fastest_inventory() {
 
 Inventory find_devices(Backend backend) {
   try {
-    return {backend == Backend::cuda ? cuda_devices() : backend == Backend::opencl ? opencl_devices() : cpu_devices(), {}};
+    return {backend == Backend::cuda     ? cuda_devices()
+            : backend == Backend::opencl ? opencl_devices()
+                                         : cpu_devices(),
+            {}};
   } catch (const ResourceError& error) {
     return {{}, error.what()};
   }
 }
 
 const DeviceInfo& best_device(const std::vector<DeviceInfo>& devices) {
-  return *std::ranges::max_element(devices, {}, [](const DeviceInfo& device) { return std::pair(device.gpu, device.compute_units); });
+  return *std::ranges::max_element(devices, {}, [](const DeviceInfo& device) {
+    return std::pair(device.gpu, device.compute_units);
+  });
 }
 
 DeviceInfo choose_device(const DeviceRequest& request) {
-  const Inventory inventory = request.backend ? find_devices(*request.backend) : fastest_inventory();
+  const Inventory inventory =
+      request.backend ? find_devices(*request.backend) : fastest_inventory();
   const std::vector<DeviceInfo>& devices = inventory.devices;
   if (devices.empty()) {
-    throw ResourceError(fmt::format("the {} back end is not available: {}", name_of(request.backend.value_or(Backend::cpu)), inventory.why_none));
+    throw ResourceError(fmt::format("the {} back end is not available: {}",
+                                    name_of(request.backend.value_or(Backend::cpu)),
+                                    inventory.why_none));
   }
   if (!request.index) return best_device(devices);
   if (*request.index < 0 || static_cast<std::size_t>(*request.index) >= devices.size()) {
-    throw ResourceError(fmt::format("the {} back end has no device {}: its last is {}. 'lockstep devices' lists them",
-                                    name_of(devices.front().backend), *request.index, devices.size() - 1));
+    throw ResourceError(fmt::format(
+        "the {} back end has no device {}: its last is {}. 'lockstep devices' lists them",
+        name_of(devices.front().backend), *request.index, devices.size() - 1));
   }
   return devices[static_cast<std::size_t>(*request.index)];
 }

@@ -7,7 +7,8 @@
 
 namespace lockstep {
 
-SharedLibrary::SharedLibrary(const std::vector<std::string>& candidates, const std::string& if_missing) {
+SharedLibrary::SharedLibrary(const std::vector<std::string>& candidates,
+                             const std::string& if_missing) {
   for (const std::string& candidate : candidates) {
     handle_ = dlopen(candidate.c_str(), RTLD_NOW | RTLD_LOCAL);
     name_ = candidate;
@@ -18,7 +19,8 @@ SharedLibrary::SharedLibrary(const std::vector<std::string>& candidates, const s
 
 SharedLibrary::Symbol SharedLibrary::operator[](const char* symbol) const {
   void* address = dlsym(handle_, symbol);
-  if (address == nullptr) throw ResourceError(fmt::format("{} is too old: it lacks {}", name_, symbol));
+  if (address == nullptr)
+    throw ResourceError(fmt::format("{} is too old: it lacks {}", name_, symbol));
   return {address};
 }
 

@@ -15,7 +15,10 @@ constexpr u32 longest_batch = 2000;
 }  // namespace
 
 Simulation::Simulation(Device& device, const Model& model)
-    : model_(model), stepper_(device, std::array{&model}, domain_), thermometer_(model), batch_steps_(shortest_batch) {}
+    : model_(model),
+      stepper_(device, std::array{&model}, domain_),
+      thermometer_(model),
+      batch_steps_(shortest_batch) {}
 
 bool Simulation::run(Observer& observer) {
   for (const Stage& stage : model_.stages) {
@@ -41,7 +44,8 @@ void Simulation::begin_stage(const Stage& stage) {
   stepper_.set_dynamics(0, stage);
   if (stage.initial_temperature) {
     System drawn = system();
-    draw_velocities(drawn, model_.units, *stage.initial_temperature, stage.degrees_of_freedom(drawn.atoms.size()), model_.seed, step());
+    draw_velocities(drawn, model_.units, *stage.initial_temperature,
+                    stage.degrees_of_freedom(drawn.atoms.size()), model_.seed, step());
     stepper_.replace_atoms(std::array<const System*, 1>{&drawn});
   }
 }
@@ -51,15 +55,20 @@ void Simulation::run_batch(u64 end, Observer& observer) {
   const auto& frames = model_.output.trajectory;
   const u64 first = step();
   const u64 frame_step = frames ? next_due(frames->every, first) : end + 1;
-  const auto row_due = [this](u64 at) { return model_.output.thermo && next_due(model_.output.thermo->every, at - 1) == at; };
+  const auto row_due = [this](u64 at) {
+    return model_.output.thermo && next_due(model_.output.thermo->every, at - 1) == at;
+  };
   const bool frame_energies = frames && frames->energy;
-  const auto steps = static_cast<u32>(std::min({end - first, frame_step - first, u64{batch_steps_}}));
+  const auto steps =
+      static_cast<u32>(std::min({end - first, frame_step - first, u64{batch_steps_}}));
 
   const auto started = std::chrono::steady_clock::now();
-  const std::vector<Sample> samples = stepper_.advance(steps, [&](u64 at) { return row_due(at) || (frame_energies && at == frame_step); });
+  const std::vector<Sample> samples = stepper_.advance(
+      steps, [&](u64 at) { return row_due(at) || (frame_energies && at == frame_step); });
   const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - started;
   const double fitting = static_cast<double>(step() - first) * batch_seconds / taken.count();
-  batch_steps_ = static_cast<u32>(std::clamp<double>(fitting, shortest_batch, std::min(batch_steps_ * 3 / 2, longest_batch)));
+  batch_steps_ = static_cast<u32>(
+      std::clamp<double>(fitting, shortest_batch, std::min(batch_steps_ * 3 / 2, longest_batch)));
 
   for (const Sample& sample : samples) {
     if (row_due(sample.step)) observer.thermo(thermo_of(sample));
@@ -81,7 +90,8 @@ Thermo Simulation::thermo_of(const Sample& sample) const {
 Frame Simulation::frame() const {
   const auto& wanted = model_.output.trajectory;
   const bool results = wanted && (wanted->force || wanted->energy);
-  return {step(), time(), system(), results ? std::move(stepper_.state().download_results().front()) : AtomResults{}};
+  return {step(), time(), system(),
+          results ? std::move(stepper_.state().download_results().front()) : AtomResults{}};
 }
 
 }  // namespace lockstep

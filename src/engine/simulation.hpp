@@ -37,8 +37,12 @@ class Simulation {
 
  private:
   void begin_stage(const Stage& stage);
-  u64 next_due(const Period& period, u64 after) const { return period.next_after(after, stage_start_, stage_.timestep); }
-  double time_at(u64 at) const { return stage_start_time_ + static_cast<double>(at - stage_start_) * stage_.timestep; }
+  u64 next_due(const Period& period, u64 after) const {
+    return period.next_after(after, stage_start_, stage_.timestep);
+  }
+  double time_at(u64 at) const {
+    return stage_start_time_ + static_cast<double>(at - stage_start_) * stage_.timestep;
+  }
   void run_batch(u64 end, Observer& observer);
   Thermo thermo_of(const Sample& sample) const;
   Frame frame() const;

@@ -37,15 +37,20 @@ std::optional<FrameText> next_frame(LineReader& reader, const std::string& name,
   if (!opening) return std::nullopt;
   const double count = parse_number(trimmed(opening->text)).value_or(0);
   if (count < 1 || count != std::floor(count) || count > most_atoms) {
-    throw LocatedError({name, opening->number, 1},
-                       fmt::format("a frame starts with its number of atoms, from 1 to {}, not with '{:.40}'{}", most_atoms, opening->text,
-                                   first ? "" : ". Does the frame before it have more atoms than it says?"));
+    throw LocatedError(
+        {name, opening->number, 1},
+        fmt::format("a frame starts with its number of atoms, from 1 to {}, not with '{:.40}'{}",
+                    most_atoms, opening->text,
+                    first ? "" : ". Does the frame before it have more atoms than it says?"));
   }
   FrameText frame{{reader.next().value_or(""), reader.line_number()}, {}};
   while (static_cast<double>(frame.atoms.size()) < count) {
     std::optional<Line> line = next_content(reader);
     if (!line) {
-      throw LocatedError({name, reader.line_number(), 1}, fmt::format("the file ends after {} of the {} atoms that line {} announces", frame.atoms.size(), count, opening->number));
+      throw LocatedError(
+          {name, reader.line_number(), 1},
+          fmt::format("the file ends after {} of the {} atoms that line {} announces",
+                      frame.atoms.size(), count, opening->number));
     }
     frame.atoms.push_back(*std::move(line));
   }
@@ -61,25 +66,33 @@ FrameText find_frame(const std::filesystem::path& path, std::optional<u64> wante
     if (wanted == count++) return last;
   }
   if (count == 0) throw LocatedError({path.string(), 1, 1}, "the file is empty");
-  if (wanted) throw InputError(fmt::format("there is no frame {}: '{}' has {}, and they count from 0", *wanted, path.string(), count));
+  if (wanted)
+    throw InputError(fmt::format("there is no frame {}: '{}' has {}, and they count from 0",
+                                 *wanted, path.string(), count));
   return last;
 }
 
 Box box_of(const XyzHeader& header, const XyzRequest& request) {
   if (!header.periodic && !request.assume_periodic) {
-    throw InputError("pbc has a direction that is not periodic, which is not available in this version. "
-                     "To make it periodic, add periodic: [true, true, true] to system");
+    throw InputError(
+        "pbc has a direction that is not periodic, which is not available in this version. "
+        "To make it periodic, add periodic: [true, true, true] to system");
   }
-  if (header.lattice && request.box) throw InputError("the file has a Lattice, so system.box must be left out");
+  if (header.lattice && request.box)
+    throw InputError("the file has a Lattice, so system.box must be left out");
   if (header.lattice) return Box(*header.lattice);
   if (request.box) return Box(*request.box);
-  throw InputError("this line has no Lattice=\"...\", so the deck must give a box: add box: [x, y, z] to system");
+  throw InputError(
+      "this line has no Lattice=\"...\", so the deck must give a box: add box: [x, y, z] to "
+      "system");
 }
 
 class AtomReader {
  public:
   AtomReader(const XyzHeader& header, const XyzRequest& request, std::string file)
-      : header_(header), file_(std::move(file)), structure_{{box_of(header, request), {}, {}}, mass_.has_value(), {}} {
+      : header_(header),
+        file_(std::move(file)),
+        structure_{{box_of(header, request), {}, {}}, mass_.has_value(), {}} {
     if (!position_) throw InputError("Properties has no positions, pos:R:3");
     if (!name_ && !atomic_number_) throw InputError("Properties has no species, species:S:1");
   }
@@ -88,13 +101,16 @@ class AtomReader {
     line_ = &line;
     words_ = split(line.text);
     if (words_.size() < header_.columns || (header_.declared && words_.size() > header_.columns)) {
-      fail(0, fmt::format("an atom has {} columns, but this line has {}", header_.columns, words_.size()));
+      fail(0, fmt::format("an atom has {} columns, but this line has {}", header_.columns,
+                          words_.size()));
     }
     const std::string name = species_name();
     Atom atom{.species = species_.emplace(name, species_.size()).first->second};
-    if (species_.size() > most_species) fail(0, fmt::format("the limit is {} species", most_species));
+    if (species_.size() > most_species)
+      fail(0, fmt::format("the limit is {} species", most_species));
     const double mass = mass_ ? number(*mass_) : element_mass(name).value_or(0);
-    if (mass_ && !(mass >= lightest_mass && mass <= heaviest_mass)) fail(*mass_, "a mass must be positive, from 1e-12 to 1e12");
+    if (mass_ && !(mass >= lightest_mass && mass <= heaviest_mass))
+      fail(*mass_, "a mass must be positive, from 1e-12 to 1e12");
     atom.mass = static_cast<float>(mass);
     atom.position = structure_.system.box.locate(vector(position_.value_or(0)));
     if (velocity_) {
@@ -117,7 +133,8 @@ class AtomReader {
 
  private:
   [[noreturn]] void fail(std::size_t column, const std::string& message) const {
-    throw LocatedError({file_, line_->number, words_[column].data() - line_->text.data() + 1}, message);
+    throw LocatedError({file_, line_->number, words_[column].data() - line_->text.data() + 1},
+                       message);
   }
 
   double number(std::size_t column) const {
@@ -126,12 +143,15 @@ class AtomReader {
     return *value;
   }
 
-  Vec3 vector(std::size_t first) const { return {number(first), number(first + 1), number(first + 2)}; }
+  Vec3 vector(std::size_t first) const {
+    return {number(first), number(first + 1), number(first + 2)};
+  }
 
   std::string species_name() const {
     if (name_) {
       const std::vector<std::string_view> unquoted = split(words_[*name_], "\"");
-      if (unquoted.size() != 1 || unquoted[0] == "default") fail(*name_, fmt::format("{} cannot name a species", words_[*name_]));
+      if (unquoted.size() != 1 || unquoted[0] == "default")
+        fail(*name_, fmt::format("{} cannot name a species", words_[*name_]));
       return std::string(unquoted[0]);
     }
     const std::size_t column = atomic_number_.value_or(0);
@@ -145,7 +165,8 @@ class AtomReader {
   std::optional<std::size_t> name_ = header_.column({"species", "element", "symbols", "type"}, 1);
   std::optional<std::size_t> atomic_number_ = header_.column({"z", "numbers"}, 1);
   std::optional<std::size_t> position_ = header_.column({"pos", "position", "positions"}, 3);
-  std::optional<std::size_t> velocity_ = header_.column({"vel", "velo", "velocity", "velocities"}, 3);
+  std::optional<std::size_t> velocity_ =
+      header_.column({"vel", "velo", "velocity", "velocities"}, 3);
   std::optional<std::size_t> momentum_ = header_.column({"momenta"}, 3);
   std::optional<std::size_t> mass_ = header_.column({"mass", "masses"}, 1);
   XyzStructure structure_;
@@ -158,10 +179,13 @@ class AtomReader {
 
 void XyzStructure::apply_momenta(const UnitSystem& units) {
   // ASE's unit of velocity makes m v^2 an energy in eV. In reduced units, it stands for epsilon.
-  const double scale = units.reduced() ? 1 : std::sqrt(units.convert(1, "eV", Dimension::energy) / units.energy_per_mv2);
+  const double scale =
+      units.reduced() ? 1
+                      : std::sqrt(units.convert(1, "eV", Dimension::energy) / units.energy_per_mv2);
   for (std::size_t id = 0; id < momenta.size(); ++id) {
     const auto& [momentum, mass] = momenta[id];
-    system.set_velocity(system.atoms[id], scale / (mass > 0 ? mass : system.atoms[id].mass) * momentum);
+    system.set_velocity(system.atoms[id],
+                        scale / (mass > 0 ? mass : system.atoms[id].mass) * momentum);
   }
 }
 

@@ -10,12 +10,14 @@ namespace lockstep {
 /// A trajectory in H5MD 1.1, laid out as docs/files.md says. It is flushed after every frame.
 class H5mdWriter {
  public:
-  H5mdWriter(const std::filesystem::path& path, const Model& model, const TrajectoryOutput& fields, const std::string& deck);
+  H5mdWriter(const std::filesystem::path& path, const Model& model, const TrajectoryOutput& fields,
+             const std::string& deck);
 
   void append(const Frame& frame);
 
  private:
-  void add_element(hid_t parent, const std::string& name, hid_t type, const hdf5::Shape& shape, const std::string& unit);
+  void add_element(hid_t parent, const std::string& name, hid_t type, const hdf5::Shape& shape,
+                   const std::string& unit);
   void set_unit(hid_t dataset, const std::string& unit) const;
 
   UnitSystem units_;

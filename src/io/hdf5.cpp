@@ -13,11 +13,14 @@ namespace {
 template <class Status>
 Status checked(Status status) {
   if (status >= 0) return status;
-  throw ResourceError(fmt::format("cannot write the HDF5 file: {}", errno != 0 ? std::strerror(errno) : "the library failed"));
+  throw ResourceError(fmt::format("cannot write the HDF5 file: {}",
+                                  errno != 0 ? std::strerror(errno) : "the library failed"));
 }
 
 Object space_of(const Shape& shape, const hsize_t* limits = nullptr) {
-  return Object(shape.empty() ? H5Screate(H5S_SCALAR) : H5Screate_simple(static_cast<int>(shape.size()), shape.data(), limits));
+  return Object(shape.empty()
+                    ? H5Screate(H5S_SCALAR)
+                    : H5Screate_simple(static_cast<int>(shape.size()), shape.data(), limits));
 }
 
 Object string_type(std::size_t size) {
@@ -30,14 +33,17 @@ Object string_type(std::size_t size) {
 
 /// The type, and the texts padded to one length.
 std::pair<Object, std::string> packed(const std::vector<std::string>& texts) {
-  const std::size_t size = std::max<std::size_t>(1, std::ranges::max(texts, {}, &std::string::size).size());
+  const std::size_t size =
+      std::max<std::size_t>(1, std::ranges::max(texts, {}, &std::string::size).size());
   std::string bytes;
   for (const std::string& text : texts) bytes += text + std::string(size - text.size(), '\0');
   return {string_type(size), bytes};
 }
 
-void set_attribute(hid_t object, const std::string& name, hid_t type, const Shape& shape, const void* values) {
-  const Object attribute(H5Acreate2(object, name.c_str(), type, space_of(shape), H5P_DEFAULT, H5P_DEFAULT));
+void set_attribute(hid_t object, const std::string& name, hid_t type, const Shape& shape,
+                   const void* values) {
+  const Object attribute(
+      H5Acreate2(object, name.c_str(), type, space_of(shape), H5P_DEFAULT, H5P_DEFAULT));
   checked(H5Awrite(attribute, type, values));
 }
 
@@ -46,10 +52,12 @@ Object create_series(hid_t parent, const std::string& name, hid_t type, const Sh
   Shape chunk = shape;
   limits[0] = H5S_UNLIMITED;
   chunk[0] = shape.size() == 1 ? 256 : 1;
-  if (shape.size() > 1) chunk[1] = divide_up<hsize_t>(shape[1], divide_up<hsize_t>(shape[1], 1 << 20));
+  if (shape.size() > 1)
+    chunk[1] = divide_up<hsize_t>(shape[1], divide_up<hsize_t>(shape[1], 1 << 20));
   const Object options(H5Pcreate(H5P_DATASET_CREATE));
   checked(H5Pset_chunk(options, static_cast<int>(chunk.size()), chunk.data()));
-  return Object(H5Dcreate2(parent, name.c_str(), type, space_of(shape, limits.data()), H5P_DEFAULT, options, H5P_DEFAULT));
+  return Object(H5Dcreate2(parent, name.c_str(), type, space_of(shape, limits.data()), H5P_DEFAULT,
+                           options, H5P_DEFAULT));
 }
 
 Shape with_no_frames(Shape shape) {
@@ -81,9 +89,13 @@ Object create_group(hid_t parent, const std::string& name) {
   return Object(H5Gcreate2(parent, name.c_str(), H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
 }
 
-void link(hid_t object, hid_t parent, const std::string& name) { checked(H5Olink(object, parent, name.c_str(), H5P_DEFAULT, H5P_DEFAULT)); }
+void link(hid_t object, hid_t parent, const std::string& name) {
+  checked(H5Olink(object, parent, name.c_str(), H5P_DEFAULT, H5P_DEFAULT));
+}
 
-void set_integer(hid_t object, const std::string& name, i32 value) { set_attribute(object, name, type_of<i32>(), {}, &value); }
+void set_integer(hid_t object, const std::string& name, i32 value) {
+  set_attribute(object, name, type_of<i32>(), {}, &value);
+}
 
 void set_integers(hid_t object, const std::string& name, const std::vector<i32>& values) {
   set_attribute(object, name, type_of<i32>(), {values.size()}, values.data());
@@ -104,19 +116,24 @@ void set_variable_text(hid_t object, const std::string& name, const std::string&
   set_attribute(object, name, string_type(H5T_VARIABLE), {}, &pointer);
 }
 
-Object write_dataset(hid_t parent, const std::string& name, hid_t type, const Shape& shape, const void* values) {
-  Object dataset(H5Dcreate2(parent, name.c_str(), type, space_of(shape), H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
+Object write_dataset(hid_t parent, const std::string& name, hid_t type, const Shape& shape,
+                     const void* values) {
+  Object dataset(H5Dcreate2(parent, name.c_str(), type, space_of(shape), H5P_DEFAULT, H5P_DEFAULT,
+                            H5P_DEFAULT));
   checked(H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
   return dataset;
 }
 
-void write_texts(hid_t parent, const std::string& name, const std::vector<std::string>& texts, const Shape& shape) {
+void write_texts(hid_t parent, const std::string& name, const std::vector<std::string>& texts,
+                 const Shape& shape) {
   const auto [type, bytes] = packed(texts);
   write_dataset(parent, name, type, shape, bytes.data());
 }
 
 Series::Series(hid_t parent, const std::string& name, hid_t type, const Shape& frame_shape)
-    : type_(type), shape_(with_no_frames(frame_shape)), dataset_(create_series(parent, name, type, shape_)) {}
+    : type_(type),
+      shape_(with_no_frames(frame_shape)),
+      dataset_(create_series(parent, name, type, shape_)) {}
 
 void Series::append(const void* frame) {
   // This setting is per thread.
@@ -127,7 +144,8 @@ void Series::append(const void* frame) {
   count[0] = 1;
   checked(H5Dset_extent(dataset_, shape_.data()));
   const Object target(H5Dget_space(dataset_));
-  checked(H5Sselect_hyperslab(target, H5S_SELECT_SET, start.data(), nullptr, count.data(), nullptr));
+  checked(
+      H5Sselect_hyperslab(target, H5S_SELECT_SET, start.data(), nullptr, count.data(), nullptr));
   checked(H5Dwrite(dataset_, type_, space_of(count), target, H5P_DEFAULT, frame));
 }
 

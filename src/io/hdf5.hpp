@@ -56,9 +56,11 @@ void set_texts(hid_t object, const std::string& name, const std::vector<std::str
 /// One of variable length, which MDAnalysis needs for units.
 void set_variable_text(hid_t object, const std::string& name, const std::string& text);
 
-Object write_dataset(hid_t parent, const std::string& name, hid_t type, const Shape& shape, const void* values);
+Object write_dataset(hid_t parent, const std::string& name, hid_t type, const Shape& shape,
+                     const void* values);
 /// A scalar if `shape` is empty.
-void write_texts(hid_t parent, const std::string& name, const std::vector<std::string>& texts, const Shape& shape);
+void write_texts(hid_t parent, const std::string& name, const std::vector<std::string>& texts,
+                 const Shape& shape);
 
 /// A dataset that grows by one frame at a time.
 class Series {

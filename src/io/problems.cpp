@@ -14,7 +14,8 @@ std::string Location::says(const std::string& message) const {
 void Problems::add_located(const std::string& message) {
   constexpr std::size_t most = 20;
   if (messages_.size() == most) messages_.emplace_back("There are more errors.");
-  if (messages_.size() < most && std::ranges::find(messages_, message) == messages_.end()) messages_.push_back(message);
+  if (messages_.size() < most && std::ranges::find(messages_, message) == messages_.end())
+    messages_.push_back(message);
 }
 
 void Problems::throw_if_any() const {

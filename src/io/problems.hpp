@@ -20,7 +20,8 @@ struct Location {
 /// An InputError whose message already says where.
 class LocatedError : public InputError {
  public:
-  LocatedError(const Location& where, const std::string& message) : InputError(where.says(message)) {}
+  LocatedError(const Location& where, const std::string& message)
+      : InputError(where.says(message)) {}
 };
 
 /// Gathers the faults of a deck, so that the user sees them all at once.

@@ -24,22 +24,29 @@ constexpr const char* deck_name = "deck.yaml";
 
 void require_usable_folder(const fs::path& folder, bool overwrite) {
   if (!fs::exists(folder)) return;
-  if (!fs::is_directory(folder)) throw InputError(fmt::format("'{}' is a file, so it cannot be the run's folder", folder.string()));
+  if (!fs::is_directory(folder))
+    throw InputError(
+        fmt::format("'{}' is a file, so it cannot be the run's folder", folder.string()));
   if (!overwrite && !fs::is_empty(folder)) {
-    throw InputError(fmt::format("the folder '{}' is not empty. Use --output for another, or --overwrite to replace its run", folder.string()));
+    throw InputError(fmt::format(
+        "the folder '{}' is not empty. Use --output for another, or --overwrite to replace its run",
+        folder.string()));
   }
 }
 
-RunFolder::RunFolder(fs::path folder, const Deck& deck) : folder_(std::move(folder)), model_(deck.model) {
+RunFolder::RunFolder(fs::path folder, const Deck& deck)
+    : folder_(std::move(folder)), model_(deck.model) {
   fs::create_directories(folder_);
-  for (const char* name : {summary_name, thermo_name, trajectory_name, xdmf_name}) fs::remove(folder_ / name);
+  for (const char* name : {summary_name, thermo_name, trajectory_name, xdmf_name})
+    fs::remove(folder_ / name);
   write_file(folder_ / deck_name, deck.as_run);
   if (model_.output.thermo) {
     thermo_.open(folder_ / thermo_name, std::ios::binary);
     thermo_ << thermo_header(*model_.output.thermo);
     flush_rows();
   }
-  if (model_.output.trajectory) trajectory_.emplace(folder_ / trajectory_name, model_, *model_.output.trajectory, deck.as_run);
+  if (model_.output.trajectory)
+    trajectory_.emplace(folder_ / trajectory_name, model_, *model_.output.trajectory, deck.as_run);
 }
 
 void RunFolder::add(const Thermo& row) {
@@ -48,17 +55,19 @@ void RunFolder::add(const Thermo& row) {
 
 void RunFolder::flush_rows() {
   if (model_.output.thermo && !thermo_.flush()) {
-    throw ResourceError(fmt::format("cannot write '{}': {}", (folder_ / thermo_name).string(), std::strerror(errno)));
+    throw ResourceError(fmt::format("cannot write '{}': {}", (folder_ / thermo_name).string(),
+                                    std::strerror(errno)));
   }
 }
 
 void RunFolder::add(Frame frame) {
   wait_for_frame();
   if (!trajectory_) return;
-  pending_frame_ = std::async(std::launch::async, [writer = &*trajectory_, owned = std::move(frame)] {
-    writer->append(owned);
-    return owned.time;
-  });
+  pending_frame_ =
+      std::async(std::launch::async, [writer = &*trajectory_, owned = std::move(frame)] {
+        writer->append(owned);
+        return owned.time;
+      });
 }
 
 void RunFolder::wait_for_frame() {
@@ -70,10 +79,13 @@ void RunFolder::finish() {
   wait_for_frame();
   trajectory_.reset();
   if (model_.output.trajectory) {
-    write_file(folder_ / xdmf_name, xdmf_text(trajectory_name, model_.system.atoms.size(), *model_.output.trajectory, frame_times_));
+    write_file(folder_ / xdmf_name, xdmf_text(trajectory_name, model_.system.atoms.size(),
+                                              *model_.output.trajectory, frame_times_));
   }
 }
 
-void RunFolder::write_summary(const std::string& json) const { write_file(folder_ / summary_name, json); }
+void RunFolder::write_summary(const std::string& json) const {
+  write_file(folder_ / summary_name, json);
+}
 
 }  // namespace lockstep

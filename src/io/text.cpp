@@ -25,8 +25,10 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
         best = i + j;
         continue;
       }
-      best = std::min({distance[i - 1][j] + 1, distance[i][j - 1] + 1, distance[i - 1][j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
-      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) best = std::min(best, distance[i - 2][j - 2] + 1);
+      best = std::min({distance[i - 1][j] + 1, distance[i][j - 1] + 1,
+                       distance[i - 1][j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+        best = std::min(best, distance[i - 2][j - 2] + 1);
     }
   }
   return distance[a.size()][b.size()];
@@ -34,7 +36,8 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-LineReader::LineReader(const std::filesystem::path& path) : name_(path.string()), file_(gzopen(path.c_str(), "rb"), gzclose) {
+LineReader::LineReader(const std::filesystem::path& path)
+    : name_(path.string()), file_(gzopen(path.c_str(), "rb"), gzclose) {
   if (!file_) throw InputError(fmt::format("cannot open '{}': {}", name_, std::strerror(errno)));
 }
 
@@ -42,15 +45,17 @@ std::optional<std::string> LineReader::next() {
   std::string line;
   int byte = 0;
   gzFile file = file_.get();
-  while ((byte = gzgetc(file)) > 0 && byte != '\n') line += static_cast<char>(byte);
+  while ((byte = gzgetc(file)) > 0 && byte != '\n' && byte != '\r') line += static_cast<char>(byte);
+  if (const int after = byte == '\r' ? gzgetc(file) : '\n'; after != '\n') gzungetc(after, file);
   int status = Z_OK;
   const char* cause = gzerror(file, &status);
   if (status != Z_OK) throw InputError(fmt::format("cannot read {}", cause));
   if (byte < 0 && line.empty()) return std::nullopt;
 
   if (++line_number_ == 1 && line.starts_with("\xef\xbb\xbf")) line.erase(0, 3);
-  if (byte == 0) throw InputError(fmt::format("{}:{}: this is not UTF-8 text. Save the file as UTF-8", name_, line_number_));
-  while (line.ends_with('\r')) line.pop_back();
+  if (byte == 0)
+    throw InputError(
+        fmt::format("{}:{}: this is not UTF-8 text. Save the file as UTF-8", name_, line_number_));
   return line;
 }
 
@@ -71,12 +76,14 @@ std::string_view trimmed(std::string_view text) {
 
 std::string lowercase(std::string_view text) {
   std::string lower(text);
-  std::ranges::transform(lower, lower.begin(), [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
+  std::ranges::transform(lower, lower.begin(),
+                         [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
   return lower;
 }
 
 std::optional<double> take_number(std::string_view& text) {
-  const std::string_view digits = text.starts_with('+') && !text.starts_with("+-") ? text.substr(1) : text;
+  const std::string_view digits =
+      text.starts_with('+') && !text.starts_with("+-") ? text.substr(1) : text;
   double value = 0;
   const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value);
   if (error != std::errc() || !std::isfinite(value)) return std::nullopt;
@@ -86,19 +93,22 @@ std::optional<double> take_number(std::string_view& text) {
 
 std::optional<double> parse_number(std::string_view text) {
   std::string plain(text);
-  std::ranges::replace_if(plain, [](char c) { return c == 'd' || c == 'D'; }, 'e');
+  std::ranges::replace_if(
+      plain, [](char c) { return c == 'd' || c == 'D'; }, 'e');
   std::string_view rest = plain;
   const std::optional<double> value = take_number(rest);
   return rest.empty() ? value : std::nullopt;
 }
 
-std::optional<std::string> closest_word(std::string_view word, const std::vector<std::string>& choices) {
+std::optional<std::string> closest_word(std::string_view word,
+                                        const std::vector<std::string>& choices) {
   const std::string lower = lowercase(word.substr(0, 64));
   std::optional<std::string> closest;
   std::size_t least = std::max<std::size_t>(1, (lower.size() + 1) / 3) + 1;
   for (const std::string& choice : choices) {
     const bool abbreviates = lower.size() >= 3 && choice.starts_with(lower);
-    const std::size_t distance = std::min(edit_distance(lower, lowercase(choice)), abbreviates ? 1 : least);
+    const std::size_t distance =
+        std::min(edit_distance(lower, lowercase(choice)), abbreviates ? 1 : least);
     if (distance < least) {
       least = distance;
       closest = choice;

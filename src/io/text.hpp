@@ -38,7 +38,8 @@ std::optional<double> take_number(std::string_view& text);
 std::optional<double> parse_number(std::string_view text);
 
 /// The one of the choices that the word is most likely a slip for.
-std::optional<std::string> closest_word(std::string_view word, const std::vector<std::string>& choices);
+std::optional<std::string> closest_word(std::string_view word,
+                                        const std::vector<std::string>& choices);
 
 /// Replaces a file in one step. Throws ResourceError if it cannot.
 void write_file(const std::filesystem::path& path, std::string_view text);

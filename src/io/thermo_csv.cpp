@@ -25,7 +25,9 @@ std::string thermo_header(const ThermoOutput& output) {
 
 std::string thermo_line(const ThermoOutput& output, const Thermo& row) {
   // Adding zero turns -0 into 0.
-  const auto field = [&row](const ThermoColumn& column) { return fmt::format(",{:.12g}", column.value(row) + 0.0); };
+  const auto field = [&row](const ThermoColumn& column) {
+    return fmt::format(",{:.12g}", column.value(row) + 0.0);
+  };
   std::string line = fmt::format("{},{:.14g}", row.step, row.time);
   for (const ThermoColumn& column : standard_columns()) line += field(column);
   line += ',' + quoted(row.stage);

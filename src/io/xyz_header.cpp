@@ -17,7 +17,8 @@ std::string_view take_token(std::string_view& line) {
   const char first = line.front();
   std::size_t end = 1;
   if (first == '"' || first == '\'' || first == '{') {
-    for (const char closing = first == '{' ? '}' : first; end < line.size() && line[end] != closing; ++end) {
+    for (const char closing = first == '{' ? '}' : first; end < line.size() && line[end] != closing;
+         ++end) {
       if (line[end] == '\\') ++end;
     }
     const std::string_view inside = line.substr(1, end - 1);
@@ -25,7 +26,8 @@ std::string_view take_token(std::string_view& line) {
     return inside;
   }
   if (first == '[') {
-    for (int depth = 1; end < line.size() && depth > 0; ++end) depth += line[end] == '[' ? 1 : line[end] == ']' ? -1 : 0;
+    for (int depth = 1; end < line.size() && depth > 0; ++end)
+      depth += line[end] == '[' ? 1 : line[end] == ']' ? -1 : 0;
   } else {
     end = std::min(line.size(), line.find_first_of(" \t=", 1));
   }
@@ -41,7 +43,8 @@ std::map<std::string, std::string_view> key_values(std::string_view line) {
     if (!line.starts_with('=')) continue;
     line = trimmed(line.substr(1));
     const bool fresh = values.emplace(key, line.empty() ? line : take_token(line)).second;
-    if (!fresh && (key == "lattice" || key == "properties" || key == "pbc")) throw InputError(fmt::format("the key '{}' is given twice", key));
+    if (!fresh && (key == "lattice" || key == "properties" || key == "pbc"))
+      throw InputError(fmt::format("the key '{}' is given twice", key));
   }
   return values;
 }
@@ -53,8 +56,12 @@ Mat3 read_lattice(std::string_view text) {
     if (!number) throw InputError(fmt::format("'{}' in Lattice is not a number", word));
     numbers.push_back(*number);
   }
-  if (numbers.size() != 9) throw InputError(fmt::format("Lattice must be nine numbers in quotes, and it has {}", numbers.size()));
-  const auto row = [&](std::size_t i) { return Vec3{numbers[3 * i], numbers[3 * i + 1], numbers[3 * i + 2]}; };
+  if (numbers.size() != 9)
+    throw InputError(
+        fmt::format("Lattice must be nine numbers in quotes, and it has {}", numbers.size()));
+  const auto row = [&](std::size_t i) {
+    return Vec3{numbers[3 * i], numbers[3 * i + 1], numbers[3 * i + 2]};
+  };
   return {row(0), row(1), row(2)};
 }
 
@@ -64,10 +71,12 @@ bool all_periodic(std::string_view text) {
   for (const std::string_view word : words) {
     const std::string flag = lowercase(word);
     const bool yes = flag == "t" || flag == "true" || flag == "1";
-    if (!yes && flag != "f" && flag != "false" && flag != "0") throw InputError(fmt::format("'{}' in pbc is neither T nor F", word));
+    if (!yes && flag != "f" && flag != "false" && flag != "0")
+      throw InputError(fmt::format("'{}' in pbc is neither T nor F", word));
     periodic = periodic && yes;
   }
-  if (words.size() != 1 && words.size() != 3) throw InputError("pbc must be three of T or F, in quotes");
+  if (words.size() != 1 && words.size() != 3)
+    throw InputError("pbc must be three of T or F, in quotes");
   return periodic;
 }
 
@@ -79,23 +88,31 @@ XyzHeader::XyzHeader(std::string_view line) {
   if (values.contains("pbc")) periodic = all_periodic(values.at("pbc"));
   declared = values.contains("properties");
 
-  const std::vector<std::string_view> parts = split(declared ? values.at("properties") : "species:S:1:pos:R:3", ":");
-  if (parts.size() % 3 != 0) throw InputError("Properties must be a name, a type and a count for each, as in species:S:1:pos:R:3");
+  const std::vector<std::string_view> parts =
+      split(declared ? values.at("properties") : "species:S:1:pos:R:3", ":");
+  if (parts.size() % 3 != 0)
+    throw InputError(
+        "Properties must be a name, a type and a count for each, as in species:S:1:pos:R:3");
   for (std::size_t i = 0; i < parts.size(); i += 3) {
     const double count = parse_number(parts[i + 2]).value_or(0);
-    if (count < 1 || count > 1e6 || count != std::floor(count)) throw InputError(fmt::format("'{}' in Properties is not a count of columns", parts[i + 2]));
-    if (!properties.emplace(lowercase(parts[i]), Property{columns, static_cast<std::size_t>(count)}).second) {
+    if (count < 1 || count > 1e6 || count != std::floor(count))
+      throw InputError(fmt::format("'{}' in Properties is not a count of columns", parts[i + 2]));
+    if (!properties.emplace(lowercase(parts[i]), Property{columns, static_cast<std::size_t>(count)})
+             .second) {
       throw InputError(fmt::format("Properties names '{}' twice", parts[i]));
     }
     columns += static_cast<std::size_t>(count);
   }
 }
 
-std::optional<std::size_t> XyzHeader::column(std::initializer_list<const char*> names, std::size_t count) const {
+std::optional<std::size_t> XyzHeader::column(std::initializer_list<const char*> names,
+                                             std::size_t count) const {
   for (const char* name : names) {
     const auto property = properties.find(name);
     if (property == properties.end()) continue;
-    if (property->second.count != count) throw InputError(fmt::format("the property '{}' must have {} columns, not {}", name, count, property->second.count));
+    if (property->second.count != count)
+      throw InputError(fmt::format("the property '{}' must have {} columns, not {}", name, count,
+                                   property->second.count));
     return property->second.first;
   }
   return std::nullopt;

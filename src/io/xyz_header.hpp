@@ -21,7 +21,8 @@ struct XyzHeader {
 
   /// The first column of the first of these names that is present. Throws InputError unless it has
   /// `count` columns.
-  std::optional<std::size_t> column(std::initializer_list<const char*> names, std::size_t count) const;
+  std::optional<std::size_t> column(std::initializer_list<const char*> names,
+                                    std::size_t count) const;
 
   std::optional<Mat3> lattice;
   bool periodic = true;

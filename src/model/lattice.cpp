@@ -20,7 +20,8 @@ const Basis& basis_of(const Lattice& lattice) {
       {"bcc", {{0, 0, 0}, {6, 6, 6}}},
       {"fcc", {{0, 0, 0}, {6, 6, 0}, {6, 0, 6}, {0, 6, 6}}},
       {"hcp", {{0, 0, 0}, {6, 6, 0}, {6, 10, 6}, {0, 4, 6}}},
-      {"diamond", {{0, 0, 0}, {6, 6, 0}, {6, 0, 6}, {0, 6, 6}, {3, 3, 3}, {9, 9, 3}, {9, 3, 9}, {3, 9, 9}}}};
+      {"diamond",
+       {{0, 0, 0}, {6, 6, 0}, {6, 0, 6}, {0, 6, 6}, {3, 3, 3}, {9, 9, 3}, {9, 3, 9}, {3, 9, 9}}}};
   return bases.at(lattice.type);
 }
 
@@ -30,7 +31,8 @@ Vec3 shape_of(const Lattice& lattice) {
 }
 
 u64 site_count(const Lattice& lattice) {
-  const double count = static_cast<double>(basis_of(lattice).size()) * lattice.cells[0] * lattice.cells[1] * lattice.cells[2];
+  const double count = static_cast<double>(basis_of(lattice).size()) * lattice.cells[0] *
+                       lattice.cells[1] * lattice.cells[2];
   require_room_for_atoms(count);
   return static_cast<u64>(count);
 }
@@ -51,7 +53,8 @@ void deal_species(std::vector<Atom>& atoms, std::vector<u64> left, u64 seed) {
 
 double Lattice::constant_at(double density) const {
   const Vec3 shape = shape_of(*this);
-  return portable::cube_root(static_cast<double>(basis_of(*this).size()) / (density * shape.y * shape.z));
+  return portable::cube_root(static_cast<double>(basis_of(*this).size()) /
+                             (density * shape.y * shape.z));
 }
 
 std::vector<u64> Lattice::census() const {
@@ -87,7 +90,8 @@ System build_lattice(const Lattice& lattice, u64 seed) {
     for (u32 y = 0; y < cells[1]; ++y) {
       for (u32 x = 0; x < cells[0]; ++x) {
         for (const auto& site : basis_of(lattice)) {
-          system.atoms.push_back({.position = {{fraction(0, x, site[0]), fraction(1, y, site[1]), fraction(2, z, site[2])}}});
+          system.atoms.push_back({.position = {{fraction(0, x, site[0]), fraction(1, y, site[1]),
+                                                fraction(2, z, site[2])}}});
         }
       }
     }

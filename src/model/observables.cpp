@@ -38,7 +38,9 @@ const ThermoColumn& further_column(std::string_view name) {
 }
 
 Thermometer::Thermometer(const Model& model)
-    : units_(model.units), atoms_(model.system.atoms.size()), volume_(model.system.box.volume()),
+    : units_(model.units),
+      atoms_(model.system.atoms.size()),
+      volume_(model.system.box.volume()),
       tail_(model.force_field.tail(model.system.census(), volume_).value_or(Tail{})) {
   double mass = 0;
   for (const Atom& atom : model.system.atoms) mass += atom.mass;
@@ -47,16 +49,19 @@ Thermometer::Thermometer(const Model& model)
 
 Thermo Thermometer::read(const Totals& totals, const Stage& stage, u64 step, double time) const {
   const double freedom = stage.degrees_of_freedom(atoms_);
-  const Mat3 tail = {Vec3{tail_.pressure, 0, 0}, Vec3{0, tail_.pressure, 0}, Vec3{0, 0, tail_.pressure}};
+  const Mat3 tail = {Vec3{tail_.pressure, 0, 0}, Vec3{0, tail_.pressure, 0},
+                     Vec3{0, 0, tail_.pressure}};
   Mat3 pressure;
   for (std::size_t row = 0; row < 3; ++row) {
-    pressure[row] = units_.pressure_per_density * ((totals.kinetic[row] + totals.virial[row]) / volume_ + tail[row]);
+    pressure[row] = units_.pressure_per_density *
+                    ((totals.kinetic[row] + totals.virial[row]) / volume_ + tail[row]);
   }
   return {.step = step,
           .time = time,
           .stage = stage.name,
           .temperature = freedom > 0 ? trace(totals.kinetic) / (freedom * units_.boltzmann) : 0,
-          .potential = std::accumulate(totals.energies.begin(), totals.energies.end(), 0.0) + tail_.energy,
+          .potential =
+              std::accumulate(totals.energies.begin(), totals.energies.end(), 0.0) + tail_.energy,
           .kinetic = trace(totals.kinetic) / 2,
           .volume = volume_,
           .density = density_,

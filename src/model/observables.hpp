@@ -13,8 +13,8 @@ namespace lockstep {
 
 /// Sums over the whole cell, as energies.
 struct Totals {
-  Mat3 kinetic{};  ///< The sum of m v v, whose trace is twice the kinetic energy.
-  Mat3 virial{};   ///< The sum of r f over pairs.
+  Mat3 kinetic{};                ///< The sum of m v v, whose trace is twice the kinetic energy.
+  Mat3 virial{};                 ///< The sum of r f over pairs.
   std::vector<double> energies;  ///< Of each entry of the force field.
 };
 

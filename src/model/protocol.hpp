@@ -22,7 +22,9 @@ struct Stage {
   std::optional<Langevin> thermostat;
 
   /// Three for each atom, less three where momentum is conserved.
-  double degrees_of_freedom(std::size_t atoms) const { return 3 * static_cast<double>(atoms) - (thermostat ? 0 : 3); }
+  double degrees_of_freedom(std::size_t atoms) const {
+    return 3 * static_cast<double>(atoms) - (thermostat ? 0 : 3);
+  }
 };
 
 /// A period in steps, counted from step 0, or in time, counted from the start of each stage.

@@ -15,9 +15,10 @@ u64 joined(u32 high, u32 low) { return u64{high} << 32 | low; }
 u64 atom_hash(u32 id, const Atom& atom) {
   const auto bits = [](auto value) { return std::bit_cast<u32>(value); };
   const auto& [fraction, image] = atom.position;
-  return hash_words(std::array{joined(id, atom.species), fraction[0], fraction[1], fraction[2],
-                               joined(bits(image[0]), bits(image[1])), joined(bits(image[2]), bits(atom.mass)),
-                               joined(bits(atom.velocity[0]), bits(atom.velocity[1])), u64{bits(atom.velocity[2])}});
+  return hash_words(std::array{
+      joined(id, atom.species), fraction[0], fraction[1], fraction[2],
+      joined(bits(image[0]), bits(image[1])), joined(bits(image[2]), bits(atom.mass)),
+      joined(bits(atom.velocity[0]), bits(atom.velocity[1])), u64{bits(atom.velocity[2])}});
 }
 
 }  // namespace
@@ -42,18 +43,23 @@ std::vector<u64> System::census() const {
 
 void require_room_for_atoms(double count) {
   if (count > static_cast<double>(most_atoms)) {
-    throw InputError(fmt::format("that makes {:.0f} atoms, and the limit is {}", count, most_atoms));
+    throw InputError(
+        fmt::format("that makes {:.0f} atoms, and the limit is {}", count, most_atoms));
   }
   // Set-up holds the model, the device's form of it and one frame.
   const double needed = count * 3 * sizeof(Atom);
-  const double memory = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+  const double memory =
+      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
   if (needed > memory) {
-    throw ResourceError(fmt::format("setting up {:.0f} atoms takes {:.1f} GB of memory, and this machine has {:.1f} GB", count, needed / 1e9, memory / 1e9));
+    throw ResourceError(fmt::format(
+        "setting up {:.0f} atoms takes {:.1f} GB of memory, and this machine has {:.1f} GB", count,
+        needed / 1e9, memory / 1e9));
   }
 }
 
 System replicated(const System& system, std::array<u32, 3> copies) {
-  require_room_for_atoms(static_cast<double>(system.atoms.size()) * copies[0] * copies[1] * copies[2]);
+  require_room_for_atoms(static_cast<double>(system.atoms.size()) * copies[0] * copies[1] *
+                         copies[2]);
   Mat3 vectors = system.box.vectors();
   for (std::size_t axis = 0; axis < 3; ++axis) vectors[axis] = copies[axis] * vectors[axis];
 
@@ -61,11 +67,13 @@ System replicated(const System& system, std::array<u32, 3> copies) {
   const u32 count = copies[0] * copies[1] * copies[2];
   result.atoms.reserve(system.atoms.size() * count);
   for (u32 copy = 0; copy < count; ++copy) {
-    const std::array offset = {copy % copies[0], copy / copies[0] % copies[1], copy / copies[0] / copies[1]};
+    const std::array offset = {copy % copies[0], copy / copies[0] % copies[1],
+                               copy / copies[0] / copies[1]};
     for (Atom atom : system.atoms) {
       auto& [fraction, image] = atom.position;
       for (std::size_t axis = 0; axis < 3; ++axis) {
-        const i128 fixed = ((i128{image[axis]} + offset[axis]) * (i128{1} << 64) + fraction[axis]) / copies[axis];
+        const i128 fixed =
+            ((i128{image[axis]} + offset[axis]) * (i128{1} << 64) + fraction[axis]) / copies[axis];
         fraction[axis] = static_cast<u64>(fixed);
         image[axis] = static_cast<i32>(fixed >> 64);
       }
@@ -81,7 +89,8 @@ u64 state_hash(const System& system, u64 step, u64 seed) {
   std::vector<u64> words = {step, seed, system.atoms.size(), atoms};
   for (const Vec3& vector : system.box.vectors()) {
     // Adding zero turns -0 into 0.
-    for (std::size_t axis = 0; axis < 3; ++axis) words.push_back(std::bit_cast<u64>(vector[axis] + 0.0));
+    for (std::size_t axis = 0; axis < 3; ++axis)
+      words.push_back(std::bit_cast<u64>(vector[axis] + 0.0));
   }
   return hash_words(words);
 }

@@ -39,7 +39,8 @@ struct System {
   std::vector<u64> census() const;
 };
 
-/// Throws InputError for more atoms than ids can number, and ResourceError for more than memory holds.
+/// Throws InputError for more atoms than ids can number, and ResourceError for more than memory
+/// holds.
 void require_room_for_atoms(double count);
 
 /// Copies along each box vector. Ids run through one copy after another.

@@ -31,16 +31,19 @@ Curve charmm_switch(double r, double on, double off) {
   if (r <= on) return {1, 0};
   const double scale = std::pow(off * off - on * on, 3);
   const double inside = off * off - r * r;
-  return {inside * inside * (off * off + 2 * r * r - 3 * on * on) / scale, 12 * r * inside * (on * on - r * r) / scale};
+  return {inside * inside * (off * off + 2 * r * r - 3 * on * on) / scale,
+          12 * r * inside * (on * on - r * r) / scale};
 }
 
 Curve lennard_jones(const PairEntry& entry, const PairParameters& pair, double r) {
   const auto term = [&](int n) {
     return entry.truncation == Truncation::force_switch
-               ? force_switched_power(r / pair.sigma, n, entry.switch_from / pair.sigma, pair.cutoff / pair.sigma)
+               ? force_switched_power(r / pair.sigma, n, entry.switch_from / pair.sigma,
+                                      pair.cutoff / pair.sigma)
                : inverse_power(r / pair.sigma, n);
   };
-  return {4 * pair.epsilon * (term(12).value - term(6).value), 4 * pair.epsilon * (term(12).slope - term(6).slope) / pair.sigma};
+  return {4 * pair.epsilon * (term(12).value - term(6).value),
+          4 * pair.epsilon * (term(12).slope - term(6).slope) / pair.sigma};
 }
 
 Curve truncated(const PairEntry& entry, const PairParameters& pair, double r) {
@@ -49,7 +52,8 @@ Curve truncated(const PairEntry& entry, const PairParameters& pair, double r) {
     const Curve s = charmm_switch(r, entry.switch_from, pair.cutoff);
     return {u.value * s.value, u.slope * s.value + u.value * s.slope};
   }
-  if (entry.truncation != Truncation::shift && entry.truncation != Truncation::force_shift) return u;
+  if (entry.truncation != Truncation::shift && entry.truncation != Truncation::force_shift)
+    return u;
   const Curve end = lennard_jones(entry, pair, pair.cutoff);
   if (entry.truncation == Truncation::shift) return {u.value - end.value, u.slope};
   return {u.value - end.value - (r - pair.cutoff) * end.slope, u.slope - end.slope};
@@ -59,11 +63,13 @@ void add_outer_product(Mat3& sum, Vec3 a, Vec3 b) {
   for (std::size_t row = 0; row < 3; ++row) sum[row] += a[row] * b;
 }
 
-void add_pair(Evaluation& result, const Model& model, std::size_t i, std::size_t j, Vec3 separation) {
+void add_pair(Evaluation& result, const Model& model, std::size_t i, std::size_t j,
+              Vec3 separation) {
   const double r = norm(separation);
   const std::vector<PairEntry>& entries = model.force_field.entries;
   for (std::size_t index = 0; index < entries.size(); ++index) {
-    const PairParameters& pair = entries[index].pair(model.system.atoms[i].species, model.system.atoms[j].species);
+    const PairParameters& pair =
+        entries[index].pair(model.system.atoms[i].species, model.system.atoms[j].species);
     if (r >= pair.cutoff || pair.epsilon == 0 || pair.sigma == 0) continue;
     const Curve u = truncated(entries[index], pair, r);
     if (!std::isfinite(u.slope / r)) {
@@ -92,7 +98,8 @@ Evaluation evaluate(const Model& model) {
   for (std::size_t i = 0; i < count; ++i) {
     const Atom& atom = system.atoms[i];
     const Vec3 velocity = system.velocity_of(atom);
-    add_outer_product(result.totals.kinetic, model.units.energy_per_mv2 * atom.mass * velocity, velocity);
+    add_outer_product(result.totals.kinetic, model.units.energy_per_mv2 * atom.mass * velocity,
+                      velocity);
     for (std::size_t j = i + 1; j < count; ++j) {
       const Vec3 separation = system.box.separation(atom.position, system.atoms[j].position);
       if (dot(separation, separation) < reach * reach) add_pair(result, model, i, j, separation);

@@ -12,17 +12,22 @@ bool any_tilted(const DeviceState& state) { return std::ranges::any_of(state.box
 
 }  // namespace
 
-AtomList::AtomList(DeviceState& state, const std::vector<ListGeometry>& geometries, const Tuning& tuning)
+AtomList::AtomList(DeviceState& state, const std::vector<ListGeometry>& geometries,
+                   const Tuning& tuning)
     : state_(state),
-      sort_(state, std::ranges::max(geometries, {}, &ListGeometry::cells).cells(), any_tilted(state), tuning.group_size),
+      sort_(state, std::ranges::max(geometries, {}, &ListGeometry::cells).cells(),
+            any_tilted(state), tuning.group_size),
       build_(load_fitting<kernel::host::BuildListSignature>(
           state.device, "build_list", tuning.group_size,
-          [&](u32 size) { return search_program(state.device.info().backend, any_tilted(state), size); })),
+          [&](u32 size) {
+            return search_program(state.device.info().backend, any_tilted(state), size);
+          })),
       lengths_(state.device, state.anchors.size()) {
   double mean = 0;
   for (u32 replica = 0; replica < state.replica_count(); ++replica) {
     const double radius = geometries[replica].radius;
-    mean = std::max(mean, 4 * std::numbers::pi / 3 * radius * radius * radius * state.atoms / state.boxes[replica].volume());
+    mean = std::max(mean, 4 * std::numbers::pi / 3 * radius * radius * radius * state.atoms /
+                              state.boxes[replica].volume());
   }
   allocate(mean + 2 * std::sqrt(mean) + 4);
 }
@@ -30,21 +35,26 @@ AtomList::AtomList(DeviceState& state, const std::vector<ListGeometry>& geometri
 void AtomList::grow(const kernel::Flags& flags) { allocate(1.08 * flags.longest_list + 4); }
 
 void AtomList::allocate(double longest_row) {
-  const u32 capacity = round_up(static_cast<u32>(std::min<double>(longest_row, state_.atoms)), 4u) + (native() ? widest_vector : 0);
+  const u32 capacity = round_up(static_cast<u32>(std::min<double>(longest_row, state_.atoms)), 4u) +
+                       (native() ? widest_vector : 0);
   const u64 slice_bytes = u64{gpu_slice} * capacity * sizeof(u32) * state_.replica_count();
-  const u64 most_rows = gpu_slice * std::max<u64>(1, state_.device.info().largest_buffer / slice_bytes);
+  const u64 most_rows =
+      gpu_slice * std::max<u64>(1, state_.device.info().largest_buffer / slice_bytes);
 
   parts_.clear();
   for (u32 first = 0; first < state_.atoms; first += parts_.back().shape.rows) {
-    const auto rows = static_cast<u32>(std::min<u64>(most_rows, round_up(state_.atoms - first, gpu_slice)));
-    parts_.push_back({{first, rows, capacity}, Buffer<u32>(state_.device, u64{rows} * capacity * state_.replica_count())});
+    const auto rows =
+        static_cast<u32>(std::min<u64>(most_rows, round_up(state_.atoms - first, gpu_slice)));
+    parts_.push_back({{first, rows, capacity},
+                      Buffer<u32>(state_.device, u64{rows} * capacity * state_.replica_count())});
   }
 }
 
 void AtomList::rebuild(u32 elapsed) {
   sort_.sort();
   for (const Part& part : parts_) {
-    build_(part.shape.rows, state_.replica_count(), state_.replicas, state_.now.positions, sort_.cell_starts(), part.entries, lengths_, part.shape, elapsed);
+    build_(part.shape.rows, state_.replica_count(), state_.replicas, state_.now.positions,
+           sort_.cell_starts(), part.entries, lengths_, part.shape, elapsed);
   }
 }
 
@@ -60,7 +70,8 @@ std::vector<std::pair<u32, u32>> AtomList::listed_pairs(u32 replica) const {
       const u32 slot = first_slot + part.shape.first_atom + row;
       const u64 offset = kernel::host::row_offset(part.shape, replica, row, slice);
       for (u32 entry = 0; entry < lengths[slot]; ++entry) {
-        pairs.emplace_back(atoms[slot].id, atoms[first_slot + entries[offset + kernel::host::entry_offset(entry, slice)]].id);
+        pairs.emplace_back(atoms[slot].id,
+                           atoms[entries[offset + kernel::host::entry_offset(entry, slice)]].id);
       }
     }
   }

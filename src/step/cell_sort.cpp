@@ -7,11 +7,13 @@ namespace {
 constexpr u32 most_blocks = 1024;
 constexpr u32 fewest_block_cells = 1024;
 
-Kernel<kernel::host::ScanSignature> load_scan(Device& device, const std::string& name, bool tilted, u32 group_size) {
+Kernel<kernel::host::ScanSignature> load_scan(Device& device, const std::string& name, bool tilted,
+                                              u32 group_size) {
   const Backend backend = device.info().backend;
   // On the CPU, a block is one work item.
-  return load_fitting<kernel::host::ScanSignature>(device, name, backend == Backend::cpu ? 1 : group_size,
-                                                   [&](u32 size) { return search_program(backend, tilted, size); });
+  return load_fitting<kernel::host::ScanSignature>(
+      device, name, backend == Backend::cpu ? 1 : group_size,
+      [&](u32 size) { return search_program(backend, tilted, size); });
 }
 
 }  // namespace
@@ -29,7 +31,8 @@ CellSort::CellSort(DeviceState& state, u32 cells, bool tilted, u32 group_size)
       starts_(state.device, counts_.size()),
       block_sums_(state.device, u64{blocks_} * state.replica_count()),
       ranks_(state.device, state.anchors.size()) {
-  for (u32 replica = 0; replica < state.replica_count(); ++replica) state.records[replica].first_cell = replica * entries_;
+  for (u32 replica = 0; replica < state.replica_count(); ++replica)
+    state.records[replica].first_cell = replica * entries_;
 }
 
 void CellSort::sort() {
@@ -37,13 +40,15 @@ void CellSort::sort() {
   const AtomArrays& from = state_.now;
   const AtomArrays& to = state_.spare;
   const auto for_each_block = [&](const Kernel<kernel::host::ScanSignature>& kernel) {
-    kernel(u64{blocks_} * kernel.group_size(), replicas, counts_, starts_, block_sums_, entries_, block_cells_, blocks_);
+    kernel(u64{blocks_} * kernel.group_size(), replicas, counts_, starts_, block_sums_, entries_,
+           block_cells_, blocks_, state_.slots);
   };
   count_cells_(state_.atoms, replicas, state_.replicas, from.positions, counts_, ranks_);
   if (blocks_ > 1) for_each_block(sum_blocks_);
   for_each_block(scan_cells_);
-  sort_atoms_(state_.atoms, replicas, state_.replicas, starts_, ranks_, from.positions, from.fine_positions,
-              from.velocities, from.images, to.positions, to.fine_positions, to.velocities, to.images, state_.anchors);
+  sort_atoms_(state_.atoms, replicas, state_.replicas, starts_, ranks_, from.positions,
+              from.fine_positions, from.velocities, from.images, to.positions, to.fine_positions,
+              to.velocities, to.images, state_.anchors);
   std::swap(state_.now, state_.spare);
 }
 

@@ -15,7 +15,7 @@ class CellSort {
   /// Queues the sort.
   void sort();
 
-  /// The first atom of each cell, and one more entry after a replica's last cell.
+  /// The first slot of each cell, and one more entry after a replica's last cell.
   const Buffer<u32>& cell_starts() const { return starts_; }
 
  private:

@@ -8,7 +8,8 @@ namespace {
 
 u32 slots_for(u32 atoms, std::size_t replicas) {
   const u32 slots = round_up(atoms + 16, 32u);
-  if (u64{slots} * replicas > 2 * most_atoms) throw InputError("the replicas have too many atoms together");
+  if (u64{slots} * replicas > 2 * most_atoms)
+    throw InputError("the replicas have too many atoms together");
   return slots;
 }
 
@@ -35,7 +36,8 @@ DeviceState::DeviceState(Device& owner, std::span<const Model* const> models)
       energies(owner, now.positions.size()) {
   std::vector<const System*> systems;
   for (const Model* model : models) {
-    if (model->system.atoms.size() != atoms || model->system.species != species || model->units.name != units.name) {
+    if (model->system.atoms.size() != atoms || model->system.species != species ||
+        model->units.name != units.name) {
       throw InputError("replicas must have the same units, species and number of atoms");
     }
     records.push_back(new_record(*model, replica_count() * slots));
@@ -49,22 +51,28 @@ void DeviceState::upload(std::span<const System* const> systems) {
   const auto send = [&]<class T>(Buffer<T>& buffer, auto convert) {
     std::vector<T> values(buffer.size());
     for (std::size_t replica = 0; replica < systems.size(); ++replica) {
-      for (u32 id = 0; id < atoms; ++id) values[replica * slots + id] = convert(systems[replica]->atoms[id], id);
+      for (u32 id = 0; id < atoms; ++id)
+        values[replica * slots + id] = convert(systems[replica]->atoms[id], id);
     }
     buffer.upload(values);
   };
   send(now.positions, [](const Atom& atom, u32) {
-    const auto top = [&](std::size_t axis) { return static_cast<u32>(atom.position.fraction[axis] >> 32); };
+    const auto top = [&](std::size_t axis) {
+      return static_cast<u32>(atom.position.fraction[axis] >> 32);
+    };
     return kernel::Position{top(0), top(1), top(2), atom.species};
   });
   send(now.fine_positions, [](const Atom& atom, u32 id) {
-    const auto low = [&](std::size_t axis) { return static_cast<u32>(atom.position.fraction[axis]); };
+    const auto low = [&](std::size_t axis) {
+      return static_cast<u32>(atom.position.fraction[axis]);
+    };
     return kernel::FinePosition{low(0), low(1), low(2), id};
   });
   send(now.velocities, [](const Atom& atom, u32) {
     return kernel::Velocity{atom.velocity[0], atom.velocity[1], atom.velocity[2], atom.mass};
   });
-  send(now.images, [](const Atom& atom, u32) { return std::bit_cast<kernel::Image>(atom.position.image); });
+  send(now.images,
+       [](const Atom& atom, u32) { return std::bit_cast<kernel::Image>(atom.position.image); });
 }
 
 std::vector<System> DeviceState::download() const {
@@ -81,11 +89,12 @@ std::vector<System> DeviceState::download() const {
       const kernel::Position& top = positions[slot];
       const kernel::FinePosition& low = fine_positions[slot];
       const kernel::Velocity& velocity = velocities[slot];
-      system.atoms.at(low.id) = {{{joined(top.x, low.x), joined(top.y, low.y), joined(top.z, low.z)},
-                                  std::bit_cast<std::array<i32, 3>>(images[slot])},
-                                 {velocity.x, velocity.y, velocity.z},
-                                 velocity.mass,
-                                 top.species};
+      system.atoms.at(low.id) = {
+          {{joined(top.x, low.x), joined(top.y, low.y), joined(top.z, low.z)},
+           std::bit_cast<std::array<i32, 3>>(images[slot])},
+          {velocity.x, velocity.y, velocity.z},
+          velocity.mass,
+          top.species};
     }
     systems.push_back(std::move(system));
   }
@@ -103,7 +112,8 @@ std::vector<AtomResults> DeviceState::download_results() const {
     for (u32 slot = replica * slots; slot < replica * slots + atoms; ++slot) {
       const u32 id = fine_positions[slot].id;
       const kernel::Force& force = force_quanta[slot];
-      const Vec3 quanta = {static_cast<double>(force.x), static_cast<double>(force.y), static_cast<double>(force.z)};
+      const Vec3 quanta = {static_cast<double>(force.x), static_cast<double>(force.y),
+                           static_cast<double>(force.z)};
       results.forces.at(id) = boxes[replica].to_user(units.force_quantum * quanta);
       results.energies.at(id) = units.energy_quantum * energy_quanta[slot] / 2;
     }

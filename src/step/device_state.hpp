@@ -11,7 +11,10 @@ namespace lockstep {
 /// The arrays that say where the atoms are and how they move, in the order of the last sort.
 struct AtomArrays {
   AtomArrays(Device& device, std::size_t slots)
-      : positions(device, slots), fine_positions(device, slots), velocities(device, slots), images(device, slots) {}
+      : positions(device, slots),
+        fine_positions(device, slots),
+        velocities(device, slots),
+        images(device, slots) {}
 
   void copy_from(const AtomArrays& other);
 
@@ -43,7 +46,8 @@ class DeviceState {
   /// Calls a kernel whose parameters begin with MOTION_PARAMETERS.
   template <class Kernel, class... Rest>
   void launch(const Kernel& kernel, u64 items, const Rest&... rest) const {
-    kernel(items, replica_count(), replicas, now.positions, spare.positions, now.fine_positions, now.velocities, now.images, forces, anchors, rest...);
+    kernel(items, replica_count(), replicas, now.positions, spare.positions, now.fine_positions,
+           now.velocities, now.images, forces, anchors, rest...);
   }
 
   Device& device;

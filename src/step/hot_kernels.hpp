@@ -20,10 +20,11 @@ Tuning tuning_for(const DeviceInfo& device, const Performance& wanted, u64 atoms
 Program search_program(Backend backend, bool tilted, u32 group_size);
 Program pair_program(Backend backend, kernel::PairForm form, u32 threads_per_atom, u32 group_size);
 
-/// Loads a kernel for groups of `group_size`, or of the largest power of two under it that the device
-/// can run it in. `program_for` gives the program for a size.
+/// Loads a kernel for groups of `group_size`, or of the largest power of two under it that the
+/// device can run it in. `program_for` gives the program for a size.
 template <class Signature, class ProgramFor>
-Kernel<Signature> load_fitting(Device& device, const std::string& name, u32 group_size, ProgramFor program_for) {
+Kernel<Signature> load_fitting(Device& device, const std::string& name, u32 group_size,
+                               ProgramFor program_for) {
   for (u32 size = std::min(group_size, std::bit_floor(device.info().largest_group));; size /= 2) {
     Kernel<Signature> kernel(device, program_for(size), name, size);
     if (kernel.fits() || size == 1) return kernel;

@@ -17,7 +17,8 @@ u32 closest_partner(const System& system, const ForceField& force_field, u32 id)
   u32 closest = id;
   double least = std::numeric_limits<double>::infinity();
   for (u32 other = 0; other < system.atoms.size(); ++other) {
-    const double distance = norm(system.box.separation(atom.position, system.atoms[other].position));
+    const double distance =
+        norm(system.box.separation(atom.position, system.atoms[other].position));
     for (const PairEntry& entry : force_field.entries) {
       const PairParameters& pair = entry.pair(atom.species, system.atoms[other].species);
       if (other != id && distance < pair.cutoff && pair.c6() > 0 && distance / pair.sigma < least) {
@@ -31,18 +32,23 @@ u32 closest_partner(const System& system, const ForceField& force_field, u32 id)
 
 }  // namespace
 
-std::string describe_fault(const kernel::Flags& flags, const System& system, const ForceField& force_field, u64 step) {
+std::string describe_fault(const kernel::Flags& flags, const System& system,
+                           const ForceField& force_field, u64 step) {
   if (flags.fast_atom != NEVER) {
-    return fmt::format("step {}: atom {} would cross a quarter of the box in one step.\n"
-                       "  Try a smaller timestep, or look for overlapping atoms.", step, label(system, flags.fast_atom));
+    return fmt::format(
+        "step {}: atom {} would cross a quarter of the box in one step.\n"
+        "  Try a smaller timestep, or look for overlapping atoms.",
+        step, label(system, flags.fast_atom));
   }
   const u32 id = flags.crowded_atom;
   const u32 partner = closest_partner(system, force_field, id);
-  const double distance = norm(system.box.separation(system.atoms[id].position, system.atoms[partner].position));
-  return fmt::format("step {}: atoms {} and {} are {:.3g} apart, and their force is out of range.\n  {}", step,
-                     label(system, id), label(system, partner), distance,
-                     step == 0 ? "They overlap in the starting structure. Check it, its box and the units."
-                               : "Try a smaller timestep or a lower temperature.");
+  const double distance =
+      norm(system.box.separation(system.atoms[id].position, system.atoms[partner].position));
+  return fmt::format(
+      "step {}: atoms {} and {} are {:.3g} apart, and their force is out of range.\n  {}", step,
+      label(system, id), label(system, partner), distance,
+      step == 0 ? "They overlap in the starting structure. Check it, its box and the units."
+                : "Try a smaller timestep or a lower temperature.");
 }
 
 }  // namespace lockstep

@@ -10,7 +10,8 @@ constexpr double x_cells_per_radius = 4;
 
 }  // namespace
 
-ListGeometry plan_list(const Box& box, u32 atoms, double cutoff, double wanted_skin, u32 cells_per_radius) {
+ListGeometry plan_list(const Box& box, u32 atoms, double cutoff, double wanted_skin,
+                       u32 cells_per_radius) {
   const double margin = rounding_margin(box);
   ListGeometry plan;
   plan.skin = std::clamp(box.smallest_width() / 2 / (1 + margin) - cutoff, 0.0, wanted_skin);
@@ -22,7 +23,8 @@ ListGeometry plan_list(const Box& box, u32 atoms, double cutoff, double wanted_s
   std::array<double, 3> cells{};
   std::array<double, 3> folds = {1, 1, 1};
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    cells[axis] = std::clamp(std::floor(widths[axis] * per_radius[axis] / plan.radius), 1.0, 0x1p24);
+    cells[axis] =
+        std::clamp(std::floor(widths[axis] * per_radius[axis] / plan.radius), 1.0, 0x1p24);
   }
   while (cells[0] * cells[1] * cells[2] > 2.0 * atoms + 64) {
     const auto axis = static_cast<std::size_t>(std::ranges::max_element(cells) - cells.begin());
@@ -31,8 +33,10 @@ ListGeometry plan_list(const Box& box, u32 atoms, double cutoff, double wanted_s
   }
 
   const auto along = [&](std::size_t axis) {
-    const double reach = std::min(std::ceil(plan.radius / widths[axis] * folds[axis] * 0x1p32), 0x1p31);
-    return kernel::CellAxis{static_cast<u32>(cells[axis]), static_cast<u32>(folds[axis]), static_cast<u32>(reach)};
+    const double reach =
+        std::min(std::ceil(plan.radius / widths[axis] * folds[axis] * 0x1p32), 0x1p31);
+    return kernel::CellAxis{static_cast<u32>(cells[axis]), static_cast<u32>(folds[axis]),
+                            static_cast<u32>(reach)};
   };
   plan.grid = {along(0), along(1), along(2)};
   return plan;

@@ -17,8 +17,9 @@ struct ListGeometry {
   u32 cells() const { return grid.x.cells * grid.y.cells * grid.z.cells; }
 };
 
-/// The skin is `wanted_skin`, or less so that the list stays within half the box. With none, the list
-/// is good for one step. The number of cells grows with the atoms, not with the volume.
-ListGeometry plan_list(const Box& box, u32 atoms, double cutoff, double wanted_skin, u32 cells_per_radius);
+/// The skin is `wanted_skin`, or less so that the list stays within half the box. With none, the
+/// list is good for one step. The number of cells grows with the atoms, not with the volume.
+ListGeometry plan_list(const Box& box, u32 atoms, double cutoff, double wanted_skin,
+                       u32 cells_per_radius);
 
 }  // namespace lockstep

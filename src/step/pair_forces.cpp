@@ -26,8 +26,10 @@ void PairForces::compute(u32 actions, u32 elapsed) {
   }
 }
 
-void PairForces::launch_wide(const Buffer<u32>& list, const Buffer<u32>& lengths, const Buffer<kernel::PairRow>& table, kernel::PairPass pass) const {
-  state_.launch(wide_, pass.part.rows, list, lengths, table, pass, tally_.stripes(), state_.energies);
+void PairForces::launch_wide(const Buffer<u32>& list, const Buffer<u32>& lengths,
+                             const Buffer<kernel::PairRow>& table, kernel::PairPass pass) const {
+  state_.launch(wide_, pass.part.rows, list, lengths, table, pass, tally_.stripes(),
+                state_.energies);
 }
 
 void AllPairForces::launch(const Buffer<kernel::PairRow>& table, kernel::PairPass pass) {
@@ -36,12 +38,18 @@ void AllPairForces::launch(const Buffer<kernel::PairRow>& table, kernel::PairPas
   launch_wide(no_list_, no_list_, table, pass);
 }
 
-ListedPairForces::ListedPairForces(DeviceState& state, const Tally& tally, const ForceField& force_field, const AtomList& list, const Tuning& tuning)
-    : PairForces(state, tally, force_field), list_(list), threads_per_atom_(tuning.threads_per_atom) {
+ListedPairForces::ListedPairForces(DeviceState& state, const Tally& tally,
+                                   const ForceField& force_field, const AtomList& list,
+                                   const Tuning& tuning)
+    : PairForces(state, tally, force_field),
+      list_(list),
+      threads_per_atom_(tuning.threads_per_atom) {
   for (const PairEntry& entry : force_field.entries) {
-    kernels_.push_back(load_fitting<kernel::host::PairForcesSignature>(state.device, "pair_forces", tuning.group_size, [&](u32 size) {
-      return pair_program(state.device.info().backend, pair_form(entry, state.boxes), threads_per_atom_, size);
-    }));
+    kernels_.push_back(load_fitting<kernel::host::PairForcesSignature>(
+        state.device, "pair_forces", tuning.group_size, [&](u32 size) {
+          return pair_program(state.device.info().backend, pair_form(entry, state.boxes),
+                              threads_per_atom_, size);
+        }));
   }
 }
 
@@ -52,7 +60,8 @@ void ListedPairForces::launch(const Buffer<kernel::PairRow>& table, kernel::Pair
     if ((pass.actions & kernel::TALLY) != 0) {
       launch_wide(part.entries, list_.lengths(), table, pass);
     } else {
-      state_.launch(hot, u64{part.shape.rows} * std::min(threads_per_atom_, hot.group_size()), part.entries, list_.lengths(), table, pass);
+      state_.launch(hot, u64{part.shape.rows} * std::min(threads_per_atom_, hot.group_size()),
+                    part.entries, list_.lengths(), table, pass);
     }
   }
 }

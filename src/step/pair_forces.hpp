@@ -5,8 +5,8 @@
 
 namespace lockstep {
 
-/// One launch for each entry of the force field. All but the first add to the stored force, and only
-/// the last moves the atoms.
+/// One launch for each entry of the force field. All but the first add to the stored force, and
+/// only the last moves the atoms.
 class PairForces : public ShortRangeForces {
  public:
   PairForces(DeviceState& state, const Tally& tally, const ForceField& force_field);
@@ -18,7 +18,8 @@ class PairForces : public ShortRangeForces {
   virtual void launch(const Buffer<kernel::PairRow>& table, kernel::PairPass pass) = 0;
 
   /// Queues the common kernel with 64-bit sums.
-  void launch_wide(const Buffer<u32>& list, const Buffer<u32>& lengths, const Buffer<kernel::PairRow>& table, kernel::PairPass pass) const;
+  void launch_wide(const Buffer<u32>& list, const Buffer<u32>& lengths,
+                   const Buffer<kernel::PairRow>& table, kernel::PairPass pass) const;
 
   DeviceState& state_;
 
@@ -47,7 +48,8 @@ class AllPairForces final : public PairForces {
 /// Over an AtomList, with the back end's hot kernel.
 class ListedPairForces final : public PairForces {
  public:
-  ListedPairForces(DeviceState& state, const Tally& tally, const ForceField& force_field, const AtomList& list, const Tuning& tuning);
+  ListedPairForces(DeviceState& state, const Tally& tally, const ForceField& force_field,
+                   const AtomList& list, const Tuning& tuning);
 
  private:
   void launch(const Buffer<kernel::PairRow>& table, kernel::PairPass pass) override;

@@ -38,7 +38,8 @@ kernel::PairRow row_of(const PairEntry& entry, const PairParameters& pair, doubl
       break;
     case Truncation::force_switch:
       row.potential[2] = to_float(c12 / power(on * cutoff, 6) - c6 / power(on * cutoff, 3));
-      set_truncation({on * on, 1 / power(cutoff, 3), 1 / (1 - power(on / cutoff, 6)), 1 / (1 - power(on / cutoff, 3))});
+      set_truncation({on * on, 1 / power(cutoff, 3), 1 / (1 - power(on / cutoff, 6)),
+                      1 / (1 - power(on / cutoff, 3))});
       break;
   }
   return row;
@@ -48,13 +49,17 @@ kernel::PairRow row_of(const PairEntry& entry, const PairParameters& pair, doubl
 
 std::vector<kernel::PairRow> pair_table(const PairEntry& entry, const UnitSystem& units) {
   std::vector<kernel::PairRow> table(entry.pairs.size());
-  std::ranges::transform(entry.pairs, table.begin(), [&](const PairParameters& pair) { return row_of(entry, pair, units.force_quantum); });
+  std::ranges::transform(entry.pairs, table.begin(), [&](const PairParameters& pair) {
+    return row_of(entry, pair, units.force_quantum);
+  });
   return table;
 }
 
 kernel::PairForm pair_form(const PairEntry& entry, const std::vector<Box>& boxes) {
   static_assert(static_cast<u32>(Truncation::force_switch) == kernel::TRUNCATION_FORCE_SWITCH);
-  const auto tight = [&](const Box& box) { return entry.longest_cutoff() * (1 + 2 * rounding_margin(box)) > box.smallest_width() / 2; };
+  const auto tight = [&](const Box& box) {
+    return entry.longest_cutoff() * (1 + 2 * rounding_margin(box)) > box.smallest_width() / 2;
+  };
   return {.potential = kernel::POTENTIAL_LENNARD_JONES,
           .truncation = static_cast<u32>(entry.truncation),
           .species = static_cast<u32>(entry.species),
@@ -62,8 +67,10 @@ kernel::PairForm pair_form(const PairEntry& entry, const std::vector<Box>& boxes
           .tight = std::ranges::any_of(boxes, tight)};
 }
 
-// A quarter of the range is left for the rounding of each term and of the float sum, which is enough
-// for rows of four million neighbours.
-float narrow_bound(const PairEntry& entry) { return to_float(0.75 * 0x1p31 / std::max(entry.longest_cutoff(), 1e-6)); }
+// A quarter of the range is left for the rounding of each term and of the float sum, which is
+// enough for rows of four million neighbours.
+float narrow_bound(const PairEntry& entry) {
+  return to_float(0.75 * 0x1p31 / std::max(entry.longest_cutoff(), 1e-6));
+}
 
 }  // namespace lockstep

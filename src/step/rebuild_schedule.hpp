@@ -9,7 +9,8 @@ namespace lockstep {
 class RebuildSchedule {
  public:
   /// With no skin, a list lasts one step.
-  explicit RebuildSchedule(bool has_skin) : longest_(has_skin ? 1u << 20 : 1), interval_(has_skin ? 4 : 1) {}
+  explicit RebuildSchedule(bool has_skin)
+      : longest_(has_skin ? 1u << 20 : 1), interval_(has_skin ? 4 : 1) {}
 
   u32 interval() const { return interval_; }
 
@@ -18,7 +19,8 @@ class RebuildSchedule {
   /// A list was built outside the schedule.
   void restart() { age_ = 0; }
 
-  /// A batch held. `peak` is its largest displacement as a part of the allowed one, or a bound on it.
+  /// A batch held. `peak` is its largest displacement as a part of the allowed one, or a bound on
+  /// it.
   void held(double peak);
   /// A list went stale when it was this many steps old.
   void failed(u32 age);

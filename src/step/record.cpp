@@ -34,7 +34,8 @@ kernel::Replica new_record(const Model& model, u32 first_slot) {
   return record;
 }
 
-void set_dynamics(kernel::Replica& record, const UnitSystem& units, const Box& box, const Stage& stage) {
+void set_dynamics(kernel::Replica& record, const UnitSystem& units, const Box& box,
+                  const Stage& stage) {
   const double half_step = stage.timestep / 2;
   record.drift = triangle_of(inverse_of(box.aligned()), half_step * 0x1p64);
   record.kick = to_float(half_step * units.force_quantum / units.energy_per_mv2);
@@ -44,7 +45,8 @@ void set_dynamics(kernel::Replica& record, const UnitSystem& units, const Box& b
     record.damping = to_float(portable::one_minus_exp(stage.timestep / stage.thermostat->tau));
     // From the rounded damping, so that friction and noise balance at just this temperature.
     const double damping = record.damping;
-    record.agitation = to_float(damping * (2 - damping) * units.boltzmann * stage.thermostat->temperature / units.energy_per_mv2);
+    record.agitation = to_float(damping * (2 - damping) * units.boltzmann *
+                                stage.thermostat->temperature / units.energy_per_mv2);
   }
 }
 

@@ -10,6 +10,7 @@ constexpr kernel::Flags no_flags = {NEVER, NEVER, NEVER, NEVER, NEVER, 0, 0};
 /// With no dynamics and no cells yet.
 kernel::Replica new_record(const Model& model, u32 first_slot);
 
-void set_dynamics(kernel::Replica& record, const UnitSystem& units, const Box& box, const Stage& stage);
+void set_dynamics(kernel::Replica& record, const UnitSystem& units, const Box& box,
+                  const Stage& stage);
 
 }  // namespace lockstep

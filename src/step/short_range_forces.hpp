@@ -26,6 +26,7 @@ struct ShortRange {
 };
 
 /// Chooses the variant for the state's device, and enters the lists' geometry in the records.
-ShortRange make_short_range(DeviceState& state, const Tally& tally, const ForceField& force_field, const Performance& performance);
+ShortRange make_short_range(DeviceState& state, const Tally& tally, const ForceField& force_field,
+                            const Performance& performance);
 
 }  // namespace lockstep

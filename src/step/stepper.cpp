@@ -43,7 +43,8 @@ Stepper::Batch Stepper::queue_batch(u32 steps, const std::function<bool(u64)>& s
     if (sample) batch.sampled_steps.push_back(step_ + elapsed);
     last = elapsed == steps || batch.sampled_steps.size() == Tally::most_samples;
 
-    if (short_range_.search && schedule_.rebuild_at_next_step()) short_range_.search->rebuild(elapsed);
+    if (short_range_.search && schedule_.rebuild_at_next_step())
+      short_range_.search->rebuild(elapsed);
     batch.list_ages.push_back(schedule_.age());
     domain_.exchange(state_);
 
@@ -85,7 +86,8 @@ std::vector<Sample> Stepper::advance(u32 steps, const std::function<bool(u64)>& 
       return samples;
     }
 
-    // A fault is pinned down in a batch of its own, so that every device names the same step and atom.
+    // A fault is pinned down in a batch of its own, so that every device names the same step and
+    // atom.
     std::string fault;
     steps = batch.steps;
     if (flags.full_at == first) {
@@ -136,14 +138,17 @@ Stepper::Outcome Stepper::fetch_outcome() const {
     }
     if (own.peak_displacement2 != 0) {
       const double peak2 = std::bit_cast<float>(own.peak_displacement2);
-      outcome.peak_displacement = std::max(outcome.peak_displacement, std::sqrt(peak2 / state_.records[replica].allowed_displacement2));
+      outcome.peak_displacement =
+          std::max(outcome.peak_displacement,
+                   std::sqrt(peak2 / state_.records[replica].allowed_displacement2));
     }
   }
   return outcome;
 }
 
 std::string Stepper::describe(const Outcome& outcome, u64 step) const {
-  return describe_fault(outcome.flags, state_.download()[outcome.faulty_replica], force_field_, step);
+  return describe_fault(outcome.flags, state_.download()[outcome.faulty_replica], force_field_,
+                        step);
 }
 
 }  // namespace lockstep

@@ -13,8 +13,9 @@ struct Sample {
   std::vector<Totals> totals;
 };
 
-/// The sequence of a step, for every device. Steps are queued in batches, and the host neither waits
-/// nor transfers inside one. If a batch raises a flag, its snapshot is restored and it is replayed.
+/// The sequence of a step, for every device. Steps are queued in batches, and the host neither
+/// waits nor transfers inside one. If a batch raises a flag, its snapshot is restored and it is
+/// replayed.
 ///
 /// Between calls, positions, velocities and forces are all those of one step.
 class Stepper {
@@ -35,8 +36,9 @@ class Stepper {
   /// Tallies the present step, and with it each atom's energy.
   Sample sample();
 
-  /// Runs one batch of at least one step and at most `steps`, and gives the samples of the steps for
-  /// which `sampled` holds. If the next step is unstable, throws InstabilityError and stays at this one.
+  /// Runs one batch of at least one step and at most `steps`, and gives the samples of the steps
+  /// for which `sampled` holds. If the next step is unstable, throws InstabilityError and stays at
+  /// this one.
   std::vector<Sample> advance(u32 steps, const std::function<bool(u64 step)>& sampled);
 
  private:

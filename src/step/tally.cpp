@@ -9,11 +9,13 @@ Totals totals_from(std::span<const i64> words, const Box& box, double quantum) {
   };
   const auto tensor = [&](std::size_t first, double weight) {
     const auto at = [&](std::size_t index) { return weight * total(first + index); };
-    return box.to_user(Mat3{Vec3{at(0), at(3), at(4)}, Vec3{at(3), at(1), at(5)}, Vec3{at(4), at(5), at(2)}});
+    return box.to_user(
+        Mat3{Vec3{at(0), at(3), at(4)}, Vec3{at(3), at(1), at(5)}, Vec3{at(4), at(5), at(2)}});
   };
   // Each pair was counted from both of its atoms.
   Totals totals{tensor(kernel::TOTAL_KINETIC, 1), tensor(kernel::TOTAL_VIRIAL, 0.5), {}};
-  for (std::size_t index = kernel::TOTAL_ENERGY; index < words.size() / 2; ++index) totals.energies.push_back(total(index) / 2);
+  for (std::size_t index = kernel::TOTAL_ENERGY; index < words.size() / 2; ++index)
+    totals.energies.push_back(total(index) / 2);
   return totals;
 }
 
@@ -28,7 +30,8 @@ Tally::Tally(DeviceState& state, u32 entries)
       samples_(state.device, u64{words()} * most_samples) {}
 
 void Tally::take_sample(u32 sample) {
-  tally_kinetic_(state_.atoms, state_.replica_count(), state_.replicas, state_.now.velocities, stripes_, total_count_);
+  tally_kinetic_(state_.atoms, state_.replica_count(), state_.replicas, state_.now.velocities,
+                 stripes_, total_count_);
   collect_sample_(words(), 1, stripes_, samples_, words(), sample);
 }
 

@@ -18,7 +18,8 @@ namespace {
 std::string processor_name() {
   std::ifstream file("/proc/cpuinfo");
   for (std::string line; std::getline(file, line);) {
-    if (line.starts_with("model name")) return line.substr(std::min(line.size(), line.find(':') + 2));
+    if (line.starts_with("model name"))
+      return line.substr(std::min(line.size(), line.find(':') + 2));
   }
   return "CPU";
 }
@@ -27,7 +28,8 @@ std::string processor_name() {
 class CpuDevice final : public Device {
  public:
   explicit CpuDevice(const DeviceInfo& info)
-      : Device(info), kernels_(kernel::instruction_sets().at(static_cast<std::size_t>(info.index)).kernels) {}
+      : Device(info),
+        kernels_(kernel::instruction_sets().at(static_cast<std::size_t>(info.index)).kernels) {}
 
   void copy(void* from, void* to, std::size_t bytes) override { std::memcpy(to, from, bytes); }
   void clear(void* memory, std::size_t bytes) override { std::memset(memory, 0, bytes); }
@@ -39,7 +41,8 @@ class CpuDevice final : public Device {
  private:
   Handle try_allocate(std::size_t bytes) override {
     constexpr std::size_t cache_line = 64;
-    return {std::aligned_alloc(cache_line, round_up(bytes, cache_line)), [](void* memory) { std::free(memory); }};
+    return {std::aligned_alloc(cache_line, round_up(bytes, cache_line)),
+            [](void* memory) { std::free(memory); }};
   }
 
   void write(void* memory, std::span<const std::byte> bytes) override {
@@ -58,7 +61,7 @@ class CpuDevice final : public Device {
     const auto run = reinterpret_cast<kernel::CpuKernel>(entry.handle);
     const u64 groups = u64{grid.groups} * grid.replicas;
 
-#pragma omp parallel num_threads(static_cast<int>(info().compute_units)) if (groups > 1)
+#pragma omp parallel num_threads(static_cast <int>(info().compute_units)) if (groups > 1)
     {
       const auto thread = static_cast<u64>(omp_get_thread_num());
       const auto threads = static_cast<u64>(omp_get_num_threads());
@@ -66,7 +69,9 @@ class CpuDevice final : public Device {
       for (u64 group = groups * thread / threads; group < last;) {
         const auto first = static_cast<u32>(group % grid.groups);
         const auto count = static_cast<u32>(std::min<u64>(last - group, grid.groups - first));
-        run({first * grid.group_size, (first + count) * grid.group_size, static_cast<u32>(group / grid.groups)}, pointers.data());
+        run({first * grid.group_size, (first + count) * grid.group_size,
+             static_cast<u32>(group / grid.groups)},
+            pointers.data());
         group += count;
       }
     }
@@ -78,7 +83,8 @@ class CpuDevice final : public Device {
 }  // namespace
 
 std::vector<DeviceInfo> cpu_devices() {
-  const auto memory = static_cast<u64>(sysconf(_SC_PHYS_PAGES)) * static_cast<u64>(sysconf(_SC_PAGESIZE));
+  const auto memory =
+      static_cast<u64>(sysconf(_SC_PHYS_PAGES)) * static_cast<u64>(sysconf(_SC_PAGESIZE));
   const std::string processor = processor_name();
   std::vector<DeviceInfo> devices;
   for (const kernel::InstructionSet& set : kernel::instruction_sets()) {

@@ -26,13 +26,16 @@ int attribute_of(int device, int attribute) {
   return value;
 }
 
-std::string dotted(int version) { return fmt::format("{}.{}", version / 1000, version % 1000 / 10); }
+std::string dotted(int version) {
+  return fmt::format("{}.{}", version / 1000, version % 1000 / 10);
+}
 
 class CudaDevice final : public Device {
  public:
   explicit CudaDevice(const DeviceInfo& info) : Device(info) {
     const int device = device_at(info.index);
-    capability_ = 10 * attribute_of(device, cuda::device_capability_major) + attribute_of(device, cuda::device_capability_minor);
+    capability_ = 10 * attribute_of(device, cuda::device_capability_major) +
+                  attribute_of(device, cuda::device_capability_minor);
     void* handle = nullptr;
     check(driver().retain_context(&handle, device), "opening the device");
     context_ = Handle(handle, [device](void*) { driver().release_context(device); });
@@ -52,13 +55,15 @@ class CudaDevice final : public Device {
     Handle& module = modules_[program];
     if (!module) {
       void* handle = nullptr;
-      check(api().load_module(&handle, cuda::cached_compile(program, capability_).c_str()), "loading kernels");
+      check(api().load_module(&handle, cuda::cached_compile(program, capability_).c_str()),
+            "loading kernels");
       module = Handle(handle, driver().unload_module);
     }
     void* function = nullptr;
     int largest_block = 0;
     check(api().function(&function, module.get(), kernel.c_str()), "finding a kernel");
-    check(api().function_attribute(&largest_block, cuda::function_largest_block, function), "querying a kernel");
+    check(api().function_attribute(&largest_block, cuda::function_largest_block, function),
+          "querying a kernel");
     return {function, static_cast<u32>(largest_block)};
   }
 
@@ -83,7 +88,8 @@ class CudaDevice final : public Device {
   }
 
   void read(void* memory, std::span<std::byte> bytes) override {
-    check(api().download(bytes.data(), memory, bytes.size(), stream_.get()), "reading from the device");
+    check(api().download(bytes.data(), memory, bytes.size(), stream_.get()),
+          "reading from the device");
     finish();
   }
 
@@ -92,7 +98,8 @@ class CudaDevice final : public Device {
   void enqueue(EntryPoint kernel, Grid grid, std::span<const Argument> arguments) override {
     std::array<const void*, 32> pointers{};
     for (std::size_t i = 0; i < arguments.size(); ++i) pointers.at(i) = arguments[i].data();
-    check(api().launch(kernel.handle, grid.groups, grid.replicas, 1, grid.group_size, 1, 1, 0, stream_.get(), pointers.data(), nullptr),
+    check(api().launch(kernel.handle, grid.groups, grid.replicas, 1, grid.group_size, 1, 1, 0,
+                       stream_.get(), pointers.data(), nullptr),
           "launching a kernel");
   }
 
@@ -112,8 +119,10 @@ std::vector<DeviceInfo> cuda_devices() {
   if (count == 0) throw ResourceError("NVIDIA's driver sees no GPU");
   const int compiler_version = cuda::nvrtc_version();
   if (driver_version / 1000 < compiler_version / 1000) {
-    throw ResourceError(fmt::format("the driver runs CUDA {}, but NVRTC is {}. Update the driver, or set LOCKSTEP_NVRTC to an older NVRTC",
-                                    dotted(driver_version), dotted(compiler_version)));
+    throw ResourceError(
+        fmt::format("the driver runs CUDA {}, but NVRTC is {}. Update the driver, or set "
+                    "LOCKSTEP_NVRTC to an older NVRTC",
+                    dotted(driver_version), dotted(compiler_version)));
   }
 
   std::vector<DeviceInfo> devices;
@@ -123,19 +132,23 @@ std::vector<DeviceInfo> cuda_devices() {
     std::size_t memory = 0;
     check(driver().device_name(name.data(), name.size() - 1, device), "querying a device");
     check(driver().device_memory(&memory, device), "querying a device");
-    devices.push_back({.backend = Backend::cuda,
-                       .index = index,
-                       .name = name.data(),
-                       .driver = fmt::format("CUDA {}, NVRTC {}", dotted(driver_version), dotted(compiler_version)),
-                       .gpu = true,
-                       .memory = memory,
-                       .largest_buffer = memory,
-                       .compute_units = static_cast<u32>(attribute_of(device, cuda::device_multiprocessors)),
-                       .largest_group = static_cast<u32>(attribute_of(device, cuda::device_largest_block))});
+    devices.push_back(
+        {.backend = Backend::cuda,
+         .index = index,
+         .name = name.data(),
+         .driver =
+             fmt::format("CUDA {}, NVRTC {}", dotted(driver_version), dotted(compiler_version)),
+         .gpu = true,
+         .memory = memory,
+         .largest_buffer = memory,
+         .compute_units = static_cast<u32>(attribute_of(device, cuda::device_multiprocessors)),
+         .largest_group = static_cast<u32>(attribute_of(device, cuda::device_largest_block))});
   }
   return devices;
 }
 
-std::unique_ptr<Device> open_cuda_device(const DeviceInfo& info) { return std::make_unique<CudaDevice>(info); }
+std::unique_ptr<Device> open_cuda_device(const DeviceInfo& info) {
+  return std::make_unique<CudaDevice>(info);
+}
 
 }  // namespace lockstep

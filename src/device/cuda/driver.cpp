@@ -11,7 +11,8 @@ void check_with(const Driver& api, int status, std::string_view doing) {
   if (status == 0) return;
   const char* text = nullptr;
   api.error_text(status, &text);
-  throw ResourceError(fmt::format("CUDA failed while {}: {} (error {})", doing, text != nullptr ? text : "unknown error", status));
+  throw ResourceError(fmt::format("CUDA failed while {}: {} (error {})", doing,
+                                  text != nullptr ? text : "unknown error", status));
 }
 
 }  // namespace

@@ -36,14 +36,19 @@ struct Driver {
   int (*synchronize)(void* stream) = library["cuStreamSynchronize"];
   int (*allocate)(void** memory, std::size_t bytes) = library["cuMemAlloc_v2"];
   int (*free)(void* memory) = library["cuMemFree_v2"];
-  int (*upload)(void* to, const void* from, std::size_t bytes, void* stream) = library["cuMemcpyHtoDAsync_v2"];
-  int (*download)(void* to, void* from, std::size_t bytes, void* stream) = library["cuMemcpyDtoHAsync_v2"];
-  int (*copy)(void* to, void* from, std::size_t bytes, void* stream) = library["cuMemcpyDtoDAsync_v2"];
-  int (*fill)(void* memory, unsigned char value, std::size_t bytes, void* stream) = library["cuMemsetD8Async"];
+  int (*upload)(void* to, const void* from, std::size_t bytes,
+                void* stream) = library["cuMemcpyHtoDAsync_v2"];
+  int (*download)(void* to, void* from, std::size_t bytes,
+                  void* stream) = library["cuMemcpyDtoHAsync_v2"];
+  int (*copy)(void* to, void* from, std::size_t bytes,
+              void* stream) = library["cuMemcpyDtoDAsync_v2"];
+  int (*fill)(void* memory, unsigned char value, std::size_t bytes,
+              void* stream) = library["cuMemsetD8Async"];
   int (*load_module)(void** module, const void* image) = library["cuModuleLoadData"];
   int (*unload_module)(void* module) = library["cuModuleUnload"];
   int (*function)(void** function, void* module, const char* name) = library["cuModuleGetFunction"];
-  int (*function_attribute)(int* value, int attribute, void* function) = library["cuFuncGetAttribute"];
+  int (*function_attribute)(int* value, int attribute,
+                            void* function) = library["cuFuncGetAttribute"];
   int (*launch)(void* function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
                 unsigned block_y, unsigned block_z, unsigned shared_bytes, void* stream,
                 const void** arguments, void** extra) = library["cuLaunchKernel"];

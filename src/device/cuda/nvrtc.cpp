@@ -17,10 +17,12 @@ namespace {
 std::vector<std::string> candidates() {
   if (const char* path = std::getenv("LOCKSTEP_NVRTC")) return {path};
   std::vector<std::string> folders = {"", "/usr/local/cuda/lib64/"};
-  if (const char* home = std::getenv("CUDA_HOME")) folders.insert(folders.begin(), std::string(home) + "/lib64/");
+  if (const char* home = std::getenv("CUDA_HOME"))
+    folders.insert(folders.begin(), std::string(home) + "/lib64/");
   std::vector<std::string> paths;
   for (const std::string& folder : folders) {
-    for (const char* name : {"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2"}) paths.push_back(folder + name);
+    for (const char* name : {"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2"})
+      paths.push_back(folder + name);
   }
   return paths;
 }
@@ -38,9 +40,11 @@ struct Nvrtc {
   int (*architecture_count)(int* count) = library["nvrtcGetNumSupportedArchs"];
   int (*architectures)(int* capabilities) = library["nvrtcGetSupportedArchs"];
   int (*create)(void** program, const char* source, const char* name, int headers,
-                const char* const* header_texts, const char* const* header_names) = library["nvrtcCreateProgram"];
+                const char* const* header_texts,
+                const char* const* header_names) = library["nvrtcCreateProgram"];
   int (*destroy)(void** program) = library["nvrtcDestroyProgram"];
-  int (*compile)(void* program, int count, const char* const* options) = library["nvrtcCompileProgram"];
+  int (*compile)(void* program, int count,
+                 const char* const* options) = library["nvrtcCompileProgram"];
   SizeQuery log_size = library["nvrtcGetProgramLogSize"];
   TextQuery log = library["nvrtcGetProgramLog"];
   SizeQuery cubin_size = library["nvrtcGetCUBINSize"];
@@ -74,12 +78,19 @@ std::vector<std::string> options_for(int capability) {
   check(nvrtc().architectures(known.data()));
   std::erase_if(known, [capability](int other) { return other > capability; });
   if (known.empty()) {
-    throw ResourceError(fmt::format("NVRTC {} no longer compiles for compute capability {}.{}. Use an older CUDA Toolkit, or --backend opencl",
-                                    nvrtc_version() / 1000, capability / 10, capability % 10));
+    throw ResourceError(
+        fmt::format("NVRTC {} no longer compiles for compute capability {}.{}. Use an older CUDA "
+                    "Toolkit, or --backend opencl",
+                    nvrtc_version() / 1000, capability / 10, capability % 10));
   }
   const int nearest = std::ranges::max(known);
-  return {fmt::format("--gpu-architecture={}_{}", nearest == capability ? "sm" : "compute", nearest),
-          "--std=c++17", "--fmad=false", "--prec-div=true", "--prec-sqrt=true", "--generate-line-info"};
+  return {
+      fmt::format("--gpu-architecture={}_{}", nearest == capability ? "sm" : "compute", nearest),
+      "--std=c++17",
+      "--fmad=false",
+      "--prec-div=true",
+      "--prec-sqrt=true",
+      "--generate-line-info"};
 }
 
 }  // namespace
@@ -98,17 +109,21 @@ std::string compile(const Program& program, int capability) {
   std::ranges::transform(options, pointers.begin(), &std::string::c_str);
 
   void* handle = nullptr;
-  check(api.create(&handle, program_source(Backend::cuda, program).c_str(), "program.cu", 0, nullptr, nullptr));
+  check(api.create(&handle, program_source(Backend::cuda, program).c_str(), "program.cu", 0,
+                   nullptr, nullptr));
   const Handle owner(handle, [&api](void* done) { api.destroy(&done); });
   if (api.compile(handle, static_cast<int>(pointers.size()), pointers.data()) != 0) {
-    throw ResourceError(fmt::format("NVRTC could not compile {}:\n{}", program.file, result_of(handle, api.log_size, api.log).c_str()));
+    throw ResourceError(fmt::format("NVRTC could not compile {}:\n{}", program.file,
+                                    result_of(handle, api.log_size, api.log).c_str()));
   }
   const bool native = options.front().find("=sm_") != std::string::npos;
-  return native ? result_of(handle, api.cubin_size, api.cubin) : result_of(handle, api.ptx_size, api.ptx);
+  return native ? result_of(handle, api.cubin_size, api.cubin)
+                : result_of(handle, api.ptx_size, api.ptx);
 }
 
 std::string cached_compile(const Program& program, int capability) {
-  const KernelCacheEntry entry(fmt::format("{} {}\n{}", nvrtc_version(), fmt::join(options_for(capability), " "),
+  const KernelCacheEntry entry(fmt::format("{} {}\n{}", nvrtc_version(),
+                                           fmt::join(options_for(capability), " "),
                                            program_source(Backend::cuda, program)));
   if (std::optional<std::string> binary = entry.read()) return *std::move(binary);
   std::string binary = compile(program, capability);

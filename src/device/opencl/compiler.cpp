@@ -10,9 +10,11 @@ namespace lockstep::opencl {
 namespace {
 
 std::string binary_of(cl_program program) {
-  std::string binary(value_of<std::size_t>(loader().program_info, program, CL_PROGRAM_BINARY_SIZES), '\0');
+  std::string binary(value_of<std::size_t>(loader().program_info, program, CL_PROGRAM_BINARY_SIZES),
+                     '\0');
   char* target = binary.data();
-  check(loader().program_info(program, CL_PROGRAM_BINARIES, sizeof(target), &target, nullptr), "saving kernels");
+  check(loader().program_info(program, CL_PROGRAM_BINARIES, sizeof(target), &target, nullptr),
+        "saving kernels");
   return binary;
 }
 
@@ -22,13 +24,15 @@ Compiler::Compiler(cl_context context, cl_device_id device, const DeviceInfo& in
     : context_(context), device_(device), identity_(info.name + ' ' + info.driver) {
   if (baseline) return;
   const std::string extensions = text_of(loader().device_info, device, CL_DEVICE_EXTENSIONS);
-  const auto floats = value_of<cl_device_fp_config>(loader().device_info, device, CL_DEVICE_SINGLE_FP_CONFIG);
+  const auto floats =
+      value_of<cl_device_fp_config>(loader().device_info, device, CL_DEVICE_SINGLE_FP_CONFIG);
   if (extensions.find("cl_nv_compiler_options") != std::string::npos) {
     options_ += " -DPTX";
   } else if ((floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0) {
     options_ += " -DROUNDED_DIVISION -cl-fp32-correctly-rounded-divide-sqrt";
   }
-  if (extensions.find("cl_khr_int64_base_atomics") != std::string::npos) options_ += " -DLONG_ATOMICS";
+  if (extensions.find("cl_khr_int64_base_atomics") != std::string::npos)
+    options_ += " -DLONG_ATOMICS";
 }
 
 Owned<cl_program> Compiler::build(const Program& program) const {
@@ -46,20 +50,26 @@ Owned<cl_program> Compiler::build(const Program& program) const {
 Owned<cl_program> Compiler::from_binary(const std::string& binary) const {
   const std::size_t size = binary.size();
   const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
-  Owned<cl_program> built(loader().program_from_binary(context_, 1, &device_, &size, &bytes, nullptr, nullptr), loader().release_program);
-  if (built && loader().build(built.get(), 1, &device_, options_.c_str(), nullptr, nullptr) != CL_SUCCESS) built.reset();
+  Owned<cl_program> built(
+      loader().program_from_binary(context_, 1, &device_, &size, &bytes, nullptr, nullptr),
+      loader().release_program);
+  if (built &&
+      loader().build(built.get(), 1, &device_, options_.c_str(), nullptr, nullptr) != CL_SUCCESS)
+    built.reset();
   return built;
 }
 
 Owned<cl_program> Compiler::from_source(const std::string& source, const std::string& file) const {
   cl_int status = CL_SUCCESS;
   const char* text = source.c_str();
-  Owned<cl_program> built(loader().program_from_source(context_, 1, &text, nullptr, &status), loader().release_program);
+  Owned<cl_program> built(loader().program_from_source(context_, 1, &text, nullptr, &status),
+                          loader().release_program);
   check(status, "reading kernels");
   status = loader().build(built.get(), 1, &device_, options_.c_str(), nullptr, nullptr);
   if (status != CL_SUCCESS) {
-    throw ResourceError(fmt::format("OpenCL could not compile {} (error {}):\n{}", file, status,
-                                    text_of(loader().build_info, built.get(), device_, CL_PROGRAM_BUILD_LOG)));
+    throw ResourceError(
+        fmt::format("OpenCL could not compile {} (error {}):\n{}", file, status,
+                    text_of(loader().build_info, built.get(), device_, CL_PROGRAM_BUILD_LOG)));
   }
   return built;
 }

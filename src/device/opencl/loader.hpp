@@ -12,7 +12,9 @@
 namespace lockstep::opencl {
 
 struct Loader {
-  SharedLibrary library{{"libOpenCL.so.1"}, "the OpenCL loader (libOpenCL.so.1) was not found. Install ocl-icd-libopencl1"};
+  SharedLibrary library{
+      {"libOpenCL.so.1"},
+      "the OpenCL loader (libOpenCL.so.1) was not found. Install ocl-icd-libopencl1"};
 
   decltype(&clGetPlatformIDs) platforms = library["clGetPlatformIDs"];
   decltype(&clGetPlatformInfo) platform_info = library["clGetPlatformInfo"];

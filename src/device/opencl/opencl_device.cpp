@@ -29,7 +29,8 @@ std::vector<Object> listed(Query query, Subjects... subjects) {
 std::vector<cl_device_id> all_devices() {
   std::vector<cl_device_id> devices;
   for (cl_platform_id platform : listed<cl_platform_id>(loader().platforms)) {
-    const auto own = listed<cl_device_id>(loader().devices, platform, cl_device_type{CL_DEVICE_TYPE_ALL});
+    const auto own =
+        listed<cl_device_id>(loader().devices, platform, cl_device_type{CL_DEVICE_TYPE_ALL});
     devices.insert(devices.end(), own.begin(), own.end());
   }
   return devices;
@@ -37,14 +38,16 @@ std::vector<cl_device_id> all_devices() {
 
 Owned<cl_context> new_context(cl_device_id device) {
   cl_int status = CL_SUCCESS;
-  Owned<cl_context> context(loader().create_context(nullptr, 1, &device, nullptr, nullptr, &status), loader().release_context);
+  Owned<cl_context> context(loader().create_context(nullptr, 1, &device, nullptr, nullptr, &status),
+                            loader().release_context);
   check(status, "opening the device");
   return context;
 }
 
 Owned<cl_command_queue> new_queue(cl_context context, cl_device_id device) {
   cl_int status = CL_SUCCESS;
-  Owned<cl_command_queue> queue(loader().create_queue(context, device, 0, &status), loader().release_queue);
+  Owned<cl_command_queue> queue(loader().create_queue(context, device, 0, &status),
+                                loader().release_queue);
   check(status, "creating a queue");
   return queue;
 }
@@ -64,12 +67,16 @@ class OpenClDevice final : public Device {
   ~OpenClDevice() override { loader().finish(queue_.get()); }
 
   void copy(void* from, void* to, std::size_t bytes) override {
-    check(loader().copy(queue_.get(), buffer_of(from), buffer_of(to), 0, 0, bytes, 0, nullptr, nullptr), "copying on the device");
+    check(loader().copy(queue_.get(), buffer_of(from), buffer_of(to), 0, 0, bytes, 0, nullptr,
+                        nullptr),
+          "copying on the device");
   }
 
   void clear(void* memory, std::size_t bytes) override {
     const cl_uint zero = 0;
-    check(loader().fill(queue_.get(), buffer_of(memory), &zero, sizeof(zero), 0, bytes, 0, nullptr, nullptr), "clearing memory");
+    check(loader().fill(queue_.get(), buffer_of(memory), &zero, sizeof(zero), 0, bytes, 0, nullptr,
+                        nullptr),
+          "clearing memory");
   }
 
   EntryPoint load(const Program& program, const std::string& kernel) override {
@@ -77,27 +84,35 @@ class OpenClDevice final : public Device {
     const std::pair key(program, kernel);
     if (!kernels_.contains(key)) {
       cl_int status = CL_SUCCESS;
-      Owned<cl_kernel> created(loader().create_kernel(programs_.at(program).get(), kernel.c_str(), &status), loader().release_kernel);
+      Owned<cl_kernel> created(
+          loader().create_kernel(programs_.at(program).get(), kernel.c_str(), &status),
+          loader().release_kernel);
       check(status, "finding a kernel");
       kernels_.emplace(key, std::move(created));
     }
     cl_kernel handle = kernels_.at(key).get();
-    const auto largest = value_of<std::size_t>(loader().kernel_info, handle, device_, CL_KERNEL_WORK_GROUP_SIZE);
+    const auto largest =
+        value_of<std::size_t>(loader().kernel_info, handle, device_, CL_KERNEL_WORK_GROUP_SIZE);
     return {handle, static_cast<u32>(std::min<std::size_t>(largest, info().largest_group))};
   }
 
  private:
   Handle try_allocate(std::size_t bytes) override {
-    cl_mem buffer = loader().create_buffer(context_.get(), CL_MEM_READ_WRITE, bytes, nullptr, nullptr);
+    cl_mem buffer =
+        loader().create_buffer(context_.get(), CL_MEM_READ_WRITE, bytes, nullptr, nullptr);
     return {buffer, [](void* memory) { loader().release_buffer(buffer_of(memory)); }};
   }
 
   void write(void* memory, std::span<const std::byte> bytes) override {
-    check(loader().write(queue_.get(), buffer_of(memory), CL_TRUE, 0, bytes.size(), bytes.data(), 0, nullptr, nullptr), "writing to the device");
+    check(loader().write(queue_.get(), buffer_of(memory), CL_TRUE, 0, bytes.size(), bytes.data(), 0,
+                         nullptr, nullptr),
+          "writing to the device");
   }
 
   void read(void* memory, std::span<std::byte> bytes) override {
-    check(loader().read(queue_.get(), buffer_of(memory), CL_TRUE, 0, bytes.size(), bytes.data(), 0, nullptr, nullptr), "reading from the device");
+    check(loader().read(queue_.get(), buffer_of(memory), CL_TRUE, 0, bytes.size(), bytes.data(), 0,
+                        nullptr, nullptr),
+          "reading from the device");
   }
 
   void finish() override { check(loader().finish(queue_.get()), "running kernels"); }
@@ -105,11 +120,15 @@ class OpenClDevice final : public Device {
   void enqueue(EntryPoint kernel, Grid grid, std::span<const Argument> arguments) override {
     auto* handle = static_cast<cl_kernel>(kernel.handle);
     for (cl_uint i = 0; i < arguments.size(); ++i) {
-      check(loader().set_argument(handle, i, arguments[i].size(), arguments[i].data()), "passing an argument");
+      check(loader().set_argument(handle, i, arguments[i].size(), arguments[i].data()),
+            "passing an argument");
     }
-    const std::array<std::size_t, 2> items = {std::size_t{grid.groups} * grid.group_size, grid.replicas};
+    const std::array<std::size_t, 2> items = {std::size_t{grid.groups} * grid.group_size,
+                                              grid.replicas};
     const std::array<std::size_t, 2> group = {grid.group_size, 1};
-    check(loader().launch(queue_.get(), handle, 2, nullptr, items.data(), group.data(), 0, nullptr, nullptr), "launching a kernel");
+    check(loader().launch(queue_.get(), handle, 2, nullptr, items.data(), group.data(), 0, nullptr,
+                          nullptr),
+          "launching a kernel");
   }
 
   cl_device_id device_;
@@ -127,18 +146,23 @@ std::vector<DeviceInfo> opencl_devices() {
   const auto query = loader().device_info;
   for (cl_device_id device : all_devices()) {
     auto* platform = value_of<cl_platform_id>(query, device, CL_DEVICE_PLATFORM);
-    devices.push_back({.backend = Backend::opencl,
-                       .index = static_cast<int>(devices.size()),
-                       .name = text_of(query, device, CL_DEVICE_NAME),
-                       .driver = fmt::format("{} {}", text_of(loader().platform_info, platform, CL_PLATFORM_NAME), text_of(query, device, CL_DRIVER_VERSION)),
-                       .gpu = (value_of<cl_device_type>(query, device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0,
-                       .memory = value_of<cl_ulong>(query, device, CL_DEVICE_GLOBAL_MEM_SIZE),
-                       .largest_buffer = value_of<cl_ulong>(query, device, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
-                       .compute_units = value_of<cl_uint>(query, device, CL_DEVICE_MAX_COMPUTE_UNITS),
-                       .largest_group = static_cast<u32>(value_of<std::size_t>(query, device, CL_DEVICE_MAX_WORK_GROUP_SIZE))});
+    devices.push_back(
+        {.backend = Backend::opencl,
+         .index = static_cast<int>(devices.size()),
+         .name = text_of(query, device, CL_DEVICE_NAME),
+         .driver = fmt::format("{} {}", text_of(loader().platform_info, platform, CL_PLATFORM_NAME),
+                               text_of(query, device, CL_DRIVER_VERSION)),
+         .gpu = (value_of<cl_device_type>(query, device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0,
+         .memory = value_of<cl_ulong>(query, device, CL_DEVICE_GLOBAL_MEM_SIZE),
+         .largest_buffer = value_of<cl_ulong>(query, device, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
+         .compute_units = value_of<cl_uint>(query, device, CL_DEVICE_MAX_COMPUTE_UNITS),
+         .largest_group = static_cast<u32>(
+             value_of<std::size_t>(query, device, CL_DEVICE_MAX_WORK_GROUP_SIZE))});
   }
   if (devices.empty()) {
-    throw ResourceError("the OpenCL loader lists no device. Install your GPU's OpenCL driver, or pocl-opencl-icd for the CPU");
+    throw ResourceError(
+        "the OpenCL loader lists no device. Install your GPU's OpenCL driver, or pocl-opencl-icd "
+        "for the CPU");
   }
   return devices;
 }

@@ -7,7 +7,8 @@
 
 namespace lockstep {
 
-/// Of all platforms, in the loader's order. Throws ResourceError, with the reason, if there are none.
+/// Of all platforms, in the loader's order. Throws ResourceError, with the reason, if there are
+/// none.
 std::vector<DeviceInfo> opencl_devices();
 
 /// The device keeps to the limits in `info`, which may be lower than its own. With `baseline`, it

@@ -23,7 +23,8 @@ Performance read_performance(const Node* section) {
     if (value == nullptr) return std::nullopt;
     return static_cast<u32>(parse_number(value->text).value_or(1));
   };
-  if (const Node* listed = section->find("neighbor_list")) performance.neighbor_list = listed->is_true();
+  if (const Node* listed = section->find("neighbor_list"))
+    performance.neighbor_list = listed->is_true();
   if (const Node* skin = section->find("skin")) performance.skin = skin->number;
   performance.threads_per_atom = count("threads_per_atom");
   performance.group_size = count("group_size");
@@ -35,9 +36,10 @@ std::vector<std::string> warnings_about(const Model& model, const Node& deck) {
   const auto& [a, b, c] = model.system.box.vectors();
   const double edge = std::max({norm(a), norm(b), norm(c)});
   if (edge <= model.units.accurate_box) return {};
-  return {deck["system"].key_where.says(fmt::format(
-      "the box is {:.0f} {} long. Forces see positions to 2^-32 of that, so beyond {} they are less accurate than usual",
-      edge, model.units.length, model.units.accurate_box))};
+  return {deck["system"].key_where.says(
+      fmt::format("the box is {:.0f} {} long. Forces see positions to 2^-32 of that, so beyond {} "
+                  "they are less accurate than usual",
+                  edge, model.units.length, model.units.accurate_box))};
 }
 
 }  // namespace
@@ -47,12 +49,14 @@ Deck read_deck(const std::filesystem::path& path, const std::vector<std::string>
   std::string text;
   while (const std::optional<std::string> line = reader.next()) {
     text += *line + '\n';
-    if (text.size() > largest_deck) throw LocatedError({path.string()}, "this is over 16 MB, which is too large for a deck");
+    if (text.size() > largest_deck)
+      throw LocatedError({path.string()}, "this is over 16 MB, which is too large for a deck");
   }
   return parse_deck(text, path, overrides);
 }
 
-Deck parse_deck(const std::string& text, const std::filesystem::path& path, const std::vector<std::string>& overrides) {
+Deck parse_deck(const std::string& text, const std::filesystem::path& path,
+                const std::vector<std::string>& overrides) {
   Node deck = parse_yaml(text, path.string());
   for (const std::string& assignment : overrides) apply_override(deck, assignment);
   validate_deck(deck);
@@ -62,18 +66,27 @@ Deck parse_deck(const std::string& text, const std::filesystem::path& path, cons
   Problems problems;
   std::optional<System> system;
   ForceField force_field;
-  problems.attempt(deck["system"].key_where, [&] { system = read_system(*deck.find("system"), path.parent_path(), units, seed); });
+  problems.attempt(deck["system"].key_where, [&] {
+    system = read_system(*deck.find("system"), path.parent_path(), units, seed);
+  });
   if (system) force_field = read_forces(deck, *system, problems);
   const Node* run = deck.find("run");
   std::vector<Stage> stages = run != nullptr ? read_stages(*run, problems) : std::vector<Stage>();
   problems.throw_if_any();
 
-  Model model{units, seed, std::move(system).value(), std::move(force_field), std::move(stages), {}, read_performance(deck.find("performance"))};
+  Model model{units,
+              seed,
+              std::move(system).value(),
+              std::move(force_field),
+              std::move(stages),
+              {},
+              read_performance(deck.find("performance"))};
   model.output = read_output(*deck.find("output"), model.total_steps(), model.system.atoms.size());
   if (const Node* velocities = deck["system"].find("velocities")) {
     const Stage first = model.stages.empty() ? Stage{} : model.stages.front();
     problems.attempt(velocities->where, [&] {
-      draw_velocities(model.system, units, (*velocities)["temperature"].number, first.degrees_of_freedom(model.system.atoms.size()), seed, 0);
+      draw_velocities(model.system, units, (*velocities)["temperature"].number,
+                      first.degrees_of_freedom(model.system.atoms.size()), seed, 0);
     });
     problems.throw_if_any();
   }

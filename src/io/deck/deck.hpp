@@ -19,6 +19,7 @@ struct Deck {
 Deck read_deck(const std::filesystem::path& path, const std::vector<std::string>& overrides = {});
 
 /// The same for a deck's text. `path` names it in messages, and its files are relative to that.
-Deck parse_deck(const std::string& text, const std::filesystem::path& path, const std::vector<std::string>& overrides = {});
+Deck parse_deck(const std::string& text, const std::filesystem::path& path,
+                const std::vector<std::string>& overrides = {});
 
 }  // namespace lockstep

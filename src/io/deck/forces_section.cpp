@@ -16,7 +16,8 @@ using Coverage = std::vector<std::optional<PairParameters>>;
 PairParameters parameters_of(const Node& node, const Node& entry) {
   if (node.kind == Node::Kind::scalar) return {};
   const Node* own = node.find("cutoff");
-  return {node["epsilon"].number, node["sigma"].number, (own != nullptr ? *own : entry["cutoff"]).number};
+  return {node["epsilon"].number, node["sigma"].number,
+          (own != nullptr ? *own : entry["cutoff"]).number};
 }
 
 /// A pair takes its own coefficients, else its two species' mixed, else the default.
@@ -31,15 +32,21 @@ Coverage read_coefficients(const Node& entry, const Species& species) {
       continue;
     }
     if (names.empty() || names.size() > 2) {
-      throw LocatedError(node.key_where, fmt::format("'{}' must be a species, two species with a space between them, or 'default'", node.key));
+      throw LocatedError(
+          node.key_where,
+          fmt::format("'{}' must be a species, two species with a space between them, or 'default'",
+                      node.key));
     }
     const std::size_t a = species_index(species, names.front(), node.key_where);
     const std::size_t b = species_index(species, names.back(), node.key_where);
-    if (pairs[a * count + b]) throw LocatedError(node.key_where, fmt::format("the pair '{} {}' is given twice", species[a], species[b]));
+    if (pairs[a * count + b])
+      throw LocatedError(node.key_where,
+                         fmt::format("the pair '{} {}' is given twice", species[a], species[b]));
     pairs[a * count + b] = pairs[b * count + a] = parameters_of(node, entry);
   }
 
-  const Mixing rule = entry["mixing"].text == "geometric" ? Mixing::geometric : Mixing::lorentz_berthelot;
+  const Mixing rule =
+      entry["mixing"].text == "geometric" ? Mixing::geometric : Mixing::lorentz_berthelot;
   const Coverage given = pairs;
   for (std::size_t index = 0; index < pairs.size(); ++index) {
     const auto& a = given[index / count * (count + 1)];
@@ -50,57 +57,80 @@ Coverage read_coefficients(const Node& entry, const Species& species) {
 }
 
 void read_truncation(PairEntry& entry, const Node& node) {
-  static const std::map<std::string, Truncation> kinds = {{"none", Truncation::none}, {"shift", Truncation::shift},
-      {"force-shift", Truncation::force_shift}, {"switch", Truncation::charmm_switch}, {"force-switch", Truncation::force_switch}};
+  static const std::map<std::string, Truncation> kinds = {
+      {"none", Truncation::none},
+      {"shift", Truncation::shift},
+      {"force-shift", Truncation::force_shift},
+      {"switch", Truncation::charmm_switch},
+      {"force-switch", Truncation::force_switch}};
   const Node& truncation = node["truncation"];
   entry.truncation = kinds.at(truncation.text);
   entry.tail_correction = node["tail_correction"].is_true();
   if (entry.tail_correction && entry.truncation != Truncation::none) {
     throw LocatedError(node["tail_correction"].where,
-                       fmt::format("the tail correction completes the unchanged potential, so it cannot go with truncation: {}", truncation.text));
+                       fmt::format("the tail correction completes the unchanged potential, so it "
+                                   "cannot go with truncation: {}",
+                                   truncation.text));
   }
 
   const Node* from = node.find("switch_from");
-  const bool switches = entry.truncation == Truncation::charmm_switch || entry.truncation == Truncation::force_switch;
-  if (from == nullptr && switches) throw LocatedError(truncation.where, fmt::format("truncation: {} needs 'switch_from'", truncation.text));
+  const bool switches =
+      entry.truncation == Truncation::charmm_switch || entry.truncation == Truncation::force_switch;
+  if (from == nullptr && switches)
+    throw LocatedError(truncation.where,
+                       fmt::format("truncation: {} needs 'switch_from'", truncation.text));
   if (from == nullptr) return;
-  if (!switches) throw LocatedError(from->key_where, "switch_from goes with truncation: switch or force-switch");
+  if (!switches)
+    throw LocatedError(from->key_where, "switch_from goes with truncation: switch or force-switch");
   entry.switch_from = from->number;
   for (const PairParameters& pair : entry.pairs) {
     if (pair.cutoff > 0 && entry.switch_from > 0.999 * pair.cutoff) {
-      throw LocatedError(from->where, fmt::format("switch_from must be less than the cutoff, {:g}", pair.cutoff));
+      throw LocatedError(
+          from->where, fmt::format("switch_from must be less than the cutoff, {:g}", pair.cutoff));
     }
   }
 }
 
-void require_room_for_cutoff(const PairEntry& entry, const Node& node, const Box& box, const Node* replicate) {
+void require_room_for_cutoff(const PairEntry& entry, const Node& node, const Box& box,
+                             const Node* replicate) {
   const double cutoff = entry.longest_cutoff();
   std::array<u32, 3> copies = copies_to_fit(box, cutoff);
   if (copies == std::array{1u, 1u, 1u}) return;
 
   Location where = node["cutoff"].where;
   for (const Node& pair : node["coefficients"].children) {
-    if (const Node* own = pair.find("cutoff"); own != nullptr && own->number == cutoff) where = own->where;
+    if (const Node* own = pair.find("cutoff"); own != nullptr && own->number == cutoff)
+      where = own->where;
   }
   if (replicate != nullptr) {
     Mat3 cell = box.vectors();
-    for (std::size_t axis = 0; axis < 3; ++axis) cell[axis] = cell[axis] / static_cast<double>(replicate->children[axis].integer);
+    for (std::size_t axis = 0; axis < 3; ++axis)
+      cell[axis] = cell[axis] / static_cast<double>(replicate->children[axis].integer);
     const std::array<u32, 3> needed = copies_to_fit(Box(cell), cutoff);
-    for (std::size_t axis = 0; axis < 3; ++axis) copies[axis] = std::max(needed[axis], static_cast<u32>(replicate->children[axis].integer));
+    for (std::size_t axis = 0; axis < 3; ++axis)
+      copies[axis] = std::max(needed[axis], static_cast<u32>(replicate->children[axis].integer));
   }
-  throw LocatedError(where, fmt::format("the cutoff {:g} is more than half the box's smallest width, {:.8g}. Use a shorter one, or set replicate: [{}] in system",
-                                        cutoff, box.smallest_width(), fmt::join(copies, ", ")));
+  throw LocatedError(where,
+                     fmt::format("the cutoff {:g} is more than half the box's smallest width, "
+                                 "{:.8g}. Use a shorter one, or set replicate: [{}] in system",
+                                 cutoff, box.smallest_width(), fmt::join(copies, ", ")));
 }
 
-void require_every_pair(const std::vector<bool>& covered, const Species& species, const Location& where, Problems& problems) {
+void require_every_pair(const std::vector<bool>& covered, const Species& species,
+                        const Location& where, Problems& problems) {
   const std::size_t count = species.size();
   std::vector<bool> reported(count);
   for (std::size_t a = 0; a < count; ++a) {
     reported[a] = !covered[a * (count + 1)];
-    if (reported[a]) problems.add(where, fmt::format("no entry of forces has coefficients for the species '{0}'. Give them, or '{0}: none'", species[a]));
+    if (reported[a])
+      problems.add(where, fmt::format("no entry of forces has coefficients for the species '{0}'. "
+                                      "Give them, or '{0}: none'",
+                                      species[a]));
     for (std::size_t b = 0; b < a; ++b) {
       if (covered[a * count + b] || reported[a] || reported[b]) continue;
-      problems.add(where, fmt::format("no entry of forces has coefficients for the pair '{0} {1}'. Give them, or '{0} {1}: none'", species[b], species[a]));
+      problems.add(where, fmt::format("no entry of forces has coefficients for the pair '{0} {1}'. "
+                                      "Give them, or '{0} {1}: none'",
+                                      species[b], species[a]));
     }
   }
 }
@@ -118,7 +148,8 @@ ForceField read_forces(const Node& deck, const System& system, Problems& problem
     complete &= problems.attempt(node.where, [&] {
       PairEntry entry{.name = node["type"].text, .species = count};
       if (const Node* name = node.find("name")) {
-        if (std::ranges::count(names, name->text) > 0) throw LocatedError(name->where, fmt::format("the name '{}' is taken", name->text));
+        if (std::ranges::count(names, name->text) > 0)
+          throw LocatedError(name->where, fmt::format("the name '{}' is taken", name->text));
         entry.name = names.emplace_back(name->text);
       }
       for (const std::optional<PairParameters>& pair : read_coefficients(node, system.species)) {
@@ -130,7 +161,9 @@ ForceField read_forces(const Node& deck, const System& system, Problems& problem
       force_field.entries.push_back(std::move(entry));
     });
   }
-  if (complete) require_every_pair(covered, system.species, section.children.front()["coefficients"].key_where, problems);
+  if (complete)
+    require_every_pair(covered, system.species, section.children.front()["coefficients"].key_where,
+                       problems);
   return force_field;
 }
 

@@ -18,30 +18,39 @@ constexpr long most_nodes = 2'000'000;
 
 class Converter {
  public:
-  Converter(Location origin, bool with_marks) : origin_(std::move(origin)), with_marks_(with_marks) {}
+  Converter(Location origin, bool with_marks)
+      : origin_(std::move(origin)), with_marks_(with_marks) {}
 
   Node document(const std::string& text) {
     try {
       std::vector<YAML::Node> documents = YAML::LoadAll(text);
       if (documents.size() > 1 && !documents[1].IsNull()) {
-        throw LocatedError(at(documents[1].Mark()), "a deck is one YAML document, and a second one starts here");
+        throw LocatedError(at(documents[1].Mark()),
+                           "a deck is one YAML document, and a second one starts here");
       }
       return documents.empty() ? Node{.where = at({})} : convert(documents.front(), 0);
     } catch (const YAML::Exception& error) {
       const bool tabs = text.find("\n\t") != std::string::npos;
-      throw LocatedError(at(error.mark), fmt::format("this is not valid YAML: {}{}", error.msg, tabs ? ". Indent with spaces, not tabs" : ""));
+      throw LocatedError(at(error.mark), fmt::format("this is not valid YAML: {}{}", error.msg,
+                                                     tabs ? ". Indent with spaces, not tabs" : ""));
     }
   }
 
  private:
   Location at(const YAML::Mark& mark) const {
-    return with_marks_ ? Location{origin_.source, std::max(mark.line, 0) + 1, std::max(mark.column, 0) + 1} : origin_;
+    return with_marks_
+               ? Location{origin_.source, std::max(mark.line, 0) + 1, std::max(mark.column, 0) + 1}
+               : origin_;
   }
 
   Node convert(const YAML::Node& yaml, int depth) {
     Node node{.where = at(yaml.Mark())};
     if (depth > deepest || ++nodes_ > most_nodes) {
-      throw LocatedError(node.where, fmt::format("with its aliases written out, the deck is over {} levels deep or has over {} values", deepest, most_nodes));
+      throw LocatedError(
+          node.where,
+          fmt::format(
+              "with its aliases written out, the deck is over {} levels deep or has over {} values",
+              deepest, most_nodes));
     }
     if (yaml.IsScalar()) {
       node.kind = Node::Kind::scalar;
@@ -66,16 +75,21 @@ class Converter {
       child.key = pair.first.Scalar();
       if (child.kind == Node::Kind::empty) child.where = child.key_where;
       if (child.key == "<<") {
-        const std::vector<Node> maps = child.kind == Node::Kind::list ? child.children : std::vector{child};
+        const std::vector<Node> maps =
+            child.kind == Node::Kind::list ? child.children : std::vector{child};
         merged.insert(merged.end(), maps.begin(), maps.end());
-      } else if (const auto [first, fresh] = lines.emplace(child.key, child.key_where.line); !fresh) {
-        throw LocatedError(child.key_where, fmt::format("the key '{}' is given twice, first on line {}", child.key, first->second));
+      } else if (const auto [first, fresh] = lines.emplace(child.key, child.key_where.line);
+                 !fresh) {
+        throw LocatedError(
+            child.key_where,
+            fmt::format("the key '{}' is given twice, first on line {}", child.key, first->second));
       } else {
         node.children.push_back(std::move(child));
       }
     }
     for (Node& map : merged) {
-      if (map.kind != Node::Kind::map) throw LocatedError(map.where, "'<<' merges maps, and this is not one");
+      if (map.kind != Node::Kind::map)
+        throw LocatedError(map.where, "'<<' merges maps, and this is not one");
       for (Node& child : map.children) {
         if (lines.emplace(child.key, 0).second) node.children.push_back(std::move(child));
       }
@@ -110,11 +124,14 @@ const Node* Node::find(std::string_view name) const {
   return kind != Kind::map || child == children.end() ? nullptr : &*child;
 }
 
-Node* Node::find(std::string_view name) { return const_cast<Node*>(std::as_const(*this).find(name)); }
+Node* Node::find(std::string_view name) {
+  return const_cast<Node*>(std::as_const(*this).find(name));
+}
 
 const Node& Node::operator[](std::string_view name) const {
   const Node* child = find(name);
-  if (child == nullptr) throw std::logic_error(fmt::format("the schema does not ensure the key '{}'", name));
+  if (child == nullptr)
+    throw std::logic_error(fmt::format("the schema does not ensure the key '{}'", name));
   return *child;
 }
 
@@ -131,9 +148,13 @@ void Node::remove(std::string_view name) {
 
 std::string Node::lowercase_text() const { return lowercase(text); }
 
-Node parse_yaml(const std::string& text, const std::string& source) { return Converter({source}, true).document(text); }
+Node parse_yaml(const std::string& text, const std::string& source) {
+  return Converter({source}, true).document(text);
+}
 
-Node parse_yaml_at(const std::string& text, const Location& where) { return Converter(where, false).document(text); }
+Node parse_yaml_at(const std::string& text, const Location& where) {
+  return Converter(where, false).document(text);
+}
 
 std::string emit_yaml(const Node& node) {
   YAML::Emitter out;

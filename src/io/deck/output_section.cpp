@@ -15,7 +15,8 @@ constexpr double default_bytes = 1e9;
 u64 round_period(u64 steps, double periods) {
   for (u64 decade = 1;; decade *= 10) {
     for (const u64 period : {decade, 2 * decade, 5 * decade}) {
-      if (static_cast<double>(period) * periods >= static_cast<double>(steps)) return std::min(period, std::max<u64>(steps, 1));
+      if (static_cast<double>(period) * periods >= static_cast<double>(steps))
+        return std::min(period, std::max<u64>(steps, 1));
     }
   }
 }
@@ -54,12 +55,18 @@ std::vector<std::string> read_columns(const Node* list) {
 Output read_output(Node& section, u64 steps, std::size_t atoms) {
   Output output;
   if (Node* thermo = enabled(section, "thermo")) {
-    output.thermo = ThermoOutput{read_period(*thermo, steps, default_rows), read_columns(thermo->find("columns"))};
+    output.thermo = ThermoOutput{read_period(*thermo, steps, default_rows),
+                                 read_columns(thermo->find("columns"))};
   }
   if (Node* node = enabled(section, "trajectory")) {
-    TrajectoryOutput trajectory{{}, lists(*node, "fields", "velocity"), lists(*node, "fields", "force"), lists(*node, "fields", "energy")};
-    const double atom_bytes = 24 + (trajectory.velocity ? 12 : 0) + (trajectory.force ? 12 : 0) + (trajectory.energy ? 4 : 0);
-    const double affordable = std::floor(default_bytes / (atom_bytes * static_cast<double>(atoms))) - 1;
+    TrajectoryOutput trajectory{{},
+                                lists(*node, "fields", "velocity"),
+                                lists(*node, "fields", "force"),
+                                lists(*node, "fields", "energy")};
+    const double atom_bytes = 24 + (trajectory.velocity ? 12 : 0) + (trajectory.force ? 12 : 0) +
+                              (trajectory.energy ? 4 : 0);
+    const double affordable =
+        std::floor(default_bytes / (atom_bytes * static_cast<double>(atoms))) - 1;
     trajectory.every = read_period(*node, steps, std::clamp(affordable, 1.0, default_frames));
     output.trajectory = trajectory;
   }

@@ -11,14 +11,17 @@ void read_stage(Stage& stage, const Node& node, const Node*& timestep) {
   if (const Node* own = node.find("timestep")) timestep = own;
   const Node* steps = node.find("steps");
   const Node* time = node.find("time");
-  if ((steps == nullptr) == (time == nullptr)) throw InputError("a stage needs either 'steps' or 'time', and not both");
+  if ((steps == nullptr) == (time == nullptr))
+    throw InputError("a stage needs either 'steps' or 'time', and not both");
   if (timestep == nullptr) throw InputError("the first stage needs a 'timestep'");
   stage.timestep = timestep->number;
   stage.steps = steps != nullptr ? steps->integer : steps_in(time->number, stage.timestep);
   if (time != nullptr && time->number > 0 && stage.steps == 0) {
-    throw LocatedError(time->where, fmt::format("the time {} is less than half of the timestep, {}", time->text, timestep->text));
+    throw LocatedError(time->where, fmt::format("the time {} is less than half of the timestep, {}",
+                                                time->text, timestep->text));
   }
-  if (const Node* velocities = node.find("velocities")) stage.initial_temperature = (*velocities)["temperature"].number;
+  if (const Node* velocities = node.find("velocities"))
+    stage.initial_temperature = (*velocities)["temperature"].number;
   if (const Node* thermostat = node.find("thermostat")) {
     stage.thermostat = Langevin{(*thermostat)["temperature"].number, (*thermostat)["tau"].number};
   }

@@ -10,7 +10,9 @@ using Words = std::vector<std::string>;
 
 Rule boolean() { return {.type = Type::boolean}; }
 Rule text() { return {.type = Type::text}; }
-Rule integer(double least, double most) { return {.type = Type::integer, .least = least, .most = most}; }
+Rule integer(double least, double most) {
+  return {.type = Type::integer, .least = least, .most = most};
+}
 
 // The ranges keep everything that is derived from a deck's numbers within float32.
 Rule positive(Dimension dimension, double least = 1e-9, double most = 1e9) {
@@ -23,26 +25,32 @@ Rule or_zero(Rule rule) {
 Rule choice(Words choices, Words planned = {}) {
   return {.type = Type::choice, .choices = std::move(choices), .planned = std::move(planned)};
 }
-Rule list(const Rule& item, double least, double most) { return {.type = Type::list, .least = least, .most = most, .parts = {item}}; }
+Rule list(const Rule& item, double least, double most) {
+  return {.type = Type::list, .least = least, .most = most, .parts = {item}};
+}
 Rule triple(const Rule& item) { return list(item, 3, 3); }
 Rule table(std::vector<Key> keys, Words planned = {}) {
   return {.type = Type::table, .keys = std::move(keys), .planned = std::move(planned)};
 }
 Rule dictionary(const Rule& value) { return {.type = Type::dictionary, .parts = {value}}; }
-Rule either(const Rule& one, const Rule& other) { return {.type = Type::either, .parts = {one, other}}; }
+Rule either(const Rule& one, const Rule& other) {
+  return {.type = Type::either, .parts = {one, other}};
+}
 
 Rule length() { return positive(Dimension::length, 1e-3, 1e8); }
 Rule temperature() { return or_zero(positive(Dimension::temperature, 1e-15)); }
 Rule velocities() { return table({{"temperature", temperature(), required}}); }
 
 Rule lattice() {
-  return table({{"type", choice({"sc", "bcc", "fcc", "hcp", "diamond"}), required},
-                {"density", positive(Dimension::density, 1e-18)},
-                {"constant", length()},
-                {"cells", triple(integer(1, 1e6)), required},
-                {"c_over_a", positive(Dimension::none, 1e-3, 1e3)},
-                {"species", either(text(), dictionary(or_zero(positive(Dimension::none, 1e-12, 1)))), required}},
-               {"basis", "orient"});
+  return table(
+      {{"type", choice({"sc", "bcc", "fcc", "hcp", "diamond"}), required},
+       {"density", positive(Dimension::density, 1e-18)},
+       {"constant", length()},
+       {"cells", triple(integer(1, 1e6)), required},
+       {"c_over_a", positive(Dimension::none, 1e-3, 1e3)},
+       {"species", either(text(), dictionary(or_zero(positive(Dimension::none, 1e-12, 1)))),
+        required}},
+      {"basis", "orient"});
 }
 
 Rule system() {
@@ -57,22 +65,28 @@ Rule system() {
                 {"replicate", triple(integer(1, 1e6))},
                 {"masses", dictionary(positive(Dimension::mass, lightest_mass, heaviest_mass))},
                 {"velocities", velocities()}},
-               {"topology", "include", "defines", "atom_style", "charges", "hydrogen_mass", "dimension", "region"});
+               {"topology", "include", "defines", "atom_style", "charges", "hydrogen_mass",
+                "dimension", "region"});
 }
 
 Rule force() {
-  const Rule coefficients = table({{"epsilon", or_zero(positive(Dimension::energy, 1e-12, 1e6)), required},
-                                   {"sigma", or_zero(positive(Dimension::length, 1e-2, 1e2)), required},
-                                   {"cutoff", length()}});
-  return table({{"type", choice({"lj"}, {"morse", "buckingham", "yukawa", "soft", "table", "expression", "eam", "sw", "tersoff", "coulomb", "topology"}), required},
-                {"name", text()},
-                {"cutoff", length(), required},
-                {"coefficients", dictionary(either(coefficients, choice({"none"}))), required},
-                {"mixing", choice({"lorentz-berthelot", "geometric"}), "lorentz-berthelot"},
-                {"truncation", choice({"none", "shift", "force-shift", "switch", "force-switch"}), "none"},
-                {"switch_from", length()},
-                {"tail_correction", boolean(), "false"}},
-               {"stages"});
+  const Rule coefficients =
+      table({{"epsilon", or_zero(positive(Dimension::energy, 1e-12, 1e6)), required},
+             {"sigma", or_zero(positive(Dimension::length, 1e-2, 1e2)), required},
+             {"cutoff", length()}});
+  return table(
+      {{"type",
+        choice({"lj"}, {"morse", "buckingham", "yukawa", "soft", "table", "expression", "eam", "sw",
+                        "tersoff", "coulomb", "topology"}),
+        required},
+       {"name", text()},
+       {"cutoff", length(), required},
+       {"coefficients", dictionary(either(coefficients, choice({"none"}))), required},
+       {"mixing", choice({"lorentz-berthelot", "geometric"}), "lorentz-berthelot"},
+       {"truncation", choice({"none", "shift", "force-shift", "switch", "force-switch"}), "none"},
+       {"switch_from", length()},
+       {"tail_correction", boolean(), "false"}},
+      {"stages"});
 }
 
 Rule stage() {
@@ -94,10 +108,17 @@ Rule output() {
   Words columns = {"step", "time", "stage"};
   for (const ThermoColumn& column : standard_columns()) columns.emplace_back(column.name);
   for (const ThermoColumn& column : further_columns()) columns.emplace_back(column.name);
-  const Rule fields = list(choice({"position", "image", "velocity", "force", "energy"}, {"stress"}), 0, 16);
-  return table({{"thermo", either(table({{"every", period}, {"columns", list(choice(columns), 0, 64), "[]"}}), boolean()), "{}"},
-                {"trajectory", either(table({{"every", period}, {"fields", fields, "[position]"}}, {"group"}), boolean()), "{}"}},
-               {"checkpoint"});
+  const Rule fields =
+      list(choice({"position", "image", "velocity", "force", "energy"}, {"stress"}), 0, 16);
+  return table(
+      {{"thermo",
+        either(table({{"every", period}, {"columns", list(choice(columns), 0, 64), "[]"}}),
+               boolean()),
+        "{}"},
+       {"trajectory",
+        either(table({{"every", period}, {"fields", fields, "[position]"}}, {"group"}), boolean()),
+        "{}"}},
+      {"checkpoint"});
 }
 
 Rule performance() {

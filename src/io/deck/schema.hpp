@@ -39,7 +39,8 @@ struct Rule {
 struct Key {
   std::string name;
   Rule rule;
-  std::string fallback;  ///< YAML for the default, or `required`. Empty for a key that can be absent.
+  std::string
+      fallback;  ///< YAML for the default, or `required`. Empty for a key that can be absent.
 };
 
 constexpr const char* required = "required";

@@ -14,13 +14,17 @@ namespace {
 namespace fs = std::filesystem;
 
 std::array<u32, 3> counts_of(const Node& list) {
-  const auto at = [&list](std::size_t axis) { return static_cast<u32>(list.children[axis].integer); };
+  const auto at = [&list](std::size_t axis) {
+    return static_cast<u32>(list.children[axis].integer);
+  };
   return {at(0), at(1), at(2)};
 }
 
 void require_plain_name(const std::string& name, const Location& where) {
   if (split(name).size() != 1 || name != trimmed(name) || name == "default") {
-    throw LocatedError(where, fmt::format("'{}' cannot name a species: a name is one word, and not 'default'", name));
+    throw LocatedError(
+        where,
+        fmt::format("'{}' cannot name a species: a name is one word, and not 'default'", name));
   }
 }
 
@@ -31,17 +35,23 @@ double mass_of(const std::string& species, const Node& section, const UnitSystem
   if (units.reduced()) return 1;
   if (const std::optional<double> mass = element_mass(species)) return *mass;
   throw LocatedError(masses != nullptr ? masses->key_where : section.key_where,
-                     fmt::format("'{0}' is not the symbol of an element, so it needs a mass: add masses: {{{0}: ...}} to system", species));
+                     fmt::format("'{0}' is not the symbol of an element, so it needs a mass: add "
+                                 "masses: {{{0}: ...}} to system",
+                                 species));
 }
 
 /// Atoms keep their file's masses, unless the deck gives one.
-void assign_masses(System& system, bool file_has_masses, const Node& section, const UnitSystem& units) {
+void assign_masses(System& system, bool file_has_masses, const Node& section,
+                   const UnitSystem& units) {
   std::vector<std::optional<double>> masses(system.species.size());
   if (const Node* given = section.find("masses")) {
-    for (const Node& mass : given->children) masses[species_index(system.species, mass.key, mass.key_where)] = mass.number;
+    for (const Node& mass : given->children)
+      masses[species_index(system.species, mass.key, mass.key_where)] = mass.number;
   }
-  for (std::size_t i = 0; !file_has_masses && i < masses.size(); ++i) masses[i] = mass_of(system.species[i], section, units);
-  for (Atom& atom : system.atoms) atom.mass = static_cast<float>(masses[atom.species].value_or(atom.mass));
+  for (std::size_t i = 0; !file_has_masses && i < masses.size(); ++i)
+    masses[i] = mass_of(system.species[i], section, units);
+  for (Atom& atom : system.atoms)
+    atom.mass = static_cast<float>(masses[atom.species].value_or(atom.mass));
 }
 
 std::vector<SpeciesShare> read_shares(const Node& species) {
@@ -49,7 +59,8 @@ std::vector<SpeciesShare> read_shares(const Node& species) {
     require_plain_name(species.text, species.where);
     return {{species.text, 1}};
   }
-  if (species.children.size() > most_species) throw LocatedError(species.where, fmt::format("the limit is {} species", most_species));
+  if (species.children.size() > most_species)
+    throw LocatedError(species.where, fmt::format("the limit is {} species", most_species));
   std::vector<SpeciesShare> shares;
   double sum = 0;
   for (const Node& share : species.children) {
@@ -57,7 +68,8 @@ std::vector<SpeciesShare> read_shares(const Node& species) {
     shares.push_back({share.key, share.number});
     sum += share.number;
   }
-  if (std::abs(sum - 1) > 1.5e-3) throw LocatedError(species.where, fmt::format("the fractions add up to {:g}, not to 1", sum));
+  if (std::abs(sum - 1) > 1.5e-3)
+    throw LocatedError(species.where, fmt::format("the fractions add up to {:g}, not to 1", sum));
   // The order of a map's keys must not change the run.
   std::ranges::sort(shares, {}, &SpeciesShare::name);
   return shares;
@@ -65,18 +77,24 @@ std::vector<SpeciesShare> read_shares(const Node& species) {
 
 System read_lattice(const Node& section, const UnitSystem& units, u64 seed) {
   for (const char* key : {"format", "frame", "species", "box"}) {
-    if (const Node* stray = section.find(key)) throw LocatedError(stray->key_where, fmt::format("system.{} goes with 'file', not with 'lattice'", key));
+    if (const Node* stray = section.find(key))
+      throw LocatedError(stray->key_where,
+                         fmt::format("system.{} goes with 'file', not with 'lattice'", key));
   }
   const Node& node = section["lattice"];
-  Lattice lattice{.type = node["type"].text, .cells = counts_of(node["cells"]), .species = read_shares(node["species"])};
+  Lattice lattice{.type = node["type"].text,
+                  .cells = counts_of(node["cells"]),
+                  .species = read_shares(node["species"])};
   if (const Node* ratio = node.find("c_over_a")) {
-    if (lattice.type != "hcp") throw LocatedError(ratio->key_where, "c_over_a is for the hcp lattice");
+    if (lattice.type != "hcp")
+      throw LocatedError(ratio->key_where, "c_over_a is for the hcp lattice");
     lattice.c_over_a = ratio->number;
   }
 
   const Node* density = node.find("density");
   if ((density == nullptr) == (node.find("constant") == nullptr)) {
-    throw LocatedError(node.where, "system.lattice needs either 'density' or 'constant', and not both");
+    throw LocatedError(node.where,
+                       "system.lattice needs either 'density' or 'constant', and not both");
   }
   if (density == nullptr) {
     lattice.constant = node["constant"].number;
@@ -101,8 +119,11 @@ Mat3 read_box(const Node& node) {
   Mat3 vectors;
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const Node& row = node.children[axis];
-    if (row.kind != node.children[0].kind) throw LocatedError(row.where, "system.box is three edges or three vectors, not some of each");
-    const auto at = [&](std::size_t i) { return row.kind == Node::Kind::list ? row.children[i].number : i == axis ? row.number : 0; };
+    if (row.kind != node.children[0].kind)
+      throw LocatedError(row.where, "system.box is three edges or three vectors, not some of each");
+    const auto at = [&](std::size_t i) {
+      return row.kind == Node::Kind::list ? row.children[i].number : i == axis ? row.number : 0;
+    };
     vectors[axis] = {at(0), at(1), at(2)};
   }
   return vectors;
@@ -111,12 +132,16 @@ Mat3 read_box(const Node& node) {
 void name_numbered_species(std::vector<std::string>& species, const Node& names) {
   for (const Node& name : names.children) {
     require_plain_name(name.text, name.where);
-    if (std::ranges::count(names.children, name.text, &Node::text) > 1) throw LocatedError(name.where, fmt::format("'{}' is listed twice", name.text));
+    if (std::ranges::count(names.children, name.text, &Node::text) > 1)
+      throw LocatedError(name.where, fmt::format("'{}' is listed twice", name.text));
   }
   for (std::string& name : species) {
     const double number = parse_number(name).value_or(0);
-    if (number < 1 || number != std::floor(number) || number > static_cast<double>(names.children.size())) {
-      throw LocatedError(names.where, fmt::format("system.species names the types 1 to {}, but the file has '{}'", names.children.size(), name));
+    if (number < 1 || number != std::floor(number) ||
+        number > static_cast<double>(names.children.size())) {
+      throw LocatedError(
+          names.where, fmt::format("system.species names the types 1 to {}, but the file has '{}'",
+                                   names.children.size(), name));
     }
     name = names.children[static_cast<std::size_t>(number) - 1].text;
   }
@@ -125,10 +150,16 @@ void name_numbered_species(std::vector<std::string>& species, const Node& names)
 System read_file(Node& section, const fs::path& folder, const UnitSystem& units) {
   Node& file = *section.find("file");
   const fs::path path = folder / file.text;
-  const std::string extension = lowercase((path.extension() == ".gz" ? path.stem() : path).extension().string());
-  if (!fs::exists(path)) throw LocatedError(file.where, fmt::format("there is no file '{}'. Paths are relative to the deck", path.string()));
+  const std::string extension =
+      lowercase((path.extension() == ".gz" ? path.stem() : path).extension().string());
+  if (!fs::exists(path))
+    throw LocatedError(
+        file.where,
+        fmt::format("there is no file '{}'. Paths are relative to the deck", path.string()));
   if (section.find("format") == nullptr && extension != ".xyz" && extension != ".extxyz") {
-    throw LocatedError(file.where, "this version reads structures from extended XYZ. If the file is that, add format: xyz");
+    throw LocatedError(
+        file.where,
+        "this version reads structures from extended XYZ. If the file is that, add format: xyz");
   }
 
   XyzRequest request{.assume_periodic = section.find("periodic") != nullptr};
@@ -145,10 +176,12 @@ System read_file(Node& section, const fs::path& folder, const UnitSystem& units)
 
 }  // namespace
 
-u32 species_index(const std::vector<std::string>& species, std::string_view name, const Location& where) {
+u32 species_index(const std::vector<std::string>& species, std::string_view name,
+                  const Location& where) {
   const auto found = std::ranges::find(species, name);
   if (found != species.end()) return static_cast<u32>(found - species.begin());
-  throw LocatedError(where, fmt::format("the system has no species '{}'. It has: {}", name, fmt::join(species, ", ")));
+  throw LocatedError(where, fmt::format("the system has no species '{}'. It has: {}", name,
+                                        fmt::join(species, ", ")));
 }
 
 System read_system(Node& section, const fs::path& folder, const UnitSystem& units, u64 seed) {
@@ -157,9 +190,11 @@ System read_system(Node& section, const fs::path& folder, const UnitSystem& unit
   }
   const Node* periodic = section.find("periodic");
   if (periodic != nullptr && std::ranges::any_of(periodic->children, &Node::is_false)) {
-    throw LocatedError(periodic->where, "directions that are not periodic are not available in this version");
+    throw LocatedError(periodic->where,
+                       "directions that are not periodic are not available in this version");
   }
-  System system = section.find("file") != nullptr ? read_file(section, folder, units) : read_lattice(section, units, seed);
+  System system = section.find("file") != nullptr ? read_file(section, folder, units)
+                                                  : read_lattice(section, units, seed);
   if (const Node* copies = section.find("replicate")) return replicated(system, counts_of(*copies));
   return system;
 }

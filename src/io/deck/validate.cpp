@@ -16,10 +16,13 @@ namespace {
 using Type = Rule::Type;
 using Kind = Node::Kind;
 
-bool contains(const std::vector<std::string>& words, const std::string& word) { return std::ranges::find(words, word) != words.end(); }
+bool contains(const std::vector<std::string>& words, const std::string& word) {
+  return std::ranges::find(words, word) != words.end();
+}
 
 std::string hint(const std::string& word, const std::vector<std::string>& choices) {
-  if (const auto closest = closest_word(word, choices)) return fmt::format("Did you mean '{}'?", *closest);
+  if (const auto closest = closest_word(word, choices))
+    return fmt::format("Did you mean '{}'?", *closest);
   return fmt::format("The choices are: {}.", fmt::join(choices, ", "));
 }
 
@@ -55,43 +58,55 @@ std::string expectation(const Rule& rule) {
 }
 
 [[noreturn]] void reject(const Node& node, const Rule& rule, const std::string& path) {
-  if (node.kind == Kind::empty) throw InputError(fmt::format("{} has no value. It must be {}", path, expectation(rule)));
-  const std::string found = node.kind == Kind::scalar ? fmt::format("'{}'", node.text) : node.kind == Kind::list ? "a list" : "a map";
+  if (node.kind == Kind::empty)
+    throw InputError(fmt::format("{} has no value. It must be {}", path, expectation(rule)));
+  const std::string found = node.kind == Kind::scalar ? fmt::format("'{}'", node.text)
+                            : node.kind == Kind::list ? "a list"
+                                                      : "a map";
   throw InputError(fmt::format("{} must be {}, not {}", path, expectation(rule), found));
 }
 
 void check_range(double value, const Node& node, const Rule& rule, const std::string& path) {
   if ((value >= rule.least && value <= rule.most) || (value == 0 && rule.zero_allowed)) return;
   if (value <= 0 && rule.least >= 0) {
-    throw InputError(fmt::format("{} must be {}, not {}", path, rule.zero_allowed || rule.least == 0 ? "zero or more" : "positive", node.text));
+    throw InputError(fmt::format("{} must be {}, not {}", path,
+                                 rule.zero_allowed || rule.least == 0 ? "zero or more" : "positive",
+                                 node.text));
   }
-  throw InputError(fmt::format("{} must be between {:g} and {:g}, not {}", path, rule.least, rule.most, node.text));
+  throw InputError(fmt::format("{} must be between {:g} and {:g}, not {}", path, rule.least,
+                               rule.most, node.text));
 }
 
 void check_integer(Node& node, const Rule& rule, const std::string& path) {
   // Digits alone are read exactly, since a seed may need all 64 bits.
-  const auto [end, error] = std::from_chars(node.text.data(), node.text.data() + node.text.size(), node.integer);
+  const auto [end, error] =
+      std::from_chars(node.text.data(), node.text.data() + node.text.size(), node.integer);
   const std::optional<double> value = parse_number(node.text);
   if (!value || *value != std::floor(*value)) reject(node, rule, path);
   check_range(*value, node, rule, path);
   if (error == std::errc() && *end == '\0') return;
-  if (*value > 0x1p53) throw InputError(fmt::format("{} is too large to be exact: write its digits, up to 2^64 - 1", path));
+  if (*value > 0x1p53)
+    throw InputError(
+        fmt::format("{} is too large to be exact: write its digits, up to 2^64 - 1", path));
   node.integer = static_cast<u64>(*value);
 }
 
 void check_choice(const Node& node, const Rule& rule, const std::string& path) {
   if (contains(rule.choices, node.text)) return;
   if (contains(rule.planned, node.text)) {
-    throw InputError(fmt::format("{}: '{}' is not available in this version. The choices are: {}.", path, node.text, fmt::join(rule.choices, ", ")));
+    throw InputError(fmt::format("{}: '{}' is not available in this version. The choices are: {}.",
+                                 path, node.text, fmt::join(rule.choices, ", ")));
   }
-  throw InputError(fmt::format("{} cannot be '{}'. {}", path, node.text, hint(node.text, rule.choices)));
+  throw InputError(
+      fmt::format("{} cannot be '{}'. {}", path, node.text, hint(node.text, rule.choices)));
 }
 
 class Validator {
  public:
   explicit Validator(const Node& deck) {
     const Node* units = deck.find("units");
-    if (units != nullptr && contains(deck_rule().keys.front().rule.choices, units->text)) units_ = &unit_system(units->text);
+    if (units != nullptr && contains(deck_rule().keys.front().rule.choices, units->text))
+      units_ = &unit_system(units->text);
   }
 
   void check(Node& node, const Rule& rule, const std::string& path) {
@@ -126,7 +141,8 @@ class Validator {
       case Type::table:
         return check_table(node, rule, path);
       case Type::dictionary:
-        for (Node& child : node.children) check(child, rule.parts[0], fmt::format("{}.{}", path, child.key));
+        for (Node& child : node.children)
+          check(child, rule.parts[0], fmt::format("{}.{}", path, child.key));
         return;
       default:
         if (trimmed(node.text).empty()) reject(node, rule, path);
@@ -156,24 +172,33 @@ class Validator {
     const std::optional<double> bare = parse_number(node.text);
     std::string_view rest = node.text;
     if (bare ? *bare != std::floor(*bare) : !take_number(rest)) reject(node, rule, path);
-    if (bare) return check_integer(node, {.type = Type::integer, .least = 1, .most = most_steps}, path);
-    check_number(node, {.type = Type::number, .dimension = Dimension::time, .least = 1e-9, .most = 1e18}, path);
+    if (bare)
+      return check_integer(node, {.type = Type::integer, .least = 1, .most = most_steps}, path);
+    check_number(node,
+                 {.type = Type::number, .dimension = Dimension::time, .least = 1e-9, .most = 1e18},
+                 path);
   }
 
   void check_list(Node& node, const Rule& rule, const std::string& path) {
     const auto size = static_cast<double>(node.children.size());
     if (size < rule.least || size > rule.most) {
-      const std::string wanted = rule.least == rule.most ? fmt::format("{}", rule.most) : fmt::format("from {} to {}", rule.least, rule.most);
+      const std::string wanted = rule.least == rule.most
+                                     ? fmt::format("{}", rule.most)
+                                     : fmt::format("from {} to {}", rule.least, rule.most);
       throw InputError(fmt::format("{} must have {} items, not {}", path, wanted, size));
     }
-    for (std::size_t i = 0; i < node.children.size(); ++i) check(node.children[i], rule.parts[0], fmt::format("{}[{}]", path, i));
+    for (std::size_t i = 0; i < node.children.size(); ++i)
+      check(node.children[i], rule.parts[0], fmt::format("{}[{}]", path, i));
   }
 
   void check_table(Node& node, const Rule& rule, const std::string& path) {
     const std::string place = path.empty() ? "the deck" : path;
-    const auto path_of = [&path](const std::string& key) { return path.empty() ? key : path + '.' + key; };
+    const auto path_of = [&path](const std::string& key) {
+      return path.empty() ? key : path + '.' + key;
+    };
     // The other keys of an entry depend on its type, so they mean nothing if that is wrong.
-    if (Node* type = node.find("type"); type != nullptr && contains(rule.keys.front().rule.planned, type->text)) {
+    if (Node* type = node.find("type");
+        type != nullptr && contains(rule.keys.front().rule.planned, type->text)) {
       return check(*type, rule.keys.front().rule, path_of("type"));
     }
 
@@ -181,22 +206,27 @@ class Validator {
     std::vector<std::string> misspelt;
     for (const Key& key : rule.keys) names.push_back(key.name);
     for (Node& child : node.children) {
-      if (const auto key = std::ranges::find(rule.keys, child.key, &Key::name); key != rule.keys.end()) {
+      if (const auto key = std::ranges::find(rule.keys, child.key, &Key::name);
+          key != rule.keys.end()) {
         check(child, key->rule, path_of(child.key));
       } else if (contains(rule.planned, child.key)) {
-        problems.add(child.key_where, fmt::format("'{}' in {} is not available in this version", child.key, place));
+        problems.add(child.key_where,
+                     fmt::format("'{}' in {} is not available in this version", child.key, place));
       } else {
-        problems.add(child.key_where, fmt::format("unknown key '{}' in {}. {}", child.key, place, hint(child.key, names)));
+        problems.add(child.key_where, fmt::format("unknown key '{}' in {}. {}", child.key, place,
+                                                  hint(child.key, names)));
         misspelt.push_back(closest_word(child.key, names).value_or(""));
       }
     }
 
     for (const Key& key : rule.keys) {
-      if (key.fallback.empty() || node.find(key.name) != nullptr || contains(misspelt, key.name)) continue;
+      if (key.fallback.empty() || node.find(key.name) != nullptr || contains(misspelt, key.name))
+        continue;
       if (key.fallback == required) {
         problems.add(node.where, fmt::format("{} needs the key '{}'", place, key.name));
       } else {
-        check(node.set(key.name, parse_yaml_at(key.fallback, node.where)), key.rule, path_of(key.name));
+        check(node.set(key.name, parse_yaml_at(key.fallback, node.where)), key.rule,
+              path_of(key.name));
       }
     }
   }

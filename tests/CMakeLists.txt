@@ -1,0 +1,19 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
+add_executable(lockstep_tests ${test_sources})
+target_include_directories(lockstep_tests PRIVATE .)
+target_compile_definitions(lockstep_tests PRIVATE LOCKSTEP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(lockstep_tests PRIVATE lockstep_engine lockstep_io lockstep_reference
+                      GTest::gmock_main rapidcheck PkgConfig::yaml_cpp)
+add_test(NAME library COMMAND lockstep_tests --gtest_brief=1)
+
+# scripts/test makes this environment. It has the programs that read our output in these tests.
+set(python ${PROJECT_BINARY_DIR}/venv/bin/python)
+add_test(NAME command_line COMMAND ${python} -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/app)
+set_tests_properties(command_line PROPERTIES ENVIRONMENT LOCKSTEP=$<TARGET_FILE:lockstep>)
+if(NOT EXISTS ${python})
+  set_tests_properties(command_line PROPERTIES DISABLED TRUE)
+endif()
+set_tests_properties(library command_line PROPERTIES TIMEOUT 3000)

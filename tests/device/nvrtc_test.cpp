@@ -1,0 +1,61 @@
+// NVRTC needs no GPU, so the CUDA kernels are compiled wherever the tests run.
+#include "device/cuda/nvrtc.hpp"
+
+#include <gtest/gtest.h>
+
+#include "core/errors.hpp"
+#include "step/hot_kernels.hpp"
+
+namespace lockstep::testing {
+namespace {
+
+class Nvrtc : public ::testing::Test {
+ protected:
+  void SetUp() override {
+    try {
+      cuda::nvrtc_version();
+    } catch (const ResourceError& error) {
+      if (std::getenv("CI") != nullptr) FAIL() << error.what();
+      GTEST_SKIP() << error.what();
+    }
+  }
+
+  static void expect_machine_code(const Program& program, int capability = 90) {
+    EXPECT_TRUE(cuda::compile(program, capability).starts_with("\177ELF")) << program.file;
+  }
+};
+
+TEST_F(Nvrtc, CompilesTheCommonKernelsAndTheSearch) {
+  for (const int capability : {75, 90}) {
+    expect_machine_code(common_program(), capability);
+    for (const bool tilted : {false, true}) {
+      for (const u32 group_size : {32u, 128u, 1024u})
+        expect_machine_code(search_program(Backend::cuda, tilted, group_size), capability);
+    }
+  }
+}
+
+TEST_F(Nvrtc, CompilesEveryFormOfThePairKernel) {
+  for (u32 truncation = kernel::TRUNCATION_NONE; truncation <= kernel::TRUNCATION_FORCE_SWITCH;
+       ++truncation) {
+    for (u32 flags = 0; flags < 16; ++flags) {
+      const kernel::PairForm form = {kernel::POTENTIAL_LENNARD_JONES, truncation, 1 + (flags & 1),
+                                     flags >> 1 & 1, flags >> 2 & 1};
+      expect_machine_code(pair_program(Backend::cuda, form, flags < 8 ? 1 : 4, 128));
+    }
+  }
+}
+
+TEST_F(Nvrtc, CompilesEveryLayoutOfThreads) {
+  for (u32 threads = 1; threads <= 32; threads *= 2) {
+    for (u32 group_size = 32; group_size <= 1024; group_size *= 2)
+      expect_machine_code(pair_program(Backend::cuda, {.species = 1}, threads, group_size), 75);
+  }
+}
+
+TEST_F(Nvrtc, LeavesPtxForGpusThatItDoesNotKnow) {
+  EXPECT_NE(cuda::compile(common_program(), 990).find(".entry integrate"), std::string::npos);
+}
+
+}  // namespace
+}  // namespace lockstep::testing

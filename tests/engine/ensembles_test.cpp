@@ -1,0 +1,175 @@
+// The back ends give the same bits, so the CPU stands for all of them here.
+#include <fmt/core.h>
+
+#include <numeric>
+
+#include "support/devices.hpp"
+#include "support/models.hpp"
+
+namespace lockstep::testing {
+namespace {
+
+struct Estimate {
+  double mean = 0;
+  double error = 0;
+};
+
+/// From 20 blocks of the rows of one stage.
+template <class Value>
+Estimate block_average(std::vector<Thermo> rows, const std::string& stage, Value value) {
+  constexpr std::size_t blocks = 20;
+  std::erase_if(rows, [&](const Thermo& row) { return row.stage != stage; });
+  const std::size_t length = rows.size() / blocks;
+  std::vector<double> means(blocks);
+  for (std::size_t i = 0; i < blocks * length; ++i)
+    means[i / length] += value(rows[i]) / static_cast<double>(length);
+  const double mean = std::accumulate(means.begin(), means.end(), 0.0) / blocks;
+  double variance = 0;
+  for (const double block : means) variance += (block - mean) * (block - mean) / (blocks - 1);
+  return {mean, std::sqrt(variance / blocks)};
+}
+
+TEST(Nve, DriftsLessThanTheTargetInAHundredThousandSteps) {
+  const Model model =
+      test_model("nve", {"system.lattice.cells=[6, 6, 6]", "forces.0.truncation=force-shift",
+                         "run.0.steps=5000", "run.1={name: measure, steps: 100000}",
+                         "output.thermo.every=100"});
+  std::vector<Thermo> rows = run_model(cpu(), model).rows;
+  std::erase_if(rows, [](const Thermo& row) { return row.stage != "measure"; });
+  const double middle = static_cast<double>(rows.front().step + rows.back().step) / 2;
+  double covariance = 0;
+  double variance = 0;
+  for (const Thermo& row : rows) {
+    const double offset = static_cast<double>(row.step) - middle;
+    covariance += offset * (row.potential + row.kinetic) / 864;
+    variance += offset * offset;
+  }
+  const double drift = covariance / variance * 1e5;
+  fmt::print("drift: {:.2g} epsilon per atom in 100,000 steps\n", drift);
+  EXPECT_LT(std::abs(drift), 1e-4);
+}
+
+TEST(Nve, KeepsMomentumAndRetracesItsSteps) {
+  Model model = test_model("mixture", {"run=[{steps: 60, timestep: 0.004}]"});
+  const System start = model.system;
+  Observer nobody;
+  for (int leg = 0; leg < 2; ++leg) {
+    Simulation simulation(cpu(), model);
+    simulation.run(nobody);
+    model.system = simulation.system();
+    Vec3 momentum;
+    for (Atom& atom : model.system.atoms) {
+      momentum += atom.mass * model.system.velocity_of(atom);
+      for (float& component : atom.velocity) component = -component;
+    }
+    EXPECT_LT(norm(momentum), 1e-4);
+  }
+  for (std::size_t id = 0; id < start.atoms.size(); ++id) {
+    EXPECT_LT(norm(start.box.separation(start.atoms[id].position, model.system.atoms[id].position)),
+              1e-4);
+  }
+}
+
+TEST(Nve, AFreeAtomCountsItsImagesAndCreepsExactly) {
+  Model model =
+      test_model("nve", {"system.lattice={type: sc, constant: 1000, cells: [1, 1, 1], species: Ar}",
+                         "run.0={steps: 2000, timestep: 1}"});
+  model.system.set_velocity(model.system.atoms[0], {1.75, -60.125, 1e-9});
+  Simulation simulation(cpu(), model);
+  Observer nobody;
+  simulation.run(nobody);
+  const FixedPosition end = simulation.system().atoms[0].position;
+  EXPECT_EQ(end.image, (std::array{3, -121, 0}));
+  EXPECT_NEAR(model.system.box.wrapped(end).x, 500, 1e-3);
+  EXPECT_NEAR(model.system.box.wrapped(end).z, 2e-6, 1e-12);
+}
+
+// NIST Standard Reference Simulation Website, Lennard-Jones Monte Carlo at T = 0.85, density 0.776.
+TEST(Langevin, GivesNistsEnergyAndPressure) {
+  const Model model =
+      read_deck(source_path("inputs/lj-nist-liquid.yaml"), {"output.trajectory=false"}).model;
+  const std::vector<Thermo> rows = run_model(cpu(), model).rows;
+  const Estimate energy =
+      block_average(rows, "measure", [](const Thermo& row) { return row.potential / 500; });
+  const Estimate pressure =
+      block_average(rows, "measure", [](const Thermo& row) { return trace(row.pressure) / 3; });
+  fmt::print("U = {:.4f} +- {:.4f}, p = {:.4f} +- {:.4f}\n", energy.mean, energy.error,
+             pressure.mean, pressure.error);
+  EXPECT_LT(energy.error, 1e-3);
+  EXPECT_LT(pressure.error, 6e-3);
+  EXPECT_NEAR(energy.mean, -5.5121, 3 * std::hypot(energy.error, 4.55e-4));
+  EXPECT_NEAR(pressure.mean, 6.7714e-3, 3 * std::hypot(pressure.error, 1.77e-3));
+}
+
+TEST(Langevin, AnIdealGasRelaxesInTauToTheCanonicalDistribution) {
+  const Model model =
+      test_model("langevin", {"forces.0.coefficients.Ar.epsilon=0", "output.thermo.every=10",
+                              "run=[{name: relax, steps: 500, timestep: 10, thermostat: &bath "
+                              "{type: langevin, temperature: 300, tau: 200}},"
+                              " {name: measure, steps: 40000, thermostat: *bath}]"});
+  const std::vector<Thermo> rows = run_model(cpu(), model).rows;
+  const double spread = 300 * std::sqrt(2.0 / (3 * 448));
+  EXPECT_NEAR(rows[1].temperature, 300 * (1 - std::exp(-1.0)), 3 * spread);
+
+  const Estimate mean =
+      block_average(rows, "measure", [](const Thermo& row) { return row.temperature; });
+  const Estimate variance = block_average(
+      rows, "measure", [](const Thermo& row) { return std::pow(row.temperature - 300, 2); });
+  EXPECT_NEAR(mean.mean, 300, 3 * mean.error);
+  EXPECT_NEAR(variance.mean, spread * spread, 3 * variance.error);
+  // p V = N k T, with k = 1.380649e-23 J/K.
+  EXPECT_NEAR(
+      trace(rows.back().pressure) / 3 * 101325 * rows.back().volume * 1e-30 / (448 * 1.380649e-23),
+      rows.back().temperature, 1e-6);
+}
+
+TEST(Stages, CarryStepAndTimeOnAndDrawVelocities) {
+  const std::vector<Thermo> rows = run_model(cpu(), test_model("langevin")).rows;
+  EXPECT_EQ(rows.back().step, 300u);
+  EXPECT_DOUBLE_EQ(rows.back().time, 125 * 8 + 175 * 10);
+  EXPECT_EQ(rows[5].stage, "warm");
+  EXPECT_EQ(rows[6].stage, "free");
+  EXPECT_NEAR(rows[0].density, 1.4, 1e-6);
+  EXPECT_NEAR(run_model(cpu(), test_model("langevin", {"run.0.velocities.temperature=77"}))
+                  .rows[0]
+                  .temperature,
+              77, 1e-5);
+  EXPECT_NEAR(run_model(cpu(), test_model("nve")).rows[0].temperature, 1.44, 1e-7);
+}
+
+// Argon in each unit system is one experiment. The constants here are CODATA's.
+TEST(Units, GiveTheSamePhysics) {
+  const auto last_row = [](const std::string& units) {
+    return run_model(
+               cpu(),
+               test_model("langevin",
+                          {"units=" + units,
+                           "run=[{steps: 50, timestep: 8 fs, velocities: {temperature: 100}}]"}))
+        .rows.back();
+  };
+  const Thermo real = last_row("real");
+  const Thermo metal = last_row("metal");
+  EXPECT_NEAR(metal.temperature / real.temperature, 1, 1e-5);
+  EXPECT_NEAR(real.potential / metal.potential, 23.060548, 1e-4);
+  EXPECT_NEAR(trace(metal.pressure) / trace(real.pressure), 1.01325, 1e-4);
+
+  const double tau = 3.405e-10 * std::sqrt(39.948e-3 / 996);
+  const double kelvin = 996 / 8.314462618;
+  const Thermo reduced =
+      run_model(
+          cpu(),
+          test_model(
+              "langevin",
+              {"units=lj",
+               fmt::format("system.lattice.density={}", 448 / real.volume * std::pow(3.405, 3)),
+               fmt::format("forces.0={{type: lj, truncation: force-switch, cutoff: {}, "
+                           "switch_from: {}, coefficients: {{Ar: {{epsilon: 1, sigma: 1}}}}}}",
+                           8.5 / 3.405, 7 / 3.405),
+               fmt::format("run=[{{steps: 50, timestep: {}, velocities: {{temperature: {}}}}}]",
+                           8e-15 / tau, 100 / kelvin)}))
+          .rows.back();
+  EXPECT_NEAR(reduced.temperature * kelvin / real.temperature, 1, 1e-5);
+}
+
+}  // namespace
+}  // namespace lockstep::testing

@@ -1,0 +1,61 @@
+#include <gmock/gmock.h>
+
+#include "core/errors.hpp"
+#include "support/devices.hpp"
+#include "support/models.hpp"
+
+namespace lockstep::testing {
+namespace {
+
+using ::testing::HasSubstr;
+
+struct Failure {
+  std::string message;
+  u64 step = 0;
+  u64 hash = 0;
+
+  bool operator==(const Failure&) const = default;
+};
+
+Failure failure_of(Device& device, const Model& model) {
+  Simulation simulation(device, model);
+  Observer nobody;
+  try {
+    simulation.run(nobody);
+  } catch (const InstabilityError& error) {
+    return {error.what(), simulation.step(), simulation.hash()};
+  }
+  return {};
+}
+
+class Instability : public OnEachDevice {};
+RUN_ON_EACH_DEVICE(Instability);
+
+TEST_P(Instability, EndsAtTheSameStepWithTheLastGoodState) {
+  for (const char* timestep : {"run.0.timestep=0.03", "run.0.timestep=0.08", "run.0.timestep=5"}) {
+    const Failure expected =
+        failure_of(cpu(), test_model("nve", {timestep, "performance.neighbor_list=false"}));
+    EXPECT_THAT(expected.message,
+                HasSubstr("step " + std::to_string(expected.step + 1) + ": atom"));
+    EXPECT_TRUE(failure_of(device(), test_model("nve", {timestep})) == expected)
+        << expected.message;
+
+    const Model shorter =
+        test_model("nve", {timestep, "run.0.steps=" + std::to_string(expected.step)});
+    EXPECT_EQ(std::stoull(run_model(device(), shorter).hash, nullptr, 16), expected.hash);
+  }
+}
+
+TEST_P(Instability, NamesOverlappingAtoms) {
+  for (const double distance : {0.0, 1e-7, 0.31}) {
+    Model model = test_model("nve");
+    model.system.atoms[401].position = model.system.box.locate(
+        model.system.box.wrapped(model.system.atoms[16].position) + Vec3{0, distance, 0});
+    EXPECT_THAT([&] { Simulation(device(), model); },
+                ::testing::ThrowsMessage<InstabilityError>(
+                    HasSubstr("step 0: atoms 17 (Ar) and 402 (Ar) are")));
+  }
+}
+
+}  // namespace
+}  // namespace lockstep::testing

@@ -1,0 +1,116 @@
+#include <set>
+
+#include "step/list_geometry.hpp"
+#include "support/devices.hpp"
+#include "support/models.hpp"
+
+namespace lockstep::testing {
+namespace {
+
+/// Tries the 27 nearest images, so it does not rest on the wrapped difference being the nearest.
+double nearest_distance(const Box& box, Vec3 difference) {
+  double nearest2 = INFINITY;
+  for (const double x : {-1, 0, 1}) {
+    for (const double y : {-1, 0, 1}) {
+      for (const double z : {-1, 0, 1}) {
+        const Vec3 image = difference + Vec3{x, y, z} * box.vectors();
+        nearest2 = std::min(nearest2, dot(image, image));
+      }
+    }
+  }
+  return std::sqrt(nearest2);
+}
+
+/// Every pair nearer than `needed` is listed once each way, and none further than `allowed`.
+void expect_complete_list(const Stepper& stepper, double needed, double allowed) {
+  const System system = stepper.state().download().front();
+  const auto pairs = stepper.search()->listed_pairs(0);
+  const std::set listed(pairs.begin(), pairs.end());
+  ASSERT_EQ(listed.size(), pairs.size());
+  for (u32 i = 0; i < system.atoms.size(); ++i) {
+    ASSERT_FALSE(listed.contains({i, i}));
+    for (u32 j = 0; j < i; ++j) {
+      const double distance =
+          nearest_distance(system.box, system.box.wrapped(system.atoms[i].position) -
+                                           system.box.wrapped(system.atoms[j].position));
+      const int count = static_cast<int>(listed.count({i, j}) + listed.count({j, i}));
+      ASSERT_TRUE(distance < needed ? count == 2 : distance <= allowed || count == 0)
+          << i << " and " << j << " at " << distance;
+    }
+  }
+}
+
+/// A gas, dense clumps and atoms on the box's faces, in any mixture. The atoms do not interact.
+Model random_model(Random& random) {
+  const double most_edge = std::array{5.01, 12.0, 40.0, 2000.0}[random() % 4];
+  System system{random_box(random, 5, most_edge, random() % 2 == 0), {"A"}, {}};
+  scatter_atoms(random, system, 1 + static_cast<int>(random() % 200), {}, 3 * most_edge, 0);
+  for (u64 clumps = random() % 4; clumps > 0; --clumps) {
+    const Vec3 centre = random() % 2 == 0 ? Vec3{} : system.box.wrapped(system.atoms[0].position);
+    scatter_atoms(random, system, static_cast<int>(random() % 150), centre, uniform(random, 0.1, 6),
+                  0);
+  }
+  for (Atom& atom : system.atoms) {
+    if (random() % 8 == 0)
+      atom.position.fraction[random() % 3] =
+          std::array{u64{0}, ~u64{0}, u64{1} << 63}[random() % 3];
+    system.set_velocity(atom,
+                        {uniform(random, -3, 3), uniform(random, -3, 3), uniform(random, -3, 3)});
+  }
+  Model model = model_of(random, system);
+  model.force_field.entries[0].pairs[0].epsilon = 0;
+  model.performance.skin = uniform(random, 0, 1);
+  model.performance.cells_per_radius = 1 + random() % 3;
+  return model;
+}
+
+class NeighborList : public OnEachDevice {};
+RUN_ON_EACH_DEVICE(NeighborList);
+
+TEST_P(NeighborList, HoldsEveryPairThatBruteForceFinds) {
+  for_random_seeds(40, [](Random& random) {
+    const Model model = random_model(random);
+    const double radius = std::clamp(model.system.box.smallest_width() / 2 * (1 - 1e-4), 2.5,
+                                     2.5 + model.performance.skin.value_or(0));
+    Domain domain;
+    expect_complete_list(Stepper(device(), std::array{&model}, domain), radius, radius * 1.001);
+  });
+}
+
+TEST_P(NeighborList, StaysCompleteAsAtomsFly) {
+  for_random_seeds(8, [](Random& random) {
+    const Model model = random_model(random);
+    Domain domain;
+    Stepper stepper(device(), std::array{&model}, domain);
+    for (int look = 0; look < 4; ++look) {
+      stepper.set_dynamics(0, {.timestep = uniform(random, 0.001, 0.05)});
+      advance_to(stepper, stepper.step() + 1 + random() % 40);
+      expect_complete_list(stepper, 2.5, INFINITY);
+    }
+  });
+}
+
+TEST_P(NeighborList, GrowsInTheMiddleOfABatch) {
+  Model model =
+      test_model("nve", {"system.lattice.density=0.02", "forces.0.coefficients.Ar.epsilon=0"});
+  const Vec3 centre = Vec3{0.5, 0.5, 0.5} * model.system.box.vectors();
+  for (Atom& atom : model.system.atoms)
+    model.system.set_velocity(atom, centre - model.system.box.wrapped(atom.position));
+  Domain domain;
+  Stepper stepper(device(), std::array<const Model*, 1>{&model}, domain);
+  stepper.set_dynamics(0, {.timestep = 0.01});
+  advance_to(stepper, 97);
+  EXPECT_EQ(stepper.search()->listed_pairs(0).size(), 500u * 499u);
+}
+
+TEST(ListGeometry, CellsGrowWithTheAtomsNotTheVolume) {
+  EXPECT_LE(plan_list(Box::orthogonal({1e6, 1e6, 1e6}), 1000, 2.5, 0.5, 2).cells(), 2064u);
+}
+
+TEST(ListGeometry, TheSkinShrinksToFit) {
+  EXPECT_NEAR(plan_list(Box::orthogonal({5.4, 9, 9}), 100, 2.5, 0.5, 2).skin, 0.2, 1e-4);
+  EXPECT_EQ(plan_list(Box::orthogonal({5, 9, 9}), 100, 2.5, 0.5, 2).skin, 0);
+}
+
+}  // namespace
+}  // namespace lockstep::testing
