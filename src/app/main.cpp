@@ -127,6 +127,5 @@ int run_command_line(int count, char** words) {
 }  // namespace
 }  // namespace lockstep
 
-int main(int count, char** words) {
-  return lockstep::run_command_line(count, words);
-}  // NOLINT(bugprone-exception-escape)
+// NOLINTNEXTLINE(bugprone-exception-escape): only if the error cannot be printed
+int main(int count, char** words) { return lockstep::run_command_line(count, words); }

@@ -8,6 +8,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <tuple>
 
 #include "core/integers.hpp"
 
@@ -35,7 +36,9 @@ struct Program {
   std::string file;
   std::map<std::string, std::string> defines;
 
-  auto operator<=>(const Program&) const = default;
+  bool operator<(const Program& other) const {
+    return std::tie(file, defines) < std::tie(other.file, other.defines);
+  }
 };
 
 /// A compiled kernel. It lives as long as its device.
