@@ -43,6 +43,18 @@ typedef struct CellGrid {
   CellAxis x, y, z;
 } CellGrid;
 
+/* Tiles are bricks of cells. Along one axis: how many there are in a lap, the cells of each, and
+   the cells within reach on either side of it. */
+typedef struct TileAxis {
+  u32 tiles, cells, margin;
+} TileAxis;
+
+typedef struct TileGrid {
+  TileAxis x, y, z;
+  Triangle cell; /* length per cell */
+  float radius2; /* of the list, with room for rounding in a tile's own coordinates */
+} TileGrid;
+
 #define NEVER 0xffffffffu
 
 /* Only the few atoms past this part of the allowed square of displacement report theirs. */
@@ -56,6 +68,7 @@ typedef struct Flags {
   u32 crowded_atom;       /* the lowest id with a force out of range */
   u32 fast_atom;          /* the lowest id with a speed out of range */
   u32 longest_list;       /* among those that did not fit */
+  u32 largest_halo;       /* likewise */
   u32 peak_displacement2; /* bits of a float, which order as integers do */
 } Flags;
 
@@ -74,6 +87,7 @@ typedef struct Replica {
   float kinetic_scale; /* energy quanta per mass times velocity squared */
   float energy_scale;  /* energy quanta per force quantum times length */
   CellGrid grid;
+  TileGrid tiling;
   float list_radius2;
   float allowed_displacement2;
   Flags flags;
@@ -142,3 +156,38 @@ typedef struct PairPass {
   u32 total_count;    /* per replica */
   float narrow_bound; /* see narrow_sum_is_exact */
 } PairPass;
+
+/* A tile's halo is the atoms in it and within reach of it. Lists name them by 16 bits: the offset
+   of a Position in local memory. */
+#define MOST_HALO_ATOMS 4096u
+
+typedef struct ALIGNED(16) Tile {
+  u32 first_row; /* a multiple of 32 */
+  u32 atoms;
+  u32 halo_atoms;
+  u32 unused;
+} Tile;
+
+/* One atom of a tile. */
+typedef struct ALIGNED(8) TileRow {
+  u32 slot;
+  u32 length_and_offset; /* of its list, times 2^16; and its own place in the halo */
+} TileRow;
+
+/* The room that the tiled list has, for each replica. */
+typedef struct TileRoom {
+  u32 tiles;
+  u32 rows;       /* a multiple of 32 */
+  u32 capacity;   /* entries per row; a multiple of 4 */
+  u32 halo_atoms; /* per tile */
+} TileRoom;
+
+/* What the tiled list's build keeps in local memory for each row of cells along x in a halo. Slots
+   run on past the row's ends, where they stand for its periodic images. */
+typedef struct HaloRow {
+  u32 first_index; /* in the halo */
+  u32 first_atom;  /* of the tile's own */
+  i32 first_slot;  /* from `begin` */
+  u32 begin, end;  /* the slots of the whole row */
+  u32 first_cell;
+} HaloRow;

@@ -7,6 +7,12 @@ FUNCTION u64 row_offset(ListPart part, u32 replica, u32 row, u32 slice) {
   return first_of_slice * part.capacity + (u64)(row % slice) * 4u;
 }
 
+/* The tiled list has the same layout, with 32 rows to a slice and entries of 16 bits. This is where
+   a row starts, in groups of four entries. Its groups are 32 apart. */
+FUNCTION u64 tile_row_offset(TileRoom room, u32 replica, u32 row) {
+  return ((u64)replica * room.rows + (row - row % 32u)) * (room.capacity / 4u) + row % 32u;
+}
+
 FUNCTION u64 entry_offset(u32 entry, u32 slice) {
   return (u64)(entry / 4u) * 4u * slice + entry % 4u;
 }

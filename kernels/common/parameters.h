@@ -28,3 +28,15 @@
 #define SCAN_PARAMETERS                                                                           \
   OUT(u32, cell_counts), OUT(u32, cell_starts), OUT(u32, block_sums), u32 cells, u32 block_cells, \
       u32 blocks, UNUSED u32 slots
+
+/* Where a launch that tallies puts its totals, and each atom's sum over its pairs, in quanta. */
+#define TALLY_PARAMETERS GLOBAL i64 *stripes, GLOBAL float *energies
+
+#define BUILD_TILES_PARAMETERS                                                               \
+  GLOBAL Replica *replicas, IN(Position, positions), IN(u32, cell_starts), OUT(Tile, tiles), \
+      OUT(u32, halo_slots), OUT(TileRow, rows), OUT(u32, list), TileRoom room, u32 elapsed
+
+#define TILE_FORCES_PARAMETERS                                                               \
+  MOTION_PARAMETERS, IN(Tile, tiles), IN(u32, halo_slots), IN(TileRow, rows), IN(u32, list), \
+      TileRoom room, IN(PairRow, table), PairPass pass
+#define TILE_FORCES_ARGUMENTS MOTION_ARGUMENTS, tiles, halo_slots, rows, list, room, table, pass

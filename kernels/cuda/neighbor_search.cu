@@ -22,4 +22,5 @@ FUNCTION GroupScan scan_group(u32* warp_sums, u32 value) {
 }
 
 #include "gpu/build_list.h"
+#include "gpu/build_tiles.h"
 #include "gpu/scan.h"

@@ -19,11 +19,17 @@ typedef long long i64;
 #define GROUP blockIdx.x
 #define MEMBER threadIdx.x
 
+/* Local memory whose size the launch gives. */
+#define SCRATCH_PARAMETER
+#define SCRATCH_DECLARATION extern __shared__ uint4 scratch[]
+
 #include "gpu/ptx.h"
 
 FUNCTION u32 float_bits(float x) { return __float_as_uint(x); }
 FUNCTION float float_from_bits(u32 bits) { return __uint_as_float(bits); }
 FUNCTION float magnitude(float x) { return fabsf(x); }
+FUNCTION u32 highest_bit(u32 bits) { return 31u - __clz(bits); }
+FUNCTION u32 bits_set(u32 bits) { return __popc(bits); }
 FUNCTION i32 round_to_i32(float x) { return __float2int_rn(x); }
 FUNCTION i64 round_to_i64(float x) { return __float2ll_rn(x); }
 

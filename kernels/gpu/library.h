@@ -12,10 +12,13 @@ FUNCTION u32 stripe_of(u32 atom) { return atom; }
 #include "common/library.h"
 // clang-format on
 
-FUNCTION Position load_position(GLOBAL const Position* address) {
-  const uint4 words = load_cached((GLOBAL const uint4*)address);
+FUNCTION Position position_from(uint4 words) {
   const Position position = {words.x, words.y, words.z, words.w};
   return position;
+}
+
+FUNCTION Position load_position(GLOBAL const Position* address) {
+  return position_from(load_cached((GLOBAL const uint4*)address));
 }
 
 typedef struct GroupScan {

@@ -33,3 +33,12 @@ FUNCTION uint4 load_streamed(GLOBAL const uint4* address) {
                : "l"(address));
   return make_uint4(x, y, z, w);
 }
+
+FUNCTION uint2 load_streamed_pair(GLOBAL const uint2* address) {
+  uint2 words;
+  u32 x, y;
+  asm volatile("ld.global.cs.nc.v2.u32 {%0, %1}, [%2];" : "=r"(x), "=r"(y) : "l"(address));
+  words.x = x;
+  words.y = y;
+  return words;
+}

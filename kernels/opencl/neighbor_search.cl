@@ -16,4 +16,5 @@ FUNCTION GroupScan scan_group(LOCAL u32* sums, u32 value) {
 }
 
 #include "gpu/build_list.h"
+#include "gpu/build_tiles.h"
 #include "gpu/scan.h"

@@ -21,6 +21,11 @@ typedef long i64;
 #define GROUP ((u32)get_group_id(0))
 #define MEMBER ((u32)get_local_id(0))
 
+/* Local memory whose size the launch gives. */
+#define SCRATCH_PARAMETER , __local uint4* scratch
+#define SCRATCH_DECLARATION
+
+FUNCTION uint2 make_uint2(u32 x, u32 y) { return (uint2)(x, y); }
 FUNCTION uint4 make_uint4(u32 x, u32 y, u32 z, u32 w) { return (uint4)(x, y, z, w); }
 
 #ifdef PTX
@@ -30,6 +35,7 @@ FUNCTION uint4 make_uint4(u32 x, u32 y, u32 z, u32 w) { return (uint4)(x, y, z, 
 #define RESTRICT /* Oclgrind cannot run an inlined function with restrict parameters. */
 FUNCTION uint4 load_cached(GLOBAL const uint4* address) { return *address; }
 FUNCTION uint4 load_streamed(GLOBAL const uint4* address) { return *address; }
+FUNCTION uint2 load_streamed_pair(GLOBAL const uint2* address) { return *address; }
 #ifdef ROUNDED_DIVISION
 FUNCTION float reciprocal(float x) { return 1.0f / x; }
 FUNCTION float square_root(float x) { return sqrt(x); }
@@ -41,6 +47,8 @@ FUNCTION float square_root(float x) { return sqrt(x); }
 FUNCTION u32 float_bits(float x) { return as_uint(x); }
 FUNCTION float float_from_bits(u32 bits) { return as_float(bits); }
 FUNCTION float magnitude(float x) { return fabs(x); }
+FUNCTION u32 highest_bit(u32 bits) { return 31u - clz(bits); }
+FUNCTION u32 bits_set(u32 bits) { return popcount(bits); }
 FUNCTION i32 round_to_i32(float x) { return convert_int_rte(x); }
 FUNCTION i64 round_to_i64(float x) { return convert_long_rte(x); }
 

@@ -15,11 +15,12 @@ FUNCTION Vector kicked(Vector velocity, Vector force, float kick_over_mass) {
   return velocity;
 }
 
-/* The exact solution of the Ornstein-Uhlenbeck equation over one timestep. */
+/* The exact solution of the Ornstein-Uhlenbeck equation over one timestep. Friction meets the noise
+   before the velocity, or rounding would swallow a weak friction and leave only the heating. */
 FUNCTION Vector thermalized(Vector velocity, float damping, float variance, Normals normals) {
   const float spread = choose(variance > 0x1p-100f, square_root(variance), 0.0f);
-  velocity.x = without_creep(fma(spread, normals.x, fnma(damping, velocity.x, velocity.x)));
-  velocity.y = without_creep(fma(spread, normals.y, fnma(damping, velocity.y, velocity.y)));
-  velocity.z = without_creep(fma(spread, normals.z, fnma(damping, velocity.z, velocity.z)));
+  velocity.x = without_creep(velocity.x + fnma(damping, velocity.x, spread * normals.x));
+  velocity.y = without_creep(velocity.y + fnma(damping, velocity.y, spread * normals.y));
+  velocity.z = without_creep(velocity.z + fnma(damping, velocity.z, spread * normals.z));
   return velocity;
 }

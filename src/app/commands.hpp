@@ -23,6 +23,11 @@ struct Options {
   std::string output;
   bool overwrite = false;
   std::string forces;
+  bool profile = false;
+  std::vector<std::string> backends;
+  std::vector<double> sizes;
+  u32 replicas = 1;
+  double seconds = 1;
 
   DeviceRequest device_request() const;
   /// Reads the deck, and prints its warnings.
@@ -34,6 +39,7 @@ struct Options {
 void run_command(const Options& options, Json& document);
 void energy_command(const Options& options, Json& document);
 void check_command(const Options& options, Json& document);
+void bench_command(const Options& options, Json& document);
 void devices_command(const Options& options, Json& document);
 
 /// Indented, with a final newline.

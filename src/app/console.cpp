@@ -45,8 +45,8 @@ void Console::stage_begins(const Stage& stage) {
       stage.thermostat ? fmt::format("NVT, Langevin at {:g} with tau {:g}",
                                      stage.thermostat->temperature, stage.thermostat->tau)
                        : "NVE, since it has no thermostat";
-  fmt::print(stderr, "Stage {}: {} steps of {:g} {}, {}\n", stage.name, stage.steps, stage.timestep,
-             model_.units.time, ensemble);
+  say(stderr, "Stage {}: {} steps of {:g} {}, {}\n", stage.name, stage.steps, stage.timestep,
+      model_.units.time, ensemble);
   header_due_ = true;
 }
 
@@ -54,11 +54,11 @@ void Console::thermo(const Thermo& row) {
   if (!with_table_) return;
   clear_bar();
   if (std::exchange(header_due_, false)) {
-    fmt::print("{:>10} {:>10} {:>12} {:>14} {:>14} {:>12}\n", "step", "time", "temperature",
-               "potential", "total", "pressure");
+    say(stdout, "{:>10} {:>10} {:>12} {:>14} {:>14} {:>12}\n", "step", "time", "temperature",
+        "potential", "total", "pressure");
   }
-  fmt::print("{:>10} {:>10.6g} {:>12.6g} {:>14.8g} {:>14.8g} {:>12.6g}\n", row.step, row.time,
-             row.temperature, row.potential, row.potential + row.kinetic, trace(row.pressure) / 3);
+  say(stdout, "{:>10} {:>10.6g} {:>12.6g} {:>14.8g} {:>14.8g} {:>12.6g}\n", row.step, row.time,
+      row.temperature, row.potential, row.potential + row.kinetic, trace(row.pressure) / 3);
 }
 
 void Console::progress(u64 step) {
@@ -74,15 +74,15 @@ void Console::progress(u64 step) {
                                          speed_text(model_, static_cast<double>(step), 0, seconds),
                                          clock_text(seconds * (1 - done) / done));
   if (!terminal_) {
-    fmt::print(stderr, "step {} of {}: {}\n", step, model_.total_steps(), status);
+    say(stderr, "step {} of {}: {}\n", step, model_.total_steps(), status);
     return;
   }
   const std::size_t width = terminal_width() - 1;
   const std::size_t cells =
       std::clamp(width, status.size() + 8, status.size() + 43) - status.size() - 3;
   const auto filled = static_cast<std::size_t>(done * static_cast<double>(cells));
-  fmt::print(stderr, "\r{:.{}}\033[K",
-             fmt::format("[{:<{}}] {}", std::string(filled, '#'), cells, status), width);
+  say(stderr, "\r{:.{}}\033[K", fmt::format("[{:<{}}] {}", std::string(filled, '#'), cells, status),
+      width);
   bar_shown_ = true;
 }
 

@@ -1,11 +1,20 @@
 #pragma once
 
+#include <fmt/core.h>
+
 #include <chrono>
+#include <cstdio>
 #include <string>
 
 #include "model/observables.hpp"
 
 namespace lockstep {
+
+/// Prints, and does not mind if nobody is listening any more: a run outlives its terminal or pipe.
+template <class... Values>
+void say(std::FILE* stream, fmt::format_string<Values...> format, Values&&... values) {
+  std::fputs(fmt::format(format, std::forward<Values>(values)...).c_str(), stream);
+}
 
 /// Shows a run as it goes: a thermo table on standard output, and progress on standard error. On a
 /// terminal, progress is a bar that is redrawn in place. Otherwise it is a plain line now and then.

@@ -13,6 +13,7 @@ namespace {
 constexpr int exit_bad_input = 2;
 constexpr int exit_unstable = 3;
 constexpr int exit_resource = 4;
+constexpr int exit_mismatch = 5;
 
 using Command = void (*)(const Options&, Json&);
 
@@ -32,6 +33,38 @@ class CommandLine {
         ->type_name("DIR");
     run->add_flag("--overwrite", options.overwrite,
                   "Replace the files of an earlier run in that folder");
+
+    run->add_flag("--profile", options.profile, "Split the time by kernel");
+
+    CLI::App* bench = add("bench", bench_command, "Time the same work on every device",
+                          "lockstep bench lj-32k --backend cuda,opencl --profile");
+    options.deck = "lj-32k";
+    bench
+        ->add_option("case", options.deck,
+                     "A deck, or lj-864, lj-4k, lj-32k (the default), lj-1m, lj-long-32k or ka-1m")
+        ->type_name("CASE");
+    add_overrides(bench);
+    bench
+        ->add_option("--backend", options.backends,
+                     "The best device of each of these. Default: all devices")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->check(CLI::IsMember({"auto", "cuda", "opencl", "cpu"}));
+    add_device_details(bench);
+    bench->add_option("--sizes", options.sizes, "Repeat for about so many atoms")
+        ->delimiter(',')
+        ->expected(0, 64)
+        ->default_str("4e3,32e3,256e3,1e6")
+        ->check(CLI::Range(1.0, 1e9));
+    bench
+        ->add_option("--replicas", options.replicas,
+                     "Run so many copies, with successive seeds, in the same launches")
+        ->check(CLI::Range(1, 65535));
+    bench
+        ->add_option("--seconds", options.seconds,
+                     "The length of each of the three timings. Default: 1")
+        ->check(CLI::Range(0.001, 3600.0));
+    bench->add_flag("--profile", options.profile, "Split the time by kernel");
 
     CLI::App* energy = add("energy", energy_command, "Evaluate a deck's starting structure",
                            "lockstep energy melt.yaml --backend reference");
@@ -76,6 +109,10 @@ class CommandLine {
 
   void add_deck(CLI::App* command) {
     command->add_option("deck", options.deck, "A YAML deck")->required()->type_name("DECK");
+    add_overrides(command);
+  }
+
+  void add_overrides(CLI::App* command) {
     command->add_option("--set", options.overrides, "Change a key of the deck. Repeatable")
         ->type_name("PATH=VALUE")
         ->allow_extra_args(false);
@@ -86,6 +123,10 @@ class CommandLine {
         ->add_option("--backend", options.backend,
                      "Default: auto, the fastest kind of device present")
         ->check(CLI::IsMember(backends));
+    add_device_details(command);
+  }
+
+  void add_device_details(CLI::App* command) {
     command
         ->add_option("--device", options.device, "An index within the back end. Default: its best")
         ->check(CLI::Range(0, 1023));
@@ -115,12 +156,16 @@ int run_command_line(int count, char** words) {
     fail(exit_bad_input, error.what());
   } catch (const InstabilityError& error) {
     fail(exit_unstable, error.what());
+  } catch (const MismatchError& error) {
+    fail(exit_mismatch, error.what());
   } catch (const std::bad_alloc&) {
     fail(exit_resource, "this machine ran out of memory");
   } catch (const std::exception& error) {
     fail(exit_resource, error.what());
   }
-  if (line.options.json) fmt::print("{}", json_text(document));
+  if (line.options.json) std::fputs(json_text(document).c_str(), stdout);
+  if (std::fflush(stdout) != 0 && status == 0 && errno != EPIPE)
+    fail(exit_resource, "cannot write to standard output");
   return status;
 }
 

@@ -4,8 +4,10 @@
 
 #include "app/commands.hpp"
 #include "app/console.hpp"
+#include "app/profile_report.hpp"
 #include "core/errors.hpp"
 #include "core/hash.hpp"
+#include "core/stopwatch.hpp"
 #include "core/version.hpp"
 #include "engine/simulation.hpp"
 #include "io/problems.hpp"
@@ -18,10 +20,15 @@ namespace fs = std::filesystem;
 
 volatile std::sig_atomic_t stop_requested = 0;
 
-// A second signal ends the program at once.
-void request_stop(int signal) {
-  stop_requested = 1;
-  std::signal(signal, SIG_DFL);
+void request_stop(int /*signal*/) { stop_requested = 1; }
+
+void stop_on_signals() {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    // What nohup ignores stays ignored.
+    if (std::signal(signal, request_stop) == SIG_IGN && signal == SIGHUP)
+      std::signal(signal, SIG_IGN);
+  }
+  std::signal(SIGPIPE, SIG_IGN);
 }
 
 class Reporter final : public Observer {
@@ -63,6 +70,47 @@ fs::path folder_for(const Options& options) {
   return folder;
 }
 
+Json summary_of(const Simulation& simulation, const Model& model, const DeviceInfo& device,
+                double seconds) {
+  const auto atoms = model.system.atoms.size();
+  return {{"status", "failed"},
+          {"version", version()},
+          {"arithmetic", arithmetic_version},
+          {"backend", name_of(device.backend)},
+          {"device", device.name},
+          {"ranks", 1},
+          {"atoms", atoms},
+          {"step", simulation.step()},
+          {"time", simulation.time()},
+          {"state_hash", nullptr},
+          {"atom_steps_per_second",
+           static_cast<double>(atoms) * static_cast<double>(simulation.step()) / seconds},
+          {"performance", describe(simulation.stepper().tuning(), device.backend)}};
+}
+
+/// Keeps the first failure, so that what can still be saved is saved before it is reported.
+class Failure {
+ public:
+  template <class Work>
+  void attempt(Work work) {
+    try {
+      work();
+    } catch (const std::exception& error) {
+      if (first_) return;
+      first_ = std::current_exception();
+      message_ = error.what();
+    }
+  }
+
+  explicit operator bool() const { return first_ != nullptr; }
+  const std::string& message() const { return message_; }
+  [[noreturn]] void rethrow() const { std::rethrow_exception(first_); }
+
+ private:
+  std::exception_ptr first_;
+  std::string message_;
+};
+
 }  // namespace
 
 void run_command(const Options& options, Json& document) {
@@ -74,68 +122,40 @@ void run_command(const Options& options, Json& document) {
         "the deck has no stages. Add some, as in run: [{steps: 1000, timestep: 0.005}]");
   const fs::path path = folder_for(options);
   const std::unique_ptr<Device> device = open_announced_device(options);
-  document = {{"status", "failed"},
-              {"version", version()},
-              {"arithmetic", arithmetic_version},
-              {"backend", name_of(device->info().backend)},
-              {"device", device->info().name},
-              {"ranks", 1},
-              {"atoms", model.system.atoms.size()},
-              {"step", 0},
-              {"time", 0.0},
-              {"state_hash", nullptr},
-              {"atom_steps_per_second", 0.0}};
 
-  // An earlier run is replaced only once the device has taken this one.
-  std::optional<Simulation> simulation;
-  std::optional<InstabilityError> instability;
-  try {
-    simulation.emplace(*device, model);
-  } catch (const InstabilityError& error) {
-    instability = error;
-  }
+  // An earlier run is replaced only once this one is known to start.
+  Simulation simulation(*device, model);
+  stop_on_signals();
   RunFolder folder(path, deck);
-  std::signal(SIGINT, request_stop);
-  std::signal(SIGTERM, request_stop);
+  if (options.profile) device->start_profile();
 
-  try {
-    const auto started = std::chrono::steady_clock::now();
-    bool finished = false;
-    try {
-      Reporter reporter(folder, model, !options.json);
-      finished = simulation && simulation->run(reporter);
-    } catch (const InstabilityError& error) {
-      instability = error;
-    }
-    folder.finish();
-    const double seconds =
-        std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
+  const Stopwatch stopwatch;
+  Failure failure;
+  bool finished = false;
+  failure.attempt([&] {
+    Reporter reporter(folder, model, !options.json);
+    finished = simulation.run(reporter);
+  });
+  failure.attempt([&] { folder.finish(); });
+  const double seconds = stopwatch.seconds();
 
-    const u64 step = simulation ? simulation->step() : 0;
-    const double time = simulation ? simulation->time() : 0;
-    const std::string hash =
-        hexadecimal(simulation ? simulation->hash() : state_hash(model.system, 0, model.seed));
-    document.update({{"step", step},
-                     {"time", time},
-                     {"state_hash", hash},
-                     {"atom_steps_per_second", static_cast<double>(model.system.atoms.size()) *
-                                                   static_cast<double>(step) / seconds}});
-    if (instability) throw InstabilityError(*instability);
-    document["status"] = finished ? "finished" : "stopped";
-    folder.write_summary(json_text(document));
-    if (options.json) return;
-    fmt::print("{} at step {} after {:.3g} s: {}\nOutput: {}\nstate_hash {}\n",
-               finished ? "Finished" : "Stopped", step, seconds,
-               speed_text(model, static_cast<double>(step), time, seconds), path.string(), hash);
-  } catch (const std::exception& error) {
-    document.update({{"status", "failed"}, {"error", error.what()}});
-    try {
-      folder.write_summary(json_text(document));
-    } catch (const ResourceError& also) {
-      fmt::print(stderr, "{}\n", also.what());
-    }
-    throw;
-  }
+  document = summary_of(simulation, model, device->info(), seconds);
+  failure.attempt([&] {
+    document["state_hash"] = hexadecimal(simulation.hash());
+    if (options.profile)
+      document["profile"] = profile_json(device->end_profile(), simulation.step());
+  });
+  document.update(failure ? Json{{"error", failure.message()}}
+                          : Json{{"status", finished ? "finished" : "stopped"}});
+  failure.attempt([&] { folder.write_summary(json_text(document)); });
+  if (failure) failure.rethrow();
+  if (options.json) return;
+
+  if (options.profile) say(stdout, "{}", profile_text(document["profile"]));
+  say(stdout, "{} at step {} after {:.3g} s: {}\nOutput: {}\nstate_hash {}\n",
+      finished ? "Finished" : "Stopped", simulation.step(), seconds,
+      speed_text(model, static_cast<double>(simulation.step()), simulation.time(), seconds),
+      path.string(), document["state_hash"].get<std::string>());
 }
 
 }  // namespace lockstep

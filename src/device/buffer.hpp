@@ -21,6 +21,12 @@ class Buffer {
   std::size_t size() const { return size_; }
   void* handle() const { return memory_.get(); }
 
+  /// Zeros again, in another size. The old memory goes first, to leave room.
+  void reallocate(std::size_t size) {
+    memory_.reset();
+    *this = Buffer(*device_, size);
+  }
+
   /// Into the first elements.
   void upload(const std::vector<T>& values) {
     require_room(values.size());

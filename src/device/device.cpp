@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <utility>
 
 #include "core/errors.hpp"
+#include "core/stopwatch.hpp"
 
 namespace lockstep {
 
@@ -20,7 +22,12 @@ Handle Device::allocate(std::size_t bytes) {
                                     info_.name, static_cast<double>(bytes) / 1e9,
                                     static_cast<double>(info_.memory) / 1e9));
   }
-  return memory;
+  allocated_ += bytes;
+  const auto release = memory.get_deleter();
+  return {memory.release(), [this, bytes, release](void* done) {
+            release(done);
+            allocated_ -= bytes;
+          }};
 }
 
 void Device::upload(void* memory, std::span<const std::byte> bytes) {
@@ -33,16 +40,42 @@ void Device::download(void* memory, std::span<std::byte> bytes) {
   ++traffic_.transfers;
   ++traffic_.waits;
   read(memory, bytes);
+  read_timers();
 }
 
 void Device::wait() {
   ++traffic_.waits;
   finish();
+  read_timers();
 }
 
-void Device::launch(EntryPoint kernel, Grid grid, std::span<const Argument> arguments) {
+void Device::launch(const EntryPoint& kernel, Grid grid, std::span<const Argument> arguments) {
   ++traffic_.launches;
+  if (profiling_) {
+    timers_.emplace_back(&profile_[kernel.name], enqueue_timed(kernel, grid, arguments));
+  } else {
+    enqueue(kernel, grid, arguments);
+  }
+}
+
+Device::Timer Device::enqueue_timed(const EntryPoint& kernel, Grid grid,
+                                    std::span<const Argument> arguments) {
+  const Stopwatch stopwatch;
   enqueue(kernel, grid, arguments);
+  return [seconds = stopwatch.seconds()] { return seconds; };
+}
+
+void Device::read_timers() {
+  for (const auto& [time, timer] : std::exchange(timers_, {})) {
+    ++time->launches;
+    time->seconds += timer();
+  }
+}
+
+Profile Device::end_profile() {
+  wait();
+  profiling_ = false;
+  return std::exchange(profile_, {});
 }
 
 }  // namespace lockstep

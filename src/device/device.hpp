@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 #include <tuple>
+#include <vector>
 
 #include "core/integers.hpp"
 
@@ -28,6 +29,7 @@ struct DeviceInfo {
   u64 largest_buffer = 0;
   u32 compute_units = 0;
   u32 largest_group = 1;
+  u32 local_memory = 0;  ///< Bytes for one group.
 };
 
 /// A file of kernels/ with the macros that specialise it. The CPU's kernels are compiled ahead of
@@ -45,6 +47,7 @@ struct Program {
 struct EntryPoint {
   void* handle = nullptr;
   u32 largest_group = 1;
+  std::string name;
 };
 
 /// `groups` groups of `group_size` work items, for each replica.
@@ -52,6 +55,7 @@ struct Grid {
   u32 groups = 1;
   u32 group_size = 1;
   u32 replicas = 1;
+  u32 scratch = 0;  ///< Bytes of local memory for each group, for a kernel with SCRATCH_PARAMETER.
 };
 
 /// The bytes of one kernel argument. Those of a buffer are its handle.
@@ -69,6 +73,13 @@ struct Traffic {
   bool operator==(const Traffic&) const = default;
 };
 
+/// The launches of one kernel.
+struct KernelTime {
+  u64 launches = 0;
+  double seconds = 0;
+};
+using Profile = std::map<std::string, KernelTime>;
+
 /// One queue of work, which runs in order. Every failure is a ResourceError.
 class Device {
  public:
@@ -79,6 +90,8 @@ class Device {
 
   const DeviceInfo& info() const { return info_; }
   const Traffic& traffic() const { return traffic_; }
+  /// The bytes of all buffers.
+  u64 allocated() const { return allocated_; }
 
   /// The memory must be released before its device.
   Handle allocate(std::size_t bytes);
@@ -89,23 +102,42 @@ class Device {
   void wait();
 
   // These only queue work.
-  void launch(EntryPoint kernel, Grid grid, std::span<const Argument> arguments);
+  void launch(const EntryPoint& kernel, Grid grid, std::span<const Argument> arguments);
   virtual void copy(void* from, void* to, std::size_t bytes) = 0;
   virtual void clear(void* memory, std::size_t bytes) = 0;
 
   /// Compiles the program, or takes it from a cache.
   virtual EntryPoint load(const Program& program, const std::string& kernel) = 0;
 
+  /// Times each launch from now on, which slows a small system down.
+  void start_profile() { profiling_ = true; }
+  /// Waits, stops timing, and gives the times by kernel.
+  Profile end_profile();
+
+ protected:
+  /// Gives the seconds that a launch took, once it has ended.
+  using Timer = std::function<double()>;
+
  private:
+  /// By the host's clock, which suits a device that runs each launch at once.
+  virtual Timer enqueue_timed(const EntryPoint& kernel, Grid grid,
+                              std::span<const Argument> arguments);
+  void read_timers();
+
   /// Null if there is no room.
   virtual Handle try_allocate(std::size_t bytes) = 0;
   virtual void write(void* memory, std::span<const std::byte> bytes) = 0;
   virtual void read(void* memory, std::span<std::byte> bytes) = 0;
   virtual void finish() = 0;
-  virtual void enqueue(EntryPoint kernel, Grid grid, std::span<const Argument> arguments) = 0;
+  virtual void enqueue(const EntryPoint& kernel, Grid grid,
+                       std::span<const Argument> arguments) = 0;
 
   DeviceInfo info_;
   Traffic traffic_;
+  u64 allocated_ = 0;
+  bool profiling_ = false;
+  std::vector<std::pair<KernelTime*, Timer>> timers_;
+  Profile profile_;
 };
 
 }  // namespace lockstep

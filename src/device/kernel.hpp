@@ -34,29 +34,38 @@ class Kernel<void(kernel::WorkItem, Parameters...)> {
   Kernel(Device& device, const Program& program, const std::string& name)
       : device_(&device),
         entry_(device.load(program, name)),
-        group_size_(std::min(128u, std::bit_floor(entry_.largest_group))) {}
+        group_size_(std::min(128u, std::bit_floor(entry_.largest_group))) {
+    entry_.name = name;
+  }
 
   /// For a kernel that is written for groups of `group_size`.
   Kernel(Device& device, const Program& program, const std::string& name, u32 group_size)
-      : device_(&device), entry_(device.load(program, name)), group_size_(group_size) {}
+      : device_(&device), entry_(device.load(program, name)), group_size_(group_size) {
+    entry_.name = name;
+  }
 
   u32 group_size() const { return group_size_; }
   /// Whether the device can run it in groups of that size.
   bool fits() const { return group_size_ <= entry_.largest_group; }
 
+  /// For a kernel with SCRATCH_PARAMETER.
+  void set_scratch(u32 bytes) { scratch_ = bytes; }
+
   /// Queues `items` work items for each replica, or a few more to fill the last group.
   void operator()(u64 items, u32 replicas, HostArgument<Parameters>... arguments) const {
     const std::array<Argument, sizeof...(Parameters)> bytes = {
         std::as_bytes(std::span(&arguments.value, 1))...};
-    device_->launch(entry_,
-                    {static_cast<u32>(divide_up<u64>(items, group_size_)), group_size_, replicas},
-                    bytes);
+    device_->launch(
+        entry_,
+        {static_cast<u32>(divide_up<u64>(items, group_size_)), group_size_, replicas, scratch_},
+        bytes);
   }
 
  private:
   Device* device_;
   EntryPoint entry_;
   u32 group_size_;
+  u32 scratch_ = 0;
 };
 
 /// The program that holds the kernels of kernels/common/.

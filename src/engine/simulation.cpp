@@ -1,24 +1,11 @@
 #include "engine/simulation.hpp"
 
-#include <chrono>
-
 #include "model/velocities.hpp"
 
 namespace lockstep {
-namespace {
-
-// A batch should be long against its snapshot and its wait, and short against a replay.
-constexpr double batch_seconds = 0.03;
-constexpr u32 shortest_batch = 20;
-constexpr u32 longest_batch = 2000;
-
-}  // namespace
 
 Simulation::Simulation(Device& device, const Model& model)
-    : model_(model),
-      stepper_(device, std::array{&model}, domain_),
-      thermometer_(model),
-      batch_steps_(shortest_batch) {}
+    : model_(model), pacer_(device, std::array{&model}, domain_), thermometer_(model) {}
 
 bool Simulation::run(Observer& observer) {
   for (const Stage& stage : model_.stages) {
@@ -31,15 +18,17 @@ bool Simulation::run(Observer& observer) {
     }
     for (const u64 end = step() + stage.steps; step() < end;) {
       run_batch(end, observer);
-      if (!observer.progress(step()) && step() < model_.total_steps()) return false;
+      if (!observer.progress(step()) && step() < total_steps_) return false;
     }
   }
   return true;
 }
 
 void Simulation::begin_stage(const Stage& stage) {
-  stage_start_time_ = time();
-  stage_start_ = step();
+  if (stage.timestep != stage_.timestep) {
+    timestep_start_time_ = time();
+    timestep_start_ = step();
+  }
   stage_ = stage;
   stepper_.set_dynamics(0, stage);
   if (stage.initial_temperature) {
@@ -59,17 +48,9 @@ void Simulation::run_batch(u64 end, Observer& observer) {
     return model_.output.thermo && next_due(model_.output.thermo->every, at - 1) == at;
   };
   const bool frame_energies = frames && frames->energy;
-  const auto steps =
-      static_cast<u32>(std::min({end - first, frame_step - first, u64{batch_steps_}}));
-
-  const auto started = std::chrono::steady_clock::now();
-  const std::vector<Sample> samples = stepper_.advance(
-      steps, [&](u64 at) { return row_due(at) || (frame_energies && at == frame_step); });
-  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - started;
-  const double fitting = static_cast<double>(step() - first) * batch_seconds / taken.count();
-  batch_steps_ = static_cast<u32>(
-      std::clamp<double>(fitting, shortest_batch, std::min(batch_steps_ * 3 / 2, longest_batch)));
-
+  const std::vector<Sample> samples =
+      pacer_.advance(std::min(end, frame_step) - first, total_steps_,
+                     [&](u64 at) { return row_due(at) || (frame_energies && at == frame_step); });
   for (const Sample& sample : samples) {
     if (row_due(sample.step)) observer.thermo(thermo_of(sample));
   }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/pacer.hpp"
 #include "model/observables.hpp"
-#include "step/stepper.hpp"
 
 namespace lockstep {
 
@@ -38,23 +38,24 @@ class Simulation {
  private:
   void begin_stage(const Stage& stage);
   u64 next_due(const Period& period, u64 after) const {
-    return period.next_after(after, stage_start_, stage_.timestep);
+    return period.next_after(after, timestep_start_, stage_.timestep);
   }
   double time_at(u64 at) const {
-    return stage_start_time_ + static_cast<double>(at - stage_start_) * stage_.timestep;
+    return timestep_start_time_ + static_cast<double>(at - timestep_start_) * stage_.timestep;
   }
   void run_batch(u64 end, Observer& observer);
   Thermo thermo_of(const Sample& sample) const;
   Frame frame() const;
 
   const Model& model_;
+  u64 total_steps_ = model_.total_steps();
   Domain domain_;
-  Stepper stepper_;
+  Pacer pacer_;
+  Stepper& stepper_ = pacer_.stepper();
   Thermometer thermometer_;
   Stage stage_;
-  u64 stage_start_ = 0;
-  double stage_start_time_ = 0;
-  u32 batch_steps_;
+  u64 timestep_start_ = 0;  ///< The step since which the timestep has been this stage's.
+  double timestep_start_time_ = 0;
 };
 
 }  // namespace lockstep

@@ -177,7 +177,8 @@ class AtomReader {
 
 }  // namespace
 
-void XyzStructure::apply_momenta(const UnitSystem& units) {
+bool XyzStructure::apply_momenta(const UnitSystem& units) {
+  bool same_masses = true;
   // ASE's unit of velocity makes m v^2 an energy in eV. In reduced units, it stands for epsilon.
   const double scale =
       units.reduced() ? 1
@@ -186,7 +187,9 @@ void XyzStructure::apply_momenta(const UnitSystem& units) {
     const auto& [momentum, mass] = momenta[id];
     system.set_velocity(system.atoms[id],
                         scale / (mass > 0 ? mass : system.atoms[id].mass) * momentum);
+    same_masses = same_masses && (mass == 0 || std::abs(system.atoms[id].mass / mass - 1) < 0.01);
   }
+  return same_masses;
 }
 
 XyzStructure read_extended_xyz(const std::filesystem::path& path, const XyzRequest& request) {

@@ -20,8 +20,9 @@ struct XyzStructure {
   /// ASE's, in ASE's units, with the mass that ASE gave each atom, or zero if that is not known.
   std::vector<std::pair<Vec3, double>> momenta;
 
-  /// Turns the momenta into velocities, once every atom has its mass.
-  void apply_momenta(const UnitSystem& units);
+  /// Turns the momenta into velocities, once every atom has its mass. Returns whether those
+  /// masses are the ones that the momenta were for.
+  bool apply_momenta(const UnitSystem& units);
 };
 
 /// Species are in alphabetical order. Throws LocatedError.

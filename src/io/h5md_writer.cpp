@@ -116,6 +116,10 @@ void H5mdWriter::append(const Frame& frame) {
   const double force_scale =
       units_.reduced() ? 1 : 1 / units_.convert(1, "kcal/mol", Dimension::energy);
 
+  u64 bytes = 64 << 10;  // for the nodes of the indexes
+  for (const auto& [name, series] : values_) bytes += series.frame_bytes();
+  hdf5::reserve(file_, bytes);
+
   step_.append(&frame.step);
   time_.append(&frame.time);
   values_.at("edges").append(system.box.vectors().data());

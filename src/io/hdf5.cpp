@@ -1,9 +1,12 @@
 #include "io/hdf5.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cstring>
+#include <numeric>
 
 #include "core/errors.hpp"
 
@@ -83,6 +86,19 @@ Object create_file(const std::filesystem::path& path) {
   return Object(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access));
 }
 
+void reserve(hid_t file, u64 bytes) {
+  void* descriptor = nullptr;
+  hsize_t size = 0;
+  checked(H5Fget_vfd_handle(file, H5P_DEFAULT, &descriptor));
+  checked(H5Fget_filesize(file, &size));
+  const int error = posix_fallocate(*static_cast<int*>(descriptor), static_cast<off_t>(size),
+                                    static_cast<off_t>(bytes));
+  if (error == 0) return;
+  std::array<char, 4096> name{};
+  H5Fget_name(file, name.data(), name.size());
+  throw ResourceError(fmt::format("cannot write '{}': {}", name.data(), std::strerror(error)));
+}
+
 void flush(hid_t file) { checked(H5Fflush(file, H5F_SCOPE_LOCAL)); }
 
 Object create_group(hid_t parent, const std::string& name) {
@@ -134,6 +150,11 @@ Series::Series(hid_t parent, const std::string& name, hid_t type, const Shape& f
     : type_(type),
       shape_(with_no_frames(frame_shape)),
       dataset_(create_series(parent, name, type, shape_)) {}
+
+u64 Series::frame_bytes() const {
+  return std::accumulate(shape_.begin() + 1, shape_.end(), u64{H5Tget_size(type_)},
+                         std::multiplies());
+}
 
 void Series::append(const void* frame) {
   // This setting is per thread.

@@ -43,6 +43,8 @@ hid_t type_of() {
 
 /// In the format of HDF5 1.8, and without a lock, so that it can be read while it is written.
 Object create_file(const std::filesystem::path& path);
+/// Claims disk space for what is about to be written. HDF5 cannot undo a write that fails halfway.
+void reserve(hid_t file, u64 bytes);
 void flush(hid_t file);
 Object create_group(hid_t parent, const std::string& name);
 /// Makes `name` in `parent` a hard link to an object.
@@ -68,6 +70,7 @@ class Series {
   Series(hid_t parent, const std::string& name, hid_t type, const Shape& frame_shape);
 
   hid_t dataset() const { return dataset_; }
+  u64 frame_bytes() const;
   void append(const void* frame);
 
  private:

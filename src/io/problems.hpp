@@ -43,6 +43,11 @@ class Problems {
     return false;
   }
 
+  void warn(const Location& where, const std::string& message) {
+    warnings_.push_back(where.says(message));
+  }
+  const std::vector<std::string>& warnings() const { return warnings_; }
+
   /// One InputError with a line for each.
   void throw_if_any() const;
 
@@ -50,6 +55,7 @@ class Problems {
   void add_located(const std::string& message);
 
   std::vector<std::string> messages_;
+  std::vector<std::string> warnings_;
 };
 
 }  // namespace lockstep

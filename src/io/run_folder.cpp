@@ -75,13 +75,21 @@ void RunFolder::wait_for_frame() {
 }
 
 void RunFolder::finish() {
-  flush_rows();
-  wait_for_frame();
-  trajectory_.reset();
-  if (model_.output.trajectory) {
+  // The frames that were written get their XDMF even if the last one failed.
+  const auto close = [this] {
+    trajectory_.reset();
+    if (!model_.output.trajectory) return;
     write_file(folder_ / xdmf_name, xdmf_text(trajectory_name, model_.system.atoms.size(),
                                               *model_.output.trajectory, frame_times_));
+  };
+  try {
+    wait_for_frame();
+  } catch (const ResourceError&) {
+    close();
+    throw;
   }
+  close();
+  flush_rows();
 }
 
 void RunFolder::write_summary(const std::string& json) const {

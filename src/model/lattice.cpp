@@ -49,6 +49,18 @@ void deal_species(std::vector<Atom>& atoms, std::vector<u64> left, u64 seed) {
   }
 }
 
+/// Whole cells of tilt leave the crystal as it is. Only its box changes.
+void lean(System& system, Vec3 xy_xz_yz) {
+  Mat3 vectors = system.box.vectors();
+  vectors[1].x = xy_xz_yz.x;
+  vectors[2].x = xy_xz_yz.y;
+  vectors[2].y = xy_xz_yz.z;
+  const Box leaning(vectors);
+  for (Atom& atom : system.atoms)
+    atom.position = {leaning.locate(system.box.wrapped(atom.position)).fraction};
+  system.box = leaning;
+}
+
 }  // namespace
 
 double Lattice::constant_at(double density) const {
@@ -96,6 +108,8 @@ System build_lattice(const Lattice& lattice, u64 seed) {
       }
     }
   }
+  if (lattice.tilt != std::array<u32, 3>{})
+    lean(system, {cell.x * lattice.tilt[0], cell.x * lattice.tilt[1], cell.y * lattice.tilt[2]});
   if (lattice.species.size() > 1) deal_species(system.atoms, lattice.census(), seed);
   return system;
 }

@@ -20,6 +20,8 @@ struct Lattice {
   double c_over_a = std::sqrt(8.0 / 3);
   std::array<u32, 3> cells{1, 1, 1};
   std::vector<SpeciesShare> species;
+  std::array<u32, 3>
+      tilt{};  ///< xy, xz and yz, in cells. The crystal is the same in a leaning box.
 
   /// The constant that gives this many atoms per volume.
   double constant_at(double density) const;

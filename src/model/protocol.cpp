@@ -13,8 +13,8 @@ u64 steps_in(double time, double timestep) {
   return static_cast<u64>(steps);
 }
 
-u64 Period::next_after(u64 step, u64 stage_start, double timestep) const {
-  const u64 origin = steps > 0 ? 0 : stage_start;
+u64 Period::next_after(u64 step, u64 since, double timestep) const {
+  const u64 origin = steps > 0 ? 0 : since;
   const double longest = static_cast<double>(most_steps) / 2 * timestep;
   const u64 period =
       steps > 0 ? steps : std::max<u64>(1, steps_in(std::min(time, longest), timestep));

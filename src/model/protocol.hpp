@@ -27,13 +27,14 @@ struct Stage {
   }
 };
 
-/// A period in steps, counted from step 0, or in time, counted from the start of each stage.
+/// A period in steps, counted from step 0, or in time, counted from the last change of timestep.
 struct Period {
   u64 steps = 0;
   double time = 0;
 
-  /// The first step after `step` on which output is due, in a stage that began at `stage_start`.
-  u64 next_after(u64 step, u64 stage_start, double timestep) const;
+  /// The first step after `step` on which output is due, with a timestep that has held since
+  /// `since`.
+  u64 next_after(u64 step, u64 since, double timestep) const;
 };
 
 /// The nearest whole number of steps. Throws InputError past `most_steps`.
@@ -60,6 +61,8 @@ struct Output {
 /// Choices that change the speed and never a result. Those left out are made for the device.
 struct Performance {
   bool neighbor_list = true;
+  bool tune = true;
+  std::optional<u32> tile_atoms;  ///< Zero for a list with no tiles.
   std::optional<double> skin;
   std::optional<u32> threads_per_atom;
   std::optional<u32> group_size;

@@ -1,38 +1,29 @@
 #include "step/atom_list.hpp"
 
-#include <numbers>
-
 namespace lockstep {
 namespace {
 
 constexpr u32 gpu_slice = 32;
 constexpr u32 widest_vector = 16;
 
-bool any_tilted(const DeviceState& state) { return std::ranges::any_of(state.boxes, &Box::tilted); }
-
 }  // namespace
 
-AtomList::AtomList(DeviceState& state, const std::vector<ListGeometry>& geometries,
-                   const Tuning& tuning)
+AtomList::AtomList(DeviceState& state, const std::vector<ListGeometry>& geometries)
     : state_(state),
-      sort_(state, std::ranges::max(geometries, {}, &ListGeometry::cells).cells(),
-            any_tilted(state), tuning.group_size),
+      sort_(state, std::ranges::max(geometries, {}, &ListGeometry::cells).cells(), state.tilted()),
       build_(load_fitting<kernel::host::BuildListSignature>(
-          state.device, "build_list", tuning.group_size,
+          state.device, "build_list", search_group_size,
           [&](u32 size) {
-            return search_program(state.device.info().backend, any_tilted(state), size);
+            return search_program(state.device.info().backend, state.tilted(), size);
           })),
       lengths_(state.device, state.anchors.size()) {
-  double mean = 0;
-  for (u32 replica = 0; replica < state.replica_count(); ++replica) {
-    const double radius = geometries[replica].radius;
-    mean = std::max(mean, 4 * std::numbers::pi / 3 * radius * radius * radius * state.atoms /
-                              state.boxes[replica].volume());
-  }
-  allocate(mean + 2 * std::sqrt(mean) + 4);
+  allocate(std::ranges::max(geometries, {}, &ListGeometry::longest_row).longest_row);
 }
 
-void AtomList::grow(const kernel::Flags& flags) { allocate(1.08 * flags.longest_list + 4); }
+bool AtomList::grow(const kernel::Flags& flags) {
+  allocate(1.08 * flags.longest_list + 4);
+  return true;
+}
 
 void AtomList::allocate(double longest_row) {
   const u32 capacity = round_up(static_cast<u32>(std::min<double>(longest_row, state_.atoms)), 4u) +

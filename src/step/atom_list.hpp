@@ -15,10 +15,10 @@ class AtomList final : public NeighborSearch {
     Buffer<u32> entries;
   };
 
-  AtomList(DeviceState& state, const std::vector<ListGeometry>& geometries, const Tuning& tuning);
+  AtomList(DeviceState& state, const std::vector<ListGeometry>& geometries);
 
   void rebuild(u32 elapsed) override;
-  void grow(const kernel::Flags& flags) override;
+  bool grow(const kernel::Flags& flags) override;
   std::vector<std::pair<u32, u32>> listed_pairs(u32 replica) const override;
 
   const std::vector<Part>& parts() const { return parts_; }

@@ -7,23 +7,23 @@ namespace {
 constexpr u32 most_blocks = 1024;
 constexpr u32 fewest_block_cells = 1024;
 
-Kernel<kernel::host::ScanSignature> load_scan(Device& device, const std::string& name, bool tilted,
-                                              u32 group_size) {
+Kernel<kernel::host::ScanSignature> load_scan(Device& device, const std::string& name,
+                                              bool tilted) {
   const Backend backend = device.info().backend;
   // On the CPU, a block is one work item.
   return load_fitting<kernel::host::ScanSignature>(
-      device, name, backend == Backend::cpu ? 1 : group_size,
+      device, name, backend == Backend::cpu ? 1 : search_group_size,
       [&](u32 size) { return search_program(backend, tilted, size); });
 }
 
 }  // namespace
 
-CellSort::CellSort(DeviceState& state, u32 cells, bool tilted, u32 group_size)
+CellSort::CellSort(DeviceState& state, u32 cells, bool tilted)
     : state_(state),
       entries_(cells + 1),
       count_cells_(state.device, common_program(), "count_cells"),
-      sum_blocks_(load_scan(state.device, "sum_blocks", tilted, group_size)),
-      scan_cells_(load_scan(state.device, "scan_cells", tilted, group_size)),
+      sum_blocks_(load_scan(state.device, "sum_blocks", tilted)),
+      scan_cells_(load_scan(state.device, "scan_cells", tilted)),
       sort_atoms_(state.device, common_program(), "sort_atoms"),
       block_cells_(round_up(divide_up(entries_, most_blocks), fewest_block_cells)),
       blocks_(divide_up(entries_, block_cells_)),

@@ -10,7 +10,7 @@ namespace lockstep {
 class CellSort {
  public:
   /// `cells` is the most that any replica has.
-  CellSort(DeviceState& state, u32 cells, bool tilted, u32 group_size);
+  CellSort(DeviceState& state, u32 cells, bool tilted);
 
   /// Queues the sort.
   void sort();

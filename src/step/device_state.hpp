@@ -31,6 +31,8 @@ class DeviceState {
 
   u32 replica_count() const { return static_cast<u32>(records.size()); }
 
+  bool tilted() const { return std::ranges::any_of(boxes, &Box::tilted); }
+
   /// Replaces the atoms of every replica.
   void upload(std::span<const System* const> systems);
   /// In id order.

@@ -2,23 +2,16 @@
 #pragma once
 
 #include "device/kernel.hpp"
-#include "model/protocol.hpp"
 
 namespace lockstep {
 
-/// The deck's `performance`, with the gaps filled for a device.
-struct Tuning {
-  double skin = 0;
-  u32 threads_per_atom = 1;
-  u32 group_size = 1;
-  u32 cells_per_radius = 2;
-};
-
-/// `atoms` is the number in all replicas.
-Tuning tuning_for(const DeviceInfo& device, const Performance& wanted, u64 atoms, double cutoff);
+constexpr u32 search_group_size = 256;
 
 Program search_program(Backend backend, bool tilted, u32 group_size);
 Program pair_program(Backend backend, kernel::PairForm form, u32 threads_per_atom, u32 group_size);
+
+/// CUDA and OpenCL share it.
+Program tile_program(kernel::PairForm form, u32 threads_per_atom, u32 group_size);
 
 /// Loads a kernel for groups of `group_size`, or of the largest power of two under it that the
 /// device can run it in. `program_for` gives the program for a size.

@@ -22,6 +22,7 @@ class PairForces : public ShortRangeForces {
                    const Buffer<kernel::PairRow>& table, kernel::PairPass pass) const;
 
   DeviceState& state_;
+  const Tally& tally_;
 
  private:
   struct Entry {
@@ -29,7 +30,6 @@ class PairForces : public ShortRangeForces {
     Buffer<kernel::PairRow> table;
   };
 
-  const Tally& tally_;
   Kernel<decltype(kernel::host::wide_pair_forces)> wide_;
   std::vector<Entry> entries_;
 };

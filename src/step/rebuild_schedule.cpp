@@ -9,8 +9,17 @@ namespace {
 constexpr double aim = 0.95;
 constexpr double fading = 0.995;
 constexpr u32 most_patience = 4096;
+constexpr u32 longest_interval = 1 << 20;
 
 }  // namespace
+
+void RebuildSchedule::set_skin(double skin) {
+  if (skin == skin_) return;
+  const double oldest = skin_ > 0 ? (interval_ - 1) * skin / skin_ : 3;
+  skin_ = skin;
+  patience_ = std::min(patience_, 16u);
+  set_interval(static_cast<u32>(std::min<double>(oldest, longest_interval)) + 1);
+}
 
 bool RebuildSchedule::rebuild_at_next_step() {
   if (++age_ < interval_) return false;
@@ -38,7 +47,7 @@ void RebuildSchedule::failed(u32 age) {
 }
 
 void RebuildSchedule::set_interval(u32 interval) {
-  interval_ = std::clamp(interval, 1u, longest_);
+  interval_ = std::clamp(interval, 1u, skin_ > 0 ? longest_interval : 1);
   lists_ = 0;
   worst_ = 0;
 }

@@ -8,9 +8,8 @@ namespace lockstep {
 /// the device. A wrong guess costs a replay, never a pair: the device checks at every step.
 class RebuildSchedule {
  public:
-  /// With no skin, a list lasts one step.
-  explicit RebuildSchedule(bool has_skin)
-      : longest_(has_skin ? 1u << 20 : 1), interval_(has_skin ? 4 : 1) {}
+  /// The interval scales with the skin. With none, a list lasts one step.
+  void set_skin(double skin);
 
   u32 interval() const { return interval_; }
 
@@ -31,8 +30,8 @@ class RebuildSchedule {
  private:
   void set_interval(u32 interval);
 
-  u32 longest_;
-  u32 interval_;
+  double skin_ = 0;
+  u32 interval_ = 1;
   u32 age_ = 0;
   u32 lists_ = 0;     ///< That lasted the present interval.
   u32 patience_ = 1;  ///< The lists to see before a longer interval is tried.

@@ -7,12 +7,6 @@ namespace {
 
 using portable::to_float;
 
-/// From the three columns.
-kernel::Triangle triangle_of(const Mat3& m, double scale) {
-  return {to_float(scale * m[0].x), to_float(scale * m[1].y), to_float(scale * m[2].z),
-          to_float(scale * m[1].x), to_float(scale * m[2].x), to_float(scale * m[2].y)};
-}
-
 Mat3 inverse_of(const Mat3& m) {
   const auto& [a, b, c] = m;
   return {Vec3{1 / a.x, 0, 0}, Vec3{-b.x / (a.x * b.y), 1 / b.y, 0},
@@ -20,6 +14,11 @@ Mat3 inverse_of(const Mat3& m) {
 }
 
 }  // namespace
+
+kernel::Triangle triangle_of(const Mat3& m, double scale) {
+  return {to_float(scale * m[0].x), to_float(scale * m[1].y), to_float(scale * m[2].z),
+          to_float(scale * m[1].x), to_float(scale * m[2].x), to_float(scale * m[2].y)};
+}
 
 kernel::Replica new_record(const Model& model, u32 first_slot) {
   const UnitSystem& units = model.units;

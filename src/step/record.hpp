@@ -5,7 +5,10 @@
 
 namespace lockstep {
 
-constexpr kernel::Flags no_flags = {NEVER, NEVER, NEVER, NEVER, NEVER, 0, 0};
+constexpr kernel::Flags no_flags = {NEVER, NEVER, NEVER, NEVER, NEVER, 0, 0, 0};
+
+/// From the three columns.
+kernel::Triangle triangle_of(const Mat3& m, double scale);
 
 /// With no dynamics and no cells yet.
 kernel::Replica new_record(const Model& model, u32 first_slot);

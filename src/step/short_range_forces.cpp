@@ -1,34 +1,59 @@
 #include "step/short_range_forces.hpp"
 
 #include "core/portable_math.hpp"
-#include "step/pair_forces.hpp"
+#include "step/tile_forces.hpp"
 
 namespace lockstep {
+namespace {
+
+/// Empty if some replica can have no such tiles.
+std::vector<ListGeometry> plan_replicas(const DeviceState& state, double cutoff,
+                                        const Tuning& tuning) {
+  std::vector<ListGeometry> geometries;
+  for (const Box& box : state.boxes) {
+    std::optional<ListGeometry> geometry =
+        plan_list(box, state.atoms, cutoff, tuning.skin, tuning.cells_per_radius);
+    if (tuning.tile_atoms > 0)
+      geometry =
+          plan_tiles(*geometry, box, state.atoms, tuning.tile_atoms, tuning.cells_per_radius);
+    if (!geometry) return {};
+    geometries.push_back(*geometry);
+  }
+  return geometries;
+}
+
+}  // namespace
 
 ShortRange make_short_range(DeviceState& state, const Tally& tally, const ForceField& force_field,
-                            const Performance& performance) {
-  if (!performance.neighbor_list)
-    return {nullptr, std::make_unique<AllPairForces>(state, tally, force_field)};
+                            Tuning tuning) {
+  if (!tuning.listed)
+    return {nullptr, std::make_unique<AllPairForces>(state, tally, force_field), tuning};
 
-  const double cutoff = force_field.longest_cutoff();
-  const Tuning tuning = tuning_for(state.device.info(), performance,
-                                   u64{state.atoms} * state.replica_count(), cutoff);
-  std::vector<ListGeometry> geometries;
-  bool has_skin = true;
+  std::vector<ListGeometry> geometries = plan_replicas(state, force_field.longest_cutoff(), tuning);
+  while (tuning.tile_atoms > 0 &&
+         (geometries.empty() || !TileList::fits(state, geometries, tuning))) {
+    tuning = with_smaller_tiles(tuning);
+    geometries = plan_replicas(state, force_field.longest_cutoff(), tuning);
+  }
+  tuning.skin = std::ranges::min(geometries, {}, &ListGeometry::skin).skin;
   for (u32 replica = 0; replica < state.replica_count(); ++replica) {
-    const ListGeometry geometry =
-        plan_list(state.boxes[replica], state.atoms, cutoff, tuning.skin, tuning.cells_per_radius);
+    const ListGeometry& geometry = geometries[replica];
     kernel::Replica& record = state.records[replica];
     record.grid = geometry.grid;
+    record.tiling = geometry.tiling;
     record.list_radius2 = portable::to_float(geometry.radius * geometry.radius);
     record.allowed_displacement2 =
         portable::to_float(geometry.allowed_displacement * geometry.allowed_displacement);
-    has_skin = has_skin && geometry.skin > 0;
-    geometries.push_back(geometry);
   }
-  auto list = std::make_unique<AtomList>(state, geometries, tuning);
+
+  if (tuning.tile_atoms > 0) {
+    auto list = std::make_unique<TileList>(state, geometries, tuning);
+    auto forces = std::make_unique<TileForces>(state, tally, force_field, *list, tuning);
+    return {std::move(list), std::move(forces), tuning};
+  }
+  auto list = std::make_unique<AtomList>(state, geometries);
   auto forces = std::make_unique<ListedPairForces>(state, tally, force_field, *list, tuning);
-  return {std::move(list), std::move(forces), has_skin};
+  return {std::move(list), std::move(forces), tuning};
 }
 
 }  // namespace lockstep

@@ -4,6 +4,7 @@
 
 #include "step/neighbor_search.hpp"
 #include "step/tally.hpp"
+#include "step/tuning.hpp"
 
 namespace lockstep {
 
@@ -22,11 +23,11 @@ class ShortRangeForces {
 struct ShortRange {
   std::unique_ptr<NeighborSearch> search;  ///< Null if the forces run over all pairs.
   std::unique_ptr<ShortRangeForces> forces;
-  bool has_skin = true;  ///< Whether a list can outlast the step that built it.
+  Tuning tuning;  ///< As carried out: with the skin and the tiles that fit.
 };
 
-/// Chooses the variant for the state's device, and enters the lists' geometry in the records.
+/// Enters the lists' geometry in the records.
 ShortRange make_short_range(DeviceState& state, const Tally& tally, const ForceField& force_field,
-                            const Performance& performance);
+                            Tuning tuning);
 
 }  // namespace lockstep

@@ -6,16 +6,31 @@
 
 namespace lockstep {
 
-Stepper::Stepper(Device& device, std::span<const Model* const> models, Domain& domain)
+Stepper::Stepper(Device& device, std::span<const Model* const> models, Domain& domain,
+                 const std::optional<Tuning>& tuning)
     : force_field_(models[0]->force_field),
       domain_(domain),
       state_(device, models),
       snapshot_(device, state_.anchors.size()),
       tally_(state_, static_cast<u32>(force_field_.entries.size())),
-      short_range_(make_short_range(state_, tally_, force_field_, models[0]->performance)),
-      integrate_(device, common_program(), "integrate"),
-      schedule_(short_range_.has_skin) {
+      integrate_(device, common_program(), "integrate") {
+  retune(tuning ? *tuning : default_tuning(device.info(), models));
+}
+
+void Stepper::retune(const Tuning& tuning) {
+  use(tuning);
   refresh_forces();
+}
+
+void Stepper::use(const Tuning& tuning) {
+  const Tuning wanted = tuning;  // It may be the old list's, which must go first to leave room.
+  short_range_ = {};
+  short_range_ = make_short_range(state_, tally_, force_field_, wanted);
+  schedule_.set_skin(short_range_.tuning.skin);
+}
+
+void Stepper::make_room(const kernel::Flags& flags) {
+  if (!short_range_.search->grow(flags)) use(with_smaller_tiles(tuning()));
 }
 
 void Stepper::set_dynamics(u32 replica, const Stage& stage) {
@@ -91,7 +106,7 @@ std::vector<Sample> Stepper::advance(u32 steps, const std::function<bool(u64)>& 
     std::string fault;
     steps = batch.steps;
     if (flags.full_at == first) {
-      short_range_.search->grow(flags);
+      make_room(flags);
     } else if (flags.stale_at == first) {
       schedule_.failed(batch.list_ages[first]);
     } else if (batch.steps > 1) {
@@ -117,7 +132,7 @@ void Stepper::refresh_forces() {
       if (outcome.flags.fault_at != NEVER) throw InstabilityError(describe(outcome, step_));
       return;
     }
-    short_range_.search->grow(outcome.flags);
+    make_room(outcome.flags);
   }
 }
 
@@ -130,6 +145,7 @@ Stepper::Outcome Stepper::fetch_outcome() const {
     all.stale_at = std::min(all.stale_at, own.stale_at);
     all.full_at = std::min(all.full_at, own.full_at);
     all.longest_list = std::max(all.longest_list, own.longest_list);
+    all.largest_halo = std::max(all.largest_halo, own.largest_halo);
     if (own.fault_at < all.fault_at) {
       all.fault_at = own.fault_at;
       all.crowded_atom = own.crowded_atom;

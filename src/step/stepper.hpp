@@ -22,16 +22,22 @@ class Stepper {
  public:
   /// One replica for each model. The force field and `performance` are those of the first.
   /// Throws InstabilityError if the starting forces are out of range.
-  Stepper(Device& device, std::span<const Model* const> models, Domain& domain);
+  Stepper(Device& device, std::span<const Model* const> models, Domain& domain,
+          const std::optional<Tuning>& tuning = {});
 
   u64 step() const { return step_; }
   const DeviceState& state() const { return state_; }
   const NeighborSearch* search() const { return short_range_.search.get(); }
+  const Tuning& tuning() const { return short_range_.tuning; }
+  u32 rebuild_interval() const { return schedule_.interval(); }
   u64 replays() const { return replays_; }
 
   /// The timestep and thermostat of one replica's coming steps.
   void set_dynamics(u32 replica, const Stage& stage);
   void replace_atoms(std::span<const System* const> systems);
+
+  /// Goes on with other kernels or another list, and the same bits.
+  void retune(const Tuning& tuning);
 
   /// Tallies the present step, and with it each atom's energy.
   Sample sample();
@@ -58,6 +64,8 @@ class Stepper {
   Batch queue_batch(u32 steps, const std::function<bool(u64 step)>& sampled);
   void integrate(u32 actions, u32 elapsed);
   Outcome fetch_outcome() const;
+  void use(const Tuning& tuning);
+  void make_room(const kernel::Flags& flags);
   /// Builds a list that fits, and computes the forces of the present step.
   void refresh_forces();
   std::string describe(const Outcome& outcome, u64 step) const;

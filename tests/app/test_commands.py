@@ -18,7 +18,7 @@ def test_the_melt_example_gives_the_hash_that_the_h100_gave(lockstep):
     assert summary == json.loads((folder / "summary.json").read_text())
     assert summary["state_hash"] == "2c0b93ca38c0f606"
     assert (summary["status"], summary["atoms"], summary["step"]) == ("finished", 32000, 10000)
-    assert (summary["time"], summary["ranks"], summary["arithmetic"]) == (50, 1, 1)
+    assert (summary["time"], summary["ranks"], summary["arithmetic"]) == (50, 1, 2)
     names = {"summary.json", "thermo.csv", "trajectory.h5", "trajectory.xdmf", "deck.yaml"}
     assert {path.name for path in folder.iterdir()} == names
 
@@ -117,6 +117,8 @@ def test_an_earlier_run_is_replaced_only_on_request_and_other_files_stay(lockste
     assert "--overwrite" in lockstep("run", "nve", status=2).stderr
     lockstep("run", "nve.out/deck.yaml", "--output", folder, "--overwrite", status=2)
     assert (folder / "trajectory.h5").exists()
+    lockstep("run", "nve", "--overwrite", status=3, forces__0__coefficients__Ar__sigma=9)
+    assert (folder / "trajectory.h5").exists()
     lockstep("run", "nve", "--overwrite")
     assert not (folder / "trajectory.h5").exists()
     assert (folder / "notes.txt").read_text() == "mine"
@@ -150,7 +152,11 @@ def test_a_failing_disk_is_status_4(lockstep):
         command, cwd=lockstep.folder, preexec_fn=limit_files, capture_output=True, text=True
     )
     assert done.returncode == 4
-    assert "File too large" in done.stderr
+    assert "trajectory.h5': File too large" in done.stderr
+    with h5py.File(lockstep.folder / "nve.out/trajectory.h5") as file:
+        frames = file["particles/trajectory/position/value"][:]
+    assert len(frames) > 3 and frames[-1].any()
+    assert (lockstep.folder / "nve.out/trajectory.xdmf").read_text().count("<Time ") == len(frames)
     assert json.loads((lockstep.folder / "nve.out/summary.json").read_text())["status"] == "failed"
 
 
@@ -172,3 +178,15 @@ def test_a_pipe_gets_plain_lines(lockstep):
     assert not set(done.stdout + done.stderr) & set(b"\r\033")
     assert b"NVE" in done.stderr
     assert done.stdout.splitlines()[-1].startswith(b"state_hash ")
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGHUP])
+def test_a_run_outlives_its_pipe_and_stops_cleanly_on_repeated_signals(lockstep, stop):
+    command = lockstep.command("run", "nve", run__0__steps="1e12")
+    with subprocess.Popen(command, cwd=lockstep.folder, stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.stdout.close()
+        process.send_signal(stop)
+        process.send_signal(stop)
+    assert process.returncode == 0
+    assert json.loads((lockstep.folder / "nve.out/summary.json").read_text())["status"] == "stopped"

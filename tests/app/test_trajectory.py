@@ -1,5 +1,7 @@
 """Other programs read our files. The atoms fly freely, so the right values are known exactly."""
 
+import io
+
 import ase
 import ase.io
 import ase.units
@@ -115,3 +117,24 @@ def test_per_atom_energies_and_forces_match_the_totals(lockstep):
         assert atoms["force/value"].attrs["unit"] == "kcal mol-1 Angstrom-1"
         in_ev = atoms["force/value"][0] / 23.060548
         assert in_ev == pytest.approx(np.loadtxt(lockstep.folder / "forces.txt"), abs=1e-7)
+
+
+def test_the_manuals_recipe_gives_mdanalysis_the_distances_of_a_turned_cell(lockstep):
+    done = lockstep("run", "mixture", output__trajectory__every=300)
+    assert "which MDAnalysis ignores" in done.stderr
+    manual = (lockstep.root / "docs/files.md").read_text()
+    recipe = manual.split("```python")[2].split("```")[0]
+    path = str(lockstep.folder / "mixture.out/trajectory.h5")
+    universe = MDAnalysis.Universe.empty(512)
+    universe.load_new(path, format="H5MD", convert_units=False)
+    exec(recipe, {"universe": universe, "path": path})
+    universe.trajectory[0]
+    distances = MDAnalysis.lib.distances.self_distance_array(
+        universe.atoms.positions, box=universe.dimensions
+    )
+    cell = ase.io.read(
+        io.StringIO((lockstep.root / "tests/data/mixture.xyz").read_text().replace("\nA ", "\nH ")),
+        format="extxyz",
+    )
+    exact = cell.repeat(2).get_all_distances(mic=True)[np.triu_indices(512, 1)]
+    assert np.sort(distances)[:20000] == pytest.approx(np.sort(exact)[:20000], abs=1e-4)

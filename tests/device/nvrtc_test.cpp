@@ -42,6 +42,7 @@ TEST_F(Nvrtc, CompilesEveryFormOfThePairKernel) {
       const kernel::PairForm form = {kernel::POTENTIAL_LENNARD_JONES, truncation, 1 + (flags & 1),
                                      flags >> 1 & 1, flags >> 2 & 1};
       expect_machine_code(pair_program(Backend::cuda, form, flags < 8 ? 1 : 4, 128));
+      expect_machine_code(tile_program(form, flags < 8 ? 1 : 4, 128));
     }
   }
 }

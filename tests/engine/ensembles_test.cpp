@@ -137,6 +137,26 @@ TEST(Stages, CarryStepAndTimeOnAndDrawVelocities) {
   EXPECT_NEAR(run_model(cpu(), test_model("nve")).rows[0].temperature, 1.44, 1e-7);
 }
 
+TEST(Stages, APeriodInTimeRunsOnThroughShortStages) {
+  const Model model =
+      test_model("nve", {"run=[{steps: 30, timestep: 0.005}, {steps: 30}, {steps: 30}]",
+                         "output.thermo.every=0.2 tau"});
+  const std::vector<Thermo> rows = run_model(cpu(), model).rows;
+  ASSERT_EQ(rows.size(), 3u);
+  EXPECT_EQ(rows.back().step, 80u);
+}
+
+TEST(Langevin, FrictionTooWeakForOneRoundingStillActs) {
+  double slowing = 0;
+  for (u32 id = 0; id < 1'000'000; ++id) {
+    using namespace kernel::host;
+    const Normals noise = normals_from(random_bits(1, RANDOM_LANGEVIN, id, 0));
+    slowing += thermalized({1.5f, 0, 0}, 0, 1e-8f, noise).x -
+               thermalized({1.5f, 0, 0}, 1e-8f, 1e-8f, noise).x;
+  }
+  EXPECT_NEAR(slowing / 1e6, 1.5e-8, 0.03e-8);
+}
+
 // Argon in each unit system is one experiment. The constants here are CODATA's.
 TEST(Units, GiveTheSamePhysics) {
   const auto last_row = [](const std::string& units) {

@@ -12,7 +12,7 @@
 namespace lockstep::testing {
 namespace {
 
-static_assert(arithmetic_version == 1);
+static_assert(arithmetic_version == 2);
 
 struct Golden {
   std::string state;
@@ -21,8 +21,8 @@ struct Golden {
 
 const std::map<std::string, Golden> golden = {
     {"nve", {"fcc04d928ac15566", "0c6cf5a6f3df4977"}},
-    {"langevin", {"8dfdfe22888cfdf1", "8af0113eee9f9eb0"}},
-    {"mixture", {"bd9c2b80bb1c48d6", "3103811ac99b9e0c"}},
+    {"langevin", {"67c5890cd8128975", "6dbff272a98797e6"}},
+    {"mixture", {"4e9b1a1afc155ee3", "e937bd5e29d0317e"}},
     {"hot", {"94879e4221a808c0", "ca7655ec0c4af811"}},
     {"tight", {"0ff8fc25d92b82ad", "e105fa192301433a"}},
 };
@@ -62,9 +62,28 @@ TEST_P(SameBits, ForAnySkinAndCells) {
 }
 
 TEST_P(SameBits, ForAnyLayoutOfThreads) {
-  expect_golden(device(), "nve", {"performance.threads_per_atom=1", "performance.group_size=64"});
-  expect_golden(device(), "nve", {"performance.threads_per_atom=4", "performance.group_size=64"});
-  expect_golden(device(), "nve", {"performance.threads_per_atom=32", "performance.group_size=64"});
+  expect_golden(
+      device(), "nve",
+      {"performance.threads_per_atom=1", "performance.group_size=64", "performance.tile_atoms=0"});
+  expect_golden(
+      device(), "nve",
+      {"performance.threads_per_atom=4", "performance.group_size=64", "performance.tile_atoms=0"});
+  expect_golden(
+      device(), "nve",
+      {"performance.threads_per_atom=32", "performance.group_size=64", "performance.tile_atoms=0"});
+}
+
+TEST_P(SameBits, WithTilesAndWithout) {
+  for (const char* deck : {"nve", "mixture", "hot"}) {
+    expect_golden(device(), deck, {"performance={tile_atoms: 0, threads_per_atom: 1}"});
+    expect_golden(device(), deck, {"performance={tile_atoms: 60, threads_per_atom: 1}"});
+  }
+  expect_golden(
+      device(), "nve",
+      {"performance={tile_atoms: 240, threads_per_atom: 4, group_size: 128, cells_per_radius: 1}"});
+  expect_golden(
+      device(), "langevin",
+      {"performance={tile_atoms: 30, threads_per_atom: 2, cells_per_radius: 3, skin: 0.9}"});
 }
 
 TEST_P(SameBits, HoweverOftenOutputIsWritten) {

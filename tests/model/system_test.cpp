@@ -42,6 +42,13 @@ TEST(Lattices, MeetFractionsExactlyAndDealByTheSeed) {
   EXPECT_NE(build_lattice(lattice, 1).atoms, build_lattice(lattice, 2).atoms);
 }
 
+TEST(Lattices, AreTheSameCrystalInALeaningBox) {
+  const Model leaning = test_model("nve", {"system.lattice.tilt=[2, 1, 1]"});
+  EXPECT_TRUE(leaning.system.box.tilted());
+  EXPECT_NEAR(reference::evaluate(leaning).totals.energies[0],
+              reference::evaluate(test_model("nve")).totals.energies[0], 1e-8);
+}
+
 TEST(Replicate, KeepsTheEnergyPerAtomAndTheUnwrappedPositions) {
   Model model = test_model("mixture");
   const Atom first = model.system.atoms[0];

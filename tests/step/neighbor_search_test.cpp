@@ -61,6 +61,9 @@ Model random_model(Random& random) {
   model.force_field.entries[0].pairs[0].epsilon = 0;
   model.performance.skin = uniform(random, 0, 1);
   model.performance.cells_per_radius = 1 + random() % 3;
+  model.performance.tile_atoms = std::array{0u, 30u, 240u}[random() % 3];
+  model.performance.threads_per_atom = 1;
+  model.performance.group_size = 64;
   return model;
 }
 
@@ -68,12 +71,17 @@ class NeighborList : public OnEachDevice {};
 RUN_ON_EACH_DEVICE(NeighborList);
 
 TEST_P(NeighborList, HoldsEveryPairThatBruteForceFinds) {
-  for_random_seeds(40, [](Random& random) {
+  for_random_seeds(60, [](Random& random) {
     const Model model = random_model(random);
     const double radius = std::clamp(model.system.box.smallest_width() / 2 * (1 - 1e-4), 2.5,
                                      2.5 + model.performance.skin.value_or(0));
     Domain domain;
-    expect_complete_list(Stepper(device(), std::array{&model}, domain), radius, radius * 1.001);
+    const Stepper stepper(device(), std::array{&model}, domain);
+    // Tiles also list atoms that are near only in a folded box.
+    const kernel::CellGrid grid = stepper.state().records[0].grid;
+    const bool aliased =
+        stepper.tuning().tile_atoms > 0 && grid.x.fold * grid.y.fold * grid.z.fold > 1;
+    expect_complete_list(stepper, radius, aliased ? INFINITY : radius * 1.001);
   });
 }
 
@@ -92,7 +100,8 @@ TEST_P(NeighborList, StaysCompleteAsAtomsFly) {
 
 TEST_P(NeighborList, GrowsInTheMiddleOfABatch) {
   Model model =
-      test_model("nve", {"system.lattice.density=0.02", "forces.0.coefficients.Ar.epsilon=0"});
+      test_model("nve", {"system.lattice.density=0.02", "forces.0.coefficients.Ar.epsilon=0",
+                         "performance={tile_atoms: 60, threads_per_atom: 1}"});
   const Vec3 centre = Vec3{0.5, 0.5, 0.5} * model.system.box.vectors();
   for (Atom& atom : model.system.atoms)
     model.system.set_velocity(atom, centre - model.system.box.wrapped(atom.position));

@@ -36,7 +36,7 @@ TEST_P(Batches, NeitherTransferNorWaitInside) {
 
 TEST_P(Batches, GiveEachReplicaTheBitsThatItHasAlone) {
   const std::array models = {
-      test_model("nve", {"run.0.steps=60"}),
+      test_model("nve", {"run.0.steps=60", "performance={tile_atoms: 60, threads_per_atom: 1}"}),
       test_model("nve", {"run.0.steps=60", "seed=5", "system.lattice.density=0.3",
                          "run.0.timestep=0.002"}),
       test_model("nve", {"run.0.steps=60", "system.lattice.density=1.1",

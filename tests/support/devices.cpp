@@ -26,6 +26,7 @@ std::map<std::string, Opener> find_openers() {
   if (const Inventory opencl = find_devices(Backend::opencl); !opencl.devices.empty()) {
     DeviceInfo limited = best_device(opencl.devices);
     limited.largest_group = 16;
+    limited.local_memory = 32 << 10;
     limited.largest_buffer = 1 << 18;
     openers[limited.gpu ? "opencl_gpu_limited" : "opencl_limited"] = [limited] {
       return open_opencl_device(limited, true);

@@ -55,7 +55,7 @@ class CpuDevice final : public Device {
 
   // Each thread takes one stretch of the groups, the same in every launch, so its atoms stay in its
   // own cache.
-  void enqueue(EntryPoint entry, Grid grid, std::span<const Argument> arguments) override {
+  void enqueue(const EntryPoint& entry, Grid grid, std::span<const Argument> arguments) override {
     std::array<const void*, 32> pointers{};
     for (std::size_t i = 0; i < arguments.size(); ++i) pointers.at(i) = arguments[i].data();
     const auto run = reinterpret_cast<kernel::CpuKernel>(entry.handle);

@@ -64,6 +64,12 @@ class CudaDevice final : public Device {
     check(api().function(&function, module.get(), kernel.c_str()), "finding a kernel");
     check(api().function_attribute(&largest_block, cuda::function_largest_block, function),
           "querying a kernel");
+    int fixed = 0;
+    check(api().function_attribute(&fixed, cuda::function_static_shared_memory, function),
+          "querying a kernel");
+    check(api().set_function_attribute(function, cuda::function_dynamic_shared_memory,
+                                       static_cast<int>(info().local_memory) - fixed),
+          "preparing a kernel");
     return {function, static_cast<u32>(largest_block)};
   }
 
@@ -95,12 +101,32 @@ class CudaDevice final : public Device {
 
   void finish() override { check(api().synchronize(stream_.get()), "running kernels"); }
 
-  void enqueue(EntryPoint kernel, Grid grid, std::span<const Argument> arguments) override {
+  void enqueue(const EntryPoint& kernel, Grid grid, std::span<const Argument> arguments) override {
     std::array<const void*, 32> pointers{};
     for (std::size_t i = 0; i < arguments.size(); ++i) pointers.at(i) = arguments[i].data();
-    check(api().launch(kernel.handle, grid.groups, grid.replicas, 1, grid.group_size, 1, 1, 0,
-                       stream_.get(), pointers.data(), nullptr),
+    check(api().launch(kernel.handle, grid.groups, grid.replicas, 1, grid.group_size, 1, 1,
+                       grid.scratch, stream_.get(), pointers.data(), nullptr),
           "launching a kernel");
+  }
+
+  std::shared_ptr<void> recorded_event() {
+    void* handle = nullptr;
+    check(api().create_event(&handle, 0), "timing a kernel");
+    std::shared_ptr<void> event(handle, driver().destroy_event);
+    check(api().record_event(handle, stream_.get()), "timing a kernel");
+    return event;
+  }
+
+  Timer enqueue_timed(const EntryPoint& kernel, Grid grid,
+                      std::span<const Argument> arguments) override {
+    const std::shared_ptr<void> start = recorded_event();
+    enqueue(kernel, grid, arguments);
+    return [start, end = recorded_event()] {
+      float milliseconds = 0;
+      check(driver().milliseconds_between(&milliseconds, start.get(), end.get()),
+            "timing a kernel");
+      return milliseconds / 1e3;
+    };
   }
 
   int capability_ = 0;
@@ -142,7 +168,9 @@ std::vector<DeviceInfo> cuda_devices() {
          .memory = memory,
          .largest_buffer = memory,
          .compute_units = static_cast<u32>(attribute_of(device, cuda::device_multiprocessors)),
-         .largest_group = static_cast<u32>(attribute_of(device, cuda::device_largest_block))});
+         .largest_group = static_cast<u32>(attribute_of(device, cuda::device_largest_block)),
+         .local_memory =
+             static_cast<u32>(attribute_of(device, cuda::device_largest_shared_memory))});
   }
   return devices;
 }

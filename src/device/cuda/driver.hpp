@@ -14,7 +14,10 @@ constexpr int device_largest_block = 1;
 constexpr int device_multiprocessors = 16;
 constexpr int device_capability_major = 75;
 constexpr int device_capability_minor = 76;
+constexpr int device_largest_shared_memory = 97;
 constexpr int function_largest_block = 0;
+constexpr int function_static_shared_memory = 1;
+constexpr int function_dynamic_shared_memory = 8;
 constexpr unsigned stream_non_blocking = 1;
 
 struct Driver {
@@ -49,6 +52,12 @@ struct Driver {
   int (*function)(void** function, void* module, const char* name) = library["cuModuleGetFunction"];
   int (*function_attribute)(int* value, int attribute,
                             void* function) = library["cuFuncGetAttribute"];
+  int (*set_function_attribute)(void* function, int attribute,
+                                int value) = library["cuFuncSetAttribute"];
+  int (*create_event)(void** event, unsigned flags) = library["cuEventCreate"];
+  int (*destroy_event)(void* event) = library["cuEventDestroy_v2"];
+  int (*record_event)(void* event, void* stream) = library["cuEventRecord"];
+  int (*milliseconds_between)(float* time, void* start, void* end) = library["cuEventElapsedTime"];
   int (*launch)(void* function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
                 unsigned block_y, unsigned block_z, unsigned shared_bytes, void* stream,
                 const void** arguments, void** extra) = library["cuLaunchKernel"];

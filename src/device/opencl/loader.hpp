@@ -41,6 +41,8 @@ struct Loader {
   decltype(&clGetKernelWorkGroupInfo) kernel_info = library["clGetKernelWorkGroupInfo"];
   decltype(&clSetKernelArg) set_argument = library["clSetKernelArg"];
   decltype(&clEnqueueNDRangeKernel) launch = library["clEnqueueNDRangeKernel"];
+  decltype(&clGetEventProfilingInfo) event_time = library["clGetEventProfilingInfo"];
+  decltype(&clReleaseEvent) release_event = library["clReleaseEvent"];
   decltype(&clReleaseKernel) release_kernel = library["clReleaseKernel"];
 };
 

@@ -44,10 +44,11 @@ Owned<cl_context> new_context(cl_device_id device) {
   return context;
 }
 
-Owned<cl_command_queue> new_queue(cl_context context, cl_device_id device) {
+Owned<cl_command_queue> new_queue(cl_context context, cl_device_id device, bool timed) {
   cl_int status = CL_SUCCESS;
-  Owned<cl_command_queue> queue(loader().create_queue(context, device, 0, &status),
-                                loader().release_queue);
+  Owned<cl_command_queue> queue(
+      loader().create_queue(context, device, timed ? CL_QUEUE_PROFILING_ENABLE : 0, &status),
+      loader().release_queue);
   check(status, "creating a queue");
   return queue;
 }
@@ -60,7 +61,7 @@ class OpenClDevice final : public Device {
       : Device(info),
         device_(all_devices().at(static_cast<std::size_t>(info.index))),
         context_(new_context(device_)),
-        queue_(new_queue(context_.get(), device_)),
+        queue_(new_queue(context_.get(), device_, false)),
         compiler_(context_.get(), device_, info, baseline) {}
 
   // A driver's threads must not be at work when the program ends.
@@ -117,8 +118,39 @@ class OpenClDevice final : public Device {
 
   void finish() override { check(loader().finish(queue_.get()), "running kernels"); }
 
-  void enqueue(EntryPoint kernel, Grid grid, std::span<const Argument> arguments) override {
+  void enqueue(const EntryPoint& kernel, Grid grid, std::span<const Argument> arguments) override {
+    use_queue(false);
+    submit(kernel, grid, arguments, nullptr);
+  }
+
+  Timer enqueue_timed(const EntryPoint& kernel, Grid grid,
+                      std::span<const Argument> arguments) override {
+    use_queue(true);
+    cl_event handle = nullptr;
+    submit(kernel, grid, arguments, &handle);
+    return [event = std::shared_ptr<_cl_event>(handle, loader().release_event)] {
+      const auto at = [&event](cl_profiling_info moment) {
+        return value_of<cl_ulong>(loader().event_time, event.get(), moment);
+      };
+      return static_cast<double>(at(CL_PROFILING_COMMAND_END) - at(CL_PROFILING_COMMAND_START)) /
+             1e9;
+    };
+  }
+
+  /// A queue that can time its launches is slower at all of them.
+  void use_queue(bool timed) {
+    if (timed == timed_) return;
+    finish();
+    queue_ = new_queue(context_.get(), device_, timed);
+    timed_ = timed;
+  }
+
+  void submit(const EntryPoint& kernel, Grid grid, std::span<const Argument> arguments,
+              cl_event* event) {
     auto* handle = static_cast<cl_kernel>(kernel.handle);
+    if (grid.scratch > 0)
+      check(loader().set_argument(handle, arguments.size(), grid.scratch, nullptr),
+            "reserving local memory");
     for (cl_uint i = 0; i < arguments.size(); ++i) {
       check(loader().set_argument(handle, i, arguments[i].size(), arguments[i].data()),
             "passing an argument");
@@ -127,13 +159,14 @@ class OpenClDevice final : public Device {
                                               grid.replicas};
     const std::array<std::size_t, 2> group = {grid.group_size, 1};
     check(loader().launch(queue_.get(), handle, 2, nullptr, items.data(), group.data(), 0, nullptr,
-                          nullptr),
+                          event),
           "launching a kernel");
   }
 
   cl_device_id device_;
   Owned<cl_context> context_;
   Owned<cl_command_queue> queue_;
+  bool timed_ = false;
   opencl::Compiler compiler_;
   std::map<Program, Owned<cl_program>> programs_;
   std::map<std::pair<Program, std::string>, Owned<cl_kernel>> kernels_;
@@ -156,8 +189,10 @@ std::vector<DeviceInfo> opencl_devices() {
          .memory = value_of<cl_ulong>(query, device, CL_DEVICE_GLOBAL_MEM_SIZE),
          .largest_buffer = value_of<cl_ulong>(query, device, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
          .compute_units = value_of<cl_uint>(query, device, CL_DEVICE_MAX_COMPUTE_UNITS),
-         .largest_group = static_cast<u32>(
-             value_of<std::size_t>(query, device, CL_DEVICE_MAX_WORK_GROUP_SIZE))});
+         .largest_group =
+             static_cast<u32>(value_of<std::size_t>(query, device, CL_DEVICE_MAX_WORK_GROUP_SIZE)),
+         .local_memory =
+             static_cast<u32>(value_of<cl_ulong>(query, device, CL_DEVICE_LOCAL_MEM_SIZE))});
   }
   if (devices.empty()) {
     throw ResourceError(

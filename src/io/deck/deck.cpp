@@ -26,20 +26,39 @@ Performance read_performance(const Node* section) {
   if (const Node* listed = section->find("neighbor_list"))
     performance.neighbor_list = listed->is_true();
   if (const Node* skin = section->find("skin")) performance.skin = skin->number;
+  if (const Node* tune = section->find("tune")) performance.tune = tune->is_true();
+  performance.tile_atoms = count("tile_atoms");
   performance.threads_per_atom = count("threads_per_atom");
   performance.group_size = count("group_size");
   performance.cells_per_radius = count("cells_per_radius");
   return performance;
 }
 
-std::vector<std::string> warnings_about(const Model& model, const Node& deck) {
-  const auto& [a, b, c] = model.system.box.vectors();
+std::map<std::string, std::array<u32, 3>> size_keys_of(const Node& system) {
+  const Node* lattice = system.find("lattice");
+  const Node* copies = system.find("replicate");
+  if (lattice == nullptr)
+    return {{"system.replicate", copies != nullptr ? counts_of(*copies) : std::array{1u, 1u, 1u}}};
+  const Node* tilt = lattice->find("tilt");
+  return {{"system.lattice.cells", counts_of((*lattice)["cells"])},
+          {"system.lattice.tilt", tilt != nullptr ? counts_of(*tilt) : std::array{0u, 0u, 0u}}};
+}
+
+void warn_about_box(const Model& model, const Location& where, Problems& problems) {
+  const Box& box = model.system.box;
+  const auto& [a, b, c] = box.vectors();
   const double edge = std::max({norm(a), norm(b), norm(c)});
-  if (edge <= model.units.accurate_box) return {};
-  return {deck["system"].key_where.says(
-      fmt::format("the box is {:.0f} {} long. Forces see positions to 2^-32 of that, so beyond {} "
-                  "they are less accurate than usual",
-                  edge, model.units.length, model.units.accurate_box))};
+  if (edge > model.units.accurate_box) {
+    problems.warn(where, fmt::format("the box is {:.0f} {} long. Forces see positions to 2^-32 of "
+                                     "that, so beyond {} they are less accurate than usual",
+                                     edge, model.units.length, model.units.accurate_box));
+  }
+  if (model.output.trajectory && !model.stages.empty() && box.vectors() != box.aligned()) {
+    problems.warn(where,
+                  "the box does not have a along x and b in the xy plane. The trajectory keeps its "
+                  "orientation, which MDAnalysis "
+                  "ignores: turn the frames first, as docs/files.md shows");
+  }
 }
 
 }  // namespace
@@ -67,7 +86,7 @@ Deck parse_deck(const std::string& text, const std::filesystem::path& path,
   std::optional<System> system;
   ForceField force_field;
   problems.attempt(deck["system"].key_where, [&] {
-    system = read_system(*deck.find("system"), path.parent_path(), units, seed);
+    system = read_system(*deck.find("system"), path.parent_path(), units, seed, problems);
   });
   if (system) force_field = read_forces(deck, *system, problems);
   const Node* run = deck.find("run");
@@ -90,8 +109,8 @@ Deck parse_deck(const std::string& text, const std::filesystem::path& path,
     });
     problems.throw_if_any();
   }
-  std::vector<std::string> warnings = warnings_about(model, deck);
-  return {std::move(model), emit_yaml(deck), std::move(warnings)};
+  warn_about_box(model, deck["system"].key_where, problems);
+  return {std::move(model), emit_yaml(deck), problems.warnings(), size_keys_of(deck["system"])};
 }
 
 }  // namespace lockstep

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,9 @@ struct Deck {
   Model model;
   std::string as_run;  ///< YAML, with defaults and overrides filled in and with absolute paths.
   std::vector<std::string> warnings;
+  /// The keys that scale the system, with their values: a lattice's cells and tilt, or a file's
+  /// copies.
+  std::map<std::string, std::array<u32, 3>> size_keys;
 };
 
 /// Reads and checks a deck and the files that it names. Each override is a `--set`. Throws one

@@ -47,6 +47,7 @@ Rule lattice() {
        {"density", positive(Dimension::density, 1e-18)},
        {"constant", length()},
        {"cells", triple(integer(1, 1e6)), required},
+       {"tilt", triple(integer(0, 1e6))},
        {"c_over_a", positive(Dimension::none, 1e-3, 1e3)},
        {"species", either(text(), dictionary(or_zero(positive(Dimension::none, 1e-12, 1)))),
         required}},
@@ -123,6 +124,8 @@ Rule output() {
 
 Rule performance() {
   return table({{"neighbor_list", boolean()},
+                {"tune", boolean()},
+                {"tile_atoms", integer(0, 4096)},
                 {"skin", or_zero(positive(Dimension::length, 1e-9, 1e8))},
                 {"threads_per_atom", choice({"1", "2", "4", "8", "16", "32"})},
                 {"group_size", choice({"32", "64", "128", "256", "512", "1024"})},

@@ -13,13 +13,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::array<u32, 3> counts_of(const Node& list) {
-  const auto at = [&list](std::size_t axis) {
-    return static_cast<u32>(list.children[axis].integer);
-  };
-  return {at(0), at(1), at(2)};
-}
-
 void require_plain_name(const std::string& name, const Location& where) {
   if (split(name).size() != 1 || name != trimmed(name) || name == "default") {
     throw LocatedError(
@@ -85,6 +78,7 @@ System read_lattice(const Node& section, const UnitSystem& units, u64 seed) {
   Lattice lattice{.type = node["type"].text,
                   .cells = counts_of(node["cells"]),
                   .species = read_shares(node["species"])};
+  if (const Node* tilt = node.find("tilt")) lattice.tilt = counts_of(*tilt);
   if (const Node* ratio = node.find("c_over_a")) {
     if (lattice.type != "hcp")
       throw LocatedError(ratio->key_where, "c_over_a is for the hcp lattice");
@@ -107,6 +101,11 @@ System read_lattice(const Node& section, const UnitSystem& units, u64 seed) {
       mass += static_cast<double>(census[i]) * mass_of(lattice.species[i].name, section, units);
     }
     lattice.constant = lattice.constant_at(density->number * atoms / (mass * mass_density_unit));
+  } else if (!units.reduced() && density->number > 0.3) {
+    throw LocatedError(density->where,
+                       fmt::format("a bare density is atoms per cubic angstrom, and no matter has "
+                                   "{0}. Did you mean '{0} g/cm3'? If not, give 'constant'",
+                                   density->text));
   } else {
     lattice.constant = lattice.constant_at(density->number);
   }
@@ -147,7 +146,8 @@ void name_numbered_species(std::vector<std::string>& species, const Node& names)
   }
 }
 
-System read_file(Node& section, const fs::path& folder, const UnitSystem& units) {
+System read_file(Node& section, const fs::path& folder, const UnitSystem& units,
+                 Problems& problems) {
   Node& file = *section.find("file");
   const fs::path path = folder / file.text;
   const std::string extension =
@@ -169,12 +169,23 @@ System read_file(Node& section, const fs::path& folder, const UnitSystem& units)
   System& system = structure.system;
   if (const Node* names = section.find("species")) name_numbered_species(system.species, *names);
   assign_masses(system, structure.has_masses, section, units);
-  structure.apply_momenta(units);
+  if (!structure.apply_momenta(units) && section.find("velocities") == nullptr) {
+    problems.warn(file.where,
+                  "the file's momenta are for other masses than this run has. The atoms keep their "
+                  "velocities, so their temperature changes");
+  }
   file.text = fs::absolute(path).lexically_normal().string();
   return std::move(system);
 }
 
 }  // namespace
+
+std::array<u32, 3> counts_of(const Node& list) {
+  const auto at = [&list](std::size_t axis) {
+    return static_cast<u32>(list.children[axis].integer);
+  };
+  return {at(0), at(1), at(2)};
+}
 
 u32 species_index(const std::vector<std::string>& species, std::string_view name,
                   const Location& where) {
@@ -184,7 +195,8 @@ u32 species_index(const std::vector<std::string>& species, std::string_view name
                                         fmt::join(species, ", ")));
 }
 
-System read_system(Node& section, const fs::path& folder, const UnitSystem& units, u64 seed) {
+System read_system(Node& section, const fs::path& folder, const UnitSystem& units, u64 seed,
+                   Problems& problems) {
   if ((section.find("lattice") == nullptr) == (section.find("file") == nullptr)) {
     throw LocatedError(section.key_where, "system needs either 'lattice' or 'file', and not both");
   }
@@ -193,7 +205,7 @@ System read_system(Node& section, const fs::path& folder, const UnitSystem& unit
     throw LocatedError(periodic->where,
                        "directions that are not periodic are not available in this version");
   }
-  System system = section.find("file") != nullptr ? read_file(section, folder, units)
+  System system = section.find("file") != nullptr ? read_file(section, folder, units, problems)
                                                   : read_lattice(section, units, seed);
   if (const Node* copies = section.find("replicate")) return replicated(system, counts_of(*copies));
   return system;

@@ -60,7 +60,7 @@ std::string expectation(const Rule& rule) {
 [[noreturn]] void reject(const Node& node, const Rule& rule, const std::string& path) {
   if (node.kind == Kind::empty)
     throw InputError(fmt::format("{} has no value. It must be {}", path, expectation(rule)));
-  const std::string found = node.kind == Kind::scalar ? fmt::format("'{}'", node.text)
+  const std::string found = node.kind == Kind::scalar ? fmt::format("'{:.40}'", node.text)
                             : node.kind == Kind::list ? "a list"
                                                       : "a map";
   throw InputError(fmt::format("{} must be {}, not {}", path, expectation(rule), found));
@@ -101,6 +101,12 @@ void check_choice(const Node& node, const Rule& rule, const std::string& path) {
       fmt::format("{} cannot be '{}'. {}", path, node.text, hint(node.text, rule.choices)));
 }
 
+/// Ramps, logarithmic periods and lists of thermostats.
+bool is_planned_form(const Node& node) {
+  return node.find("from") != nullptr || node.find("log") != nullptr ||
+         (node.key == "thermostat" && node.kind == Kind::list);
+}
+
 class Validator {
  public:
   explicit Validator(const Node& deck) {
@@ -121,8 +127,15 @@ class Validator {
     if (rule.type == Type::either) {
       const auto fitting = std::ranges::find(rule.parts, node.kind, kind_of);
       if (fitting == rule.parts.end()) reject(node, rule, name);
+      if (fitting->type == Type::choice && parse_number(node.text)) {
+        throw InputError(fmt::format("{} needs its species, as in {{Ar: {{{}: {}, ...}}}}", path,
+                                     node.key, node.text));
+      }
       return check_value(node, *fitting, path);
     }
+    if (node.kind != kind_of(rule) && is_planned_form(node))
+      throw InputError(fmt::format("{}: this form is not available in this version. It must be {}",
+                                   path, expectation(rule)));
     if (node.kind != kind_of(rule)) reject(node, rule, name);
     switch (rule.type) {
       case Type::boolean:

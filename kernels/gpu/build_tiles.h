@@ -1,0 +1,138 @@
+/* The tiled list's build. A thread for each atom of a tile tests the points in the rows of cells
+   around it, and keeps the results as bit masks. It then turns those into entries, at the same pace
+   as its neighbours, so that their stores fall together. */
+
+#include "gpu/halo.h"
+
+/* A word is a mask of up to 20 consecutive points, above the 12-bit index of the last of them. */
+#define MASK_BITS 20u
+#define INDEX_BITS 12u
+#define MOST_WORDS 125u
+
+/* The cells of the halo that are within reach of an atom of the tile. */
+FUNCTION CellSpan halo_span(CellAxis axis, i32 first_cell, u32 fraction) {
+  const i64 place = (i64)place_in_lap(axis, fraction);
+  const i64 reach = (i64)((u64)axis.reach * axis.cells);
+  const i32 low = (i32)((place - reach) >> 32);
+  const CellSpan span = {(u32)(low - first_cell), (u32)((i32)((place + reach) >> 32) - low) + 1u};
+  return span;
+}
+
+/* |p - q|^2 - radius^2 is offset + |p|^2 + slope . p. */
+typedef struct Sphere {
+  Vector slope;
+  float offset;
+} Sphere;
+
+/* A bit for each of `count` points that is inside, with the last point in the lowest. */
+FUNCTION u32 points_inside(Sphere sphere, LOCAL const uint4* points, u32 count) {
+  u32 mask = 0u;
+#pragma unroll
+  for (u32 first = 0u; first < MASK_BITS; first += 4u) {
+    if (first >= count) break;
+#pragma unroll
+    for (u32 k = 0u; k < 4u; ++k) {
+      const uint4 p = points[first + k];
+      const float excess =
+          fma(float_from_bits(p.x), sphere.slope.x,
+              fma(float_from_bits(p.y), sphere.slope.y,
+                  fma(float_from_bits(p.z), sphere.slope.z, float_from_bits(p.w) + sphere.offset)));
+      mask = mask << 1 | float_bits(excess) >> 31;
+    }
+  }
+  return mask >> ((0u - count) % 4u);
+}
+
+typedef struct Finds {
+  u32 words, atoms;
+} Finds;
+
+FUNCTION Finds search_halo(Halo halo, Position position, u32 self, u32* words) {
+  const uint4 q = halo.points[self];
+  const Sphere sphere = {
+      {-2.0f * float_from_bits(q.x), -2.0f * float_from_bits(q.y), -2.0f * float_from_bits(q.z)},
+      float_from_bits(q.w) - halo.tiling.radius2};
+  const CellSpan x = halo_span(halo.grid.x, halo.x, position.x);
+  const CellSpan y = halo_span(halo.grid.y, halo.y, position.y);
+  const CellSpan z = halo_span(halo.grid.z, halo.z, position.z);
+
+  Finds finds = {0u, 0u};
+  for (u32 k = z.first; k < z.first + z.count; ++k) {
+    LOCAL const unsigned short* starts =
+        halo.starts + (k * halo.ny + y.first) * (halo.nx + 1u) + x.first;
+#pragma unroll 1
+    for (u32 j = 0u; j < y.count; ++j, starts += halo.nx + 1u) {
+      const u32 end = starts[x.count];
+#pragma unroll 1
+      for (u32 first = starts[0]; first < end; first += MASK_BITS) {
+        const u32 count = min(end - first, MASK_BITS);
+        const u32 last = first + count - 1u;
+        u32 mask = points_inside(sphere, halo.points + first, count);
+        if (last - self < count) mask &= ~(1u << (last - self));
+        if (mask != 0u) words[min(finds.words++, MOST_WORDS)] = mask << INDEX_BITS | last;
+        finds.atoms += bits_set(mask);
+      }
+    }
+  }
+  return finds;
+}
+
+FUNCTION void write_entries(GLOBAL uint2* row, u32* words, Finds finds, u32 self) {
+  for (u32 k = 0u; k < 3u; ++k) words[finds.words + k] = 1u << INDEX_BITS | self;
+  u32 word = 0u;
+#pragma unroll 1
+  for (u32 written = 0u; written < finds.atoms; written += 4u, row += 32u) {
+    u32 index[4];
+#pragma unroll
+    for (u32 k = 0u; k < 4u; ++k) {
+      if (word < 1u << INDEX_BITS) word = *words++;
+      const u32 bit = highest_bit(word);
+      index[k] = word % (1u << INDEX_BITS) + INDEX_BITS - bit;
+      word ^= 1u << bit;
+    }
+    *row = make_uint2((index[0] + (index[1] << 16)) * 16u, (index[2] + (index[3] << 16)) * 16u);
+  }
+}
+
+FUNCTION void report_halo(GLOBAL Replica* replica, u32 halo_atoms, u32 elapsed) {
+  atomic_lower(&replica->flags.full_at, elapsed);
+  atomic_raise(&replica->flags.largest_halo, halo_atoms);
+}
+
+GROUP_KERNEL void build_tiles(BUILD_TILES_PARAMETERS SCRATCH_PARAMETER) {
+  SCRATCH_DECLARATION;
+  SHARED u32 scan_space[GROUP_SIZE];
+  GLOBAL Replica* replica = replicas + REPLICA;
+  const Halo halo = halo_of(replica, GROUP, room, scratch);
+  if (GROUP >= halo.tiling.x.tiles * halo.tiling.y.tiles * halo.tiling.z.tiles) return;
+
+  Tile tile = count_halo(halo, replica, cell_starts, scan_space);
+  if (tile.atoms > 0u && tile.halo_atoms > room.halo_atoms) {
+    if (MEMBER == 0u) report_halo(replica, tile.halo_atoms, elapsed);
+    tile.atoms = 0u;
+  }
+  const u64 number = (u64)REPLICA * room.tiles + GROUP;
+  if (MEMBER == 0u) tiles[number] = tile;
+  if (tile.atoms == 0u) return;
+  fill_halo(halo, tile, cell_starts, positions, halo_slots + number * room.halo_atoms);
+
+  for (u32 atom = MEMBER; atom < tile.atoms; atom += GROUP_SIZE) {
+    const u32 row_number = find_row(halo, atom, true);
+    const HaloRow row = halo.rows[row_number];
+    const u32 self =
+        halo.starts[row_number * (halo.nx + 1u) + halo.tiling.x.margin] + atom - row.first_atom;
+    const u32 slot = row.begin + (u32)row.first_slot + self - row.first_index;
+
+    u32 words[MOST_WORDS + 3u];
+    Finds finds = search_halo(halo, load_position(positions + slot), self, words);
+    if (finds.words > MOST_WORDS) {
+      report_halo(replica, NEVER, elapsed);
+      finds.words = finds.atoms = 0u;
+    }
+    finds.atoms = kept_length(replica, finds.atoms, room.capacity, elapsed);
+    write_entries((GLOBAL uint2*)list + tile_row_offset(room, REPLICA, tile.first_row + atom),
+                  words, finds, self);
+    const TileRow stored = {slot, finds.atoms << 16 | self * 16u};
+    rows[(u64)REPLICA * room.rows + tile.first_row + atom] = stored;
+  }
+}

@@ -1,0 +1,124 @@
+/* Pair forces over the tiled list. A group copies its tile's halo to local memory, and gathers from
+   there. The group is THREADS_PER_ATOM teams, which each take a share of every row. */
+
+#include "gpu/narrow_pair.h"
+
+#define TEAM_SIZE (GROUP_SIZE / THREADS_PER_ATOM)
+
+FUNCTION void stage_halo(TILE_FORCES_PARAMETERS, Tile tile, LOCAL uint4* halo) {
+  GLOBAL const u32* slots = halo_slots + ((u64)REPLICA * room.tiles + GROUP) * room.halo_atoms;
+  const u32 last = tile.halo_atoms - 1u;
+  /* Four loads at a time, so that their latencies overlap. */
+  for (u32 first = MEMBER; first <= last; first += 4u * GROUP_SIZE) {
+    uint4 atoms[4];
+#pragma unroll
+    for (u32 k = 0u; k < 4u; ++k) {
+      atoms[k] =
+          load_cached((GLOBAL const uint4*)positions + slots[min(first + k * GROUP_SIZE, last)]);
+    }
+#pragma unroll
+    for (u32 k = 0u; k < 4u; ++k) {
+      if (first + k * GROUP_SIZE <= last) halo[first + k * GROUP_SIZE] = atoms[k];
+    }
+  }
+  group_barrier();
+}
+
+FUNCTION Position halo_atom(LOCAL const uint4* halo, u32 offset) {
+  return position_from(*(LOCAL const uint4*)((LOCAL const char*)halo + offset));
+}
+
+FUNCTION u32 nth_offset(uint2 four, u32 n) {
+  return (n < 2u ? four.x : four.y) >> (n % 2u * 16u) & 0xffffu;
+}
+
+typedef struct Row {
+  u32 slot, length;
+  Position self;
+  GLOBAL const uint2* entries;
+} Row;
+
+FUNCTION Row row_of(TILE_FORCES_PARAMETERS, LOCAL const uint4* halo, u32 number) {
+  const TileRow stored = rows[(u64)REPLICA * room.rows + number];
+  const Row row = {stored.slot, stored.length_and_offset >> 16,
+                   halo_atom(halo, stored.length_and_offset & 0xffffu),
+                   (GLOBAL const uint2*)list + tile_row_offset(room, REPLICA, number)};
+  return row;
+}
+
+/* The first `count` of four entries. The others name the atom itself. */
+FUNCTION NarrowSum plus_four_in_halo(NarrowSum sum, RowContext context, LOCAL const uint4* halo,
+                                     uint2 four, u32 count) {
+#pragma unroll
+  for (u32 n = 0u; n < 4u; ++n)
+    sum = plus_pair(sum, context, halo_atom(halo, nth_offset(four, n)), n == 0u || n < count);
+  return sum;
+}
+
+FUNCTION NarrowSum share_of_row(RowContext context, LOCAL const uint4* halo, Row row, u32 team) {
+  NarrowSum sum = {0u, 0u, 0u, 0.0f};
+  i32 left = (i32)row.length - (i32)(4u * team);
+  if (left <= 0) return sum;
+  /* Entries come from device memory, so they are fetched two turns ahead. */
+  const u32 stride = THREADS_PER_ATOM * 32u;
+  GLOBAL const uint2* next = row.entries + team * 32u;
+  uint2 four = load_streamed_pair(next);
+  uint2 coming = four;
+  if (left > 4 * THREADS_PER_ATOM) coming = load_streamed_pair(next + stride);
+#pragma unroll 1
+  for (; left > 4 * THREADS_PER_ATOM; left -= 4 * THREADS_PER_ATOM, next += stride) {
+    sum = plus_four_in_halo(sum, context, halo, four, 4u);
+    four = coming;
+    if (left > 8 * THREADS_PER_ATOM) coming = load_streamed_pair(next + 2u * stride);
+  }
+  return plus_four_in_halo(sum, context, halo, four, (u32)left);
+}
+
+FUNCTION WideSum wide_sum_of_row(TILE_FORCES_PARAMETERS, LOCAL const uint4* halo, Row row,
+                                 bool tally) {
+  WideSum sum = empty_wide_sum();
+#pragma unroll 1
+  for (u32 entry = 0u; entry < row.length; ++entry) {
+    const Position other = halo_atom(halo, nth_offset(row.entries[entry / 4u * 32u], entry % 4u));
+    sum = plus_wide_pair(sum, replicas + REPLICA, pass.form, table, row.self, other, tally);
+  }
+  check_range(replicas + REPLICA, sum, fine_positions + row.slot, pass.elapsed);
+  return sum;
+}
+
+GROUP_KERNEL void tile_forces(TILE_FORCES_PARAMETERS SCRATCH_PARAMETER) {
+  SCRATCH_DECLARATION;
+  pass = specialized(pass);
+  const Tile tile = tiles[REPLICA * room.tiles + GROUP];
+  if (tile.atoms == 0u) return;
+  stage_halo(TILE_FORCES_ARGUMENTS, tile, scratch);
+
+  const u32 team = MEMBER / TEAM_SIZE;
+  for (u32 first = 0u; first < tile.atoms; first += TEAM_SIZE) {
+    const u32 atom = first + MEMBER % TEAM_SIZE;
+    const Row row =
+        row_of(TILE_FORCES_ARGUMENTS, scratch, tile.first_row + min(atom, tile.atoms - 1u));
+    NarrowSum sum = {0u, 0u, 0u, 0.0f};
+    if (atom < tile.atoms)
+      sum = share_of_row(context_of(pass.form, replicas + REPLICA, table, row.self), scratch, row,
+                         team);
+
+#if THREADS_PER_ATOM > 1
+    LOCAL NarrowSum* shares = (LOCAL NarrowSum*)(scratch + room.halo_atoms);
+    if (first > 0u) group_barrier();
+    shares[MEMBER] = sum;
+    group_barrier();
+    for (u32 other = 1u; team == 0u && other < THREADS_PER_ATOM; ++other)
+      sum = merged(sum, shares[MEMBER + other * TEAM_SIZE]);
+#endif
+
+    if (team == 0u && atom < tile.atoms) {
+      Force force = {(i32)sum.x, (i32)sum.y, (i32)sum.z};
+      if (!narrow_sum_is_exact(pass, sum.magnitudes))
+        force = wide_sum_of_row(TILE_FORCES_ARGUMENTS, scratch, row, false).force;
+      apply_force(MOTION_ARGUMENTS, pass, REPLICA, row.slot, row.self, force);
+    }
+  }
+}
+
+#include "gpu/tile_tally.h"

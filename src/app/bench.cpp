@@ -1,0 +1,170 @@
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "app/bench_cases.hpp"
+#include "app/profile_report.hpp"
+#include "core/errors.hpp"
+#include "core/hash.hpp"
+#include "core/stopwatch.hpp"
+#include "engine/benchmark.hpp"
+#include "io/problems.hpp"
+#include "model/velocities.hpp"
+
+namespace lockstep {
+namespace {
+
+/// The best device of each back end that is named, or else every device: of the CPU's, the fastest.
+std::vector<DeviceRequest> devices_to_time(Options options) {
+  std::vector<DeviceRequest> requests;
+  if (options.backends.empty() && !options.device) {
+    for (const Backend backend : {Backend::cuda, Backend::opencl}) {
+      for (const DeviceInfo& device : find_devices(backend).devices)
+        requests.push_back({backend, device.index});
+    }
+    options.backends = {"cpu"};
+  }
+  if (options.backends.empty()) options.backends = {"auto"};
+  for (const std::string& backend : options.backends) {
+    options.backend = backend;
+    choose_device(requests.emplace_back(options.device_request()));
+  }
+  return requests;
+}
+
+Deck read_case(const std::string& name, const std::vector<std::string>& overrides) {
+  if (!bench_cases().contains(name) && !std::filesystem::exists(name)) {
+    std::vector<std::string> names;
+    for (const auto& known : bench_cases()) names.push_back(known.first);
+    throw InputError(fmt::format("'{}' is neither a deck nor a case. The cases are: {}", name,
+                                 fmt::join(names, ", ")));
+  }
+  Deck deck = bench_cases().contains(name) ? parse_deck(bench_cases().at(name), name, overrides)
+                                           : read_deck(name, overrides);
+  Model& model = deck.model;
+  if (model.stages.empty()) throw LocatedError({name, 1, 1}, "the deck has no stage to time");
+  const Stage& stage = model.stages.front();
+  if (stage.initial_temperature) {
+    draw_velocities(model.system, model.units, *stage.initial_temperature,
+                    stage.degrees_of_freedom(model.system.atoms.size()), model.seed, 0);
+  }
+  return deck;
+}
+
+/// Adds the overrides that give a deck about this many atoms.
+Options resized(Options options, double atoms) {
+  const Deck deck = read_case(options.deck, options.overrides);
+  const double factor = std::cbrt(atoms / static_cast<double>(deck.model.system.atoms.size()));
+  for (const auto& [key, counts] : deck.size_keys) {
+    std::vector<long> scaled;
+    for (const u32 count : counts)
+      scaled.push_back(std::max(std::lround(factor * count), count > 0 ? 1L : 0L));
+    options.overrides.push_back(fmt::format("{}=[{}]", key, fmt::join(scaled, ", ")));
+  }
+  return options;
+}
+
+Json time_on(const DeviceRequest& request, const std::vector<const Model*>& models,
+             const Options& options, double reading_seconds) {
+  const Stopwatch opening;
+  const std::unique_ptr<Device> device = open_device(request);
+  const double opening_seconds = opening.seconds();
+  const DeviceInfo& info = device->info();
+  const Model& model = *models.front();
+  const u64 atoms = model.system.atoms.size() * models.size();
+  fmt::print(stderr, "Timing {} atoms: {} on {}\n", atoms, name_of(info.backend), info.name);
+
+  const BenchmarkResult result = run_benchmark(*device, models, options.seconds, options.profile);
+  const double time_per_day = result.steps_per_second * model.stages.front().timestep * 86400;
+  // Reduced units have no second. Argon's tau is 2.156 ps.
+  const double nanosecond =
+      model.units.reduced() ? 1000 / 2.156 : model.units.convert(1, "ns", Dimension::time);
+  Json row = {{"case", options.deck},
+              {"atoms", model.system.atoms.size()},
+              {"replicas", models.size()},
+              {"backend", name_of(info.backend)},
+              {"device", info.name},
+              {"driver", info.driver},
+              {"compute_units", info.compute_units},
+              {"atom_steps_per_second", result.steps_per_second * static_cast<double>(atoms)},
+              {"ns_per_day", time_per_day / nanosecond},
+              {"spread", result.spread},
+              {"startup_seconds", reading_seconds + opening_seconds + result.startup_seconds},
+              {"bytes_per_atom", result.device_bytes / atoms},
+              {"state_hash", hexadecimal(result.hash)},
+              {"hash_step", warm_up_steps},
+              {"performance", describe(result.tuning, info.backend)},
+              {"rebuild_interval", result.rebuild_interval}};
+  if (options.profile) row["profile"] = profile_json(result.profile, result.profiled_steps);
+  return row;
+}
+
+void print_table(const Json& rows, bool agree) {
+  const Json& first = rows.front();
+  const u64 replicas = first["replicas"];
+  fmt::print("{}: {}{} atoms\n", first["case"].get<std::string>(),
+             replicas > 1 ? fmt::format("{} replicas of ", replicas) : "",
+             first["atoms"].get<u64>());
+  fmt::print("  {:<7} {:>14} {:>9} {:>7} {:>7} {:>9} {:>7}  {:<16}  {}\n", "backend",
+             "M atom-steps/s", "ns/day", "spread", "of best", "start-up", "B/atom", "state_hash",
+             "device");
+  for (const Json& row : rows) {
+    fmt::print("  {:<7} {:>14.2f} {:>9.5g} {:>6.1f}% {:>6.0f}% {:>7.2f} s {:>7}  {}  {} ({}), {}\n",
+               row["backend"].get<std::string>(), row["atom_steps_per_second"].get<double>() / 1e6,
+               row["ns_per_day"].get<double>(), 100 * row["spread"].get<double>(),
+               100 * row["ratio_to_best"].get<double>(), row["startup_seconds"].get<double>(),
+               row["bytes_per_atom"].get<u64>(), row["state_hash"].get<std::string>(),
+               row["device"].get<std::string>(), row["compute_units"].get<u32>(),
+               row["driver"].get<std::string>());
+    if (!row.contains("profile")) continue;
+    fmt::print("    performance: {}, with a rebuild every {} steps\n{}",
+               row["performance"].get<std::string>(), row["rebuild_interval"].get<u32>(),
+               profile_text(row["profile"]));
+  }
+  if (rows.size() > 1)
+    fmt::print("  The hashes after {} steps {}.\n", warm_up_steps, agree ? "agree" : "DIFFER");
+  std::fflush(stdout);
+}
+
+void bench_one_size(const Options& options, const std::vector<DeviceRequest>& requests,
+                    Json& document) {
+  const Stopwatch reading;
+  std::vector<Model> models;
+  for (u32 replica = 0; replica < options.replicas; ++replica) {
+    std::vector<std::string> overrides = options.overrides;
+    if (replica > 0) overrides.push_back(fmt::format("seed={}", models.front().seed + replica));
+    models.push_back(read_case(options.deck, overrides).model);
+  }
+  std::vector<const Model*> pointers(models.size());
+  std::ranges::transform(models, pointers.begin(), [](const Model& model) { return &model; });
+  const double reading_seconds = reading.seconds();
+
+  Json rows = Json::array();
+  double best = 0;
+  bool agree = true;
+  for (const DeviceRequest& request : requests) {
+    rows.push_back(time_on(request, pointers, options, reading_seconds));
+    best = std::max(best, rows.back()["atom_steps_per_second"].get<double>());
+    agree = agree && rows.back()["state_hash"] == rows.front()["state_hash"];
+  }
+  for (Json& row : rows) {
+    row["ratio_to_best"] = row["atom_steps_per_second"].get<double>() / best;
+    document["results"].push_back(row);
+  }
+  if (!agree) document["hashes_agree"] = false;
+  if (!options.json) print_table(rows, agree);
+}
+
+}  // namespace
+
+void bench_command(const Options& options, Json& document) {
+  const std::vector<DeviceRequest> requests = devices_to_time(options);
+  document = {{"results", Json::array()}, {"hashes_agree", true}};
+  if (options.sizes.empty()) bench_one_size(options, requests, document);
+  for (const double atoms : options.sizes)
+    bench_one_size(resized(options, atoms), requests, document);
+  if (document["hashes_agree"] == false)
+    throw MismatchError("the devices gave different hashes, so one of them is faulty");
+}
+
+}  // namespace lockstep

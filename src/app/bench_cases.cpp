@@ -1,0 +1,43 @@
+#include "app/bench_cases.hpp"
+
+#include <fmt/core.h>
+
+namespace lockstep {
+namespace {
+
+std::string melt(int cells, double cutoff) {
+  return fmt::format(R"(units: lj
+system:
+  lattice: {{type: fcc, density: 0.8442, cells: [{0}, {0}, {0}], species: Ar}}
+  velocities: {{temperature: 1.44}}
+forces: [{{type: lj, cutoff: {1}, coefficients: {{Ar: {{epsilon: 1, sigma: 1}}}}}}]
+run: [{{steps: 10000, timestep: 0.005}}]
+)",
+                     cells, cutoff);
+}
+
+// Kob and Andersen, Phys. Rev. E 51, 4626 (1995). Each pair's cutoff is 2.5 of its sigma.
+constexpr const char* kob_andersen = R"(units: lj
+system:
+  lattice: {type: fcc, density: 1.2, cells: [64, 64, 64], tilt: [16, 8, 12], species: {A: 0.8, B: 0.2}}
+  velocities: {temperature: 1}
+forces:
+  - type: lj
+    cutoff: 2.5
+    coefficients:
+      A: {epsilon: 1, sigma: 1}
+      B: {epsilon: 0.5, sigma: 0.88, cutoff: 2.2}
+      A B: {epsilon: 1.5, sigma: 0.8, cutoff: 2}
+run: [{steps: 10000, timestep: 0.005, thermostat: {type: langevin, temperature: 1, tau: 1}}]
+)";
+
+}  // namespace
+
+const std::map<std::string, std::string>& bench_cases() {
+  static const std::map<std::string, std::string> cases = {
+      {"lj-864", melt(6, 2.5)}, {"lj-4k", melt(10, 2.5)},       {"lj-32k", melt(20, 2.5)},
+      {"lj-1m", melt(64, 2.5)}, {"lj-long-32k", melt(20, 4.5)}, {"ka-1m", kob_andersen}};
+  return cases;
+}
+
+}  // namespace lockstep

@@ -1,0 +1,100 @@
+#include "engine/tuner.hpp"
+
+#include <algorithm>
+
+namespace lockstep {
+namespace {
+
+constexpr std::size_t batches_per_timing = 3;
+// A smaller gain than this may be noise.
+constexpr double clear_gain = 0.985;
+// A trial that is this much slower in its first batch gets no more.
+constexpr double hopeless = 1.3;
+constexpr double skin_factor = 1.2;
+
+template <class Member, class Change>
+std::function<Tuning(const Tuning&)> changing(Member member, Change change) {
+  return [=](Tuning tuning) {
+    tuning.*member = change(tuning.*member);
+    return tuning;
+  };
+}
+
+}  // namespace
+
+Tuner::Tuner(const Tuning& start, const Performance& fixed, const DeviceInfo& device,
+             bool only_skin)
+    : fixed_(fixed), backend_(device.backend), best_(start), tried_{start} {
+  if (!fixed.tune || !start.listed) return;
+  if (!only_skin && device.backend != Backend::cpu) {
+    const u32 largest = std::min(1024u, std::bit_floor(device.largest_group));
+    moves_ = {
+        [](const Tuning& t) {
+          return with_tiles(t, std::min(2 * t.tile_atoms, 960u), t.threads_per_atom);
+        },
+        [](const Tuning& t) { return t.tile_atoms < 60 ? t : with_smaller_tiles(t); },
+        [](const Tuning& t) {
+          return with_tiles(t, t.tile_atoms == 0 ? 240 : 0, t.threads_per_atom);
+        },
+        [](const Tuning& t) {
+          return with_tiles(t, t.tile_atoms, std::min(2 * t.threads_per_atom, 32u));
+        },
+        [](const Tuning& t) {
+          return with_tiles(t, t.tile_atoms, std::max(t.threads_per_atom / 2, 1u));
+        },
+        changing(&Tuning::group_size, [](u32 size) { return std::max(size / 2, 32u); }),
+        changing(&Tuning::group_size, [largest](u32 size) { return std::min(2 * size, largest); })};
+  }
+  if (!only_skin) {
+    moves_.push_back(
+        changing(&Tuning::cells_per_radius, [](u32 cells) { return std::min(cells + 1, 3u); }));
+    moves_.push_back(
+        changing(&Tuning::cells_per_radius, [](u32 cells) { return std::max(cells - 1, 1u); }));
+  }
+  moves_.push_back(changing(&Tuning::skin, [](double skin) { return skin * skin_factor; }));
+  moves_.push_back(changing(&Tuning::skin, [](double skin) { return skin / skin_factor; }));
+}
+
+std::optional<Tuning> Tuner::timed(const Tuning& current, double seconds_per_step,
+                                   bool affordable) {
+  if (!trial_) best_ = current;  // The stepper may have had to shrink its tiles.
+  times_.push_back(seconds_per_step);
+  const bool given_up = trial_ && std::ranges::min(times_) > hopeless * best_time_;
+  if (times_.size() < batches_per_timing && !given_up) return std::nullopt;
+  std::ranges::sort(times_);
+  const double median = times_[times_.size() / 2];
+  times_.clear();
+
+  // The best is timed afresh before each trial, because the system itself changes as it runs.
+  if (!trial_) {
+    best_time_ = median;
+    return affordable ? next_trial() : std::nullopt;
+  }
+  trial_ = false;
+  if (current != best_ && median < clear_gain * best_time_) {
+    best_ = current;
+    best_time_ = median;
+    return affordable ? next_trial() : std::nullopt;
+  }
+  moves_.pop_front();
+  return best_;
+}
+
+std::optional<Tuning> Tuner::next_trial() {
+  const auto alike = [](Tuning a, const Tuning& b) {
+    if (std::abs(a.skin - b.skin) < 0.01 * b.skin) a.skin = b.skin;
+    return a == b;
+  };
+  for (; !moves_.empty(); moves_.pop_front()) {
+    const Tuning candidate = overridden(moves_.front()(best_), fixed_, backend_);
+    if (alike(candidate, best_) ||
+        std::ranges::any_of(tried_, [&](const Tuning& old) { return alike(candidate, old); }))
+      continue;
+    tried_.push_back(candidate);
+    trial_ = true;
+    return candidate;
+  }
+  return std::nullopt;
+}
+
+}  // namespace lockstep

@@ -1,0 +1,120 @@
+#include "step/tile_list.hpp"
+
+namespace lockstep {
+namespace {
+
+using Geometries = std::vector<ListGeometry>;
+
+template <class Member>
+auto most(const Geometries& geometries, Member member) {
+  return std::invoke(member, std::ranges::max(geometries, {}, member));
+}
+
+/// As kernels/gpu/halo.h lays it out.
+u64 table_bytes_of(const ListGeometry& geometry) {
+  const auto across = [](kernel::TileAxis axis) { return u64{axis.cells} + 2 * axis.margin; };
+  const kernel::TileGrid& tiling = geometry.tiling;
+  return 3 * sizeof(kernel::Position) + across(tiling.y) * across(tiling.z) *
+                                            (sizeof(kernel::HaloRow) + 2 * (across(tiling.x) + 1));
+}
+
+u32 most_halo_atoms(const DeviceInfo& device, const Geometries& geometries, const Tuning& tuning) {
+  constexpr u64 for_the_compiler = 64;
+  const u64 for_build = most(geometries, table_bytes_of) + search_group_size * sizeof(u32);
+  const u64 for_teams =
+      tuning.threads_per_atom > 1 ? tuning.group_size * sizeof(kernel::host::NarrowSum) : 0;
+  const u64 taken =
+      std::min<u64>(std::max(for_build, for_teams) + for_the_compiler, device.local_memory);
+  return static_cast<u32>(
+      std::min<u64>((device.local_memory - taken) / sizeof(kernel::Position), MOST_HALO_ATOMS));
+}
+
+u32 capacity_for(double longest_row) {
+  return round_up(static_cast<u32>(std::min<double>(longest_row, MOST_HALO_ATOMS)), 4u);
+}
+
+kernel::TileRoom first_room(const DeviceState& state, const Geometries& geometries) {
+  const u32 tiles = most(geometries, &ListGeometry::tiles);
+  return {tiles, state.slots + 32 * tiles,
+          capacity_for(std::min<double>(most(geometries, &ListGeometry::longest_row), state.atoms)),
+          static_cast<u32>(std::min(most(geometries, &ListGeometry::longest_halo), 1e9))};
+}
+
+bool within_buffers(const DeviceState& state, kernel::TileRoom room) {
+  const u64 bytes = std::max(2 * u64{room.rows} * std::max(room.capacity, 4u),
+                             4 * u64{room.tiles} * room.halo_atoms);
+  return bytes * state.replica_count() <= state.device.info().largest_buffer;
+}
+
+}  // namespace
+
+bool TileList::fits(const DeviceState& state, const Geometries& geometries, const Tuning& tuning) {
+  const kernel::TileRoom room = first_room(state, geometries);
+  return room.tiles < (1u << 26) &&
+         room.halo_atoms <= most_halo_atoms(state.device.info(), geometries, tuning) &&
+         within_buffers(state, room);
+}
+
+TileList::TileList(DeviceState& state, const Geometries& geometries, const Tuning& tuning)
+    : state_(state),
+      table_bytes_(static_cast<u32>(most(geometries, table_bytes_of))),
+      most_halo_atoms_(most_halo_atoms(state.device.info(), geometries, tuning)),
+      room_(first_room(state, geometries)),
+      sort_(state, most(geometries, &ListGeometry::cells), state.tilted()),
+      build_(load_fitting<kernel::host::BuildTilesSignature>(
+          state.device, "build_tiles", search_group_size,
+          [&](u32 size) {
+            return search_program(state.device.info().backend, state.tilted(), size);
+          })),
+      tiles_(state.device, u64{room_.tiles} * state.replica_count()),
+      rows_(state.device, u64{room_.rows} * state.replica_count()) {
+  allocate();
+}
+
+void TileList::allocate() {
+  halo_slots_.reallocate(tiles_.size() * room_.halo_atoms);
+  entries_.reallocate(rows_.size() * room_.capacity / 2);
+  build_.set_scratch(room_.halo_atoms * sizeof(kernel::Position) + table_bytes_);
+}
+
+bool TileList::grow(const kernel::Flags& flags) {
+  if (flags.largest_halo > most_halo_atoms_) return false;
+  if (flags.largest_halo > 0)
+    room_.halo_atoms = std::min(flags.largest_halo + flags.largest_halo / 32, most_halo_atoms_);
+  if (flags.longest_list > 0) room_.capacity = capacity_for(1.08 * flags.longest_list + 4);
+  if (!within_buffers(state_, room_)) return false;
+  allocate();
+  return true;
+}
+
+void TileList::rebuild(u32 elapsed) {
+  sort_.sort();
+  build_(u64{room_.tiles} * build_.group_size(), state_.replica_count(), state_.replicas,
+         state_.now.positions, sort_.cell_starts(), tiles_, halo_slots_, rows_, entries_, room_,
+         elapsed);
+}
+
+std::vector<std::pair<u32, u32>> TileList::listed_pairs(u32 replica) const {
+  const auto atoms = state_.now.fine_positions.download();
+  const auto tiles = tiles_.download();
+  const auto halo_slots = halo_slots_.download();
+  const auto rows = rows_.download();
+  const auto entries = entries_.download();
+  std::vector<std::pair<u32, u32>> pairs;
+  for (u64 tile = u64{replica} * room_.tiles; tile < u64{replica + 1} * room_.tiles; ++tile) {
+    for (u32 row = tiles[tile].first_row; row < tiles[tile].first_row + tiles[tile].atoms; ++row) {
+      const kernel::TileRow& stored = rows[u64{replica} * room_.rows + row];
+      for (u32 entry = 0; entry < stored.length_and_offset >> 16; ++entry) {
+        const u64 place = 4 * kernel::host::tile_row_offset(room_, replica, row) +
+                          kernel::host::entry_offset(entry, 32);
+        const u32 offset = entries[place / 2] >> place % 2 * 16 & 0xffff;
+        pairs.emplace_back(
+            atoms[stored.slot].id,
+            atoms[halo_slots[tile * room_.halo_atoms + offset / sizeof(kernel::Position)]].id);
+      }
+    }
+  }
+  return pairs;
+}
+
+}  // namespace lockstep

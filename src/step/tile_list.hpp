@@ -1,0 +1,47 @@
+#pragma once
+
+#include "step/cell_sort.hpp"
+#include "step/list_geometry.hpp"
+#include "step/neighbor_search.hpp"
+#include "step/tuning.hpp"
+
+namespace lockstep {
+
+/// A full list by tiles, for devices with local memory. Each tile names the atoms of its halo, and
+/// each of its own atoms has a row of 16-bit places in that halo.
+class TileList final : public NeighborSearch {
+ public:
+  /// Whether the device has room for the halos and the list of a uniform fluid.
+  static bool fits(const DeviceState& state, const std::vector<ListGeometry>& geometries,
+                   const Tuning& tuning);
+
+  TileList(DeviceState& state, const std::vector<ListGeometry>& geometries, const Tuning& tuning);
+
+  void rebuild(u32 elapsed) override;
+  bool grow(const kernel::Flags& flags) override;
+  std::vector<std::pair<u32, u32>> listed_pairs(u32 replica) const override;
+
+  /// Calls a kernel whose parameters begin with TILE_FORCES_PARAMETERS, a group for each tile.
+  template <class Kernel, class... Rest>
+  void launch(Kernel& kernel, u32 more_scratch, const Rest&... rest) const {
+    kernel.set_scratch(room_.halo_atoms * sizeof(kernel::Position) + more_scratch);
+    state_.launch(kernel, u64{room_.tiles} * kernel.group_size(), tiles_, halo_slots_, rows_,
+                  entries_, room_, rest...);
+  }
+
+ private:
+  void allocate();
+
+  DeviceState& state_;
+  u32 table_bytes_;  ///< Of local memory that the build needs besides the halo's points.
+  u32 most_halo_atoms_;
+  kernel::TileRoom room_;
+  CellSort sort_;
+  Kernel<kernel::host::BuildTilesSignature> build_;
+  Buffer<kernel::Tile> tiles_;
+  Buffer<kernel::TileRow> rows_;
+  Buffer<u32> halo_slots_{state_.device, 0};
+  Buffer<u32> entries_{state_.device, 0};
+};
+
+}  // namespace lockstep

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "device/device.hpp"
+#include "model/model.hpp"
+
+namespace lockstep {
+
+/// How the short-range forces are found. None of it can change a result.
+struct Tuning {
+  bool listed = true;
+  double skin = 0;
+  u32 tile_atoms = 0;  ///< Zero for a list with no tiles.
+  u32 threads_per_atom = 1;
+  u32 group_size = 128;
+  u32 cells_per_radius = 2;
+
+  bool operator==(const Tuning&) const = default;
+};
+
+/// As the keys of a deck's `performance`.
+std::string describe(const Tuning& tuning, Backend backend);
+
+/// What usually suits these replicas on this device, but for what their `performance` sets.
+Tuning default_tuning(const DeviceInfo& device, std::span<const Model* const> models);
+
+/// With the choices that a deck sets.
+Tuning overridden(Tuning tuning, const Performance& wanted, Backend backend);
+
+/// With tiles of this size, or none, and a group that has a team of threads for each of their
+/// atoms.
+Tuning with_tiles(Tuning tuning, u32 tile_atoms, u32 threads_per_atom);
+
+/// For when a tile's halo does not fit in local memory. The last resort is no tiles.
+Tuning with_smaller_tiles(const Tuning& tuning);
+
+}  // namespace lockstep
