@@ -13,6 +13,12 @@ typedef struct ALIGNED(16) FinePosition {
   u32 id;
 } FinePosition;
 
+/* Where an atom was at the last list build, and how far it may go before the list is stale. */
+typedef struct ALIGNED(16) Anchor {
+  u32 x, y, z;
+  float allowance;
+} Anchor;
+
 typedef struct ALIGNED(16) Velocity {
   float x, y, z;
   float mass;
@@ -52,7 +58,9 @@ typedef struct TileAxis {
 typedef struct TileGrid {
   TileAxis x, y, z;
   Triangle cell; /* length per cell */
-  float radius2; /* of the list, with room for rounding in a tile's own coordinates */
+  /* Two atoms are listed within the root of the sum of their shares. An atom's share is slack +
+ (cutoff + allowance_factor * its allowance)^2 / 2. All three leave room for rounding. */
+  float cutoff, allowance_factor, slack;
 } TileGrid;
 
 #define NEVER 0xffffffffu
@@ -69,7 +77,8 @@ typedef struct Flags {
   u32 fast_atom;          /* the lowest id with a speed out of range */
   u32 longest_list;       /* among those that did not fit */
   u32 largest_halo;       /* likewise */
-  u32 peak_displacement2; /* bits of a float, which order as integers do */
+  u32 peak_displacement2; /* over its allowance's square: bits of a float, which order as integers
+                           */
 } Flags;
 
 /* The record of one replica. */
@@ -89,7 +98,8 @@ typedef struct Replica {
   CellGrid grid;
   TileGrid tiling;
   float list_radius2;
-  float allowed_displacement2;
+  /* An atom's allowance is the least plus its speed times a time, but no more than the most. */
+  float least_allowance, allowance_time, most_allowance;
   Flags flags;
 } Replica;
 

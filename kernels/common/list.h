@@ -25,13 +25,30 @@ FUNCTION u32 kept_length(GLOBAL Replica* replica, u32 found, u32 room, u32 elaps
   return 0u;
 }
 
-/* If no atom has moved more than half the skin since the build, then by the triangle inequality no
-   pair has come inside the cutoff from outside the list. The host leaves room for rounding. */
-FUNCTION void check_displacement(GLOBAL Replica* replica, Position now, Position anchor,
+/* Fast atoms get a larger allowance than slow ones, so that the few fastest do not set everyone's.
+ */
+FUNCTION Anchor anchor_at(GLOBAL const Replica* replica, Position position, Velocity velocity) {
+  const Vector v = {velocity.x, velocity.y, velocity.z};
+  const float wanted =
+      fma(square_root(norm2(v) + 0x1p-100f), replica->allowance_time, replica->least_allowance);
+  const Anchor anchor = {position.x, position.y, position.z,
+                         choose(wanted < replica->most_allowance, wanted, replica->most_allowance)};
+  return anchor;
+}
+
+/* A list holds every pair within the cutoff plus the two atoms' allowances. While no atom has moved
+   further than its own, no pair has come inside the cutoff from outside the list, by the triangle
+   inequality. The host leaves room for rounding. */
+FUNCTION void check_displacement(GLOBAL Replica* replica, Position now, Anchor anchor,
                                  u32 elapsed) {
-  const float displacement2 = norm2(separation(replica->box, 1u, now, anchor));
-  const float allowed2 = replica->allowed_displacement2;
+  const Position then = {anchor.x, anchor.y, anchor.z, 0u};
+  const float displacement2 = norm2(separation(replica->box, 1u, now, then));
+  const float allowed2 = anchor.allowance * anchor.allowance;
   if (!(displacement2 > REPORTED_DISPLACEMENT2 * allowed2)) return;
-  atomic_raise(&replica->flags.peak_displacement2, float_bits(displacement2));
-  if (displacement2 > allowed2) atomic_lower(&replica->flags.stale_at, elapsed);
+  if (displacement2 > allowed2) {
+    atomic_lower(&replica->flags.stale_at, elapsed);
+  } else {
+    atomic_raise(&replica->flags.peak_displacement2,
+                 float_bits(displacement2 * reciprocal(allowed2)));
+  }
 }

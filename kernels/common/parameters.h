@@ -5,11 +5,10 @@
 #define IN(type, name) UNUSED GLOBAL const type* RESTRICT name
 #define OUT(type, name) UNUSED GLOBAL type* RESTRICT name
 
-/* `anchors` are the positions at the last list build. */
 #define MOTION_PARAMETERS                                                               \
   GLOBAL Replica *replicas, IN(Position, positions), OUT(Position, next_positions),     \
       OUT(FinePosition, fine_positions), OUT(Velocity, velocities), OUT(Image, images), \
-      OUT(Force, forces), IN(Position, anchors)
+      OUT(Force, forces), IN(Anchor, anchors)
 #define MOTION_ARGUMENTS \
   replicas, positions, next_positions, fine_positions, velocities, images, forces, anchors
 
@@ -32,8 +31,8 @@
 /* Where a launch that tallies puts its totals, and each atom's sum over its pairs, in quanta. */
 #define TALLY_PARAMETERS GLOBAL i64 *stripes, GLOBAL float *energies
 
-#define BUILD_TILES_PARAMETERS                                                               \
-  GLOBAL Replica *replicas, IN(Position, positions), IN(u32, cell_starts), OUT(Tile, tiles), \
+#define BUILD_TILES_PARAMETERS                                                           \
+  GLOBAL Replica *replicas, IN(Anchor, anchors), IN(u32, cell_starts), OUT(Tile, tiles), \
       OUT(u32, halo_slots), OUT(TileRow, rows), OUT(u32, list), TileRoom room, u32 elapsed
 
 #define TILE_FORCES_PARAMETERS                                                               \

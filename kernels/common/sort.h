@@ -14,16 +14,19 @@ KERNEL void sort_atoms(WORK_ITEM IN(Replica, replicas), IN(u32, cell_starts), IN
                        IN(Position, positions), IN(FinePosition, fine_positions),
                        IN(Velocity, velocities), IN(Image, images), OUT(Position, sorted_positions),
                        OUT(FinePosition, sorted_fine_positions), OUT(Velocity, sorted_velocities),
-                       OUT(Image, sorted_images), OUT(Position, anchors)) {
+                       OUT(Image, sorted_images), OUT(Anchor, anchors)) {
   GLOBAL const Replica* replica = replicas + REPLICA;
   if (ITEM >= replica->atoms) return;
   const u32 slot = replica->first_slot + ITEM;
   const Position position = positions[slot];
+  const FinePosition fine = fine_positions[slot];
+  const Velocity velocity = velocities[slot];
+  const Image image = images[slot];
   const u32 cell = replica->first_cell + cell_of(replica->grid, position);
   const u32 target = cell_starts[cell] + ranks[slot];
   sorted_positions[target] = position;
-  sorted_fine_positions[target] = fine_positions[slot];
-  sorted_velocities[target] = velocities[slot];
-  sorted_images[target] = images[slot];
-  anchors[target] = position;
+  sorted_fine_positions[target] = fine;
+  sorted_velocities[target] = velocity;
+  sorted_images[target] = image;
+  anchors[target] = anchor_at(replica, position, velocity);
 }

@@ -18,7 +18,7 @@ FUNCTION CellSpan halo_span(CellAxis axis, i32 first_cell, u32 fraction) {
   return span;
 }
 
-/* |p - q|^2 - radius^2 is offset + |p|^2 + slope . p. */
+/* |p - q|^2 less the two atoms' shares is offset + p.w + slope . p. */
 typedef struct Sphere {
   Vector slope;
   float offset;
@@ -47,11 +47,11 @@ typedef struct Finds {
   u32 words, atoms;
 } Finds;
 
-FUNCTION Finds search_halo(Halo halo, Position position, u32 self, u32* words) {
+FUNCTION Finds search_halo(Halo halo, Anchor position, u32 self, u32* words) {
   const uint4 q = halo.points[self];
   const Sphere sphere = {
       {-2.0f * float_from_bits(q.x), -2.0f * float_from_bits(q.y), -2.0f * float_from_bits(q.z)},
-      float_from_bits(q.w) - halo.tiling.radius2};
+      float_from_bits(q.w)};
   const CellSpan x = halo_span(halo.grid.x, halo.x, position.x);
   const CellSpan y = halo_span(halo.grid.y, halo.y, position.y);
   const CellSpan z = halo_span(halo.grid.z, halo.z, position.z);
@@ -114,7 +114,7 @@ GROUP_KERNEL void build_tiles(BUILD_TILES_PARAMETERS SCRATCH_PARAMETER) {
   const u64 number = (u64)REPLICA * room.tiles + GROUP;
   if (MEMBER == 0u) tiles[number] = tile;
   if (tile.atoms == 0u) return;
-  fill_halo(halo, tile, cell_starts, positions, halo_slots + number * room.halo_atoms);
+  fill_halo(halo, tile, cell_starts, anchors, halo_slots + number * room.halo_atoms);
 
   for (u32 atom = MEMBER; atom < tile.atoms; atom += GROUP_SIZE) {
     const u32 row_number = find_row(halo, atom, true);
@@ -124,7 +124,7 @@ GROUP_KERNEL void build_tiles(BUILD_TILES_PARAMETERS SCRATCH_PARAMETER) {
     const u32 slot = row.begin + (u32)row.first_slot + self - row.first_index;
 
     u32 words[MOST_WORDS + 3u];
-    Finds finds = search_halo(halo, load_position(positions + slot), self, words);
+    Finds finds = search_halo(halo, anchors[slot], self, words);
     if (finds.words > MOST_WORDS) {
       report_halo(replica, NEVER, elapsed);
       finds.words = finds.atoms = 0u;

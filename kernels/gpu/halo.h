@@ -7,7 +7,7 @@ typedef struct Halo {
   TileGrid tiling;
   i32 x, y, z;         /* its first cell, which may be before the box's */
   u32 nx, ny, nz;      /* its cells */
-  LOCAL uint4* points; /* the bits of x, y, z and their sum of squares */
+  LOCAL uint4* points; /* the bits of x, y, z, and their sum of squares less the atom's share */
   LOCAL HaloRow* rows;
   LOCAL unsigned short* starts; /* the first point of each cell; a row has nx + 1 */
 } Halo;
@@ -111,7 +111,7 @@ FUNCTION float centered(u64 place, i32 cell, u32 cells) {
 }
 
 FUNCTION void fill_halo(Halo halo, Tile tile, GLOBAL const u32* cell_starts,
-                        GLOBAL const Position* positions, GLOBAL u32* slots) {
+                        GLOBAL const Anchor* anchors, GLOBAL u32* slots) {
   for (u32 index = MEMBER; index < tile.halo_atoms; index += GROUP_SIZE) {
     const u32 number = find_row(halo, index, false);
     const HaloRow row = halo.rows[number];
@@ -119,15 +119,17 @@ FUNCTION void fill_halo(Halo halo, Tile tile, GLOBAL const u32* cell_starts,
     const i32 place = row.first_slot + (i32)(index - row.first_index);
     const i32 laps = place < 0 ? -1 : place >= length ? 1 : 0;
     const u32 slot = row.begin + (u32)(place - laps * length);
-    const Position position = load_position(positions + slot);
+    const Anchor position = anchors[slot];
     const u64 x = place_in_lap(halo.grid.x, position.x);
     const Vector cells = {
         centered(x, (i32)(x >> 32) + laps * (i32)halo.grid.x.cells - halo.x, halo.nx),
         centered(place_in_lap(halo.grid.y, position.y), (i32)(number % halo.ny), halo.ny),
         centered(place_in_lap(halo.grid.z, position.z), (i32)(number / halo.ny), halo.nz)};
     const Vector point = transform(halo.tiling.cell, TILTED, cells);
+    const float reach = fma(position.allowance, halo.tiling.allowance_factor, halo.tiling.cutoff);
+    const float share = fma(0.5f * reach, reach, halo.tiling.slack);
     halo.points[index] = make_uint4(float_bits(point.x), float_bits(point.y), float_bits(point.z),
-                                    float_bits(norm2(point)));
+                                    float_bits(norm2(point) - share));
     slots[index] = slot;
   }
 

@@ -42,3 +42,8 @@ FUNCTION uint2 load_streamed_pair(GLOBAL const uint2* address) {
   words.y = y;
   return words;
 }
+
+/* Asks for a line to be brought into the L2 cache, and does not wait. */
+FUNCTION void fetch_ahead(GLOBAL const void* address) {
+  asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
+}

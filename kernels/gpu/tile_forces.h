@@ -5,6 +5,24 @@
 
 #define TEAM_SIZE (GROUP_SIZE / THREADS_PER_ATOM)
 
+/* From one of a thread's groups of four entries to its next. */
+#define TURN (THREADS_PER_ATOM * 32u)
+/* Entries come from device memory, which takes longer than a turn. */
+#define TURNS_AHEAD 4
+
+/* Starts what a thread's first atom needs on its way, to arrive while the halo is staged. */
+FUNCTION void fetch_first_row(TILE_FORCES_PARAMETERS, Tile tile, u32 atom, u32 team) {
+  if (atom >= tile.atoms) return;
+  GLOBAL const uint2* entries =
+      (GLOBAL const uint2*)list + tile_row_offset(room, REPLICA, tile.first_row + atom);
+  fetch_ahead(rows + (u64)REPLICA * room.rows + tile.first_row + atom);
+#pragma unroll
+  for (u32 turn = 0u; turn < TURNS_AHEAD; ++turn) {
+    const u32 group = team + turn * THREADS_PER_ATOM;
+    if (4u * group < room.capacity) fetch_ahead(entries + group * 32u);
+  }
+}
+
 FUNCTION void stage_halo(TILE_FORCES_PARAMETERS, Tile tile, LOCAL uint4* halo) {
   GLOBAL const u32* slots = halo_slots + ((u64)REPLICA * room.tiles + GROUP) * room.halo_atoms;
   const u32 last = tile.halo_atoms - 1u;
@@ -59,17 +77,15 @@ FUNCTION NarrowSum share_of_row(RowContext context, LOCAL const uint4* halo, Row
   NarrowSum sum = {0u, 0u, 0u, 0.0f};
   i32 left = (i32)row.length - (i32)(4u * team);
   if (left <= 0) return sum;
-  /* Entries come from device memory, so they are fetched two turns ahead. */
-  const u32 stride = THREADS_PER_ATOM * 32u;
   GLOBAL const uint2* next = row.entries + team * 32u;
   uint2 four = load_streamed_pair(next);
-  uint2 coming = four;
-  if (left > 4 * THREADS_PER_ATOM) coming = load_streamed_pair(next + stride);
 #pragma unroll 1
-  for (; left > 4 * THREADS_PER_ATOM; left -= 4 * THREADS_PER_ATOM, next += stride) {
+  for (; left > 4 * THREADS_PER_ATOM; left -= 4 * THREADS_PER_ATOM) {
+    if (left > 4 * THREADS_PER_ATOM * TURNS_AHEAD) fetch_ahead(next + TURN * TURNS_AHEAD);
+    next += TURN;
+    const uint2 coming = load_streamed_pair(next);
     sum = plus_four_in_halo(sum, context, halo, four, 4u);
     four = coming;
-    if (left > 8 * THREADS_PER_ATOM) coming = load_streamed_pair(next + 2u * stride);
   }
   return plus_four_in_halo(sum, context, halo, four, (u32)left);
 }
@@ -91,13 +107,19 @@ GROUP_KERNEL void tile_forces(TILE_FORCES_PARAMETERS SCRATCH_PARAMETER) {
   pass = specialized(pass);
   const Tile tile = tiles[REPLICA * room.tiles + GROUP];
   if (tile.atoms == 0u) return;
+  const u32 team = THREADS_PER_ATOM > 1 ? MEMBER / TEAM_SIZE : 0u;
+  fetch_first_row(TILE_FORCES_ARGUMENTS, tile, MEMBER % TEAM_SIZE, team);
   stage_halo(TILE_FORCES_ARGUMENTS, tile, scratch);
 
-  const u32 team = MEMBER / TEAM_SIZE;
   for (u32 first = 0u; first < tile.atoms; first += TEAM_SIZE) {
     const u32 atom = first + MEMBER % TEAM_SIZE;
     const Row row =
         row_of(TILE_FORCES_ARGUMENTS, scratch, tile.first_row + min(atom, tile.atoms - 1u));
+    if (team == 0u) {
+      fetch_ahead(anchors + row.slot);
+      fetch_ahead(velocities + row.slot);
+      fetch_ahead(fine_positions + row.slot);
+    }
     NarrowSum sum = {0u, 0u, 0u, 0.0f};
     if (atom < tile.atoms)
       sum = share_of_row(context_of(pass.form, replicas + REPLICA, table, row.self), scratch, row,

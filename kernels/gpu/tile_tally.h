@@ -42,6 +42,8 @@ GROUP_KERNEL void tile_tally(TILE_FORCES_PARAMETERS, TALLY_PARAMETERS SCRATCH_PA
     const RowContext context = context_of(pass.form, replicas + REPLICA, table, row.self);
     QuickTally quick = {{0u, 0u, 0u, 0.0f}, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0.0f};
     for (u32 first = 0u; first < row.length; first += 4u) {
+      if (first + 4u * TURNS_AHEAD < row.length)
+        fetch_ahead(row.entries + first * 8u + 32u * TURNS_AHEAD);
       const uint2 four = load_streamed_pair(row.entries + first * 8u);
 #pragma unroll
       for (u32 n = 0u; n < 4u; ++n) {

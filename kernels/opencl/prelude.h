@@ -36,6 +36,7 @@ FUNCTION uint4 make_uint4(u32 x, u32 y, u32 z, u32 w) { return (uint4)(x, y, z, 
 FUNCTION uint4 load_cached(GLOBAL const uint4* address) { return *address; }
 FUNCTION uint4 load_streamed(GLOBAL const uint4* address) { return *address; }
 FUNCTION uint2 load_streamed_pair(GLOBAL const uint2* address) { return *address; }
+FUNCTION void fetch_ahead(GLOBAL const void* address) {}
 #ifdef ROUNDED_DIVISION
 FUNCTION float reciprocal(float x) { return 1.0f / x; }
 FUNCTION float square_root(float x) { return sqrt(x); }

@@ -63,7 +63,7 @@ class DeviceState {
   Buffer<kernel::Replica> replicas;
   AtomArrays now;
   AtomArrays spare;  ///< What a sort or a drift writes to. They then change places with `now`.
-  Buffer<kernel::Position> anchors;
+  Buffer<kernel::Anchor> anchors;
   Buffer<kernel::Force> forces;
   Buffer<float> energies;
 };

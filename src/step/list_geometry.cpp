@@ -12,6 +12,9 @@ namespace {
 // Cells along x only set how closely a range of atoms fits the sphere, so they can be thin.
 constexpr double x_cells_per_radius = 4;
 
+// In a liquid, an atom that is at rest at a build goes up to this part as far as the fastest.
+constexpr double slow_allowance = 0.6;
+
 double longest_row_at(double density, double radius) {
   const double mean = 4 * std::numbers::pi / 3 * radius * radius * radius * density;
   return mean + 2 * std::sqrt(mean) + 4;
@@ -25,7 +28,7 @@ ListGeometry plan_list(const Box& box, u32 atoms, double cutoff, double wanted_s
   ListGeometry plan;
   plan.skin = std::clamp(box.smallest_width() / 2 / (1 + margin) - cutoff, 0.0, wanted_skin);
   plan.radius = (cutoff + plan.skin) * (1 + margin);
-  plan.allowed_displacement = plan.skin / 2 * (1 - margin);
+  plan.least_allowance = plan.most_allowance = plan.skin / 2 * (1 - margin);
 
   plan.longest_row = longest_row_at(atoms / box.volume(), plan.radius);
 
@@ -89,10 +92,15 @@ std::optional<ListGeometry> plan_tiles(ListGeometry plan, const Box& box, u32 at
   }
 
   // The build's test subtracts squares as large as that of the halo's extent.
-  const double radius2 = plan.radius * plan.radius + 0x1p-18 * extent * extent;
-  if (2.01 * std::sqrt(radius2) > std::min({laps.x, laps.y, laps.z})) return std::nullopt;
+  const double slack = 0x1p-19 * extent * extent;
+  if (2.01 * std::sqrt(plan.radius * plan.radius + 2 * slack) > std::min({laps.x, laps.y, laps.z}))
+    return std::nullopt;
+  const double margin = rounding_margin(box);
   plan.tiling.cell = triangle_of(cell, 1);
-  plan.tiling.radius2 = portable::to_float(radius2);
+  plan.tiling.cutoff = portable::to_float(plan.radius - plan.skin * (1 + margin));
+  plan.tiling.allowance_factor = portable::to_float(2 * (1 + margin) / (1 - margin));
+  plan.tiling.slack = portable::to_float(slack);
+  plan.least_allowance = slow_allowance * plan.most_allowance;
   plan.longest_row = longest_row_at(atoms * folds / box.volume(), plan.radius);
   plan.longest_halo = atoms * halo_share + 3 * std::sqrt(atoms * halo_share) + 16;
   return plan;

@@ -12,10 +12,11 @@ inline double rounding_margin(const Box& box) { return 0x1p-18 * box.skew(); }
 
 struct ListGeometry {
   double skin = 0;
-  double radius = 0;                ///< Pairs nearer than this are listed.
-  double allowed_displacement = 0;  ///< While no atom has moved further, the list is complete.
-  double longest_row = 0;           ///< A guess, for a uniform fluid.
-  double longest_halo = 0;          ///< Likewise.
+  double radius = 0;           ///< No pair beyond this is needed.
+  double least_allowance = 0;  ///< How far an atom at rest may move before the list is stale.
+  double most_allowance = 0;
+  double longest_row = 0;   ///< A guess, for a uniform fluid.
+  double longest_halo = 0;  ///< Likewise.
   kernel::CellGrid grid{};
   kernel::TileGrid tiling{};
 

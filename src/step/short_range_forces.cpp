@@ -42,8 +42,8 @@ ShortRange make_short_range(DeviceState& state, const Tally& tally, const ForceF
     record.grid = geometry.grid;
     record.tiling = geometry.tiling;
     record.list_radius2 = portable::to_float(geometry.radius * geometry.radius);
-    record.allowed_displacement2 =
-        portable::to_float(geometry.allowed_displacement * geometry.allowed_displacement);
+    record.least_allowance = portable::to_float(geometry.least_allowance);
+    record.most_allowance = portable::to_float(geometry.most_allowance);
   }
 
   if (tuning.tile_atoms > 0) {

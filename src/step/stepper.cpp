@@ -35,6 +35,7 @@ void Stepper::make_room(const kernel::Flags& flags) {
 
 void Stepper::set_dynamics(u32 replica, const Stage& stage) {
   lockstep::set_dynamics(state_.records.at(replica), state_.units, state_.boxes[replica], stage);
+  timesteps_[replica] = stage.timestep;
 }
 
 void Stepper::replace_atoms(std::span<const System* const> systems) {
@@ -43,7 +44,7 @@ void Stepper::replace_atoms(std::span<const System* const> systems) {
 }
 
 Sample Stepper::sample() {
-  state_.send_records(step_);
+  send_records();
   short_range_.forces->compute(kernel::TALLY, 0);
   tally_.take_sample(0);
   return {step_, tally_.fetch(1, domain_).front()};
@@ -76,6 +77,15 @@ Stepper::Batch Stepper::queue_batch(u32 steps, const std::function<bool(u64)>& s
   return batch;
 }
 
+void Stepper::send_records() {
+  // Collisions make half of an atom's speed the best guide to how far it will go.
+  for (u32 replica = 0; replica < state_.replica_count(); ++replica) {
+    state_.records[replica].allowance_time =
+        static_cast<float>(timesteps_[replica] * (schedule_.interval() - 1) / 2);
+  }
+  state_.send_records(step_);
+}
+
 void Stepper::integrate(u32 actions, u32 elapsed) {
   state_.launch(integrate_, state_.atoms, actions, elapsed);
   if ((actions & kernel::BEGIN_STEP) != 0) std::swap(state_.now.positions, state_.spare.positions);
@@ -84,7 +94,7 @@ void Stepper::integrate(u32 actions, u32 elapsed) {
 std::vector<Sample> Stepper::advance(u32 steps, const std::function<bool(u64)>& sampled) {
   snapshot_.copy_from(state_.now);
   for (;; ++replays_) {
-    state_.send_records(step_);
+    send_records();
     const Batch batch = queue_batch(std::max(steps, 1u), sampled);
     const Outcome outcome = fetch_outcome();
     const kernel::Flags& flags = outcome.flags;
@@ -122,7 +132,7 @@ std::vector<Sample> Stepper::advance(u32 steps, const std::function<bool(u64)>& 
 
 void Stepper::refresh_forces() {
   for (;;) {
-    state_.send_records(step_);
+    send_records();
     if (short_range_.search) short_range_.search->rebuild(0);
     schedule_.restart();
     domain_.exchange(state_);
@@ -152,12 +162,8 @@ Stepper::Outcome Stepper::fetch_outcome() const {
       all.fast_atom = own.fast_atom;
       outcome.faulty_replica = replica;
     }
-    if (own.peak_displacement2 != 0) {
-      const double peak2 = std::bit_cast<float>(own.peak_displacement2);
-      outcome.peak_displacement =
-          std::max(outcome.peak_displacement,
-                   std::sqrt(peak2 / state_.records[replica].allowed_displacement2));
-    }
+    outcome.peak_displacement = std::max<double>(
+        outcome.peak_displacement, std::sqrt(std::bit_cast<float>(own.peak_displacement2)));
   }
   return outcome;
 }

@@ -62,6 +62,7 @@ class Stepper {
   };
 
   Batch queue_batch(u32 steps, const std::function<bool(u64 step)>& sampled);
+  void send_records();
   void integrate(u32 actions, u32 elapsed);
   Outcome fetch_outcome() const;
   void use(const Tuning& tuning);
@@ -78,6 +79,7 @@ class Stepper {
   ShortRange short_range_;
   Kernel<decltype(kernel::host::integrate)> integrate_;
   RebuildSchedule schedule_;
+  std::vector<double> timesteps_ = std::vector<double>(state_.replica_count());
   u64 step_ = 0;
   u64 replays_ = 0;
 };

@@ -90,8 +90,7 @@ bool TileList::grow(const kernel::Flags& flags) {
 void TileList::rebuild(u32 elapsed) {
   sort_.sort();
   build_(u64{room_.tiles} * build_.group_size(), state_.replica_count(), state_.replicas,
-         state_.now.positions, sort_.cell_starts(), tiles_, halo_slots_, rows_, entries_, room_,
-         elapsed);
+         state_.anchors, sort_.cell_starts(), tiles_, halo_slots_, rows_, entries_, room_, elapsed);
 }
 
 std::vector<std::pair<u32, u32>> TileList::listed_pairs(u32 replica) const {

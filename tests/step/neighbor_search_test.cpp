@@ -40,6 +40,26 @@ void expect_complete_list(const Stepper& stepper, double needed, double allowed)
   }
 }
 
+/// The premise of the rebuild test: a pair within the cutoff plus its two allowances was listed.
+void expect_allowances_covered(const Stepper& stepper) {
+  const DeviceState& state = stepper.state();
+  const auto anchors = state.anchors.download(state.atoms);
+  const auto atoms = state.now.fine_positions.download(state.atoms);
+  const auto pairs = stepper.search()->listed_pairs(0);
+  const std::set listed(pairs.begin(), pairs.end());
+  const auto place = [&](u32 i) {
+    return 0x1p-32 * Vec3{1.0 * anchors[i].x, 1.0 * anchors[i].y, 1.0 * anchors[i].z} *
+           state.boxes[0].vectors();
+  };
+  for (u32 i = 0; i < state.atoms; ++i) {
+    for (u32 j = 0; j < state.atoms; ++j) {
+      const bool needed = nearest_distance(state.boxes[0], place(i) - place(j)) <
+                          2.5 + anchors[i].allowance + anchors[j].allowance;
+      ASSERT_TRUE(i == j || !needed || listed.contains({atoms[i].id, atoms[j].id}));
+    }
+  }
+}
+
 /// A gas, dense clumps and atoms on the box's faces, in any mixture. The atoms do not interact.
 Model random_model(Random& random) {
   const double most_edge = std::array{5.01, 12.0, 40.0, 2000.0}[random() % 4];
@@ -81,7 +101,9 @@ TEST_P(NeighborList, HoldsEveryPairThatBruteForceFinds) {
     const kernel::CellGrid grid = stepper.state().records[0].grid;
     const bool aliased =
         stepper.tuning().tile_atoms > 0 && grid.x.fold * grid.y.fold * grid.z.fold > 1;
-    expect_complete_list(stepper, radius, aliased ? INFINITY : radius * 1.001);
+    // With tiles, an atom's part of the skin depends on its speed.
+    const double least = stepper.tuning().tile_atoms > 0 ? 2.5 + 0.599 * (radius - 2.5) : radius;
+    expect_complete_list(stepper, least, aliased ? INFINITY : radius * 1.001);
   });
 }
 
@@ -94,6 +116,7 @@ TEST_P(NeighborList, StaysCompleteAsAtomsFly) {
       stepper.set_dynamics(0, {.timestep = uniform(random, 0.001, 0.05)});
       advance_to(stepper, stepper.step() + 1 + random() % 40);
       expect_complete_list(stepper, 2.5, INFINITY);
+      expect_allowances_covered(stepper);
     }
   });
 }
