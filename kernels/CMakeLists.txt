@@ -10,3 +10,5 @@ add_custom_command(
 add_library(lockstep_kernels STATIC cpu/instruction_sets.cpp cpu/thread_number.cpp embedded_sources.cpp)
 target_include_directories(lockstep_kernels PUBLIC .)
 target_link_libraries(lockstep_kernels PUBLIC lockstep_options PRIVATE PkgConfig::highway OpenMP::OpenMP_CXX)
+# No result changes, and loops with selects can be vectorised.
+target_compile_options(lockstep_kernels PRIVATE -fno-trapping-math)

@@ -57,7 +57,8 @@ typedef struct TileAxis {
 
 typedef struct TileGrid {
   TileAxis x, y, z;
-  Triangle cell; /* length per cell */
+  Triangle
+      cell; /* length per cell, in a unit that makes the most of half precision, as is all below */
   /* Two atoms are listed within the root of the sum of their shares. An atom's share is slack +
  (cutoff + allowance_factor * its allowance)^2 / 2. All three leave room for rounding. */
   float cutoff, allowance_factor, slack;
@@ -194,10 +195,12 @@ typedef struct TileRoom {
 
 /* What the tiled list's build keeps in local memory for each row of cells along x in a halo. Slots
    run on past the row's ends, where they stand for its periodic images. */
-typedef struct HaloRow {
+typedef struct ALIGNED(16) HaloRow {
   u32 first_index; /* in the halo */
   u32 first_atom;  /* of the tile's own */
   i32 first_slot;  /* from `begin` */
   u32 begin, end;  /* the slots of the whole row */
   u32 first_cell;
+  u32 atoms;   /* in the halo */
+  u32 y_and_z; /* which row of the halo it is, 16 bits each */
 } HaloRow;

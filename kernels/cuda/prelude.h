@@ -23,12 +23,15 @@ typedef long long i64;
 #define SCRATCH_PARAMETER
 #define SCRATCH_DECLARATION extern __shared__ uint4 scratch[]
 
+#define HALF_ARITHMETIC
 #include "gpu/ptx.h"
 
 FUNCTION u32 float_bits(float x) { return __float_as_uint(x); }
 FUNCTION float float_from_bits(u32 bits) { return __uint_as_float(bits); }
 FUNCTION float magnitude(float x) { return fabsf(x); }
 FUNCTION u32 highest_bit(u32 bits) { return 31u - __clz(bits); }
+/* Shifts bits left, and the top bit of `next` in behind them. */
+FUNCTION u32 shifted_in(u32 bits, u32 next) { return __funnelshift_l(next, bits, 1); }
 FUNCTION u32 bits_set(u32 bits) { return __popc(bits); }
 FUNCTION i32 round_to_i32(float x) { return __float2int_rn(x); }
 FUNCTION i64 round_to_i64(float x) { return __float2ll_rn(x); }

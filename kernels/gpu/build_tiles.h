@@ -18,26 +18,16 @@ FUNCTION CellSpan halo_span(CellAxis axis, i32 first_cell, u32 fraction) {
   return span;
 }
 
-/* |p - q|^2 less the two atoms' shares is offset + p.w + slope . p. */
-typedef struct Sphere {
-  Vector slope;
-  float offset;
-} Sphere;
-
-/* A bit for each of `count` points that is inside, with the last point in the lowest. */
-FUNCTION u32 points_inside(Sphere sphere, LOCAL const uint4* points, u32 count) {
+/* A bit for each of `count` points that is near q, with the last point in the lowest. */
+FUNCTION u32 points_near(uint4 q, LOCAL const uint4* points, u32 count) {
   u32 mask = 0u;
 #pragma unroll
   for (u32 first = 0u; first < MASK_BITS; first += 4u) {
     if (first >= count) break;
 #pragma unroll
-    for (u32 k = 0u; k < 4u; ++k) {
-      const uint4 p = points[first + k];
-      const float excess =
-          fma(float_from_bits(p.x), sphere.slope.x,
-              fma(float_from_bits(p.y), sphere.slope.y,
-                  fma(float_from_bits(p.z), sphere.slope.z, float_from_bits(p.w) + sphere.offset)));
-      mask = mask << 1 | float_bits(excess) >> 31;
+    for (u32 k = 0u; k < 2u; ++k) {
+      const u32 excess = half_excess(points[first / 2u + k], q);
+      mask = shifted_in(shifted_in(mask, excess << 16), excess);
     }
   }
   return mask >> ((0u - count) % 4u);
@@ -48,10 +38,10 @@ typedef struct Finds {
 } Finds;
 
 FUNCTION Finds search_halo(Halo halo, Anchor position, u32 self, u32* words) {
-  const uint4 q = halo.points[self];
-  const Sphere sphere = {
-      {-2.0f * float_from_bits(q.x), -2.0f * float_from_bits(q.y), -2.0f * float_from_bits(q.z)},
-      float_from_bits(q.w)};
+  LOCAL const unsigned short* own =
+      (LOCAL const unsigned short*)(halo.points + self / 2u) + self % 2u;
+  const uint4 q =
+      make_uint4(own[0] * 0x10001u, own[2] * 0x10001u, own[4] * 0x10001u, own[6] * 0x10001u);
   const CellSpan x = halo_span(halo.grid.x, halo.x, position.x);
   const CellSpan y = halo_span(halo.grid.y, halo.y, position.y);
   const CellSpan z = halo_span(halo.grid.z, halo.z, position.z);
@@ -62,12 +52,16 @@ FUNCTION Finds search_halo(Halo halo, Anchor position, u32 self, u32* words) {
         halo.starts + (k * halo.ny + y.first) * (halo.nx + 1u) + x.first;
 #pragma unroll 1
     for (u32 j = 0u; j < y.count; ++j, starts += halo.nx + 1u) {
+      const u32 begin = starts[0];
       const u32 end = starts[x.count];
+      /* Points come in twos, so the first of a range may be one too early. */
+      u32 skipped = begin % 2u;
 #pragma unroll 1
-      for (u32 first = starts[0]; first < end; first += MASK_BITS) {
+      for (u32 first = begin - skipped; first < end; first += MASK_BITS, skipped = 0u) {
         const u32 count = min(end - first, MASK_BITS);
         const u32 last = first + count - 1u;
-        u32 mask = points_inside(sphere, halo.points + first, count);
+        u32 mask =
+            points_near(q, halo.points + first / 2u, count) & ((1u << (count - skipped)) - 1u);
         if (last - self < count) mask &= ~(1u << (last - self));
         if (mask != 0u) words[min(finds.words++, MOST_WORDS)] = mask << INDEX_BITS | last;
         finds.atoms += bits_set(mask);
@@ -114,10 +108,10 @@ GROUP_KERNEL void build_tiles(BUILD_TILES_PARAMETERS SCRATCH_PARAMETER) {
   const u64 number = (u64)REPLICA * room.tiles + GROUP;
   if (MEMBER == 0u) tiles[number] = tile;
   if (tile.atoms == 0u) return;
-  fill_halo(halo, tile, cell_starts, anchors, halo_slots + number * room.halo_atoms);
+  fill_halo(halo, cell_starts, anchors, halo_slots + number * room.halo_atoms);
 
   for (u32 atom = MEMBER; atom < tile.atoms; atom += GROUP_SIZE) {
-    const u32 row_number = find_row(halo, atom, true);
+    const u32 row_number = find_row(halo, atom);
     const HaloRow row = halo.rows[row_number];
     const u32 self =
         halo.starts[row_number * (halo.nx + 1u) + halo.tiling.x.margin] + atom - row.first_atom;

@@ -1,13 +1,15 @@
 /* Laying out a tile's halo in local memory: its rows of cells one after another, and each atom as a
-   point in the tile's own Cartesian frame. In a small box an atom may be there once for each image.
+ point in the tile's own Cartesian frame, in half precision, which is enough to choose neighbours.
+ In a small box an atom may be there once for each image.
  */
 
 typedef struct Halo {
   CellGrid grid;
   TileGrid tiling;
-  i32 x, y, z;         /* its first cell, which may be before the box's */
-  u32 nx, ny, nz;      /* its cells */
-  LOCAL uint4* points; /* the bits of x, y, z, and their sum of squares less the atom's share */
+  i32 x, y, z;    /* its first cell, which may be before the box's */
+  u32 nx, ny, nz; /* its cells */
+  LOCAL uint4*
+      points; /* two in each: x, y, z and the share, with the first point's in the low halves */
   LOCAL HaloRow* rows;
   LOCAL unsigned short* starts; /* the first point of each cell; a row has nx + 1 */
 } Halo;
@@ -26,7 +28,7 @@ FUNCTION Halo halo_of(GLOBAL const Replica* replica, u32 tile, TileRoom room,
   halo.ny = tiling.y.cells + 2u * tiling.y.margin;
   halo.nz = tiling.z.cells + 2u * tiling.z.margin;
   halo.points = scratch;
-  halo.rows = (LOCAL HaloRow*)(scratch + room.halo_atoms + 3u);
+  halo.rows = (LOCAL HaloRow*)(scratch + room.halo_atoms / 2u + 2u);
   halo.starts = (LOCAL unsigned short*)(halo.rows + halo.ny * halo.nz);
   return halo;
 }
@@ -55,8 +57,7 @@ FUNCTION Tile count_halo(Halo halo, GLOBAL const Replica* replica, GLOBAL const 
     const u32 number = first + MEMBER;
     const u32 j = number % halo.ny;
     const u32 k = number / halo.ny;
-    HaloRow row = {0u, 0u, 0, 0u, 0u, 0u};
-    u32 halo_atoms = 0u;
+    HaloRow row = {0u, 0u, 0, 0u, 0u, 0u, 0u, j | k << 16};
     u32 atoms = 0u;
     u32 earlier = 0u;
     if (k < halo.nz) {
@@ -66,7 +67,7 @@ FUNCTION Tile count_halo(Halo halo, GLOBAL const Replica* replica, GLOBAL const 
       row.begin = cell_starts[row.first_cell];
       row.end = cell_starts[row.first_cell + grid.x.cells];
       row.first_slot = atoms_before(cell_starts, grid.x, row, halo.x);
-      halo_atoms =
+      row.atoms =
           (u32)(atoms_before(cell_starts, grid.x, row, halo.x + (i32)halo.nx) - row.first_slot);
       if (j - tiling.y.margin < tiling.y.cells && k - tiling.z.margin < tiling.z.cells) {
         GLOBAL const u32* own = cell_starts + (row.first_cell + (u32)halo.x + tiling.x.margin);
@@ -76,7 +77,7 @@ FUNCTION Tile count_halo(Halo halo, GLOBAL const Replica* replica, GLOBAL const 
                                                    : replica->first_slot);
       }
     }
-    const GroupScan halo_scan = scan_group(scan_space, halo_atoms);
+    const GroupScan halo_scan = scan_group(scan_space, row.atoms);
     const GroupScan own_scan = scan_group(scan_space, atoms);
     row.first_index = tile.halo_atoms + halo_scan.before;
     row.first_atom = tile.atoms + own_scan.before;
@@ -90,12 +91,11 @@ FUNCTION Tile count_halo(Halo halo, GLOBAL const Replica* replica, GLOBAL const 
   return tile;
 }
 
-/* The row that holds a point of the halo or, with `own`, an atom of the tile. */
-FUNCTION u32 find_row(Halo halo, u32 index, bool own) {
+/* The row that holds an atom of the tile. */
+FUNCTION u32 find_row(Halo halo, u32 atom) {
   u32 low = 0u;
   for (u32 count = halo.ny * halo.nz; count > 1u; count -= count / 2u) {
-    LOCAL const HaloRow* middle = halo.rows + low + count / 2u;
-    if ((own ? middle->first_atom : middle->first_index) <= index) low += count / 2u;
+    if (halo.rows[low + count / 2u].first_atom <= atom) low += count / 2u;
   }
   return low;
 }
@@ -110,34 +110,43 @@ FUNCTION float centered(u64 place, i32 cell, u32 cells) {
   return fma((float)(u32)place, 0x1p-32f, (float)cell - 0.5f * (float)cells);
 }
 
-FUNCTION void fill_halo(Halo halo, Tile tile, GLOBAL const u32* cell_starts,
-                        GLOBAL const Anchor* anchors, GLOBAL u32* slots) {
-  for (u32 index = MEMBER; index < tile.halo_atoms; index += GROUP_SIZE) {
-    const u32 number = find_row(halo, index, false);
+FUNCTION void store_point(Halo halo, HaloRow row, u32 index, i32 laps, Anchor anchor) {
+  const u64 x = place_in_lap(halo.grid.x, anchor.x);
+  const Vector cells = {
+      centered(x, (i32)(x >> 32) + laps * (i32)halo.grid.x.cells - halo.x, halo.nx),
+      centered(place_in_lap(halo.grid.y, anchor.y), (i32)(row.y_and_z & 0xffffu), halo.ny),
+      centered(place_in_lap(halo.grid.z, anchor.z), (i32)(row.y_and_z >> 16), halo.nz)};
+  const Vector point = transform(halo.tiling.cell, TILTED, cells);
+  const float reach = fma(anchor.allowance, halo.tiling.allowance_factor, halo.tiling.cutoff);
+  LOCAL unsigned short* parts = (LOCAL unsigned short*)(halo.points + index / 2u) + index % 2u;
+  parts[0] = half_bits(point.x);
+  parts[2] = half_bits(point.y);
+  parts[4] = half_bits(point.z);
+  parts[6] = half_bits(fma(0.5f * reach, reach, halo.tiling.slack));
+}
+
+/* The threads that fill one row together. */
+#define CREW (GROUP_SIZE < 32 ? GROUP_SIZE : 32u)
+
+FUNCTION void fill_halo(Halo halo, GLOBAL const u32* cell_starts, GLOBAL const Anchor* anchors,
+                        GLOBAL u32* slots) {
+  for (u32 number = MEMBER / CREW; number < halo.ny * halo.nz; number += GROUP_SIZE / CREW) {
     const HaloRow row = halo.rows[number];
     const i32 length = (i32)(row.end - row.begin);
-    const i32 place = row.first_slot + (i32)(index - row.first_index);
-    const i32 laps = place < 0 ? -1 : place >= length ? 1 : 0;
-    const u32 slot = row.begin + (u32)(place - laps * length);
-    const Anchor position = anchors[slot];
-    const u64 x = place_in_lap(halo.grid.x, position.x);
-    const Vector cells = {
-        centered(x, (i32)(x >> 32) + laps * (i32)halo.grid.x.cells - halo.x, halo.nx),
-        centered(place_in_lap(halo.grid.y, position.y), (i32)(number % halo.ny), halo.ny),
-        centered(place_in_lap(halo.grid.z, position.z), (i32)(number / halo.ny), halo.nz)};
-    const Vector point = transform(halo.tiling.cell, TILTED, cells);
-    const float reach = fma(position.allowance, halo.tiling.allowance_factor, halo.tiling.cutoff);
-    const float share = fma(0.5f * reach, reach, halo.tiling.slack);
-    halo.points[index] = make_uint4(float_bits(point.x), float_bits(point.y), float_bits(point.z),
-                                    float_bits(norm2(point) - share));
-    slots[index] = slot;
-  }
-
-  const u32 across = halo.nx + 1u;
-  for (u32 cell = MEMBER; cell < across * halo.ny * halo.nz; cell += GROUP_SIZE) {
-    const HaloRow row = halo.rows[cell / across];
-    const i32 before = atoms_before(cell_starts, halo.grid.x, row, halo.x + (i32)(cell % across));
-    halo.starts[cell] = (unsigned short)(row.first_index + (u32)(before - row.first_slot));
+#pragma unroll 1
+    for (u32 k = MEMBER % CREW; k < row.atoms; k += CREW) {
+      const i32 place = row.first_slot + (i32)k;
+      const i32 laps = place < 0 ? -1 : place >= length ? 1 : 0;
+      const u32 slot = row.begin + (u32)(place - laps * length);
+      store_point(halo, row, row.first_index + k, laps, anchors[slot]);
+      slots[row.first_index + k] = slot;
+    }
+#pragma unroll 1
+    for (u32 cell = MEMBER % CREW; cell <= halo.nx; cell += CREW) {
+      const i32 before = atoms_before(cell_starts, halo.grid.x, row, halo.x + (i32)cell);
+      halo.starts[number * (halo.nx + 1u) + cell] =
+          (unsigned short)(row.first_index + (u32)(before - row.first_slot));
+    }
   }
   group_barrier();
 }

@@ -47,3 +47,26 @@ FUNCTION uint2 load_streamed_pair(GLOBAL const uint2* address) {
 FUNCTION void fetch_ahead(GLOBAL const void* address) {
   asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
 }
+
+#ifdef HALF_ARITHMETIC
+FUNCTION unsigned short half_bits(float x) {
+  unsigned short bits;
+  asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(x));
+  return bits;
+}
+
+/* Each word is two half-precision numbers. The result has the signs of |p - q|^2 - p.w - q.w for
+   the low ones in bit 15 and for the high ones in bit 31. */
+FUNCTION u32 half_excess(uint4 p, uint4 q) {
+  u32 excess;
+  asm("{\n"
+      ".reg .b32 x, y, z, e;\n"
+      "sub.f16x2 x, %1, %5; sub.f16x2 y, %2, %6; sub.f16x2 z, %3, %7;\n"
+      "add.f16x2 e, %4, %8; neg.f16x2 e, e;\n"
+      "fma.rn.f16x2 e, x, x, e; fma.rn.f16x2 e, y, y, e; fma.rn.f16x2 %0, z, z, e;\n"
+      "}"
+      : "=r"(excess)
+      : "r"(p.x), "r"(p.y), "r"(p.z), "r"(p.w), "r"(q.x), "r"(q.y), "r"(q.z), "r"(q.w));
+  return excess;
+}
+#endif

@@ -1,5 +1,6 @@
 /* OpenCL's side of the language that kernels are written in. It needs OpenCL 1.2 and no extension.
-   The host defines what else the device has: PTX, ROUNDED_DIVISION and LONG_ATOMICS. */
+   The host defines what else the device has: PTX, HALF_ARITHMETIC, ROUNDED_DIVISION and
+   LONG_ATOMICS. */
 
 #pragma OPENCL FP_CONTRACT OFF
 
@@ -45,10 +46,31 @@ FUNCTION float square_root(float x) { return sqrt(x); }
 #endif
 #endif
 
+#ifndef HALF_ARITHMETIC
+/* As in gpu/ptx.h, but with half precision only for storage, which every device has. */
+FUNCTION unsigned short half_bits(float x) {
+  ushort bits;
+  vstore_half_rte(x, 0, (__private half*)&bits);
+  return bits;
+}
+
+FUNCTION float2 halves(u32 bits) { return vload_half2(0, (__private const half*)&bits); }
+
+FUNCTION u32 half_excess(uint4 p, uint4 q) {
+  const float2 x = halves(p.x) - halves(q.x);
+  const float2 y = halves(p.y) - halves(q.y);
+  const float2 z = halves(p.z) - halves(q.z);
+  const uint2 excess = as_uint2(x * x + y * y + z * z - halves(p.w) - halves(q.w));
+  return excess.x >> 16 | (excess.y & 0x80000000u);
+}
+#endif
+
 FUNCTION u32 float_bits(float x) { return as_uint(x); }
 FUNCTION float float_from_bits(u32 bits) { return as_float(bits); }
 FUNCTION float magnitude(float x) { return fabs(x); }
 FUNCTION u32 highest_bit(u32 bits) { return 31u - clz(bits); }
+/* Shifts bits left, and the top bit of `next` in behind them. */
+FUNCTION u32 shifted_in(u32 bits, u32 next) { return (u32)((upsample(bits, next) << 1) >> 32); }
 FUNCTION u32 bits_set(u32 bits) { return popcount(bits); }
 FUNCTION i32 round_to_i32(float x) { return convert_int_rte(x); }
 FUNCTION i64 round_to_i64(float x) { return convert_long_rte(x); }

@@ -37,7 +37,7 @@ class Reporter final : public Observer {
       : folder_(folder), console_(model, with_table) {}
 
   void stage_begins(const Stage& stage) override { console_.stage_begins(stage); }
-  void frame(Frame&& frame) override { folder_.add(std::move(frame)); }
+  void frame(PendingFrame&& frame) override { folder_.add(std::move(frame)); }
 
   void thermo(const Thermo& row) override {
     folder_.add(row);

@@ -42,6 +42,12 @@ class Buffer {
   }
   std::vector<T> download() const { return download(size_); }
 
+  /// All of it, into memory that may be reused.
+  void download_to(std::vector<T>& values) const {
+    values.resize(size_);
+    device_->download(handle(), std::as_writable_bytes(std::span(values)));
+  }
+
   void copy_from(const Buffer& other) {
     require_room(other.size_);
     device_->copy(other.handle(), handle(), other.bytes());

@@ -6,8 +6,11 @@
 namespace lockstep {
 namespace {
 
-// A batch should be long against its snapshot and its wait, and short against a replay.
-constexpr double batch_seconds = 0.03;
+// A batch should be long against its wait and against its snapshot, which costs about a step. It
+// should be short against a replay, and against a user who is waiting for it to stop.
+constexpr double batch_seconds = 0.01;
+constexpr double ample_batch = 128;
+constexpr double most_batch_seconds = 1;
 constexpr u32 shortest_batch = 20;
 constexpr u32 longest_batch = 2000;
 
@@ -37,7 +40,9 @@ std::vector<Sample> Pacer::advance(u64 most, u64 run_steps,
   const double seconds = stopwatch.seconds();
 
   const u64 steps = stepper_.step() - first;
-  const double fitting = static_cast<double>(steps) * batch_seconds / seconds;
+  const double rate = static_cast<double>(steps) / seconds;
+  const double fitting =
+      std::max(rate * batch_seconds, std::min(ample_batch, rate * most_batch_seconds));
   batch_steps_ = static_cast<u32>(
       std::clamp<double>(fitting, shortest_batch, std::min(batch_steps_ * 3 / 2, longest_batch)));
   if (tuning_ && !tuner_.settled() && stepper_.replays() == replays)
@@ -50,7 +55,7 @@ void Pacer::tune(double seconds, u64 steps, u64 run_steps) {
   timed_seconds_ += seconds;
   timed_steps_ += steps;
   if (timed_steps_ < std::min<u64>(stepper_.rebuild_interval(), batch_steps_) ||
-      (timed_seconds_ < batch_seconds / 2 && timed_steps_ < longest_batch))
+      (timed_seconds_ < 1.5 * batch_seconds && timed_steps_ < longest_batch))
     return;
   const double per_step = timed_seconds_ / static_cast<double>(timed_steps_);
   if (stepper_.tuning() != tuner_.best())

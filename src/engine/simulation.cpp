@@ -68,11 +68,15 @@ Thermo Simulation::thermo_of(const Sample& sample) const {
   return thermometer_.read(sample.totals.front(), stage_, sample.step, time_at(sample.step));
 }
 
-Frame Simulation::frame() const {
+PendingFrame Simulation::frame() const {
   const auto& wanted = model_.output.trajectory;
-  const bool results = wanted && (wanted->force || wanted->energy);
-  return {step(), time(), system(),
-          results ? std::move(stepper_.state().download_results().front()) : AtomResults{}};
+  AtomResults results;
+  if (wanted && (wanted->force || wanted->energy))
+    results = std::move(stepper_.state().download_results().front());
+  return [at = step(), when = time(), systems = stepper_.state().fetch_atoms(),
+          owned = std::move(results)]() mutable {
+    return Frame{at, when, std::move(systems().front()), std::move(owned)};
+  };
 }
 
 }  // namespace lockstep

@@ -12,7 +12,7 @@ class Observer {
 
   virtual void stage_begins(const Stage& /*stage*/) {}
   virtual void thermo(const Thermo& /*row*/) {}
-  virtual void frame(Frame&& /*frame*/) {}
+  virtual void frame(PendingFrame&& /*frame*/) {}
   /// After each batch of steps. Returns whether to go on.
   virtual bool progress(u64 /*step*/) { return true; }
 };
@@ -45,7 +45,7 @@ class Simulation {
   }
   void run_batch(u64 end, Observer& observer);
   Thermo thermo_of(const Sample& sample) const;
-  Frame frame() const;
+  PendingFrame frame() const;
 
   const Model& model_;
   u64 total_steps_ = model_.total_steps();

@@ -28,22 +28,23 @@ Tuner::Tuner(const Tuning& start, const Performance& fixed, const DeviceInfo& de
   if (!fixed.tune || !start.listed) return;
   if (!only_skin && device.backend != Backend::cpu) {
     const u32 largest = std::min(1024u, std::bit_floor(device.largest_group));
+    // A list with no tiles has a group size of its own. That of tiles follows from their size.
+    const auto regrouped = [largest](double factor) {
+      return [=](Tuning t) {
+        if (t.tile_atoms == 0)
+          t.group_size = std::clamp(static_cast<u32>(factor * with_group(t, 0).group_size),
+                                    std::min(32u, largest), largest);
+        return t;
+      };
+    };
     moves_ = {
-        [](const Tuning& t) {
-          return with_tiles(t, std::min(2 * t.tile_atoms, 960u), t.threads_per_atom);
-        },
-        [](const Tuning& t) { return t.tile_atoms < 60 ? t : with_smaller_tiles(t); },
-        [](const Tuning& t) {
-          return with_tiles(t, t.tile_atoms == 0 ? 240 : 0, t.threads_per_atom);
-        },
-        [](const Tuning& t) {
-          return with_tiles(t, t.tile_atoms, std::min(2 * t.threads_per_atom, 32u));
-        },
-        [](const Tuning& t) {
-          return with_tiles(t, t.tile_atoms, std::max(t.threads_per_atom / 2, 1u));
-        },
-        changing(&Tuning::group_size, [](u32 size) { return std::max(size / 2, 32u); }),
-        changing(&Tuning::group_size, [largest](u32 size) { return std::min(2 * size, largest); })};
+        changing(&Tuning::tile_atoms, [](u32 atoms) { return std::min(2 * atoms, 896u); }),
+        changing(&Tuning::tile_atoms, [](u32 atoms) { return atoms < 48 ? atoms : atoms * 2 / 3; }),
+        changing(&Tuning::tile_atoms, [](u32 atoms) { return atoms == 0 ? 224 : 0; }),
+        changing(&Tuning::threads_per_atom, [](u32 threads) { return std::min(2 * threads, 32u); }),
+        changing(&Tuning::threads_per_atom, [](u32 threads) { return std::max(threads / 2, 1u); }),
+        regrouped(2),
+        regrouped(0.5)};
   }
   if (!only_skin) {
     moves_.push_back(

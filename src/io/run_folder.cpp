@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cstring>
+#include <utility>
 
 #include "core/errors.hpp"
 #include "io/text.hpp"
@@ -60,14 +61,15 @@ void RunFolder::flush_rows() {
   }
 }
 
-void RunFolder::add(Frame frame) {
+void RunFolder::add(PendingFrame frame) {
   wait_for_frame();
   if (!trajectory_) return;
-  pending_frame_ =
-      std::async(std::launch::async, [writer = &*trajectory_, owned = std::move(frame)] {
-        writer->append(owned);
-        return owned.time;
-      });
+  pending_frame_ = std::async(std::launch::async,
+                              [writer = &*trajectory_, pending = std::move(frame)]() mutable {
+                                const Frame whole = std::exchange(pending, {})();
+                                writer->append(whole);
+                                return whole.time;
+                              });
 }
 
 void RunFolder::wait_for_frame() {

@@ -21,7 +21,7 @@ class RunFolder {
 
   void add(const Thermo& row);
   /// A thread writes the frame while the run goes on. This waits only for the frame before it.
-  void add(Frame frame);
+  void add(PendingFrame frame);
   void flush_rows();
 
   /// Waits for the last frame, and writes the XDMF file.

@@ -1,6 +1,7 @@
 // What is measured of a system. Vectors and tensors are in the user's frame.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -75,5 +76,8 @@ struct Frame {
   System system;
   AtomResults results;  ///< Empty unless the trajectory asks for them.
 };
+
+/// Gives a frame, once. The work of that can be left to the thread that writes it.
+using PendingFrame = std::function<Frame()>;
 
 }  // namespace lockstep

@@ -75,30 +75,44 @@ void DeviceState::upload(std::span<const System* const> systems) {
        [](const Atom& atom, u32) { return std::bit_cast<kernel::Image>(atom.position.image); });
 }
 
-std::vector<System> DeviceState::download() const {
-  const auto positions = now.positions.download();
-  const auto fine_positions = now.fine_positions.download();
-  const auto velocities = now.velocities.download();
-  const auto images = now.images.download();
-  const auto joined = [](u32 top, u32 low) { return u64{top} << 32 | low; };
+struct DeviceState::HostArrays {
+  std::vector<kernel::Position> positions;
+  std::vector<kernel::FinePosition> fine_positions;
+  std::vector<kernel::Velocity> velocities;
+  std::vector<kernel::Image> images;
 
-  std::vector<System> systems;
-  for (u32 replica = 0; replica < replica_count(); ++replica) {
-    System system{boxes[replica], species, std::vector<Atom>(atoms)};
-    for (u32 slot = replica * slots; slot < replica * slots + atoms; ++slot) {
+  /// Of `count` slots from `first`, in id order.
+  std::vector<Atom> atoms(u32 first, u32 count) const {
+    const auto joined = [](u32 top, u32 low) { return u64{top} << 32 | low; };
+    std::vector<Atom> ordered(count);
+    for (u32 slot = first; slot < first + count; ++slot) {
       const kernel::Position& top = positions[slot];
       const kernel::FinePosition& low = fine_positions[slot];
       const kernel::Velocity& velocity = velocities[slot];
-      system.atoms.at(low.id) = {
-          {{joined(top.x, low.x), joined(top.y, low.y), joined(top.z, low.z)},
-           std::bit_cast<std::array<i32, 3>>(images[slot])},
-          {velocity.x, velocity.y, velocity.z},
-          velocity.mass,
-          top.species};
+      ordered.at(low.id) = {{{joined(top.x, low.x), joined(top.y, low.y), joined(top.z, low.z)},
+                             std::bit_cast<std::array<i32, 3>>(images[slot])},
+                            {velocity.x, velocity.y, velocity.z},
+                            velocity.mass,
+                            top.species};
     }
-    systems.push_back(std::move(system));
+    return ordered;
   }
-  return systems;
+};
+
+std::function<std::vector<System>()> DeviceState::fetch_atoms() const {
+  if (fetched_.use_count() != 1) fetched_ = std::make_shared<HostArrays>();
+  std::atomic_thread_fence(
+      std::memory_order_acquire);  // Its last reader may have been another thread.
+  now.positions.download_to(fetched_->positions);
+  now.fine_positions.download_to(fetched_->fine_positions);
+  now.velocities.download_to(fetched_->velocities);
+  now.images.download_to(fetched_->images);
+  return [arrays = fetched_, boxes = boxes, species = species, atoms = atoms, slots = slots] {
+    std::vector<System> systems;
+    for (u32 replica = 0; replica < boxes.size(); ++replica)
+      systems.push_back({boxes[replica], species, arrays->atoms(replica * slots, atoms)});
+    return systems;
+  };
 }
 
 std::vector<AtomResults> DeviceState::download_results() const {

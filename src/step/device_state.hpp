@@ -36,7 +36,9 @@ class DeviceState {
   /// Replaces the atoms of every replica.
   void upload(std::span<const System* const> systems);
   /// In id order.
-  std::vector<System> download() const;
+  std::vector<System> download() const { return fetch_atoms()(); }
+  /// Only transfers. What it returns puts the atoms in order, and any thread may call it.
+  std::function<std::vector<System>()> fetch_atoms() const;
   /// The forces, and the energies of the last tally, in id order.
   std::vector<AtomResults> download_results() const;
 
@@ -66,6 +68,11 @@ class DeviceState {
   Buffer<kernel::Anchor> anchors;
   Buffer<kernel::Force> forces;
   Buffer<float> energies;
+
+ private:
+  struct HostArrays;
+  /// Kept from one frame to the next, because touching fresh memory costs more than the transfer.
+  mutable std::shared_ptr<HostArrays> fetched_;
 };
 
 }  // namespace lockstep

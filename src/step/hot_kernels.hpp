@@ -13,8 +13,8 @@ Program pair_program(Backend backend, kernel::PairForm form, u32 threads_per_ato
 /// CUDA and OpenCL share it.
 Program tile_program(kernel::PairForm form, u32 threads_per_atom, u32 group_size);
 
-/// Loads a kernel for groups of `group_size`, or of the largest power of two under it that the
-/// device can run it in. `program_for` gives the program for a size.
+/// Loads a kernel for groups of `group_size`, halved until the device can run it. `program_for`
+/// gives the program for a size.
 template <class Signature, class ProgramFor>
 Kernel<Signature> load_fitting(Device& device, const std::string& name, u32 group_size,
                                ProgramFor program_for) {

@@ -1,14 +1,15 @@
 // The skin, the list radius and the cells of one box.
 #pragma once
 
-#include <optional>
-
 #include "core/box.hpp"
 
 namespace lockstep {
 
 /// A generous bound on the relative error of a distance that a kernel computes in this box.
 inline double rounding_margin(const Box& box) { return 0x1p-18 * box.skew(); }
+
+// Cells along x only set how closely a range of atoms fits the sphere, so they can be thin.
+constexpr double x_cells_per_radius = 4;
 
 struct ListGeometry {
   double skin = 0;
@@ -17,6 +18,7 @@ struct ListGeometry {
   double most_allowance = 0;
   double longest_row = 0;   ///< A guess, for a uniform fluid.
   double longest_halo = 0;  ///< Likewise.
+  double tile_atoms = 0;    ///< On average.
   kernel::CellGrid grid{};
   kernel::TileGrid tiling{};
 
@@ -29,9 +31,7 @@ struct ListGeometry {
 ListGeometry plan_list(const Box& box, u32 atoms, double cutoff, double wanted_skin,
                        u32 cells_per_radius);
 
-/// The same list on cells that make up tiles of about `tile_atoms`. There are none where the list
-/// reaches halfway around a lap, since a halo could then hold one neighbour twice.
-std::optional<ListGeometry> plan_tiles(ListGeometry plan, const Box& box, u32 atoms, u32 tile_atoms,
-                                       u32 cells_per_radius);
+/// A guess at the most atoms that a uniform fluid has within a radius of any one.
+double longest_row_at(double density, double radius);
 
 }  // namespace lockstep

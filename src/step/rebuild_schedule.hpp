@@ -33,9 +33,10 @@ class RebuildSchedule {
   double skin_ = 0;
   u32 interval_ = 1;
   u32 age_ = 0;
-  u32 lists_ = 0;     ///< That lasted the present interval.
-  u32 patience_ = 1;  ///< The lists to see before a longer interval is tried.
-  double worst_ = 0;  ///< The largest peak of late.
+  bool lasted_ = false;  ///< Whether a list has lasted the interval since the last verdict.
+  u32 batches_ = 0;      ///< That held with the present interval.
+  u32 patience_ = 1;     ///< The batches to see before a longer interval is tried.
+  double peak_ = 0;      ///< The mean of their peaks, of late.
 };
 
 }  // namespace lockstep

@@ -2,6 +2,7 @@
 
 #include "core/portable_math.hpp"
 #include "step/tile_forces.hpp"
+#include "step/tile_geometry.hpp"
 
 namespace lockstep {
 namespace {
@@ -48,11 +49,14 @@ ShortRange make_short_range(DeviceState& state, const Tally& tally, const ForceF
 
   if (tuning.tile_atoms > 0) {
     auto list = std::make_unique<TileList>(state, geometries, tuning);
-    auto forces = std::make_unique<TileForces>(state, tally, force_field, *list, tuning);
+    auto forces = std::make_unique<TileForces>(
+        state, tally, force_field, *list,
+        with_group(tuning, std::ranges::max(geometries, {}, &ListGeometry::tile_atoms).tile_atoms));
     return {std::move(list), std::move(forces), tuning};
   }
   auto list = std::make_unique<AtomList>(state, geometries);
-  auto forces = std::make_unique<ListedPairForces>(state, tally, force_field, *list, tuning);
+  auto forces =
+      std::make_unique<ListedPairForces>(state, tally, force_field, *list, with_group(tuning, 0));
   return {std::move(list), std::move(forces), tuning};
 }
 

@@ -5,6 +5,8 @@ namespace {
 
 using Geometries = std::vector<ListGeometry>;
 
+constexpr u32 point_bytes = 8;
+
 template <class Member>
 auto most(const Geometries& geometries, Member member) {
   return std::invoke(member, std::ranges::max(geometries, {}, member));
@@ -14,19 +16,24 @@ auto most(const Geometries& geometries, Member member) {
 u64 table_bytes_of(const ListGeometry& geometry) {
   const auto across = [](kernel::TileAxis axis) { return u64{axis.cells} + 2 * axis.margin; };
   const kernel::TileGrid& tiling = geometry.tiling;
-  return 3 * sizeof(kernel::Position) + across(tiling.y) * across(tiling.z) *
-                                            (sizeof(kernel::HaloRow) + 2 * (across(tiling.x) + 1));
+  return 4 * point_bytes + across(tiling.y) * across(tiling.z) *
+                               (sizeof(kernel::HaloRow) + 2 * (across(tiling.x) + 1));
 }
 
 u32 most_halo_atoms(const DeviceInfo& device, const Geometries& geometries, const Tuning& tuning) {
   constexpr u64 for_the_compiler = 64;
   const u64 for_build = most(geometries, table_bytes_of) + search_group_size * sizeof(u32);
   const u64 for_teams =
-      tuning.threads_per_atom > 1 ? tuning.group_size * sizeof(kernel::host::NarrowSum) : 0;
-  const u64 taken =
-      std::min<u64>(std::max(for_build, for_teams) + for_the_compiler, device.local_memory);
+      tuning.threads_per_atom > 1
+          ? with_group(tuning, most(geometries, &ListGeometry::tile_atoms)).group_size *
+                sizeof(kernel::host::NarrowSum)
+          : 0;
+  const auto beside = [&](u64 bytes) {
+    return device.local_memory - std::min<u64>(bytes + for_the_compiler, device.local_memory);
+  };
   return static_cast<u32>(
-      std::min<u64>((device.local_memory - taken) / sizeof(kernel::Position), MOST_HALO_ATOMS));
+      std::min<u64>({beside(for_build) / point_bytes, beside(for_teams) / sizeof(kernel::Position),
+                     MOST_HALO_ATOMS}));
 }
 
 u32 capacity_for(double longest_row) {
@@ -74,7 +81,7 @@ TileList::TileList(DeviceState& state, const Geometries& geometries, const Tunin
 void TileList::allocate() {
   halo_slots_.reallocate(tiles_.size() * room_.halo_atoms);
   entries_.reallocate(rows_.size() * room_.capacity / 2);
-  build_.set_scratch(room_.halo_atoms * sizeof(kernel::Position) + table_bytes_);
+  build_.set_scratch(room_.halo_atoms * point_bytes + table_bytes_);
 }
 
 bool TileList::grow(const kernel::Flags& flags) {

@@ -7,37 +7,49 @@
 namespace lockstep {
 namespace {
 
-// A little under a power of two, so that few tiles need a second pass of their team.
-constexpr u32 smallest_tile = 30;
-constexpr u32 usual_tile = 240;
+constexpr u32 smallest_tile = 24;
+// Such tiles nearly always fit a team of 256.
+constexpr u32 usual_tile = 224;
 
 }  // namespace
 
 std::string describe(const Tuning& tuning, Backend backend) {
   if (!tuning.listed) return "{neighbor_list: false}";
-  const std::string shape =
-      backend == Backend::cpu
-          ? ""
-          : fmt::format(", tile_atoms: {}, threads_per_atom: {}, group_size: {}", tuning.tile_atoms,
-                        tuning.threads_per_atom, tuning.group_size);
-  return fmt::format("{{skin: {:.3g}, cells_per_radius: {}{}}}", tuning.skin,
-                     tuning.cells_per_radius, shape);
+  std::string text =
+      fmt::format("{{skin: {:.3g}, cells_per_radius: {}", tuning.skin, tuning.cells_per_radius);
+  if (backend != Backend::cpu)
+    text += fmt::format(", tile_atoms: {}, threads_per_atom: {}", tuning.tile_atoms,
+                        tuning.threads_per_atom);
+  if (backend != Backend::cpu && tuning.group_size > 0)
+    text += fmt::format(", group_size: {}", tuning.group_size);
+  return text + '}';
 }
 
 Tuning default_tuning(const DeviceInfo& device, std::span<const Model* const> models) {
   const Model& model = *models.front();
   const u64 atoms = model.system.atoms.size() * models.size();
+  const bool native = device.backend == Backend::cpu;
+  // Rebuilds are cheaper on the CPU, beside its forces, than on a GPU.
+  const double cutoff = model.force_field.longest_cutoff();
   const double spacing =
       std::cbrt(model.system.box.volume() / static_cast<double>(model.system.atoms.size()));
-  Tuning tuning{.skin = std::min(0.2 * model.force_field.longest_cutoff(), 0.6 * spacing),
-                .cells_per_radius = device.backend == Backend::cpu ? 1u : 2u};
+  Tuning tuning{.skin = (native ? 0.6 : 1) * std::min(0.25 * cutoff, 0.48 * spacing),
+                .cells_per_radius = native ? 1u : 2u};
   if (device.gpu) {
     // A small system needs small tiles and several threads for each atom to fill a GPU.
-    const u64 per_unit = std::max<u64>(1, atoms / device.compute_units);
-    u32 tile_atoms = usual_tile;
-    while (tile_atoms > smallest_tile && 2 * u64{tile_atoms} > per_unit) tile_atoms /= 2;
-    tuning = with_tiles(tuning, tile_atoms,
-                        static_cast<u32>(std::bit_floor(std::clamp<u64>(1024 / per_unit, 1, 8))));
+    const u64 per_unit = divide_up<u64>(atoms, device.compute_units);
+    // Every compute unit should get the same number of tiles.
+    const u64 tiles_per_unit = per_unit < 4 * smallest_tile
+                                   ? 1
+                                   : std::max<u64>(3, divide_up<u64>(per_unit, usual_tile + 16));
+    tuning.tile_atoms =
+        tiles_per_unit > 8
+            ? usual_tile
+            : std::max(smallest_tile, static_cast<u32>(divide_up(per_unit, tiles_per_unit)));
+    if (tiles_per_unit == 1)
+      tuning.skin *= 1.4;  // A rebuild is then mostly the latency of its launches.
+    tuning.threads_per_atom =
+        static_cast<u32>(std::bit_floor(std::clamp<u64>(1024 / per_unit, 1, 8)));
   }
   return overridden(tuning, model.performance, device.backend);
 }
@@ -47,26 +59,25 @@ Tuning overridden(Tuning tuning, const Performance& wanted, Backend backend) {
   tuning.skin = wanted.skin.value_or(tuning.skin);
   tuning.cells_per_radius = wanted.cells_per_radius.value_or(tuning.cells_per_radius);
   if (backend == Backend::cpu) return tuning;
-  if (wanted.tile_atoms.value_or(tuning.tile_atoms) != tuning.tile_atoms ||
-      wanted.threads_per_atom.value_or(tuning.threads_per_atom) != tuning.threads_per_atom) {
-    tuning = with_tiles(tuning, wanted.tile_atoms.value_or(tuning.tile_atoms),
-                        wanted.threads_per_atom.value_or(tuning.threads_per_atom));
-  }
+  tuning.tile_atoms = wanted.tile_atoms.value_or(tuning.tile_atoms);
+  tuning.threads_per_atom = wanted.threads_per_atom.value_or(tuning.threads_per_atom);
   tuning.group_size = wanted.group_size.value_or(tuning.group_size);
   return tuning;
 }
 
-Tuning with_tiles(Tuning tuning, u32 tile_atoms, u32 threads_per_atom) {
-  tuning.tile_atoms = tile_atoms;
-  tuning.threads_per_atom = threads_per_atom;
+Tuning with_group(Tuning tuning, double mean_tile_atoms) {
+  if (tuning.group_size > 0) return tuning;
+  const u32 team = round_up(
+      static_cast<u32>(std::min(mean_tile_atoms + std::sqrt(mean_tile_atoms) + 1, 1024.0)), 32u);
   tuning.group_size =
-      tile_atoms == 0 ? 128 : std::clamp(std::bit_ceil(tile_atoms) * threads_per_atom, 32u, 1024u);
+      tuning.tile_atoms == 0 ? 128 : team * std::min(tuning.threads_per_atom, 1024 / team);
+  if (tuning.tile_atoms > 0) tuning.threads_per_atom = tuning.group_size / team;
   return tuning;
 }
 
-Tuning with_smaller_tiles(const Tuning& tuning) {
-  return with_tiles(tuning, tuning.tile_atoms / 2 >= smallest_tile ? tuning.tile_atoms / 2 : 0,
-                    tuning.threads_per_atom);
+Tuning with_smaller_tiles(Tuning tuning) {
+  tuning.tile_atoms = tuning.tile_atoms / 2 >= smallest_tile ? tuning.tile_atoms / 2 : 0;
+  return tuning;
 }
 
 }  // namespace lockstep

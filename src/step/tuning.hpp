@@ -14,7 +14,7 @@ struct Tuning {
   double skin = 0;
   u32 tile_atoms = 0;  ///< Zero for a list with no tiles.
   u32 threads_per_atom = 1;
-  u32 group_size = 128;
+  u32 group_size = 0;  ///< Zero for one that fits the tiles.
   u32 cells_per_radius = 2;
 
   bool operator==(const Tuning&) const = default;
@@ -29,11 +29,11 @@ Tuning default_tuning(const DeviceInfo& device, std::span<const Model* const> mo
 /// With the choices that a deck sets.
 Tuning overridden(Tuning tuning, const Performance& wanted, Backend backend);
 
-/// With tiles of this size, or none, and a group that has a team of threads for each of their
-/// atoms.
-Tuning with_tiles(Tuning tuning, u32 tile_atoms, u32 threads_per_atom);
+/// With a group size: a team for each of an atom's threads, with a member for each atom of most
+/// tiles.
+Tuning with_group(Tuning tuning, double mean_tile_atoms);
 
 /// For when a tile's halo does not fit in local memory. The last resort is no tiles.
-Tuning with_smaller_tiles(const Tuning& tuning);
+Tuning with_smaller_tiles(Tuning tuning);
 
 }  // namespace lockstep

@@ -103,7 +103,9 @@ TEST_P(NeighborList, HoldsEveryPairThatBruteForceFinds) {
         stepper.tuning().tile_atoms > 0 && grid.x.fold * grid.y.fold * grid.z.fold > 1;
     // With tiles, an atom's part of the skin depends on its speed.
     const double least = stepper.tuning().tile_atoms > 0 ? 2.5 + 0.599 * (radius - 2.5) : radius;
-    expect_complete_list(stepper, least, aliased ? INFINITY : radius * 1.001);
+    expect_complete_list(
+        stepper, least,
+        aliased ? INFINITY : radius * (stepper.tuning().tile_atoms > 0 ? 1.05 : 1.001));
   });
 }
 

@@ -83,6 +83,8 @@ std::vector<std::string> options_for(int capability) {
                     "Toolkit, or --backend opencl",
                     nvrtc_version() / 1000, capability / 10, capability % 10));
   }
+  if (capability < 60)
+    throw ResourceError("CUDA needs compute capability 6.0 or later. Use --backend opencl");
   const int nearest = std::ranges::max(known);
   return {
       fmt::format("--gpu-architecture={}_{}", nearest == capability ? "sm" : "compute", nearest),

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 
 #include "core/errors.hpp"
@@ -99,6 +100,7 @@ class OpenClDevice final : public Device {
 
  private:
   Handle try_allocate(std::size_t bytes) override {
+    passed_.clear();  // The new buffer may get the handle of an old one.
     cl_mem buffer =
         loader().create_buffer(context_.get(), CL_MEM_READ_WRITE, bytes, nullptr, nullptr);
     return {buffer, [](void* memory) { loader().release_buffer(buffer_of(memory)); }};
@@ -151,9 +153,14 @@ class OpenClDevice final : public Device {
     if (grid.scratch > 0)
       check(loader().set_argument(handle, arguments.size(), grid.scratch, nullptr),
             "reserving local memory");
+    // Few arguments change from one step to the next, and small systems feel each call.
+    std::vector<std::vector<std::byte>>& passed = passed_[handle];
+    passed.resize(arguments.size());
     for (cl_uint i = 0; i < arguments.size(); ++i) {
+      if (std::ranges::equal(passed[i], arguments[i])) continue;
       check(loader().set_argument(handle, i, arguments[i].size(), arguments[i].data()),
             "passing an argument");
+      passed[i].assign(arguments[i].begin(), arguments[i].end());
     }
     const std::array<std::size_t, 2> items = {std::size_t{grid.groups} * grid.group_size,
                                               grid.replicas};
@@ -168,6 +175,7 @@ class OpenClDevice final : public Device {
   Owned<cl_command_queue> queue_;
   bool timed_ = false;
   opencl::Compiler compiler_;
+  std::map<cl_kernel, std::vector<std::vector<std::byte>>> passed_;
   std::map<Program, Owned<cl_program>> programs_;
   std::map<std::pair<Program, std::string>, Owned<cl_kernel>> kernels_;
 };
