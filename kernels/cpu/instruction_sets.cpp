@@ -2,8 +2,11 @@
 #include "cpu/instruction_sets.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
+#include <limits>
 #include <numeric>
+#include <span>
 #include <tuple>
 #include <utility>
 
@@ -24,9 +27,16 @@ namespace scalar {
 
 // clang-format off
 #include "cpu/lanes.h"
+#include "cpu/records.h"
 #include "cpu/entry.h"
+#include "cpu/packing.h"
+#include "cpu/cell_scan.h"
 #include "cpu/neighbor_search.h"
+#include "cpu/atom_block.h"
+#include "cpu/coefficient_table.h"
+#include "cpu/motion.h"
 #include "cpu/pair_forces.h"
+#include "cpu/tallies.h"
 // clang-format on
 
 CpuKernels compiled_kernels() {
@@ -39,8 +49,8 @@ CpuKernels compiled_kernels() {
           {"scan_cells", Entry<scan_cells>::run},
           {"sort_atoms", Entry<scalar::sort_atoms>::run},
           {"sum_blocks", Entry<sum_blocks>::run},
-          {"tally_kinetic", Entry<scalar::tally_kinetic>::run},
-          {"wide_pair_forces", Entry<scalar::wide_pair_forces>::run}};
+          {"tally_kinetic", Entry<tally_kinetic>::run},
+          {"wide_pair_forces", Entry<wide_pair_forces>::run}};
 }
 
 }  // namespace lockstep::kernel::HWY_NAMESPACE

@@ -1,4 +1,7 @@
-/* `real` as a vector of floats, on Highway, and the formulas compiled for it. */
+/* `real` as a vector of floats, on Highway, and the formulas compiled for it.
+
+   Local structs of vectors are never const in this folder. GCC leaves a const one in memory, and
+   copies it there in halves, which stalls every load that follows. */
 
 namespace hn = hwy::HWY_NAMESPACE;
 
@@ -49,77 +52,43 @@ FUNCTION integer round_to_i32(real x) {
 #endif
 }
 
-#include "physics/formulas.h"
+FUNCTION real to_real(integer x) { return hn::ConvertTo(Reals(), x); }
+FUNCTION real real_from_bits(integer x) { return hn::BitCast(Reals(), x); }
+FUNCTION integer bits_of(real x) { return hn::BitCast(Integers(), x); }
+FUNCTION integer lane_numbers() { return hn::Iota(Integers(), 0); }
+FUNCTION Mask less(integer a, integer b) { return hn::RebindMask(Reals(), hn::Lt(a, b)); }
+FUNCTION bool all_of(Mask mask) { return hn::AllTrue(Reals(), mask); }
+FUNCTION bool any_of(Mask mask) { return !hn::AllFalse(Reals(), mask); }
 
-struct Positions {
-  integer x, y, z, species;
+/* A vector in memory, where its lanes can be read one by one. */
+template <class Value>
+struct alignas(lane_count * sizeof(Value)) LaneArray {
+  using Tag = hn::Rebind<Value, Reals>;
+
+  HWY_INLINE hn::Vec<Tag> load() const { return hn::Load(Tag(), lanes); }
+  HWY_INLINE void store(hn::Vec<Tag> vector) { hn::Store(vector, Tag(), lanes); }
+  HWY_INLINE Value operator[](u32 lane) const { return lanes[lane]; }
+  HWY_INLINE Value& operator[](u32 lane) { return lanes[lane]; }
+
+  Value lanes[lane_count];
 };
 
-FUNCTION Positions every_lane(Position p) {
-  return {every_lane(p.x), every_lane(p.y), every_lane(p.z), every_lane(p.species)};
-}
+#include "physics/formulas.h"
 
-FUNCTION Vector separation(Triangle box, u32 tilted, const Positions& a, const Positions& b) {
-  return transform(
-      box, tilted,
-      {hn::ConvertTo(Reals(), hn::Sub(a.x, b.x)), hn::ConvertTo(Reals(), hn::Sub(a.y, b.y)),
-       hn::ConvertTo(Reals(), hn::Sub(a.z, b.z))});
-}
-
-#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
-
-FUNCTION Positions load_positions(const Position* first) { return every_lane(*first); }
-FUNCTION integer order_of_loaded() { return every_lane(0u); }
-FUNCTION Positions gather_positions(const Position* positions, const u32* indices) {
-  return every_lane(positions[*indices]);
-}
-
-#else
-
-/* Four vectors of whole positions become vectors of members. Lane 4 b + k is block b of vector k.
- */
-FUNCTION Positions transposed(integer a, integer b, integer c, integer d) {
-  const Integers tag;
-  const integer low_ac = hn::InterleaveLower(tag, a, c);
-  const integer low_bd = hn::InterleaveLower(tag, b, d);
-  const integer high_ac = hn::InterleaveUpper(tag, a, c);
-  const integer high_bd = hn::InterleaveUpper(tag, b, d);
-  return {hn::InterleaveLower(tag, low_ac, low_bd), hn::InterleaveUpper(tag, low_ac, low_bd),
-          hn::InterleaveLower(tag, high_ac, high_bd), hn::InterleaveUpper(tag, high_ac, high_bd)};
-}
-
-/* Consecutive atoms, in the order that order_of_loaded gives. */
-FUNCTION Positions load_positions(const Position* first) {
-  const auto* words = reinterpret_cast<const i32*>(first);
-  const auto load = [words](std::size_t k)
-                        HWY_ATTR { return hn::LoadU(Integers(), words + k * lane_count); };
-  return transposed(load(0), load(1), load(2), load(3));
-}
-
-FUNCTION integer order_of_loaded() {
-  const integer lane = hn::Iota(Integers(), 0);
-  return hn::Add(hn::Mul(hn::And(lane, every_lane(3u)), every_lane(lane_count / 4u)),
-                 hn::ShiftRight<2>(lane));
-}
-
-/* The atoms at every fourth index, one in each 128-bit block. */
-template <class Tag>
-HWY_INLINE hn::Vec<Tag> gather_blocks(Tag tag, const Position* positions, const u32* indices) {
-  if constexpr (hn::MaxLanes(Tag()) == 4) {
-    return hn::Load(tag, reinterpret_cast<const i32*>(positions + *indices));
-  } else {
-    const hn::Half<Tag> half;
-    return hn::Combine(tag, gather_blocks(half, positions, indices + hn::MaxLanes(half)),
-                       gather_blocks(half, positions, indices));
+/* A Vector for each lane, in memory. */
+struct VectorArray {
+  HWY_INLINE Vector load() const { return {x.load(), y.load(), z.load()}; }
+  HWY_INLINE void store(const Vector& v) {
+    x.store(v.x);
+    y.store(v.y);
+    z.store(v.z);
   }
-}
+  HWY_INLINE scalar::Vector get(u32 lane) const { return {x[lane], y[lane], z[lane]}; }
+  HWY_INLINE void set(u32 lane, scalar::Vector v) {
+    x[lane] = v.x;
+    y[lane] = v.y;
+    z[lane] = v.z;
+  }
 
-/* Whole-atom loads and a transpose are faster than gather instructions. */
-FUNCTION Positions gather_positions(const Position* positions, const u32* indices) {
-  const Integers tag;
-  return transposed(
-      gather_blocks(tag, positions, indices), gather_blocks(tag, positions, indices + 1),
-      gather_blocks(tag, positions, indices + 2), gather_blocks(tag, positions, indices + 3));
-}
-
-#endif
+  LaneArray<float> x, y, z;
+};

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <omp.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -41,8 +42,14 @@ class CpuDevice final : public Device {
  private:
   Handle try_allocate(std::size_t bytes) override {
     constexpr std::size_t cache_line = 64;
-    return {std::aligned_alloc(cache_line, round_up(bytes, cache_line)),
-            [](void* memory) { std::free(memory); }};
+    constexpr std::size_t huge_page = 2 << 20;
+    const std::size_t alignment = bytes < huge_page ? cache_line : huge_page;
+    void* start = std::aligned_alloc(alignment, round_up(bytes, alignment));
+#ifdef MADV_HUGEPAGE
+    // Only a hint, which spares most misses in the table of pages. A refusal does no harm.
+    if (start != nullptr && alignment == huge_page) madvise(start, bytes, MADV_HUGEPAGE);
+#endif
+    return {start, [](void* memory) { std::free(memory); }};
   }
 
   void write(void* memory, std::span<const std::byte> bytes) override {

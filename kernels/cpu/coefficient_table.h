@@ -1,0 +1,53 @@
+/* The coefficients of each lane's pair of species. */
+
+enum class Lookup {
+  none,    /* one species */
+  shuffle, /* a coefficient's values for all pairs of species fit in one vector */
+  gather
+};
+
+FUNCTION Lookup lookup_for(PairForm form) {
+  if (form.species == 1u) return Lookup::none;
+  return u64{form.species} * form.species <= lane_count ? Lookup::shuffle : Lookup::gather;
+}
+
+class CoefficientTable {
+ public:
+  HWY_INLINE CoefficientTable(const PairRow* table, PairForm form) : table_(table) {
+    LaneArray<i32> rows;
+    rows.store(hn::Min(lane_numbers(), every_lane(form.species * form.species - 1u)));
+    first_rows_ = gathered(rows);
+  }
+
+  template <Lookup lookup>
+  HWY_INLINE PairCoefficients at(const LaneArray<i32>& rows) const {
+    if constexpr (lookup == Lookup::none) {
+      return picked([](real values) HWY_ATTR { return values; });
+    } else if constexpr (lookup == Lookup::shuffle) {
+      const auto indices = hn::IndicesFromVec(Reals(), rows.load());
+      return picked([&](real values) HWY_ATTR { return hn::TableLookupLanes(values, indices); });
+    } else {
+      return gathered(rows);
+    }
+  }
+
+ private:
+  template <class Pick>
+  HWY_INLINE PairCoefficients picked(Pick pick) const {
+    const auto& [cutoff2, p, t] = first_rows_;
+    return {pick(cutoff2),
+            {pick(p[0]), pick(p[1]), pick(p[2])},
+            {pick(t[0]), pick(t[1]), pick(t[2]), pick(t[3])}};
+  }
+
+  HWY_INLINE PairCoefficients gathered(const LaneArray<i32>& rows) const {
+    Records p = gather_records([&](u32 lane) { return &table_[rows.lanes[lane]]; });
+    Records t = gather_records([&](u32 lane) { return table_[rows.lanes[lane]].truncation; });
+    return {real_from_bits(p.x),
+            {real_from_bits(p.y), real_from_bits(p.z), real_from_bits(p.w)},
+            {real_from_bits(t.x), real_from_bits(t.y), real_from_bits(t.z), real_from_bits(t.w)}};
+  }
+
+  PairCoefficients first_rows_;
+  const PairRow* table_;
+};

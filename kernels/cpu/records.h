@@ -1,0 +1,74 @@
+/* Records of four words, such as positions, with one record in each lane. */
+
+struct Records {
+  integer x, y, z, w;
+};
+
+FUNCTION Records every_lane(Position p) {
+  return {every_lane(p.x), every_lane(p.y), every_lane(p.z), every_lane(p.species)};
+}
+
+FUNCTION Vector separation(Triangle box, u32 tilted, const Records& a, const Records& b) {
+  return transform(
+      box, tilted,
+      {to_real(hn::Sub(a.x, b.x)), to_real(hn::Sub(a.y, b.y)), to_real(hn::Sub(a.z, b.z))});
+}
+
+#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
+
+template <class Address>
+HWY_INLINE Records gather_records(Address address_of_lane) {
+  Position words;
+  std::memcpy(&words, address_of_lane(0u), sizeof(words));
+  return every_lane(words);
+}
+
+FUNCTION void store_records(const Records& records, void* first) {
+  const i32 words[] = {hn::GetLane(records.x), hn::GetLane(records.y), hn::GetLane(records.z),
+                       hn::GetLane(records.w)};
+  std::memcpy(first, words, sizeof(words));
+}
+
+#else
+
+/* The records of every fourth lane, one in each 128-bit block. */
+template <class Tag, class Address>
+HWY_INLINE hn::Vec<Tag> gather_blocks(Tag tag, Address address_of_lane, u32 lane) {
+  if constexpr (hn::MaxLanes(Tag()) == 4) {
+    return hn::Load(tag, reinterpret_cast<const i32*>(address_of_lane(lane)));
+  } else {
+    const hn::Half<Tag> half;
+    return hn::Combine(tag, gather_blocks(half, address_of_lane, lane + hn::MaxLanes(half)),
+                       gather_blocks(half, address_of_lane, lane));
+  }
+}
+
+/* Loads of whole records and a transpose are faster than gather instructions. */
+template <class Address>
+HWY_INLINE Records gather_records(Address address_of_lane) {
+  const Integers tag;
+  const integer a = gather_blocks(tag, address_of_lane, 0u);
+  const integer c = gather_blocks(tag, address_of_lane, 2u);
+  const integer low_ac = hn::InterleaveLower(tag, a, c);
+  const integer high_ac = hn::InterleaveUpper(tag, a, c);
+  const integer b = gather_blocks(tag, address_of_lane, 1u);
+  const integer d = gather_blocks(tag, address_of_lane, 3u);
+  const integer low_bd = hn::InterleaveLower(tag, b, d);
+  const integer high_bd = hn::InterleaveUpper(tag, b, d);
+  return {hn::InterleaveLower(tag, low_ac, low_bd), hn::InterleaveUpper(tag, low_ac, low_bd),
+          hn::InterleaveLower(tag, high_ac, high_bd), hn::InterleaveUpper(tag, high_ac, high_bd)};
+}
+
+FUNCTION void store_records(const Records& records, void* first) {
+  hn::StoreInterleaved4(records.x, records.y, records.z, records.w, Integers(),
+                        static_cast<i32*>(first));
+}
+
+#endif
+
+/* Consecutive records. The arrays of atoms are padded to whole vectors. */
+template <class Record>
+HWY_INLINE Records load_records(const Record* first) {
+  static_assert(sizeof(Record) == 16);
+  return gather_records([first](u32 lane) { return first + lane; });
+}
