@@ -13,6 +13,9 @@ struct Pairs {
   LaneArray<i32> table_row; /* set only if there are several species */
 };
 
+/* Into the second-level cache. */
+FUNCTION void prefetch(const void* address) { __builtin_prefetch(address, 0, 2); }
+
 FUNCTION Mask half_a_box_apart(const Records& a, const Records& b) {
   const auto apart = [](integer p, integer q) HWY_ATTR {
     return hn::RebindMask(Reals(), hn::Eq(hn::Sub(p, q), every_lane(0x80000000u)));
@@ -38,7 +41,8 @@ class AtomBlock {
         lengths_(hn::IfThenElseZero(
             hn::FirstN(Integers(), atoms),
             hn::LoadU(Integers(), reinterpret_cast<const i32*>(lengths + first_slot)))),
-        longest_(static_cast<u32>(hn::GetLane(hn::MaxOfLanes(Integers(), lengths_)))) {}
+        longest_(static_cast<u32>(hn::GetLane(hn::MaxOfLanes(Integers(), lengths_)))),
+ prefetch_stride_(u64{lane_count} * capacity_ / std::max(longest_, 1u)) {}
 
   HWY_INLINE const Records& positions() const { return self_; }
   HWY_INLINE u32 longest_row() const { return longest_; }
@@ -89,14 +93,15 @@ class AtomBlock {
     Records self = self_;
     const Triangle box = box_;
     const auto* halves = reinterpret_cast<const u64*>(positions_);
-    const u32* next_rows = next_rows_;
-    const u64 stride = capacity_;
+    const u64 stride = prefetch_stride_;
+    const u32* upcoming = next_rows_ + first * stride;
     const integer own_rows = hn::Mul(self.w, every_lane(form_.species));
     integer left = hn::Sub(lengths_, every_lane(first));
     for (u32 k = 0; k < count; ++k) {
       /* The hardware does not foresee reads that go across the rows. */
-      const u32 row = (first + k) % lane_count;
-      __builtin_prefetch(next_rows + row * stride + (first + k - row));
+      prefetch(upcoming);
+      if (lane_count > 8) prefetch(upcoming + stride / 2);
+      upcoming += stride;
 
       const i32* slots = neighbors[k].lanes;
       Records other =
@@ -130,6 +135,7 @@ class AtomBlock {
   Records self_;
   integer lengths_;
   u32 longest_;
+  u64 prefetch_stride_; /* spreads the next block's rows over this one's entries */
 };
 
 struct RowRange {
