@@ -32,8 +32,17 @@ class CpuDevice final : public Device {
       : Device(info),
         kernels_(kernel::instruction_sets().at(static_cast<std::size_t>(info.index)).kernels) {}
 
-  void copy(void* from, void* to, std::size_t bytes) override { std::memcpy(to, from, bytes); }
-  void clear(void* memory, std::size_t bytes) override { std::memset(memory, 0, bytes); }
+  void copy(void* from, void* to, std::size_t bytes) override {
+    share_bytes(bytes, [=](u64 first, u64 count) {
+      std::memcpy(static_cast<std::byte*>(to) + first, static_cast<std::byte*>(from) + first,
+                  count);
+    });
+  }
+  void clear(void* memory, std::size_t bytes) override {
+    share_bytes(bytes, [=](u64 first, u64 count) {
+      std::memset(static_cast<std::byte*>(memory) + first, 0, count);
+    });
+  }
 
   EntryPoint load(const Program& /*program*/, const std::string& kernel) override {
     return {reinterpret_cast<void*>(kernels_.at(kernel)), info().largest_group};
@@ -60,20 +69,32 @@ class CpuDevice final : public Device {
   }
   void finish() override {}
 
-  // Each thread takes one stretch of the groups, the same in every launch, so its atoms stay in its
-  // own cache.
+  // Each thread takes one stretch of the work, the same part in every call, so its atoms stay in
+  // its own cache, and in the memory nearest to it.
+  template <class Work>
+  void share(u64 size, bool worth_it, Work work) const {
+    const auto wanted = static_cast<int>(info().compute_units);
+#pragma omp parallel num_threads(wanted) if (worth_it)
+    {
+      const auto thread = static_cast<u64>(omp_get_thread_num());
+      const auto threads = static_cast<u64>(omp_get_num_threads());
+      work(size * thread / threads, size * (thread + 1) / threads);
+    }
+  }
+
+  template <class Work>
+  void share_bytes(u64 bytes, Work work) const {
+    constexpr u64 fewest_shared = 1 << 16;
+    share(bytes, bytes >= fewest_shared, [&](u64 first, u64 last) { work(first, last - first); });
+  }
+
   void enqueue(EntryPoint entry, Grid grid, std::span<const Argument> arguments) override {
     std::array<const void*, 32> pointers{};
     for (std::size_t i = 0; i < arguments.size(); ++i) pointers.at(i) = arguments[i].data();
     const auto run = reinterpret_cast<kernel::CpuKernel>(entry.handle);
     const u64 groups = u64{grid.groups} * grid.replicas;
-
-#pragma omp parallel num_threads(static_cast <int>(info().compute_units)) if (groups > 1)
-    {
-      const auto thread = static_cast<u64>(omp_get_thread_num());
-      const auto threads = static_cast<u64>(omp_get_num_threads());
-      const u64 last = groups * (thread + 1) / threads;
-      for (u64 group = groups * thread / threads; group < last;) {
+    share(groups, groups > 1, [&](u64 group, u64 last) {
+      while (group < last) {
         const auto first = static_cast<u32>(group % grid.groups);
         const auto count = static_cast<u32>(std::min<u64>(last - group, grid.groups - first));
         run({first * grid.group_size, (first + count) * grid.group_size,
@@ -81,7 +102,7 @@ class CpuDevice final : public Device {
             pointers.data());
         group += count;
       }
-    }
+    });
   }
 
   const kernel::CpuKernels& kernels_;
