@@ -42,7 +42,7 @@ class AtomBlock {
             hn::FirstN(Integers(), atoms),
             hn::LoadU(Integers(), reinterpret_cast<const i32*>(lengths + first_slot)))),
         longest_(static_cast<u32>(hn::GetLane(hn::MaxOfLanes(Integers(), lengths_)))),
- prefetch_stride_(u64{lane_count} * capacity_ / std::max(longest_, 1u)) {}
+        prefetch_stride_(u64{lane_count} * capacity_ / std::max(longest_, 1u)) {}
 
   HWY_INLINE const Records& positions() const { return self_; }
   HWY_INLINE u32 longest_row() const { return longest_; }

@@ -13,11 +13,8 @@ FUNCTION Lookup lookup_for(PairForm form) {
 
 class CoefficientTable {
  public:
-  HWY_INLINE CoefficientTable(const PairRow* table, PairForm form) : table_(table) {
-    LaneArray<i32> rows;
-    rows.store(hn::Min(lane_numbers(), every_lane(form.species * form.species - 1u)));
-    first_rows_ = gathered(rows);
-  }
+  HWY_INLINE CoefficientTable(const PairRow* table, PairForm form)
+      : table_(table), first_rows_(gathered(row_of_each_lane(form.species * form.species))) {}
 
   template <Lookup lookup>
   HWY_INLINE PairCoefficients at(const LaneArray<i32>& rows) const {
@@ -32,6 +29,12 @@ class CoefficientTable {
   }
 
  private:
+  HWY_INLINE static LaneArray<i32> row_of_each_lane(u32 table_rows) {
+    LaneArray<i32> rows;
+    rows.store(hn::Min(lane_numbers(), every_lane(table_rows - 1u)));
+    return rows;
+  }
+
   template <class Pick>
   HWY_INLINE PairCoefficients picked(Pick pick) const {
     const auto& [cutoff2, p, t] = first_rows_;
@@ -48,6 +51,6 @@ class CoefficientTable {
             {real_from_bits(t.x), real_from_bits(t.y), real_from_bits(t.z), real_from_bits(t.w)}};
   }
 
-  PairCoefficients first_rows_;
   const PairRow* table_;
+  PairCoefficients first_rows_; /* row n in lane n */
 };

@@ -13,10 +13,27 @@
 // Only fixed-width targets with a native fma, and the portable one.
 #define HWY_DISABLED_TARGETS ~(HWY_AVX3 | HWY_AVX2 | HWY_NEON | HWY_EMU128 | HWY_SCALAR)
 #define HWY_COMPILE_ALL_ATTAINABLE
+#include <hwy/base.h>
+
+// Highway marks its NEON code as needing the AES extension. GCC does not pass that mark on to the
+// implicit constructors of structs of vectors, and then refuses them. We use nothing of AES, and
+// the rest is in every 64-bit Arm, so the mark can go.
+#if HWY_ARCH_ARM_A64 && !HWY_COMPILER_CLANG
+#undef HWY_PUSH_ATTRIBUTES
+#undef HWY_POP_ATTRIBUTES
+#define HWY_PUSH_ATTRIBUTES(targets)
+#define HWY_POP_ATTRIBUTES
+#endif
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/instruction_sets.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
+
+#if HWY_ARCH_ARM_A64 && !HWY_COMPILER_CLANG
+#undef HWY_ATTR
+#define HWY_ATTR
+#endif
 
 HWY_BEFORE_NAMESPACE();
 namespace lockstep::kernel::HWY_NAMESPACE {
