@@ -2,18 +2,38 @@
 #include "cpu/instruction_sets.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
+#include <limits>
 #include <numeric>
+#include <span>
 #include <tuple>
 #include <utility>
 
 // Only fixed-width targets with a native fma, and the portable one.
 #define HWY_DISABLED_TARGETS ~(HWY_AVX3 | HWY_AVX2 | HWY_NEON | HWY_EMU128 | HWY_SCALAR)
 #define HWY_COMPILE_ALL_ATTAINABLE
+#include <hwy/base.h>
+
+// Highway marks its NEON code as needing the AES extension. GCC does not pass that mark on to the
+// implicit constructors of structs of vectors, and then refuses them. We use nothing of AES, and
+// the rest is in every 64-bit Arm, so the mark can go.
+#if HWY_ARCH_ARM_A64 && !HWY_COMPILER_CLANG
+#undef HWY_PUSH_ATTRIBUTES
+#undef HWY_POP_ATTRIBUTES
+#define HWY_PUSH_ATTRIBUTES(targets)
+#define HWY_POP_ATTRIBUTES
+#endif
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/instruction_sets.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
+
+#if HWY_ARCH_ARM_A64 && !HWY_COMPILER_CLANG
+#undef HWY_ATTR
+#define HWY_ATTR
+#endif
 
 HWY_BEFORE_NAMESPACE();
 namespace lockstep::kernel::HWY_NAMESPACE {
@@ -24,9 +44,16 @@ namespace scalar {
 
 // clang-format off
 #include "cpu/lanes.h"
+#include "cpu/records.h"
 #include "cpu/entry.h"
+#include "cpu/packing.h"
+#include "cpu/cell_scan.h"
 #include "cpu/neighbor_search.h"
+#include "cpu/atom_block.h"
+#include "cpu/coefficient_table.h"
+#include "cpu/motion.h"
 #include "cpu/pair_forces.h"
+#include "cpu/tallies.h"
 // clang-format on
 
 CpuKernels compiled_kernels() {
@@ -39,8 +66,8 @@ CpuKernels compiled_kernels() {
           {"scan_cells", Entry<scan_cells>::run},
           {"sort_atoms", Entry<scalar::sort_atoms>::run},
           {"sum_blocks", Entry<sum_blocks>::run},
-          {"tally_kinetic", Entry<scalar::tally_kinetic>::run},
-          {"wide_pair_forces", Entry<scalar::wide_pair_forces>::run}};
+          {"tally_kinetic", Entry<tally_kinetic>::run},
+          {"wide_pair_forces", Entry<wide_pair_forces>::run}};
 }
 
 }  // namespace lockstep::kernel::HWY_NAMESPACE
