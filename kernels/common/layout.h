@@ -13,6 +13,7 @@ typedef struct ALIGNED(16) FinePosition {
   u32 id;
 } FinePosition;
 
+/* A copy of another rank's atom is at rest, and its mass is negated. */
 typedef struct ALIGNED(16) Velocity {
   float x, y, z;
   float mass;
@@ -22,6 +23,30 @@ typedef struct ALIGNED(16) Velocity {
 typedef struct Image {
   i32 x, y, z;
 } Image;
+
+/* All that there is to an atom, on its way between ranks. */
+typedef struct ALIGNED(16) PackedAtom {
+  Position position;
+  FinePosition fine;
+  Velocity velocity;
+  Image image;
+  u32 unused;
+} PackedAtom;
+
+/* Where an atom is now, on its way to a rank that has a copy of it. */
+typedef struct ALIGNED(16) PackedPosition {
+  u32 x, y, z;
+  u32 id;
+} PackedPosition;
+
+/* The fractions from `first` to `first + extent`, both included, around the box. */
+typedef struct BrickAxis {
+  u32 first, extent;
+} BrickAxis;
+
+typedef struct Brick {
+  BrickAxis x, y, z;
+} Brick;
 
 /* In force quanta. */
 typedef struct Force {
@@ -76,7 +101,7 @@ typedef struct Flags {
 typedef struct Replica {
   u64 first_step; /* of the batch */
   u64 seed;
-  u32 atoms;
+  u32 atoms;           /* on this device, copies included */
   u32 first_slot;      /* where its atoms start in the per-atom arrays */
   u32 first_cell;      /* where its cells start in the per-cell arrays */
   Triangle box;        /* length per 2^-32 of a box vector */
@@ -90,6 +115,7 @@ typedef struct Replica {
   TileGrid tiling;
   float list_radius2;
   float allowed_displacement2;
+  Brick region; /* this rank owns the atoms that were in it at the last list build */
   Flags flags;
 } Replica;
 

@@ -10,6 +10,7 @@
 #include "common/separation.h"
 #include "common/totals.h"
 #include "common/cells.h"
+#include "common/ownership.h"
 #include "common/list.h"
 #include "common/motion.h"
 #include "common/pair_sum.h"

@@ -22,6 +22,7 @@ FUNCTION void move_atom(MOTION_PARAMETERS, u32 replica_number, u32 slot, Positio
                         Force force, u32 actions, u32 elapsed) {
   GLOBAL Replica* replica = replicas + replica_number;
   Velocity stored = velocities[slot];
+  if (is_copy(stored)) return;
   const float inverse_mass = reciprocal(stored.mass);
   const float kick_over_mass = replica->kick * inverse_mass;
   const Vector quanta = {(float)force.x, (float)force.y, (float)force.z};

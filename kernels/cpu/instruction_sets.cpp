@@ -33,13 +33,19 @@ CpuKernels compiled_kernels() {
   return {{"build_list", Entry<build_list>::run},
           {"collect_sample", Entry<scalar::collect_sample>::run},
           {"count_cells", Entry<scalar::count_cells>::run},
+          {"index_copies", Entry<scalar::index_copies>::run},
           {"integrate", Entry<scalar::integrate>::run},
+          {"pack_atoms", Entry<scalar::pack_atoms>::run},
+          {"pack_positions", Entry<scalar::pack_positions>::run},
           {"pair_forces", Entry<pair_forces>::run},
           {"probe", Entry<scalar::probe>::run},
+          {"route_atoms", Entry<scalar::route_atoms>::run},
           {"scan_cells", Entry<scan_cells>::run},
           {"sort_atoms", Entry<scalar::sort_atoms>::run},
           {"sum_blocks", Entry<sum_blocks>::run},
           {"tally_kinetic", Entry<scalar::tally_kinetic>::run},
+          {"unpack_atoms", Entry<scalar::unpack_atoms>::run},
+          {"unpack_positions", Entry<scalar::unpack_positions>::run},
           {"wide_pair_forces", Entry<scalar::wide_pair_forces>::run}};
 }
 

@@ -34,6 +34,10 @@ HWY_NOINLINE void specialized_build_list(WorkRange range, BUILD_LIST_PARAMETERS)
     auto* row = reinterpret_cast<i32*>(
         list + scalar::row_offset(part, range.replica, atom - part.first_atom, LIST_SLICE));
     const u32 slot = replica.first_slot + atom;
+    if (!scalar::in_brick(replica.region, positions[slot])) {
+      lengths[slot] = 0;
+      continue;
+    }
     const Positions self = every_lane(positions[slot]);
     u32 found = 0;
     const auto scan = [&](u32 begin, u32 past) HWY_ATTR {

@@ -55,6 +55,10 @@ GROUP_KERNEL void build_list(BUILD_LIST_PARAMETERS) {
   const u32 slot = first_slot + atom;
   GLOBAL const u32* starts = cell_starts + replica->first_cell;
   const Position self = load_position(positions + slot);
+  if (!in_brick(replica->region, self)) {
+    lengths[slot] = 0u;
+    return;
+  }
   const CellGrid grid = replica->grid;
   const Triangle box = replica->box;
   const float radius2 = replica->list_radius2;

@@ -124,7 +124,9 @@ GROUP_KERNEL void build_tiles(BUILD_TILES_PARAMETERS SCRATCH_PARAMETER) {
     const u32 slot = row.begin + (u32)row.first_slot + self - row.first_index;
 
     u32 words[MOST_WORDS + 3u];
-    Finds finds = search_halo(halo, load_position(positions + slot), self, words);
+    const Position position = load_position(positions + slot);
+    Finds finds = {0u, 0u};
+    if (in_brick(replica->region, position)) finds = search_halo(halo, position, self, words);
     if (finds.words > MOST_WORDS) {
       report_halo(replica, NEVER, elapsed);
       finds.words = finds.atoms = 0u;

@@ -22,11 +22,19 @@ void AtomArrays::copy_from(const AtomArrays& other) {
   images.copy_from(other.images);
 }
 
-DeviceState::DeviceState(Device& owner, std::span<const Model* const> models)
+void AtomArrays::reallocate(std::size_t slots) {
+  positions.reallocate(slots);
+  fine_positions.reallocate(slots);
+  velocities.reallocate(slots);
+  images.reallocate(slots);
+}
+
+DeviceState::DeviceState(Device& owner, std::span<const Model* const> models, bool split)
     : device(owner),
       units(models[0]->units),
       species(models[0]->system.species),
-      atoms(static_cast<u32>(models[0]->system.atoms.size())),
+      system_atoms(static_cast<u32>(models[0]->system.atoms.size())),
+      atoms(split ? 1 : system_atoms),
       slots(slots_for(atoms, models.size())),
       replicas(owner, models.size()),
       now(owner, slots * models.size()),
@@ -34,17 +42,26 @@ DeviceState::DeviceState(Device& owner, std::span<const Model* const> models)
       anchors(owner, now.positions.size()),
       forces(owner, now.positions.size()),
       energies(owner, now.positions.size()) {
-  std::vector<const System*> systems;
   for (const Model* model : models) {
-    if (model->system.atoms.size() != atoms || model->system.species != species ||
+    if (model->system.atoms.size() != system_atoms || model->system.species != species ||
         model->units.name != units.name) {
       throw InputError("replicas must have the same units, species and number of atoms");
     }
     records.push_back(new_record(*model, replica_count() * slots));
     boxes.push_back(model->system.box);
-    systems.push_back(&model->system);
   }
-  upload(systems);
+}
+
+void DeviceState::resize(u32 count) {
+  records.front().atoms = count;
+  if (count <= atoms) return;
+  atoms = std::min(count + count / 8, system_atoms);
+  slots = slots_for(atoms, 1);
+  now.reallocate(slots);
+  spare.reallocate(slots);
+  anchors.reallocate(slots);
+  forces.reallocate(slots);
+  energies.reallocate(slots);
 }
 
 void DeviceState::upload(std::span<const System* const> systems) {
@@ -125,6 +142,14 @@ std::vector<AtomResults> DeviceState::download_results() const {
 void DeviceState::send_records(u64 step) {
   for (kernel::Replica& record : records) record.first_step = step;
   replicas.upload(records);
+}
+
+void DeviceState::update_records() {
+  const std::vector<kernel::Flags> flags = fetch_flags();
+  std::vector<kernel::Replica> updated = records;
+  for (u32 replica = 0; replica < replica_count(); ++replica)
+    updated[replica].flags = flags[replica];
+  replicas.upload(updated);
 }
 
 std::vector<kernel::Flags> DeviceState::fetch_flags() const {

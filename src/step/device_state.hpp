@@ -17,6 +17,7 @@ struct AtomArrays {
         images(device, slots) {}
 
   void copy_from(const AtomArrays& other);
+  void reallocate(std::size_t slots);
 
   Buffer<kernel::Position> positions;
   Buffer<kernel::FinePosition> fine_positions;
@@ -27,11 +28,18 @@ struct AtomArrays {
 /// The replicas on a device. They share their species and their number of atoms.
 class DeviceState {
  public:
-  DeviceState(Device& owner, std::span<const Model* const> models);
+  /// With no atoms yet. If they are `split` among ranks, there is next to no room for them either.
+  DeviceState(Device& owner, std::span<const Model* const> models, bool split);
 
   u32 replica_count() const { return static_cast<u32>(records.size()); }
 
   bool tilted() const { return std::ranges::any_of(boxes, &Box::tilted); }
+
+  /// Sets the number of atoms in a rank's one replica. The arrays may grow, and lose what they
+  /// held.
+  void resize(u32 count);
+
+  // These three are for a state that is not split. Domain has those that serve either kind.
 
   /// Replaces the atoms of every replica.
   void upload(std::span<const System* const> systems);
@@ -42,6 +50,8 @@ class DeviceState {
 
   /// Sends the records, with no flag raised.
   void send_records(u64 step);
+  /// Sends the records in the middle of a batch, and leaves its flags as they are.
+  void update_records();
   /// Of each replica.
   std::vector<kernel::Flags> fetch_flags() const;
 
@@ -56,8 +66,9 @@ class DeviceState {
   UnitSystem units;
   std::vector<std::string> species;
   std::vector<Box> boxes;
-  u32 atoms;  ///< Per replica.
-  u32 slots;  ///< Per replica. Kernels may read a vector's width past the last atom.
+  u32 system_atoms;  ///< Per replica, on all ranks together.
+  u32 atoms;         ///< Per replica. Where ranks share it, the most that this one has room for.
+  u32 slots;         ///< Per replica. Kernels may read a vector's width past the last atom.
   std::vector<kernel::Replica> records;
 
   Buffer<kernel::Replica> replicas;

@@ -12,10 +12,10 @@ std::vector<ListGeometry> plan_replicas(const DeviceState& state, double cutoff,
   std::vector<ListGeometry> geometries;
   for (const Box& box : state.boxes) {
     std::optional<ListGeometry> geometry =
-        plan_list(box, state.atoms, cutoff, tuning.skin, tuning.cells_per_radius);
+        plan_list(box, state.system_atoms, cutoff, tuning.skin, tuning.cells_per_radius);
     if (tuning.tile_atoms > 0)
-      geometry =
-          plan_tiles(*geometry, box, state.atoms, tuning.tile_atoms, tuning.cells_per_radius);
+      geometry = plan_tiles(*geometry, box, state.system_atoms, tuning.tile_atoms,
+                            tuning.cells_per_radius);
     if (!geometry) return {};
     geometries.push_back(*geometry);
   }

@@ -10,14 +10,18 @@ Stepper::Stepper(Device& device, std::span<const Model* const> models, Domain& d
                  const std::optional<Tuning>& tuning)
     : force_field_(models[0]->force_field),
       domain_(domain),
-      state_(device, models),
+      state_(device, models, domain.split()),
       snapshot_(device, state_.anchors.size()),
       tally_(state_, static_cast<u32>(force_field_.entries.size())),
       integrate_(device, common_program(), "integrate") {
+  std::vector<const System*> systems;
+  for (const Model* model : models) systems.push_back(&model->system);
+  domain_.upload(state_, systems);
   retune(tuning ? *tuning : default_tuning(device.info(), models));
 }
 
 void Stepper::retune(const Tuning& tuning) {
+  domain_.check(tuning);
   use(tuning);
   refresh_forces();
 }
@@ -29,8 +33,9 @@ void Stepper::use(const Tuning& tuning) {
   schedule_.set_skin(short_range_.tuning.skin);
 }
 
-void Stepper::make_room(const kernel::Flags& flags) {
-  if (!short_range_.search->grow(flags)) use(with_smaller_tiles(tuning()));
+void Stepper::make_room(const Outcome& outcome) {
+  if (outcome.full_here && !short_range_.search->grow(outcome.flags))
+    use(with_smaller_tiles(tuning()));
 }
 
 void Stepper::set_dynamics(u32 replica, const Stage& stage) {
@@ -38,7 +43,9 @@ void Stepper::set_dynamics(u32 replica, const Stage& stage) {
 }
 
 void Stepper::replace_atoms(std::span<const System* const> systems) {
-  state_.upload(systems);
+  const u32 room = state_.atoms;
+  domain_.upload(state_, systems);
+  if (state_.atoms != room) use(tuning());
   refresh_forces();
 }
 
@@ -58,8 +65,7 @@ Stepper::Batch Stepper::queue_batch(u32 steps, const std::function<bool(u64)>& s
     if (sample) batch.sampled_steps.push_back(step_ + elapsed);
     last = elapsed == steps || batch.sampled_steps.size() == Tally::most_samples;
 
-    if (short_range_.search && schedule_.rebuild_at_next_step())
-      short_range_.search->rebuild(elapsed);
+    if (short_range_.search && schedule_.rebuild_at_next_step()) rebuild(elapsed);
     batch.list_ages.push_back(schedule_.age());
     domain_.exchange(state_);
 
@@ -81,8 +87,30 @@ void Stepper::integrate(u32 actions, u32 elapsed) {
   if ((actions & kernel::BEGIN_STEP) != 0) std::swap(state_.now.positions, state_.spare.positions);
 }
 
-std::vector<Sample> Stepper::advance(u32 steps, const std::function<bool(u64)>& sampled) {
+void Stepper::rebuild(u32 elapsed) {
+  if (domain_.split()) {
+    const u32 room = state_.atoms;
+    domain_.migrate(state_);
+    if (state_.atoms != room) use(tuning());
+    state_.update_records();
+  }
+  short_range_.search->rebuild(elapsed);
+}
+
+void Stepper::take_snapshot() {
+  if (snapshot_.positions.size() < state_.now.positions.size())
+    snapshot_.reallocate(state_.now.positions.size());
   snapshot_.copy_from(state_.now);
+  snapshot_atoms_ = state_.records.front().atoms;
+}
+
+void Stepper::restore_snapshot() {
+  state_.resize(snapshot_atoms_);
+  state_.now.copy_from(snapshot_);
+}
+
+std::vector<Sample> Stepper::advance(u32 steps, const std::function<bool(u64)>& sampled) {
+  take_snapshot();
   for (;; ++replays_) {
     state_.send_records(step_);
     const Batch batch = queue_batch(std::max(steps, 1u), sampled);
@@ -106,7 +134,7 @@ std::vector<Sample> Stepper::advance(u32 steps, const std::function<bool(u64)>& 
     std::string fault;
     steps = batch.steps;
     if (flags.full_at == first) {
-      make_room(flags);
+      make_room(outcome);
     } else if (flags.stale_at == first) {
       schedule_.failed(batch.list_ages[first]);
     } else if (batch.steps > 1) {
@@ -114,7 +142,7 @@ std::vector<Sample> Stepper::advance(u32 steps, const std::function<bool(u64)>& 
     } else {
       fault = describe(outcome, step_ + 1);
     }
-    state_.now.copy_from(snapshot_);
+    restore_snapshot();
     refresh_forces();
     if (!fault.empty()) throw InstabilityError(fault);
   }
@@ -123,7 +151,7 @@ std::vector<Sample> Stepper::advance(u32 steps, const std::function<bool(u64)>& 
 void Stepper::refresh_forces() {
   for (;;) {
     state_.send_records(step_);
-    if (short_range_.search) short_range_.search->rebuild(0);
+    if (short_range_.search) rebuild(0);
     schedule_.restart();
     domain_.exchange(state_);
     short_range_.forces->compute(0, 0);
@@ -132,16 +160,18 @@ void Stepper::refresh_forces() {
       if (outcome.flags.fault_at != NEVER) throw InstabilityError(describe(outcome, step_));
       return;
     }
-    make_room(outcome.flags);
+    make_room(outcome);
   }
 }
 
 Stepper::Outcome Stepper::fetch_outcome() const {
   Outcome outcome{no_flags, std::sqrt(REPORTED_DISPLACEMENT2)};
   kernel::Flags& all = outcome.flags;
-  const std::vector<kernel::Flags> fetched = state_.fetch_flags();
+  std::vector<kernel::Flags> fetched = state_.fetch_flags();
   for (u32 replica = 0; replica < fetched.size(); ++replica) {
-    const kernel::Flags& own = fetched[replica];
+    kernel::Flags& own = fetched[replica];
+    if (own.full_at != NEVER) outcome.full_here = true;
+    domain_.combine(own);
     all.stale_at = std::min(all.stale_at, own.stale_at);
     all.full_at = std::min(all.full_at, own.full_at);
     all.longest_list = std::max(all.longest_list, own.longest_list);
@@ -163,8 +193,7 @@ Stepper::Outcome Stepper::fetch_outcome() const {
 }
 
 std::string Stepper::describe(const Outcome& outcome, u64 step) const {
-  return describe_fault(outcome.flags, state_.download()[outcome.faulty_replica], force_field_,
-                        step);
+  return describe_fault(outcome.flags, systems()[outcome.faulty_replica], force_field_, step);
 }
 
 }  // namespace lockstep

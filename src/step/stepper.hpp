@@ -18,6 +18,8 @@ struct Sample {
 /// replayed.
 ///
 /// Between calls, positions, velocities and forces are all those of one step.
+///
+/// Where the domain is one of several, every rank must make the same calls in the same order.
 class Stepper {
  public:
   /// One replica for each model. The force field and `performance` are those of the first.
@@ -35,6 +37,9 @@ class Stepper {
   /// The timestep and thermostat of one replica's coming steps.
   void set_dynamics(u32 replica, const Stage& stage);
   void replace_atoms(std::span<const System* const> systems);
+
+  /// Every replica, with the atoms of all ranks in id order.
+  std::vector<System> systems() const { return domain_.download(state_); }
 
   /// Goes on with other kernels or another list, and the same bits.
   void retune(const Tuning& tuning);
@@ -54,18 +59,22 @@ class Stepper {
     std::vector<u32> list_ages;  ///< At each step.
   };
 
-  /// The flags of all replicas together.
+  /// The flags of all replicas and ranks together.
   struct Outcome {
     kernel::Flags flags;
     double peak_displacement = 0;  ///< As a part of the allowed one.
     u32 faulty_replica = 0;
+    bool full_here = false;  ///< A list of this rank did not fit.
   };
 
   Batch queue_batch(u32 steps, const std::function<bool(u64 step)>& sampled);
   void integrate(u32 actions, u32 elapsed);
+  void rebuild(u32 elapsed);
+  void take_snapshot();
+  void restore_snapshot();
   Outcome fetch_outcome() const;
   void use(const Tuning& tuning);
-  void make_room(const kernel::Flags& flags);
+  void make_room(const Outcome& outcome);
   /// Builds a list that fits, and computes the forces of the present step.
   void refresh_forces();
   std::string describe(const Outcome& outcome, u64 step) const;
@@ -74,6 +83,7 @@ class Stepper {
   Domain& domain_;
   DeviceState state_;
   AtomArrays snapshot_;
+  u32 snapshot_atoms_ = 0;
   Tally tally_;
   ShortRange short_range_;
   Kernel<decltype(kernel::host::integrate)> integrate_;

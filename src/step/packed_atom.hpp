@@ -1,0 +1,32 @@
+// An atom of the model, to and from the form in which ranks send it.
+#pragma once
+
+#include <bit>
+
+#include "model/system.hpp"
+
+namespace lockstep {
+
+inline kernel::PackedAtom packed(const Atom& atom, u32 id) {
+  const auto top = [&](std::size_t axis) {
+    return static_cast<u32>(atom.position.fraction[axis] >> 32);
+  };
+  const auto low = [&](std::size_t axis) { return static_cast<u32>(atom.position.fraction[axis]); };
+  return {{top(0), top(1), top(2), atom.species},
+          {low(0), low(1), low(2), id},
+          {atom.velocity[0], atom.velocity[1], atom.velocity[2], atom.mass},
+          std::bit_cast<kernel::Image>(atom.position.image),
+          0};
+}
+
+inline Atom unpacked(const kernel::PackedAtom& atom) {
+  const auto joined = [](u32 top, u32 low) { return u64{top} << 32 | low; };
+  return {{{joined(atom.position.x, atom.fine.x), joined(atom.position.y, atom.fine.y),
+            joined(atom.position.z, atom.fine.z)},
+           std::bit_cast<std::array<i32, 3>>(atom.image)},
+          {atom.velocity.x, atom.velocity.y, atom.velocity.z},
+          atom.velocity.mass,
+          atom.position.species};
+}
+
+}  // namespace lockstep

@@ -1,0 +1,209 @@
+#include <gmock/gmock.h>
+
+#include <set>
+
+#include "core/errors.hpp"
+#include "step/split_domain.hpp"
+#include "support/devices.hpp"
+#include "support/models.hpp"
+#include "support/ranks.hpp"
+
+namespace lockstep::testing {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::ThrowsMessage;
+
+const std::string tiled = "performance={skin: 0.4, tile_atoms: 60, threads_per_atom: 1}";
+const std::string untiled = "performance={skin: 0.4, tile_atoms: 0, threads_per_atom: 1}";
+
+/// The ids on a device.
+struct Holding {
+  std::set<u32> owned;
+  std::set<u32> copies;
+
+  std::size_t size() const { return owned.size() + copies.size(); }
+};
+
+Holding holding_of(const DeviceState& state) {
+  const auto atoms = state.now.fine_positions.download();
+  const auto velocities = state.now.velocities.download();
+  Holding holding;
+  for (u32 slot = 0; slot < state.records[0].atoms; ++slot)
+    (kernel::host::is_copy(velocities[slot]) ? holding.copies : holding.owned)
+        .insert(atoms[slot].id);
+  return holding;
+}
+
+/// What one rank saw of a run.
+struct Story {
+  Holding at_start;
+  Holding at_end;
+  u32 first_room = 0;
+  u32 last_room = 0;
+  std::vector<Sample> samples;
+  std::string error;
+  u64 hash = 0;
+  u64 replays = 0;
+};
+
+Story run_in(Device& device, Domain& domain, const Model& model, u32 steps) {
+  Stepper stepper(device, std::array{&model}, domain);
+  stepper.set_dynamics(0, model.stages[0]);
+  Story story;
+  story.at_start = holding_of(stepper.state());
+  story.first_room = stepper.state().atoms;
+  story.samples.push_back(stepper.sample());
+  try {
+    while (stepper.step() < steps) {
+      const u32 batch = std::min(35u, steps - static_cast<u32>(stepper.step()));
+      for (Sample& sample : stepper.advance(batch, [](u64 step) { return step % 20 == 0; }))
+        story.samples.push_back(std::move(sample));
+    }
+  } catch (const InstabilityError& error) {
+    story.error = error.what();
+  }
+  story.at_end = holding_of(stepper.state());
+  story.last_room = stepper.state().atoms;
+  story.hash = state_hash(stepper.systems()[0], stepper.step(), model.seed);
+  story.replays = stepper.replays();
+  return story;
+}
+
+void expect_same_results(const Story& story, const Story& expected) {
+  EXPECT_EQ(story.hash, expected.hash);
+  EXPECT_EQ(story.error, expected.error);
+  ASSERT_EQ(story.samples.size(), expected.samples.size());
+  for (std::size_t i = 0; i < story.samples.size(); ++i) {
+    const Totals& totals = story.samples[i].totals.at(0);
+    EXPECT_EQ(totals.energies, expected.samples[i].totals[0].energies);
+    EXPECT_EQ(totals.kinetic, expected.samples[i].totals[0].kinetic);
+    EXPECT_EQ(totals.virial, expected.samples[i].totals[0].virial);
+  }
+}
+
+/// Runs on several ranks, and expects of each the results of a single domain on the CPU.
+std::vector<Story> run_split(Device& first, u32 ranks, const Model& model, u32 steps) {
+  std::vector<Story> stories(ranks);
+  run_ranks(first, ranks, [&](Device& device, Transport& transport) {
+    SplitDomain domain(device, transport);
+    stories[transport.rank()] = run_in(device, domain, model, steps);
+  });
+
+  Domain whole;
+  const Story expected = run_in(cpu(), whole, model, steps);
+  std::size_t owned = 0;
+  for (const Story& story : stories) {
+    expect_same_results(story, expected);
+    owned += story.at_end.owned.size();
+  }
+  EXPECT_EQ(owned, model.system.atoms.size());
+  return stories;
+}
+
+/// Each rank lacked some atoms, had copies of others, and came to own new ones.
+void expect_real_split(const std::vector<Story>& stories, const Model& model) {
+  for (const Story& story : stories) {
+    EXPECT_EQ(story.error, "");
+    EXPECT_LT(story.at_end.size(), model.system.atoms.size());
+    EXPECT_FALSE(story.at_end.copies.empty());
+    EXPECT_FALSE(std::ranges::includes(story.at_start.owned, story.at_end.owned));
+  }
+}
+
+/// A block of atoms in the second half of a long box, which flies into the first.
+Model flying_block(const std::string& performance) {
+  Model model = test_model("nve", {"system.lattice.cells=[16, 4, 4]", performance});
+  System& system = model.system;
+  std::erase_if(system.atoms, [](const Atom& atom) {
+    return atom.position.fraction[0] >> 60 < 10 || atom.position.fraction[0] >> 60 > 13;
+  });
+  for (Atom& atom : system.atoms) atom.velocity[0] += 20;
+  return model;
+}
+
+class TwoDomains : public OnEachDevice {};
+RUN_ON_EACH_DEVICE(TwoDomains);
+
+TEST_P(TwoDomains, GiveTheBitsOfOneAtConstantEnergy) {
+  for (const std::string& performance : {tiled, untiled}) {
+    const Model model = test_model("nve", {"system.lattice.cells=[10, 4, 4]", performance});
+    expect_real_split(run_split(device(), 2, model, 100), model);
+  }
+}
+
+TEST_P(TwoDomains, GiveTheBitsOfOneForATriclinicMixtureWithAThermostat) {
+  for (const std::string& performance : {tiled, untiled}) {
+    const Model model = test_model("mixture", {"system.replicate=[2, 5, 2]", performance});
+    expect_real_split(run_split(device(), 2, model, 80), model);
+  }
+}
+
+TEST_P(TwoDomains, ReplayTogether) {
+  for (const std::string& performance : {tiled, untiled}) {
+    const Model model =
+        test_model("hot", {"system.lattice.cells=[3, 3, 8]", "run.0.timestep=0.002", performance});
+    const std::vector<Story> stories = run_split(device(), 2, model, 300);
+    expect_real_split(stories, model);
+    EXPECT_GT(stories[0].replays, 0u);
+    EXPECT_EQ(stories[0].replays, stories[1].replays);
+  }
+}
+
+TEST_P(TwoDomains, GrowFromNothingAsAtomsArrive) {
+  for (const std::string& performance : {tiled, untiled}) {
+    const Model model = flying_block(performance);
+    const std::vector<Story> stories = run_split(device(), 2, model, 130);
+    EXPECT_EQ(stories[0].at_start.size(), 0u);
+    EXPECT_GT(stories[0].at_end.owned.size(), model.system.atoms.size() * 9 / 10);
+    EXPECT_GT(stories[0].last_room, stories[0].first_room);
+  }
+}
+
+TEST_P(TwoDomains, FailTogetherAtTheLastGoodStep) {
+  for (const float speed : {150.0f, 1e4f}) {
+    Model model = test_model("nve", {"system.lattice.cells=[10, 4, 4]", untiled});
+    model.system.atoms[17].velocity = {speed, speed, 0};
+    for (const Story& story : run_split(device(), 2, model, 40)) EXPECT_NE(story.error, "");
+  }
+}
+
+TEST(ManyDomains, GiveTheBitsOfOne) {
+  const std::array models = {test_model("nve", {"system.lattice.cells=[9, 8, 8]"}),
+                             test_model("mixture", {"system.replicate=[4, 4, 2]"})};
+  for (const Model& model : models) {
+    for (const u32 ranks : {3, 4, 8}) expect_real_split(run_split(cpu(), ranks, model, 120), model);
+  }
+}
+
+TEST(ManyDomains, MayBeThinnerThanTheCutoff) { run_split(cpu(), 7, test_model("hot"), 200); }
+
+TEST(ManyDomains, NeedNoSkin) {
+  run_split(cpu(), 3, test_model("hot", {"system.lattice.cells=[3, 3, 8]", "performance.skin=0"}),
+            60);
+}
+
+TEST(SplitDomain, MayBeTheOnlyOne) { run_split(cpu(), 1, test_model("nve"), 40); }
+
+TEST(SplitDomain, RefusesWhatRanksCannotShare) {
+  const auto start = [](const std::array<std::vector<const Model*>, 2>& models) {
+    run_ranks(cpu(), 2, [&](Device& device, Transport& transport) {
+      SplitDomain domain(device, transport);
+      const Stepper stepper(device, models[transport.rank()], domain);
+    });
+  };
+  const Model usual = test_model("nve");
+  const Model thin = test_model("nve", {"performance.skin=0.1"});
+  const Model unlisted = test_model("nve", {"performance.neighbor_list=false"});
+  using Models = std::vector<const Model*>;
+  const auto expect_refusal = [&](const Models& first, const Models& second, const char* words) {
+    const auto run = [&] { start({first, second}); };
+    EXPECT_THAT(run, ThrowsMessage<InputError>(HasSubstr(words)));
+  };
+  expect_refusal({&usual, &usual}, {&usual, &usual}, "one replica");
+  expect_refusal({&usual}, {&thin}, "the same skin");
+  expect_refusal({&usual}, {&unlisted}, "needs a neighbour list");
+}
+
+}  // namespace
+}  // namespace lockstep::testing
