@@ -123,8 +123,8 @@ void SplitDomain::combine(kernel::Flags& flags) {
   u32 negated_peak = ~flags.peak_displacement2;
   const std::array fields = {&flags.stale_at,     &flags.full_at,   &flags.fault_at,
                              &flags.crowded_atom, &flags.fast_atom, &negated_peak};
-  std::vector<i64> words;
-  for (const u32* field : fields) words.push_back(*field);
+  std::array<i64, fields.size()> words{};
+  for (std::size_t i = 0; i < fields.size(); ++i) words[i] = *fields[i];
   transport_.reduce(words, Transport::Reduction::minimum);
   for (std::size_t i = 0; i < fields.size(); ++i) *fields[i] = static_cast<u32>(words[i]);
   flags.peak_displacement2 = ~negated_peak;

@@ -45,6 +45,7 @@ struct Story {
   std::string error;
   u64 hash = 0;
   u64 replays = 0;
+  bool had_tiles = false;
 };
 
 Story run_in(Device& device, Domain& domain, const Model& model, u32 steps) {
@@ -67,6 +68,7 @@ Story run_in(Device& device, Domain& domain, const Model& model, u32 steps) {
   story.last_room = stepper.state().atoms;
   story.hash = state_hash(stepper.systems()[0], stepper.step(), model.seed);
   story.replays = stepper.replays();
+  story.had_tiles = stepper.tuning().tile_atoms > 0;
   return story;
 }
 
@@ -128,7 +130,10 @@ RUN_ON_EACH_DEVICE(TwoDomains);
 TEST_P(TwoDomains, GiveTheBitsOfOneAtConstantEnergy) {
   for (const std::string& performance : {tiled, untiled}) {
     const Model model = test_model("nve", {"system.lattice.cells=[10, 4, 4]", performance});
-    expect_real_split(run_split(device(), 2, model, 100), model);
+    const std::vector<Story> stories = run_split(device(), 2, model, 100);
+    expect_real_split(stories, model);
+    EXPECT_EQ(stories[0].had_tiles,
+              performance == tiled && device().info().backend != Backend::cpu);
   }
 }
 
