@@ -42,3 +42,8 @@ if(LOCKSTEP_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+find_package(benchmark QUIET)
+if(benchmark_FOUND)
+  add_subdirectory(bench)
+endif()

@@ -59,12 +59,13 @@ FUNCTION void add_to_images(Image* images, integer x, integer y, integer z) {
   }
 }
 
-/* Finishes one step and begins the next. If an atom is too fast, it changes nothing and returns
-   false. */
+/* Finishes one step and begins the next. If an atom is a copy or too fast, it changes nothing and
+   returns false. */
 FUNCTION bool try_move_atoms(MOTION_PARAMETERS, u32 replica_number, u32 first_slot,
                              Records position, const VectorArray& quanta, u32 elapsed) {
   const Replica& replica = replicas[replica_number];
   Records stored = load_records(velocities + first_slot);
+  if (any_of(real_from_bits(stored.w) < R(0.0f))) return false;
   Records fine = load_records(fine_positions + first_slot);
   LaneArray<float> inverse_mass;
   inverse_mass.store(reciprocal(real_from_bits(stored.w)));
@@ -97,7 +98,7 @@ FUNCTION bool try_move_atoms(MOTION_PARAMETERS, u32 replica_number, u32 first_sl
 
 /* Leaves to check_displacement only the vectors that have something to report. */
 FUNCTION void check_displacements(Replica& replica, const Records& now, const Position* positions,
-const Anchor* anchors, u32 elapsed) {
+                                  const Anchor* anchors, u32 elapsed) {
   Records then = load_records(anchors);
   const real displacement2 = norm2(separation(replica.box, 1u, now, then));
   const real allowance = real_from_bits(then.w);

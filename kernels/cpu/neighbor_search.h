@@ -179,8 +179,9 @@ static void build_list(WorkRange range, BUILD_LIST_PARAMETERS) {
         list + scalar::row_offset(part, range.replica, row, LIST_SLICE), part.capacity, {}};
     search(cluster, replica, positions, cell_starts + replica.first_cell, rows);
     for (u32 atom = 0; atom < cluster.atoms; ++atom) {
-      lengths[cluster.first_slot + atom] =
-          scalar::kept_length(&replica, rows.found[atom], part.capacity - lane_count, elapsed);
+      const u32 slot = cluster.first_slot + atom;
+      const u32 found = scalar::in_brick(replica.region, positions[slot]) ? rows.found[atom] : 0;
+      lengths[slot] = scalar::kept_length(&replica, found, part.capacity - lane_count, elapsed);
     }
   }
 }

@@ -37,7 +37,7 @@ typedef struct Finds {
   u32 words, atoms;
 } Finds;
 
-FUNCTION Finds search_halo(Halo halo, Anchor position, u32 self, u32* words) {
+FUNCTION Finds search_halo(Halo halo, Position position, u32 self, u32* words) {
   LOCAL const unsigned short* own =
       (LOCAL const unsigned short*)(halo.points + self / 2u) + self % 2u;
   const uint4 q =
@@ -118,7 +118,10 @@ GROUP_KERNEL void build_tiles(BUILD_TILES_PARAMETERS SCRATCH_PARAMETER) {
     const u32 slot = row.begin + (u32)row.first_slot + self - row.first_index;
 
     u32 words[MOST_WORDS + 3u];
-    Finds finds = search_halo(halo, anchors[slot], self, words);
+    const Anchor anchor = anchors[slot];
+    const Position position = {anchor.x, anchor.y, anchor.z, 0u};
+    Finds finds = {0u, 0u};
+    if (in_brick(replica->region, position)) finds = search_halo(halo, position, self, words);
     if (finds.words > MOST_WORDS) {
       report_halo(replica, NEVER, elapsed);
       finds.words = finds.atoms = 0u;

@@ -1,0 +1,2 @@
+add_executable(lockstep_kernel_bench kernel_bench.cpp)
+target_link_libraries(lockstep_kernel_bench PRIVATE lockstep_engine lockstep_io benchmark::benchmark)

@@ -1,0 +1,110 @@
+// Times the list build, the forces and the integration apart, on the best device of each back end.
+#include <benchmark/benchmark.h>
+#include <fmt/core.h>
+
+#include "device/registry.hpp"
+#include "engine/simulation.hpp"
+#include "io/deck/deck.hpp"
+#include "step/record.hpp"
+
+namespace lockstep {
+namespace {
+
+/// A liquid of 4,000 atoms, copied along each axis.
+Model liquid(u32 copies) {
+  static const Model melted = [] {
+    Model model = parse_deck(R"(
+units: lj
+system:
+  lattice: {type: fcc, density: 0.8442, cells: [10, 10, 10], species: Ar}
+  velocities: {temperature: 1.44}
+forces: [{type: lj, cutoff: 2.5, coefficients: {Ar: {epsilon: 1, sigma: 1}}}]
+run: [{steps: 1000, timestep: 0.005}]
+output: {thermo: false, trajectory: false}
+)",
+                             "liquid")
+                      .model;
+    const std::unique_ptr<Device> device = open_device({Backend::cpu});
+    Observer nobody;
+    Simulation simulation(*device, model);
+    simulation.run(nobody);
+    model.system = simulation.system();
+    return model;
+  }();
+  Model model = melted;
+  model.system = replicated(model.system, {copies, copies, copies});
+  return model;
+}
+
+/// The parts of a step, with a list that fits.
+struct Parts {
+  Parts(Device& device, const Model& model)
+      : state(device, std::array{&model}, false),
+        tally(state, 1),
+        short_range(make_short_range(state, tally, model.force_field,
+                                     default_tuning(device.info(), std::array{&model}))),
+        integrate(device, common_program(), "integrate") {
+    state.upload(std::array{&model.system});
+    set_dynamics(state.records[0], model.units, model.system.box, model.stages[0]);
+    for (;;) {
+      state.send_records(0);
+      short_range.search->rebuild(0);
+      const kernel::Flags flags = state.fetch_flags().front();
+      if (flags.full_at == NEVER) break;
+      if (!short_range.search->grow(flags))
+        throw std::runtime_error("the default tiles do not fit");
+    }
+  }
+
+  DeviceState state;
+  Tally tally;
+  ShortRange short_range;
+  Kernel<decltype(kernel::host::integrate)> integrate;
+};
+
+using Work = void (*)(Parts&);
+
+// The positions never change places with the spare ones, so each launch does the same work.
+const std::map<std::string, Work> works = {
+    {"list_build", [](Parts& parts) { parts.short_range.search->rebuild(0); }},
+    {"forces", [](Parts& parts) { parts.short_range.forces->compute(0, 0); }},
+    {"forces_and_tally", [](Parts& parts) { parts.short_range.forces->compute(kernel::TALLY, 0); }},
+    {"integration", [](Parts& parts) {
+       parts.state.launch(parts.integrate, parts.state.atoms,
+                          u32{kernel::FINISH_STEP | kernel::BEGIN_STEP}, 0u);
+     }}};
+
+void measure(benchmark::State& timing, Device* device, Work work) {
+  constexpr int launches_per_wait = 10;
+  const Model model = liquid(static_cast<u32>(timing.range(0)));
+  Parts parts(*device, model);
+  work(parts);
+  device->wait();
+  while (timing.KeepRunningBatch(launches_per_wait)) {
+    for (int launch = 0; launch < launches_per_wait; ++launch) work(parts);
+    device->wait();
+  }
+  timing.SetItemsProcessed(timing.iterations() * parts.state.atoms);
+  timing.SetLabel(fmt::format("{} atoms on {}", parts.state.atoms, device->info().name));
+}
+
+}  // namespace
+}  // namespace lockstep
+
+// NOLINTNEXTLINE(bugprone-exception-escape): a failure may end a benchmark
+int main(int count, char** words) {
+  using namespace lockstep;
+  benchmark::Initialize(&count, words);
+  std::vector<std::unique_ptr<Device>> devices;
+  for (const Backend backend : {Backend::cuda, Backend::opencl, Backend::cpu}) {
+    if (find_devices(backend).devices.empty()) continue;
+    Device* device = devices.emplace_back(open_device({backend})).get();
+    for (const auto& [name, work] : works) {
+      auto* entry = benchmark::RegisterBenchmark(
+          fmt::format("{}/{}", name_of(backend), name).c_str(), measure, device, work);
+      entry->ArgName("copies")->Arg(2)->UseRealTime()->Unit(benchmark::kMicrosecond);
+      if (device->info().gpu) entry->Arg(6);
+    }
+  }
+  benchmark::RunSpecifiedBenchmarks();
+}
