@@ -51,8 +51,7 @@ struct Parts {
       short_range.search->rebuild(0);
       const kernel::Flags flags = state.fetch_flags().front();
       if (flags.full_at == NEVER) break;
-      if (!short_range.search->grow(flags))
-        throw std::runtime_error("the default tiles do not fit");
+      if (short_range.search->grow(flags)) throw std::runtime_error("the default tiles do not fit");
     }
   }
 

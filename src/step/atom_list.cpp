@@ -20,9 +20,9 @@ AtomList::AtomList(DeviceState& state, const std::vector<ListGeometry>& geometri
   allocate(std::ranges::max(geometries, {}, &ListGeometry::longest_row).longest_row);
 }
 
-bool AtomList::grow(const kernel::Flags& flags) {
+std::optional<Tuning> AtomList::grow(const kernel::Flags& flags) {
   allocate(1.08 * flags.longest_list + 4);
-  return true;
+  return std::nullopt;
 }
 
 void AtomList::allocate(double longest_row) {

@@ -18,7 +18,7 @@ class AtomList final : public NeighborSearch {
   AtomList(DeviceState& state, const std::vector<ListGeometry>& geometries);
 
   void rebuild(u32 elapsed) override;
-  bool grow(const kernel::Flags& flags) override;
+  std::optional<Tuning> grow(const kernel::Flags& flags) override;
   std::vector<std::pair<u32, u32>> listed_pairs(u32 replica) const override;
 
   const std::vector<Part>& parts() const { return parts_; }

@@ -7,7 +7,7 @@ namespace lockstep {
 
 double longest_row_at(double density, double radius) {
   const double mean = 4 * std::numbers::pi / 3 * radius * radius * radius * density;
-  return mean + 2 * std::sqrt(mean) + 4;
+  return mean + 1.4 * std::sqrt(mean) + 2;
 }
 
 ListGeometry plan_list(const Box& box, u32 atoms, double cutoff, double wanted_skin,
@@ -28,10 +28,14 @@ ListGeometry plan_list(const Box& box, u32 atoms, double cutoff, double wanted_s
     cells[axis] =
         std::clamp(std::floor(widths[axis] * per_radius[axis] / plan.radius), 1.0, 0x1p24);
   }
+  // The longest lap is folded, so that a lap stays a cube, which best holds a droplet in one piece.
+  const std::array<double, 3> unfolded = cells;
   while (cells[0] * cells[1] * cells[2] > 2.0 * atoms + 64) {
-    const auto axis = static_cast<std::size_t>(std::ranges::max_element(cells) - cells.begin());
-    cells[axis] = std::floor(cells[axis] / 2);
-    folds[axis] *= 2;
+    const std::array laps = {cells[0] / per_radius.x, cells[1] / per_radius.y,
+                             cells[2] / per_radius.z};
+    const auto axis = static_cast<std::size_t>(std::ranges::max_element(laps) - laps.begin());
+    folds[axis] = std::ceil(1.1 * folds[axis]);
+    cells[axis] = std::max(1.0, std::floor(unfolded[axis] / folds[axis]));
   }
 
   const auto along = [&](std::size_t axis) {

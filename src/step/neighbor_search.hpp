@@ -1,9 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <utility>
 #include <vector>
 
-#include "core/integers.hpp"
+#include "step/tuning.hpp"
 
 namespace lockstep {
 
@@ -18,8 +19,9 @@ class NeighborSearch {
   /// fit, the build raises the flag `full_at`.
   virtual void rebuild(u32 elapsed) = 0;
 
-  /// Makes room after a build has raised that flag. Returns false if this variant cannot.
-  virtual bool grow(const kernel::Flags& flags) = 0;
+  /// Makes room after a build has raised that flag. If this variant cannot, or does not suit these
+  /// atoms, returns the tuning to go on with.
+  virtual std::optional<Tuning> grow(const kernel::Flags& flags) = 0;
 
   /// The ids of each listed pair of a replica, in both orders. This is for tests, and waits.
   virtual std::vector<std::pair<u32, u32>> listed_pairs(u32 replica) const = 0;

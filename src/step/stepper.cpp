@@ -34,8 +34,8 @@ void Stepper::use(const Tuning& tuning) {
 }
 
 void Stepper::make_room(const Outcome& outcome) {
-  if (outcome.full_here && !short_range_.search->grow(outcome.flags))
-    use(with_smaller_tiles(tuning()));
+  if (!outcome.full_here) return;
+  if (const std::optional<Tuning> instead = short_range_.search->grow(outcome.flags)) use(*instead);
 }
 
 void Stepper::set_dynamics(u32 replica, const Stage& stage) {

@@ -64,6 +64,8 @@ bool TileList::fits(const DeviceState& state, const Geometries& geometries, cons
 
 TileList::TileList(DeviceState& state, const Geometries& geometries, const Tuning& tuning)
     : state_(state),
+      tuning_(tuning),
+      uniform_halo_atoms_(most(geometries, &ListGeometry::longest_halo)),
       table_bytes_(static_cast<u32>(most(geometries, table_bytes_of))),
       most_halo_atoms_(most_halo_atoms(state.device.info(), geometries, tuning)),
       room_(first_room(state, geometries)),
@@ -84,14 +86,20 @@ void TileList::allocate() {
   build_.set_scratch(room_.halo_atoms * point_bytes + table_bytes_);
 }
 
-bool TileList::grow(const kernel::Flags& flags) {
-  if (flags.largest_halo > most_halo_atoms_) return false;
+std::optional<Tuning> TileList::grow(const kernel::Flags& flags) {
+  // Tiles are all of one volume. For a droplet or a slab, most would be empty and the rest
+  // overfull.
+  if (room_.tiles >= 64 && flags.largest_halo > 1.4 * uniform_halo_atoms_ + 50) {
+    tuning_.tile_atoms = 0;
+    return tuning_;
+  }
+  if (flags.largest_halo > most_halo_atoms_) return with_smaller_tiles(tuning_);
   if (flags.largest_halo > 0)
     room_.halo_atoms = std::min(flags.largest_halo + flags.largest_halo / 32, most_halo_atoms_);
   if (flags.longest_list > 0) room_.capacity = capacity_for(1.08 * flags.longest_list + 4);
-  if (!within_buffers(state_, room_)) return false;
+  if (!within_buffers(state_, room_)) return with_smaller_tiles(tuning_);
   allocate();
-  return true;
+  return std::nullopt;
 }
 
 void TileList::rebuild(u32 elapsed) {

@@ -18,7 +18,7 @@ class TileList final : public NeighborSearch {
   TileList(DeviceState& state, const std::vector<ListGeometry>& geometries, const Tuning& tuning);
 
   void rebuild(u32 elapsed) override;
-  bool grow(const kernel::Flags& flags) override;
+  std::optional<Tuning> grow(const kernel::Flags& flags) override;
   std::vector<std::pair<u32, u32>> listed_pairs(u32 replica) const override;
 
   /// Calls a kernel whose parameters begin with TILE_FORCES_PARAMETERS, a group for each tile.
@@ -33,6 +33,8 @@ class TileList final : public NeighborSearch {
   void allocate();
 
   DeviceState& state_;
+  Tuning tuning_;
+  double uniform_halo_atoms_;
   u32 table_bytes_;  ///< Of local memory that the build needs besides the halo's points.
   u32 most_halo_atoms_;
   kernel::TileRoom room_;

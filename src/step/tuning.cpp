@@ -7,7 +7,7 @@
 namespace lockstep {
 namespace {
 
-constexpr u32 smallest_tile = 24;
+constexpr u32 smallest_tile = 16;
 // Such tiles nearly always fit a team of 256.
 constexpr u32 usual_tile = 224;
 
@@ -39,15 +39,16 @@ Tuning default_tuning(const DeviceInfo& device, std::span<const Model* const> mo
     // A small system needs small tiles and several threads for each atom to fill a GPU.
     const u64 per_unit = divide_up<u64>(atoms, device.compute_units);
     // Every compute unit should get the same number of tiles.
-    const u64 tiles_per_unit = per_unit < 4 * smallest_tile
-                                   ? 1
+    const u64 tiles_per_unit = per_unit < 6 * smallest_tile
+                                   ? 2
                                    : std::max<u64>(3, divide_up<u64>(per_unit, usual_tile + 16));
     tuning.tile_atoms =
         tiles_per_unit > 8
             ? usual_tile
             : std::max(smallest_tile, static_cast<u32>(divide_up(per_unit, tiles_per_unit)));
-    if (tiles_per_unit == 1)
+    if (tiles_per_unit == 2)
       tuning.skin *= 1.4;  // A rebuild is then mostly the latency of its launches.
+    if (tiles_per_unit > 8) tuning.skin *= 0.85;
     tuning.threads_per_atom =
         static_cast<u32>(std::bit_floor(std::clamp<u64>(1024 / per_unit, 1, 8)));
   }

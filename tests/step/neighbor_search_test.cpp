@@ -137,6 +137,18 @@ TEST_P(NeighborList, GrowsInTheMiddleOfABatch) {
   EXPECT_EQ(stepper.search()->listed_pairs(0).size(), 500u * 499u);
 }
 
+TEST_P(NeighborList, LeavesTilesForADroplet) {
+  Model model =
+      test_model("nve", {"system.lattice.cells=[10, 10, 10]",
+                         "performance={tile_atoms: 30, threads_per_atom: 1, group_size: 64}"});
+  const Box vacuum = Box::orthogonal({900, 900, 900});
+  for (Atom& atom : model.system.atoms)
+    atom.position = vacuum.locate(model.system.box.wrapped(atom.position));
+  model.system.box = vacuum;
+  Domain domain;
+  EXPECT_EQ(Stepper(device(), std::array<const Model*, 1>{&model}, domain).tuning().tile_atoms, 0u);
+}
+
 TEST(ListGeometry, CellsGrowWithTheAtomsNotTheVolume) {
   EXPECT_LE(plan_list(Box::orthogonal({1e6, 1e6, 1e6}), 1000, 2.5, 0.5, 2).cells(), 2064u);
 }
