@@ -10,7 +10,10 @@ FUNCTION u64 row_offset(ListPart part, u32 replica, u32 row, u32 slice) {
 /* The tiled list has the same layout, with 32 rows to a slice and entries of 16 bits. This is where
    a row starts, in groups of four entries. Its groups are 32 apart. */
 FUNCTION u64 tile_row_offset(TileRoom room, u32 replica, u32 row) {
-  return ((u64)replica * room.rows + (row - row % 32u)) * (room.capacity / 4u) + row % 32u;
+  /* Adding row % 32 would be plainer, but compiles to a 5-bit integer, which Oclgrind gets wrong.
+   */
+  const u64 overall = (u64)replica * room.rows + row;
+  return (overall & ~(u64)31u) * (room.capacity / 4u - 1u) + overall;
 }
 
 FUNCTION u64 entry_offset(u32 entry, u32 slice) {

@@ -21,11 +21,11 @@ typedef struct WideSum {
   Force force;
   LongSum energy;
   TensorSum virial;
-  bool in_range;
+  u32 out_of_range;
 } WideSum;
 
 FUNCTION WideSum empty_wide_sum(void) {
-  const WideSum sum = {{0, 0, 0}, empty_sum(), empty_tensor(), true};
+  const WideSum sum = {{0, 0, 0}, empty_sum(), empty_tensor(), 0u};
   return sum;
 }
 
@@ -42,7 +42,7 @@ FUNCTION WideSum plus_wide_pair(WideSum sum, GLOBAL const Replica* replica, Pair
   const Vector f = {term.force_over_r * d.x, term.force_over_r * d.y, term.force_over_r * d.z};
   if (!(r2 > 0.0f && magnitude(f.x) < FORCE_LIMIT && magnitude(f.y) < FORCE_LIMIT &&
         magnitude(f.z) < FORCE_LIMIT)) {
-    sum.in_range = false;
+    sum.out_of_range = 1u;
     return sum;
   }
   sum.force.x += round_to_i64(f.x);
@@ -57,7 +57,7 @@ FUNCTION WideSum plus_wide_pair(WideSum sum, GLOBAL const Replica* replica, Pair
 
 FUNCTION void check_range(GLOBAL Replica* replica, WideSum sum, GLOBAL const FinePosition* atom,
                           u32 elapsed) {
-  if (sum.in_range) return;
+  if (!sum.out_of_range) return;
   atomic_lower(&replica->flags.fault_at, elapsed);
   atomic_lower(&replica->flags.crowded_atom, atom->id);
 }

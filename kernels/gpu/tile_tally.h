@@ -58,7 +58,7 @@ GROUP_KERNEL void tile_tally(TILE_FORCES_PARAMETERS, TALLY_PARAMETERS SCRATCH_PA
                    widened(quick.energy),
                    {widened(quick.xx), widened(quick.yy), widened(quick.zz), widened(quick.xy),
                     widened(quick.xz), widened(quick.yz)},
-                   true};
+                   0u};
     if (!(narrow_sum_is_exact(pass, quick.force.magnitudes) && quick.magnitudes < 0x1p61f)) {
       sum = wide_sum_of_row(TILE_FORCES_ARGUMENTS, scratch, row, true);
     }

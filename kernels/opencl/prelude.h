@@ -47,14 +47,13 @@ FUNCTION float square_root(float x) { return sqrt(x); }
 #endif
 
 #ifndef HALF_ARITHMETIC
-/* As in gpu/ptx.h, but with half precision only for storage, which every device has. */
-FUNCTION unsigned short half_bits(float x) {
-  ushort bits;
-  vstore_half_rte(x, 0, (__private half*)&bits);
-  return bits;
-}
+/* As in gpu/ptx.h, but the 16 bits are fixed point, which is no less exact for values under 8 and
+   needs nothing of the device. */
+FUNCTION unsigned short half_bits(float x) { return (unsigned short)convert_int_rte(x * 4096.0f); }
 
-FUNCTION float2 halves(u32 bits) { return vload_half2(0, (__private const half*)&bits); }
+FUNCTION float2 halves(u32 bits) {
+  return (float2)((float)(i32)(bits << 16), (float)(i32)(bits & 0xffff0000u)) * 0x1p-28f;
+}
 
 FUNCTION u32 half_excess(uint4 p, uint4 q) {
   const float2 x = halves(p.x) - halves(q.x);

@@ -22,9 +22,10 @@ constexpr double trial_seconds = 0.5;
 
 Pacer::Pacer(Device& device, std::span<const Model* const> models, Domain& domain)
     : device_(device),
+      fixed_(models.front()->performance),
       memory_(device.info(), models),
       stepper_(device, models, domain, memory_.start()),
-      tuner_(stepper_.tuning(), models.front()->performance, device.info(), memory_.settled()),
+      tuner_(stepper_.tuning(), fixed_, device.info(), memory_.settled()),
       batch_steps_(shortest_batch) {}
 
 std::vector<Sample> Pacer::advance(u64 most, u64 run_steps,
@@ -35,8 +36,14 @@ std::vector<Sample> Pacer::advance(u64 most, u64 run_steps,
   const u64 first = stepper_.step();
   const u64 replays = stepper_.replays();
   const Stopwatch stopwatch;
-  std::vector<Sample> samples =
-      stepper_.advance(static_cast<u32>(std::min<u64>(most, wanted)), sampled);
+  std::vector<Sample> samples;
+  try {
+    samples = stepper_.advance(static_cast<u32>(std::min<u64>(most, wanted)), sampled);
+  } catch (const ResourceError&) {
+    if (!tuner_.in_trial() || stepper_.tuning() == tuner_.best()) throw;
+    stepper_.retune(tuner_.best());  // The trial's list outgrew the device.
+    return advance(most, run_steps, sampled);
+  }
   const double seconds = stopwatch.seconds();
 
   const u64 steps = stepper_.step() - first;
@@ -45,6 +52,11 @@ std::vector<Sample> Pacer::advance(u64 most, u64 run_steps,
       std::max(rate * batch_seconds, std::min(ample_batch, rate * most_batch_seconds));
   batch_steps_ = static_cast<u32>(
       std::clamp<double>(fitting, shortest_batch, std::min(batch_steps_ * 3 / 2, longest_batch)));
+  // A system that has heated or cooled this much wants another skin.
+  if (tuner_.settled() && settled_interval_ > 0 &&
+      (interval > 2 * settled_interval_ || 2 * interval < settled_interval_)) {
+    tuner_ = Tuner(stepper_.tuning(), fixed_, device_.info(), true);
+  }
   if (tuning_ && !tuner_.settled() && stepper_.replays() == replays)
     tune(seconds, steps, run_steps);
   return samples;
@@ -71,7 +83,8 @@ void Pacer::tune(double seconds, u64 steps, u64 run_steps) {
       lost_seconds_ + expected < tuning_share * per_step * static_cast<double>(run_steps);
   const Tuning before = tuner_.best();
   const std::optional<Tuning> next = tuner_.timed(stepper_.tuning(), per_step, affordable);
-  if (tuner_.best() != before || tuner_.settled())
+  settled_interval_ = stepper_.rebuild_interval();
+  if (!stepper_.constrained() && (tuner_.best() != before || tuner_.settled()))
     memory_.remember(tuner_.best(), tuner_.settled());
   if (!next) return;
 

@@ -26,10 +26,12 @@ class Pacer {
   void tune(double seconds, u64 steps, u64 run_steps);
 
   Device& device_;
+  Performance fixed_;
   TuningMemory memory_;
   Stepper stepper_;
   Tuner tuner_;
   u32 batch_steps_;
+  u32 settled_interval_ = 0;  ///< Between rebuilds, when the tuner last looked.
   double lost_seconds_ = 0;
   double timed_seconds_ = 0;
   u64 timed_steps_ = 0;

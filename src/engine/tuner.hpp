@@ -17,6 +17,7 @@ class Tuner {
   Tuner(const Tuning& start, const Performance& fixed, const DeviceInfo& device, bool only_skin);
 
   const Tuning& best() const { return best_; }
+  bool in_trial() const { return trial_; }
   bool settled() const { return !trial_ && moves_.empty(); }
 
   /// Takes the time of a batch that ran with `current`, and may ask for another tuning. It starts a

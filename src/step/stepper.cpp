@@ -28,14 +28,18 @@ void Stepper::retune(const Tuning& tuning) {
 
 void Stepper::use(const Tuning& tuning) {
   const Tuning wanted = tuning;  // It may be the old list's, which must go first to leave room.
-  short_range_ = {};
+  short_range_ = {.tuning = wanted};
   short_range_ = make_short_range(state_, tally_, force_field_, wanted);
+  constrained_ = constrained_ || short_range_.tuning.skin != wanted.skin;
   schedule_.set_skin(short_range_.tuning.skin);
 }
 
 void Stepper::make_room(const Outcome& outcome) {
   if (!outcome.full_here) return;
-  if (const std::optional<Tuning> instead = short_range_.search->grow(outcome.flags)) use(*instead);
+  if (const std::optional<Tuning> instead = short_range_.search->grow(outcome.flags)) {
+    constrained_ = constrained_ || instead->tile_atoms == 0;
+    use(*instead);
+  }
 }
 
 void Stepper::set_dynamics(u32 replica, const Stage& stage) {
@@ -144,6 +148,7 @@ std::vector<Sample> Stepper::advance(u32 steps, const std::function<bool(u64)>& 
     std::string fault;
     steps = batch.steps;
     if (flags.full_at == first) {
+      restore_snapshot();  // First, so that the state is whole even if there is no more room.
       make_room(outcome);
     } else if (flags.stale_at == first) {
       schedule_.failed(batch.list_ages[first]);

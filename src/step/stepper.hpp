@@ -31,6 +31,8 @@ class Stepper {
   const DeviceState& state() const { return state_; }
   const NeighborSearch* search() const { return short_range_.search.get(); }
   const Tuning& tuning() const { return short_range_.tuning; }
+  /// Whether a narrow box or uneven atoms have overruled a tuning.
+  bool constrained() const { return constrained_; }
   u32 rebuild_interval() const { return schedule_.interval(); }
   u64 replays() const { return replays_; }
 
@@ -92,6 +94,7 @@ class Stepper {
   std::vector<double> timesteps_ = std::vector<double>(state_.replica_count());
   u64 step_ = 0;
   u64 replays_ = 0;
+  bool constrained_ = false;
 };
 
 }  // namespace lockstep

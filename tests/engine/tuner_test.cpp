@@ -67,6 +67,14 @@ TEST(TuningMemory, KeepsAChoiceForTheSameWorkOnTheSameDevice) {
   EXPECT_EQ(memory_for({"performance.skin=0.25"}).start().skin, 0.25);
 }
 
+TEST(TuningMemory, IsNotOfferedASkinThatTheBoxForced) {
+  for (const bool narrow : {false, true}) {
+    const Model model = test_model("nve", {narrow ? "system.lattice.cells=[3, 6, 6]" : "seed=1"});
+    Domain domain;
+    EXPECT_EQ(Stepper(cpu(), std::array{&model}, domain).constrained(), narrow);
+  }
+}
+
 class Retuning : public OnEachDevice {};
 RUN_ON_EACH_DEVICE(Retuning);
 
