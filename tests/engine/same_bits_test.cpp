@@ -45,9 +45,22 @@ TEST_P(SameBits, ForATriclinicMixture) { expect_golden(device(), "mixture"); }
 TEST_P(SameBits, WithACutoffOfHalfTheBox) { expect_golden(device(), "tight"); }
 
 TEST_P(SameBits, WithAndWithoutAListOverTenThousandHotSteps) {
-  EXPECT_GT(expect_golden(device(), "hot").replays, 0u)
-      << "the deck should outrun some of its lists";
+  expect_golden(device(), "hot");
   expect_golden(device(), "hot", {"performance.neighbor_list=false"});
+}
+
+// A run's batches follow the clock, so whether it replays is chance. This one batch must.
+TEST_P(SameBits, AfterAStaleListIsReplayed) {
+  const Model model = test_model("hot", {"performance.skin=0.05"});
+  Domain domain;
+  Stepper stepper(device(), std::array{&model}, domain);
+  stepper.set_dynamics(0, model.stages[0]);
+  advance_to(stepper, 100);
+  EXPECT_GT(stepper.replays(), 0u);
+  EXPECT_EQ(
+      hexadecimal(state_hash(stepper.state().download().front(), 100, model.seed)),
+      run_model(cpu(), test_model("hot", {"run.0.steps=100", "performance.neighbor_list=false"}))
+          .hash);
 }
 
 TEST_P(SameBits, WithNoListForSeveralSpeciesAndEntries) {
