@@ -1,5 +1,5 @@
 # The Lennard-Jones liquid at T = 0.85 and density 0.776, as in NIST's Standard Reference Simulation
-# Website. Over the last stage, expect a potential energy of -5.512 per atom and a pressure of 0.007.
+# Website. Over the last stage, expect a potential energy of -5.512 per atom and a pressure near zero.
 units: lj
 
 system:
@@ -15,15 +15,15 @@ forces:
 
 run:
   - name: melt
-    steps: 2000
-    timestep: 0.005
+    steps: 4000
+    timestep: 0.0025
     thermostat: {type: langevin, temperature: 2.0, tau: 0.5}
   - name: settle
-    steps: 8000
+    steps: 16000
     thermostat: &bath {type: langevin, temperature: 0.85, tau: 0.5}
   - name: measure
-    steps: 400000
+    steps: 800000
     thermostat: *bath
 
 output:
-  thermo: {every: 100}
+  thermo: {every: 200}

@@ -34,7 +34,6 @@ Record run_model(Device& device, const Model& model) {
   for (const Thermo& row : record.rows)
     record.csv += thermo_line(model.output.thermo.value_or(ThermoOutput{}), row);
   record.hash = hexadecimal(simulation.hash());
-  record.replays = simulation.stepper().replays();
   return record;
 }
 

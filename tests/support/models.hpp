@@ -21,7 +21,6 @@ struct Record {
   std::string hash;
   std::string csv;
   std::vector<Thermo> rows;
-  u64 replays = 0;
 };
 
 Record run_model(Device& device, const Model& model);
