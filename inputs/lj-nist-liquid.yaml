@@ -1,5 +1,6 @@
 # The Lennard-Jones liquid at T = 0.85 and density 0.776, as in NIST's Standard Reference Simulation
-# Website. Over the last stage, expect a potential energy of -5.512 per atom and a pressure near zero.
+# Website. Over the last stage, expect a potential energy of -5.512 per atom and a pressure of
+# 0.000(4). NIST's Monte Carlo gives 0.007, since it also feels the step in the energy at the cutoff.
 units: lj
 
 system:

@@ -1,6 +1,7 @@
 // The back ends give the same bits, so the CPU stands for all of them here.
 #include <fmt/core.h>
 
+#include <map>
 #include <numeric>
 
 #include "support/devices.hpp"
@@ -14,19 +15,45 @@ struct Estimate {
   double error = 0;
 };
 
-/// From 20 blocks of the rows of one stage.
+/// From 20 blocks of the rows of one stage, which may have unequal weights.
 template <class Value>
-Estimate block_average(std::vector<Thermo> rows, const std::string& stage, Value value) {
+Estimate block_average(
+    std::vector<Thermo> rows, const std::string& stage, Value value,
+    const std::function<double(const Thermo&)>& weight = [](const Thermo&) { return 1; }) {
   constexpr std::size_t blocks = 20;
   std::erase_if(rows, [&](const Thermo& row) { return row.stage != stage; });
   const std::size_t length = rows.size() / blocks;
   std::vector<double> means(blocks);
-  for (std::size_t i = 0; i < blocks * length; ++i)
-    means[i / length] += value(rows[i]) / static_cast<double>(length);
+  for (std::size_t block = 0; block < blocks; ++block) {
+    double weights = 0;
+    for (const Thermo& row : std::span(rows).subspan(block * length, length)) {
+      means[block] += weight(row) * value(row);
+      weights += weight(row);
+    }
+    means[block] /= weights;
+  }
   const double mean = std::accumulate(means.begin(), means.end(), 0.0) / blocks;
   double variance = 0;
   for (const double block : means) variance += (block - mean) * (block - mean) / (blocks - 1);
   return {mean, std::sqrt(variance / blocks)};
+}
+
+/// In a cube.
+int pairs_within(double radius, const System& system) {
+  const double reach = radius / system.box.widths().x * 0x1p64;
+  int pairs = 0;
+  for (std::size_t i = 0; i < system.atoms.size(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      double distance2 = 0;
+      for (std::size_t axis = 0; axis < 3; ++axis) {
+        const auto d = static_cast<double>(static_cast<i64>(
+            system.atoms[i].position.fraction[axis] - system.atoms[j].position.fraction[axis]));
+        distance2 += d * d;
+      }
+      pairs += distance2 < reach * reach ? 1 : 0;
+    }
+  }
+  return pairs;
 }
 
 TEST(Nve, DriftsLessThanTheTargetInAHundredThousandSteps) {
@@ -85,14 +112,31 @@ TEST(Nve, AFreeAtomCountsItsImagesAndCreepsExactly) {
 }
 
 // NIST Standard Reference Simulation Website, Lennard-Jones Monte Carlo at T = 0.85, density 0.776.
+// Monte Carlo feels the step in the energy at the cutoff, and forces do not. So each sample is
+// weighted by the Boltzmann factor of that step for all its pairs, which adds 0.007 to the
+// pressure.
 TEST(Langevin, GivesNistsEnergyAndPressure) {
+  struct Recorder : Observer {
+    void thermo(const Thermo& row) override { rows.push_back(row); }
+    void frame(PendingFrame&& pending) override {
+      const Frame taken = pending();
+      pairs[taken.step] = pairs_within(3, taken.system);
+    }
+    std::vector<Thermo> rows;
+    std::map<u64, int> pairs;
+  } run;
   const Model model =
-      read_deck(source_path("inputs/lj-nist-liquid.yaml"), {"output.trajectory=false"}).model;
-  const std::vector<Thermo> rows = run_model(cpu(), model).rows;
-  const Estimate energy =
-      block_average(rows, "measure", [](const Thermo& row) { return row.potential / 500; });
-  const Estimate pressure =
-      block_average(rows, "measure", [](const Thermo& row) { return trace(row.pressure) / 3; });
+      read_deck(source_path("inputs/lj-nist-liquid.yaml"), {"output.trajectory.every=200"}).model;
+  Simulation(cpu(), model).run(run);
+
+  const double step_at_cutoff = 4 * (std::pow(3, -12) - std::pow(3, -6));
+  const auto weight = [&](const Thermo& row) {
+    return std::exp(-step_at_cutoff * (run.pairs.at(row.step) - run.pairs.rbegin()->second) / 0.85);
+  };
+  const Estimate energy = block_average(
+      run.rows, "measure", [](const Thermo& row) { return row.potential / 500; }, weight);
+  const Estimate pressure = block_average(
+      run.rows, "measure", [](const Thermo& row) { return trace(row.pressure) / 3; }, weight);
   fmt::print("U = {:.4f} +- {:.4f}, p = {:.4f} +- {:.4f}\n", energy.mean, energy.error,
              pressure.mean, pressure.error);
   EXPECT_LT(energy.error, 1e-3);
