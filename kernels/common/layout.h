@@ -78,14 +78,15 @@ typedef struct CellGrid {
    the cells within reach on either side of it. */
 typedef struct TileAxis {
   u32 tiles, cells, margin;
+  float half_width; /* of the box around a tile, along this Cartesian axis, in the unit of `cell` */
 } TileAxis;
 
 typedef struct TileGrid {
   TileAxis x, y, z;
-  Triangle
-      cell; /* length per cell, in a unit that makes the most of half precision, as is all below */
+  /* Length per cell, in a unit that makes the most of half precision, as is all below. */
+  Triangle cell;
   /* Two atoms are listed within the root of the sum of their shares. An atom's share is slack +
- (cutoff + allowance_factor * its allowance)^2 / 2. All three leave room for rounding. */
+     (cutoff + allowance_factor * its allowance)^2 / 2. All three leave room for rounding. */
   float cutoff, allowance_factor, slack;
 } TileGrid;
 
@@ -217,16 +218,17 @@ typedef struct TileRoom {
   u32 rows;       /* a multiple of 32 */
   u32 capacity;   /* entries per row; a multiple of 4 */
   u32 halo_atoms; /* per tile */
+  u32 candidates; /* per tile: the atoms of the cells within reach, or 0 if all of them are kept */
 } TileRoom;
 
 /* What the tiled list's build keeps in local memory for each row of cells along x in a halo. Slots
    run on past the row's ends, where they stand for its periodic images. */
 typedef struct ALIGNED(16) HaloRow {
-  u32 first_index; /* in the halo */
+  u32 first_index; /* among the candidates */
   u32 first_atom;  /* of the tile's own */
   i32 first_slot;  /* from `begin` */
   u32 begin, end;  /* the slots of the whole row */
   u32 first_cell;
-  u32 atoms;   /* in the halo */
+  u32 atoms;   /* that are candidates */
   u32 y_and_z; /* which row of the halo it is, 16 bits each */
 } HaloRow;

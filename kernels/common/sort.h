@@ -1,8 +1,10 @@
 /* A counting sort of the atoms by cell. The order within a cell is whatever the threads make it,
    and no result depends on it. */
 
+STARTS_EARLY(count_cells)
 KERNEL void count_cells(WORK_ITEM GLOBAL const Replica* replicas, GLOBAL const Position* positions,
                         GLOBAL u32* cell_counts, GLOBAL u32* ranks) {
+  await_earlier_launches();
   GLOBAL const Replica* replica = replicas + REPLICA;
   if (ITEM >= replica->atoms) return;
   const u32 slot = replica->first_slot + ITEM;
@@ -10,11 +12,13 @@ KERNEL void count_cells(WORK_ITEM GLOBAL const Replica* replicas, GLOBAL const P
       atomic_next(cell_counts + replica->first_cell + cell_of(replica->grid, positions[slot]));
 }
 
+STARTS_EARLY(sort_atoms)
 KERNEL void sort_atoms(WORK_ITEM IN(Replica, replicas), IN(u32, cell_starts), IN(u32, ranks),
                        IN(Position, positions), IN(FinePosition, fine_positions),
                        IN(Velocity, velocities), IN(Image, images), OUT(Position, sorted_positions),
                        OUT(FinePosition, sorted_fine_positions), OUT(Velocity, sorted_velocities),
                        OUT(Image, sorted_images), OUT(Anchor, anchors)) {
+  await_earlier_launches();
   GLOBAL const Replica* replica = replicas + REPLICA;
   if (ITEM >= replica->atoms) return;
   const u32 slot = replica->first_slot + ITEM;

@@ -9,6 +9,9 @@ FUNCTION float float_from_bits(u32 bits) { return std::bit_cast<float>(bits); }
 FUNCTION float magnitude(float x) { return __builtin_fabsf(x); }
 FUNCTION i64 round_to_i64(float x) { return __builtin_llrintf(x); }
 
+#define STARTS_EARLY(kernel)
+FUNCTION void await_earlier_launches() {}
+
 FUNCTION u32 atomic_next(u32* address) {
   return std::atomic_ref(*address).fetch_add(1u, std::memory_order_relaxed);
 }

@@ -23,6 +23,16 @@ typedef long long i64;
 #define SCRATCH_PARAMETER
 #define SCRATCH_DECLARATION extern __shared__ uint4 scratch[]
 
+/* A kernel that is named here may start before the one ahead of it has ended, which hides the time
+   of its launch. It must call await_earlier_launches before it touches global memory. */
+#if __CUDA_ARCH__ >= 900
+#define STARTS_EARLY(kernel) extern "C" __device__ u32 kernel##_starts_early = 1u;
+FUNCTION void await_earlier_launches() { asm volatile("griddepcontrol.wait;" ::: "memory"); }
+#else
+#define STARTS_EARLY(kernel)
+FUNCTION void await_earlier_launches() {}
+#endif
+
 #define HALF_ARITHMETIC
 #include "gpu/ptx.h"
 

@@ -93,14 +93,25 @@ FUNCTION void report_halo(GLOBAL Replica* replica, u32 halo_atoms, u32 elapsed) 
   atomic_raise(&replica->flags.largest_halo, halo_atoms);
 }
 
+STARTS_EARLY(build_tiles)
 GROUP_KERNEL void build_tiles(BUILD_TILES_PARAMETERS SCRATCH_PARAMETER) {
   SCRATCH_DECLARATION;
   SHARED u32 scan_space[GROUP_SIZE];
+  await_earlier_launches();
   GLOBAL Replica* replica = replicas + REPLICA;
   const Halo halo = halo_of(replica, GROUP, room, scratch);
   if (GROUP >= halo.tiling.x.tiles * halo.tiling.y.tiles * halo.tiling.z.tiles) return;
 
   Tile tile = count_halo(halo, replica, cell_starts, scan_space);
+  const bool trimmed = room.candidates > 0u;
+  if (trimmed && tile.atoms > 0u) {
+    /* The room for candidates grows in proportion to that for the halo. */
+    const float excess = (float)tile.halo_atoms / (float)room.candidates * 1.001f;
+    tile.halo_atoms =
+        tile.halo_atoms > room.candidates
+            ? (u32)(excess * (float)room.halo_atoms) + 1u
+            : trim_halo(halo, tile.halo_atoms, replica->most_allowance, anchors, scan_space);
+  }
   if (tile.atoms > 0u && tile.halo_atoms > room.halo_atoms) {
     if (MEMBER == 0u) report_halo(replica, tile.halo_atoms, elapsed);
     tile.atoms = 0u;
@@ -108,14 +119,15 @@ GROUP_KERNEL void build_tiles(BUILD_TILES_PARAMETERS SCRATCH_PARAMETER) {
   const u64 number = (u64)REPLICA * room.tiles + GROUP;
   if (MEMBER == 0u) tiles[number] = tile;
   if (tile.atoms == 0u) return;
-  fill_halo(halo, cell_starts, anchors, halo_slots + number * room.halo_atoms);
+  fill_halo(halo, trimmed, cell_starts, anchors, halo_slots + number * room.halo_atoms);
 
   for (u32 atom = MEMBER; atom < tile.atoms; atom += GROUP_SIZE) {
     const u32 row_number = find_row(halo, atom);
     const HaloRow row = halo.rows[row_number];
     const u32 self =
         halo.starts[row_number * (halo.nx + 1u) + halo.tiling.x.margin] + atom - row.first_atom;
-    const u32 slot = row.begin + (u32)row.first_slot + self - row.first_index;
+    const u32 slot =
+        cell_starts[row.first_cell + (u32)halo.x + halo.tiling.x.margin] + atom - row.first_atom;
 
     u32 words[MOST_WORDS + 3u];
     const Anchor anchor = anchors[slot];

@@ -1,15 +1,17 @@
 /* Laying out a tile's halo in local memory: its rows of cells one after another, and each atom as a
- point in the tile's own Cartesian frame, in half precision, which is enough to choose neighbours.
- In a small box an atom may be there once for each image.
- */
+   point in the tile's own Cartesian frame, in half precision, which is enough to choose neighbours.
+   The atoms of those cells are candidates. A third of them are out of the tile's reach, and are
+   trimmed off where local memory is short. In a small box an atom may be there once for each
+   image. */
 
 typedef struct Halo {
   CellGrid grid;
   TileGrid tiling;
   i32 x, y, z;    /* its first cell, which may be before the box's */
   u32 nx, ny, nz; /* its cells */
-  LOCAL uint4*
-      points; /* two in each: x, y, z and the share, with the first point's in the low halves */
+  /* Two in each: x, y, z and the share, with the first point's in the low halves. */
+  LOCAL uint4* points;
+  LOCAL unsigned short* kept; /* how many of the candidates before each are points */
   LOCAL HaloRow* rows;
   LOCAL unsigned short* starts; /* the first point of each cell; a row has nx + 1 */
 } Halo;
@@ -28,7 +30,8 @@ FUNCTION Halo halo_of(GLOBAL const Replica* replica, u32 tile, TileRoom room,
   halo.ny = tiling.y.cells + 2u * tiling.y.margin;
   halo.nz = tiling.z.cells + 2u * tiling.z.margin;
   halo.points = scratch;
-  halo.rows = (LOCAL HaloRow*)(scratch + room.halo_atoms / 2u + 2u);
+  halo.kept = (LOCAL unsigned short*)(scratch + room.halo_atoms / 2u + 2u);
+  halo.rows = (LOCAL HaloRow*)(scratch + room.halo_atoms / 2u + room.candidates / 8u + 3u);
   halo.starts = (LOCAL unsigned short*)(halo.rows + halo.ny * halo.nz);
   return halo;
 }
@@ -46,8 +49,8 @@ FUNCTION i32 atoms_before(GLOBAL const u32* cell_starts, CellAxis axis, HaloRow 
   return (i32)(start - row.begin) + laps * (i32)(row.end - row.begin);
 }
 
-/* Fills in the rows, and counts. A tile's rows in the list start after those of all atoms in
-   earlier tiles, with up to 32 to spare for each tile, so that they start a slice. */
+/* Fills in the rows, and counts the candidates. A tile's rows in the list start after those of all
+   atoms in earlier tiles, with up to 32 to spare for each tile, so that they start a slice. */
 FUNCTION Tile count_halo(Halo halo, GLOBAL const Replica* replica, GLOBAL const u32* cell_starts,
                          LOCAL u32* scan_space) {
   const CellGrid grid = halo.grid;
@@ -110,42 +113,107 @@ FUNCTION float centered(u64 place, i32 cell, u32 cells) {
   return fma((float)(u32)place, 0x1p-32f, (float)cell - 0.5f * (float)cells);
 }
 
-FUNCTION void store_point(Halo halo, HaloRow row, u32 index, i32 laps, Anchor anchor) {
+typedef struct Candidate {
+  u32 slot;
+  Vector point;
+  float share;
+} Candidate;
+
+FUNCTION float share_of(Halo halo, float allowance) {
+  const float reach = fma(allowance, halo.tiling.allowance_factor, halo.tiling.cutoff);
+  return fma(0.5f * reach, reach, halo.tiling.slack);
+}
+
+FUNCTION Candidate candidate_of(Halo halo, HaloRow row, u32 k, GLOBAL const Anchor* anchors) {
+  const i32 length = (i32)(row.end - row.begin);
+  const i32 place = row.first_slot + (i32)k;
+  const i32 laps = place < 0 ? -1 : place >= length ? 1 : 0;
+  const u32 slot = row.begin + (u32)(place - laps * length);
+  const Anchor anchor = anchors[slot];
   const u64 x = place_in_lap(halo.grid.x, anchor.x);
   const Vector cells = {
       centered(x, (i32)(x >> 32) + laps * (i32)halo.grid.x.cells - halo.x, halo.nx),
       centered(place_in_lap(halo.grid.y, anchor.y), (i32)(row.y_and_z & 0xffffu), halo.ny),
       centered(place_in_lap(halo.grid.z, anchor.z), (i32)(row.y_and_z >> 16), halo.nz)};
-  const Vector point = transform(halo.tiling.cell, TILTED, cells);
-  const float reach = fma(anchor.allowance, halo.tiling.allowance_factor, halo.tiling.cutoff);
-  LOCAL unsigned short* parts = (LOCAL unsigned short*)(halo.points + index / 2u) + index % 2u;
-  parts[0] = half_bits(point.x);
-  parts[2] = half_bits(point.y);
-  parts[4] = half_bits(point.z);
-  parts[6] = half_bits(fma(0.5f * reach, reach, halo.tiling.slack));
+  const Candidate candidate = {slot, transform(halo.tiling.cell, TILTED, cells),
+                               share_of(halo, anchor.allowance)};
+  return candidate;
 }
 
-/* The threads that fill one row together. */
+/* Whether an atom anywhere in the box around the tile could list it. The slack in the shares covers
+   far more rounding than there is here. */
+FUNCTION bool within_reach(Halo halo, Candidate candidate, float most_share) {
+  const Vector gap = {fmax(magnitude(candidate.point.x) - halo.tiling.x.half_width, 0.0f),
+                      fmax(magnitude(candidate.point.y) - halo.tiling.y.half_width, 0.0f),
+                      fmax(magnitude(candidate.point.z) - halo.tiling.z.half_width, 0.0f)};
+  return norm2(gap) < candidate.share + most_share;
+}
+
+/* The threads that go along one row together. */
 #define CREW (GROUP_SIZE < 32 ? GROUP_SIZE : 32u)
 
-FUNCTION void fill_halo(Halo halo, GLOBAL const u32* cell_starts, GLOBAL const Anchor* anchors,
-                        GLOBAL u32* slots) {
+/* Sets `kept`, up to and with the entry after the last candidate, and returns that one. */
+FUNCTION u32 trim_halo(Halo halo, u32 candidates, float most_allowance,
+                       GLOBAL const Anchor* anchors, LOCAL u32* scan_space) {
+  const float most_share = share_of(halo, most_allowance);
   for (u32 number = MEMBER / CREW; number < halo.ny * halo.nz; number += GROUP_SIZE / CREW) {
     const HaloRow row = halo.rows[number];
-    const i32 length = (i32)(row.end - row.begin);
 #pragma unroll 1
     for (u32 k = MEMBER % CREW; k < row.atoms; k += CREW) {
-      const i32 place = row.first_slot + (i32)k;
-      const i32 laps = place < 0 ? -1 : place >= length ? 1 : 0;
-      const u32 slot = row.begin + (u32)(place - laps * length);
-      store_point(halo, row, row.first_index + k, laps, anchors[slot]);
-      slots[row.first_index + k] = slot;
+      halo.kept[row.first_index + k] =
+          within_reach(halo, candidate_of(halo, row, k, anchors), most_share) ? 1u : 0u;
+    }
+  }
+  group_barrier();
+
+  /* Runs of an odd length fall on different banks. */
+  const u32 run = (candidates / GROUP_SIZE + 1u) | 1u;
+  const u32 first = MEMBER * run;
+  const u32 end = min(first + run, candidates);
+  u32 count = 0u;
+  for (u32 k = first; k < end; ++k) count += halo.kept[k];
+  const GroupScan scan = scan_group(scan_space, count);
+  count = scan.before;
+  for (u32 k = first; k < end; ++k) {
+    const u32 own = halo.kept[k];
+    halo.kept[k] = (unsigned short)count;
+    count += own;
+  }
+  if (MEMBER == 0u) halo.kept[candidates] = (unsigned short)scan.total;
+  group_barrier();
+  return scan.total;
+}
+
+FUNCTION void store_point(Halo halo, u32 index, Candidate candidate) {
+  LOCAL unsigned short* parts = (LOCAL unsigned short*)(halo.points + index / 2u) + index % 2u;
+  parts[0] = half_bits(candidate.point.x);
+  parts[2] = half_bits(candidate.point.y);
+  parts[4] = half_bits(candidate.point.z);
+  parts[6] = half_bits(candidate.share);
+}
+
+FUNCTION u32 points_before(Halo halo, bool trimmed, u32 candidate) {
+  return trimmed ? halo.kept[candidate] : candidate;
+}
+
+FUNCTION void fill_halo(Halo halo, bool trimmed, GLOBAL const u32* cell_starts,
+                        GLOBAL const Anchor* anchors, GLOBAL u32* slots) {
+  for (u32 number = MEMBER / CREW; number < halo.ny * halo.nz; number += GROUP_SIZE / CREW) {
+    const HaloRow row = halo.rows[number];
+
+#pragma unroll 1
+    for (u32 k = MEMBER % CREW; k < row.atoms; k += CREW) {
+      const u32 index = points_before(halo, trimmed, row.first_index + k);
+      if (points_before(halo, trimmed, row.first_index + k + 1u) == index) continue;
+      const Candidate candidate = candidate_of(halo, row, k, anchors);
+      store_point(halo, index, candidate);
+      slots[index] = candidate.slot;
     }
 #pragma unroll 1
     for (u32 cell = MEMBER % CREW; cell <= halo.nx; cell += CREW) {
       const i32 before = atoms_before(cell_starts, halo.grid.x, row, halo.x + (i32)cell);
-      halo.starts[number * (halo.nx + 1u) + cell] =
-          (unsigned short)(row.first_index + (u32)(before - row.first_slot));
+      halo.starts[number * (halo.nx + 1u) + cell] = (unsigned short)points_before(
+          halo, trimmed, row.first_index + (u32)(before - row.first_slot));
     }
   }
   group_barrier();

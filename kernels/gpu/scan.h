@@ -1,8 +1,10 @@
 /* The prefix sum over cells. A group is a block of cells. The file that includes this one supplies
    scan_group, which gives each member the sum of the values of the members before it. */
 
+STARTS_EARLY(sum_blocks)
 GROUP_KERNEL void sum_blocks(SCAN_PARAMETERS) {
   SHARED u32 scratch[GROUP_SIZE];
+  await_earlier_launches();
   GLOBAL const u32* counts = cell_counts + (u64)REPLICA * cells;
   const u32 end = min(cells, (GROUP + 1u) * block_cells);
   u32 sum = 0u;
@@ -11,8 +13,10 @@ GROUP_KERNEL void sum_blocks(SCAN_PARAMETERS) {
   if (MEMBER == 0u) block_sums[REPLICA * blocks + GROUP] = scan.total;
 }
 
+STARTS_EARLY(scan_cells)
 GROUP_KERNEL void scan_cells(SCAN_PARAMETERS) {
   SHARED u32 scratch[GROUP_SIZE];
+  await_earlier_launches();
   GLOBAL u32* counts = cell_counts + (u64)REPLICA * cells;
   GLOBAL u32* starts = cell_starts + (u64)REPLICA * cells;
   u32 earlier = MEMBER == 0u ? REPLICA * slots : 0u;

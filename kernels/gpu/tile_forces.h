@@ -102,8 +102,10 @@ FUNCTION WideSum wide_sum_of_row(TILE_FORCES_PARAMETERS, LOCAL const uint4* halo
   return sum;
 }
 
+STARTS_EARLY(tile_forces)
 GROUP_KERNEL void tile_forces(TILE_FORCES_PARAMETERS SCRATCH_PARAMETER) {
   SCRATCH_DECLARATION;
+  await_earlier_launches();
   pass = specialized(pass);
   const Tile tile = tiles[REPLICA * room.tiles + GROUP];
   if (tile.atoms == 0u) return;
@@ -128,9 +130,9 @@ GROUP_KERNEL void tile_forces(TILE_FORCES_PARAMETERS SCRATCH_PARAMETER) {
 #if THREADS_PER_ATOM > 1
     LOCAL NarrowSum* shares = (LOCAL NarrowSum*)(scratch + room.halo_atoms);
     if (first > 0u) group_barrier();
-    shares[MEMBER] = sum;
+    if (team > 0u) shares[MEMBER - TEAM_SIZE] = sum;
     group_barrier();
-    for (u32 other = 1u; team == 0u && other < THREADS_PER_ATOM; ++other)
+    for (u32 other = 0u; team == 0u && other < THREADS_PER_ATOM - 1u; ++other)
       sum = merged(sum, shares[MEMBER + other * TEAM_SIZE]);
 #endif
 

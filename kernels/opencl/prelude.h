@@ -26,6 +26,9 @@ typedef long i64;
 #define SCRATCH_PARAMETER , __local uint4* scratch
 #define SCRATCH_DECLARATION
 
+#define STARTS_EARLY(kernel)
+FUNCTION void await_earlier_launches(void) {}
+
 FUNCTION uint2 make_uint2(u32 x, u32 y) { return (uint2)(x, y); }
 FUNCTION uint4 make_uint4(u32 x, u32 y, u32 z, u32 w) { return (uint4)(x, y, z, w); }
 

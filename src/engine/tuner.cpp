@@ -38,7 +38,8 @@ Tuner::Tuner(const Tuning& start, const Performance& fixed, const DeviceInfo& de
       };
     };
     moves_ = {
-        changing(&Tuning::tile_atoms, [](u32 atoms) { return std::min(2 * atoms, 896u); }),
+        changing(&Tuning::tile_atoms,
+                 [](u32 atoms) { return std::min(divide_up(3 * atoms, 2u), 896u); }),
         changing(&Tuning::tile_atoms, [](u32 atoms) { return atoms < 24 ? atoms : atoms * 2 / 3; }),
         changing(&Tuning::tile_atoms, [](u32 atoms) { return atoms == 0 ? 224 : 0; }),
         changing(&Tuning::threads_per_atom, [](u32 threads) { return std::min(2 * threads, 32u); }),

@@ -41,7 +41,8 @@ DeviceState::DeviceState(Device& owner, std::span<const Model* const> models, bo
       spare(owner, now.positions.size()),
       anchors(owner, now.positions.size()),
       forces(owner, now.positions.size()),
-      energies(owner, now.positions.size()) {
+      energies(owner, now.positions.size()),
+      split_(split) {
   for (const Model* model : models) {
     if (model->system.atoms.size() != system_atoms || model->system.species != species ||
         model->units.name != units.name) {
@@ -117,7 +118,7 @@ struct DeviceState::HostArrays {
 };
 
 std::function<std::vector<System>()> DeviceState::fetch_atoms() const {
-  if (atoms != system_atoms) throw std::logic_error("a rank holds only a part of the atoms");
+  if (split_) throw std::logic_error("a rank holds only a part of the atoms");
   if (fetched_.use_count() != 1) fetched_ = std::make_shared<HostArrays>();
   std::atomic_thread_fence(
       std::memory_order_acquire);  // Its last reader may have been another thread.

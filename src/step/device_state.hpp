@@ -82,6 +82,8 @@ class DeviceState {
 
  private:
   struct HostArrays;
+
+  bool split_;
   /// Kept from one frame to the next, because touching fresh memory costs more than the transfer.
   mutable std::shared_ptr<HostArrays> fetched_;
 };

@@ -18,6 +18,7 @@ struct ListGeometry {
   double most_allowance = 0;
   double longest_row = 0;   ///< A guess, for a uniform fluid.
   double longest_halo = 0;  ///< Likewise.
+  double trimmed_halo = 0;  ///< Likewise, with only the atoms of its cells that are within reach.
   double tile_atoms = 0;    ///< On average.
   kernel::CellGrid grid{};
   kernel::TileGrid tiling{};

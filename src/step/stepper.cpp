@@ -145,19 +145,18 @@ std::vector<Sample> Stepper::advance(u32 steps, const std::function<bool(u64)>& 
 
     // A fault is pinned down in a batch of its own, so that every device names the same step and
     // atom.
+    const bool full = flags.full_at == first;
     std::string fault;
     steps = batch.steps;
-    if (flags.full_at == first) {
-      restore_snapshot();  // First, so that the state is whole even if there is no more room.
-      make_room(outcome);
-    } else if (flags.stale_at == first) {
+    if (!full && flags.stale_at == first) {
       schedule_.failed(batch.list_ages[first]);
-    } else if (batch.steps > 1) {
+    } else if (!full && batch.steps > 1) {
       steps = first - 1;
-    } else {
+    } else if (!full) {
       fault = describe(outcome, step_ + 1);
     }
-    restore_snapshot();
+    restore_snapshot();  // First, so that the state is whole even if there is no more room.
+    if (full) make_room(outcome);
     refresh_forces();
     if (!fault.empty()) throw InstabilityError(fault);
   }

@@ -6,7 +6,7 @@ namespace lockstep {
 
 TileForces::TileForces(DeviceState& state, const Tally& tally, const ForceField& force_field,
                        const TileList& list, const Tuning& tuning)
-    : PairForces(state, tally, force_field), list_(list), teams_(tuning.threads_per_atom > 1) {
+    : PairForces(state, tally, force_field), list_(list), teams_(tuning.threads_per_atom) {
   for (const PairEntry& entry : force_field.entries) {
     const auto program_for = [&](u32 size) {
       return tile_program(pair_form(entry, state.boxes), tuning.threads_per_atom, size);
@@ -23,8 +23,7 @@ void TileForces::launch(const Buffer<kernel::PairRow>& table, kernel::PairPass p
     list_.launch(tallies_[pass.entry], 0, table, pass, tally_.stripes(), state_.energies);
   } else {
     auto& forces = forces_[pass.entry];
-    list_.launch(forces, teams_ ? forces.group_size() * sizeof(kernel::host::NarrowSum) : 0, table,
-                 pass);
+    list_.launch(forces, team_bytes(forces.group_size(), teams_), table, pass);
   }
 }
 

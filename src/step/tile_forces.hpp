@@ -15,7 +15,7 @@ class TileForces final : public PairForces {
   void launch(const Buffer<kernel::PairRow>& table, kernel::PairPass pass) override;
 
   const TileList& list_;
-  bool teams_;
+  u32 teams_;
   std::vector<Kernel<kernel::host::TileForcesSignature>> forces_;
   std::vector<Kernel<kernel::host::TileTallySignature>> tallies_;
 };

@@ -1,6 +1,7 @@
 #include "step/tile_geometry.hpp"
 
 #include <algorithm>
+#include <numbers>
 
 #include "core/portable_math.hpp"
 #include "step/record.hpp"
@@ -66,6 +67,13 @@ double half_precision_error(double radius, double extent) {
   return 1.05 * (2 * std::sqrt(3.0) * radius * difference_error + 5 * radius * radius * 0x1p-11);
 }
 
+/// Of all that lies within a radius of a cuboid.
+double volume_within(double radius, Vec3 edges) {
+  const auto [x, y, z] = edges;
+  return x * y * z + 2 * radius * (x * y + y * z + z * x) +
+         std::numbers::pi * radius * radius * (x + y + z + 4 * radius / 3);
+}
+
 }  // namespace
 
 std::optional<ListGeometry> plan_tiles(ListGeometry plan, const Box& box, u32 atoms, u32 tile_atoms,
@@ -79,19 +87,21 @@ std::optional<ListGeometry> plan_tiles(ListGeometry plan, const Box& box, u32 at
       best_cuts(laps, plan.radius, cells_per_radius, std::max(1.0, 1.0 * atoms / tile_atoms));
 
   Mat3 cell = box.aligned();
+  Vec3 half_widths;
   Vec3 corner;
-  double halo_atoms = atoms;
+  double candidates = atoms;
   double lap_volume = box.volume();
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const Cut& cut = cuts[axis];
     kernel::CellAxis& along = *axes[axis];
     along.cells = static_cast<u32>(cut.tiles * cut.cells);
     const auto margin = static_cast<u32>(divide_up(u64{along.reach} * along.cells, u64{1} << 32));
-    *tile_axes[axis] = {static_cast<u32>(cut.tiles), static_cast<u32>(cut.cells), margin};
+    *tile_axes[axis] = {static_cast<u32>(cut.tiles), static_cast<u32>(cut.cells), margin, 0};
     cell[axis] = cell[axis] / (1.0 * along.cells * along.fold);
-    corner += (cut.cells / 2 + margin) *
-              Vec3{std::abs(cell[axis].x), std::abs(cell[axis].y), std::abs(cell[axis].z)};
-    halo_atoms *= cut.halo();
+    const Vec3 spans = {std::abs(cell[axis].x), std::abs(cell[axis].y), std::abs(cell[axis].z)};
+    half_widths += cut.cells / 2 * spans;
+    corner += (cut.cells / 2 + margin) * spans;
+    candidates *= cut.halo();
     lap_volume /= along.fold;
   }
 
@@ -107,9 +117,14 @@ std::optional<ListGeometry> plan_tiles(ListGeometry plan, const Box& box, u32 at
   plan.tiling.cutoff = portable::to_float(scale * (plan.radius - plan.skin * (1 + margin)));
   plan.tiling.allowance_factor = portable::to_float(scale * 2 * (1 + margin) / (1 - margin));
   plan.tiling.slack = portable::to_float(scale * scale * error / 2);
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    tile_axes[axis]->half_width = portable::to_float(scale * half_widths[axis]);
   plan.least_allowance = slow_allowance * plan.most_allowance;
   plan.longest_row = longest_row_at(atoms / lap_volume, plan.radius);
-  plan.longest_halo = halo_atoms + 3 * std::sqrt(halo_atoms) + 16;
+  const auto most_of = [](double mean) { return mean + 3 * std::sqrt(mean) + 16; };
+  plan.trimmed_halo = most_of(
+      std::min(candidates, atoms / lap_volume * volume_within(plan.radius, 2 * half_widths)));
+  plan.longest_halo = most_of(candidates);
   plan.tile_atoms = 1.0 * atoms / plan.tiles();
   return plan;
 }

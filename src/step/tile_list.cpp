@@ -6,6 +6,9 @@ namespace {
 using Geometries = std::vector<ListGeometry>;
 
 constexpr u32 point_bytes = 8;
+constexpr u32 candidate_bytes = 2;
+// They are counted in 16 bits.
+constexpr double most_candidates = 65535;
 
 template <class Member>
 auto most(const Geometries& geometries, Member member) {
@@ -16,35 +19,46 @@ auto most(const Geometries& geometries, Member member) {
 u64 table_bytes_of(const ListGeometry& geometry) {
   const auto across = [](kernel::TileAxis axis) { return u64{axis.cells} + 2 * axis.margin; };
   const kernel::TileGrid& tiling = geometry.tiling;
-  return 4 * point_bytes + across(tiling.y) * across(tiling.z) *
+  return 6 * point_bytes + across(tiling.y) * across(tiling.z) *
                                (sizeof(kernel::HaloRow) + 2 * (across(tiling.x) + 1));
 }
 
-u32 most_halo_atoms(const DeviceInfo& device, const Geometries& geometries, const Tuning& tuning) {
+/// With so many candidates for each atom that is kept, or none if halos are not trimmed.
+u32 most_halo_atoms(const DeviceInfo& device, const Geometries& geometries, const Tuning& tuning,
+                    double candidates) {
   constexpr u64 for_the_compiler = 64;
   const u64 for_build = most(geometries, table_bytes_of) + search_group_size * sizeof(u32);
-  const u64 for_teams =
-      tuning.threads_per_atom > 1
-          ? with_group(tuning, most(geometries, &ListGeometry::tile_atoms)).group_size *
-                sizeof(kernel::host::NarrowSum)
-          : 0;
+  const Tuning grouped = with_group(tuning, most(geometries, &ListGeometry::tile_atoms));
   const auto beside = [&](u64 bytes) {
-    return device.local_memory - std::min<u64>(bytes + for_the_compiler, device.local_memory);
+    return static_cast<double>(device.local_memory -
+                               std::min<u64>(bytes + for_the_compiler, device.local_memory));
   };
-  return static_cast<u32>(
-      std::min<u64>({beside(for_build) / point_bytes, beside(for_teams) / sizeof(kernel::Position),
-                     MOST_HALO_ATOMS}));
+  return static_cast<u32>(std::min<double>(
+      {beside(for_build) / (point_bytes + candidate_bytes * candidates),
+       beside(team_bytes(grouped.group_size, grouped.threads_per_atom)) / sizeof(kernel::Position),
+       most_candidates / std::max(candidates, 1.0), MOST_HALO_ATOMS}));
+}
+
+/// Trimming slows the build by a seventh, so it is only for halos that would hardly fit without it.
+TileList::Halos plan_halos(const DeviceInfo& device, const Geometries& geometries,
+                           const Tuning& tuning) {
+  const double whole = most(geometries, &ListGeometry::longest_halo);
+  const u32 most_whole = most_halo_atoms(device, geometries, tuning, 0);
+  if (whole < 0.9 * most_whole) return {whole, most_whole, 0};
+  const double trimmed = most(geometries, &ListGeometry::trimmed_halo);
+  return {trimmed, most_halo_atoms(device, geometries, tuning, whole / trimmed), whole / trimmed};
 }
 
 u32 capacity_for(double longest_row) {
   return round_up(static_cast<u32>(std::min<double>(longest_row, MOST_HALO_ATOMS)), 4u);
 }
 
-kernel::TileRoom first_room(const DeviceState& state, const Geometries& geometries) {
+kernel::TileRoom first_room(const DeviceState& state, const Geometries& geometries,
+                            const TileList::Halos& halos) {
   const u32 tiles = most(geometries, &ListGeometry::tiles);
   return {tiles, state.slots + 32 * tiles,
           capacity_for(std::min<double>(most(geometries, &ListGeometry::longest_row), state.atoms)),
-          static_cast<u32>(std::min(most(geometries, &ListGeometry::longest_halo), 1e9))};
+          static_cast<u32>(std::min(halos.uniform_atoms, 1e9)), 0};
 }
 
 bool within_buffers(const DeviceState& state, kernel::TileRoom room) {
@@ -55,20 +69,24 @@ bool within_buffers(const DeviceState& state, kernel::TileRoom room) {
 
 }  // namespace
 
+u32 team_bytes(u32 group_size, u32 threads_per_atom) {
+  return (group_size - group_size / std::min(threads_per_atom, group_size)) *
+         sizeof(kernel::host::NarrowSum);
+}
+
 bool TileList::fits(const DeviceState& state, const Geometries& geometries, const Tuning& tuning) {
-  const kernel::TileRoom room = first_room(state, geometries);
-  return room.tiles < (1u << 26) &&
-         room.halo_atoms <= most_halo_atoms(state.device.info(), geometries, tuning) &&
+  const Halos halos = plan_halos(state.device.info(), geometries, tuning);
+  const kernel::TileRoom room = first_room(state, geometries, halos);
+  return room.tiles < (1u << 26) && room.halo_atoms <= halos.most_atoms &&
          within_buffers(state, room);
 }
 
 TileList::TileList(DeviceState& state, const Geometries& geometries, const Tuning& tuning)
     : state_(state),
       tuning_(tuning),
-      uniform_halo_atoms_(most(geometries, &ListGeometry::longest_halo)),
+      halos_(plan_halos(state.device.info(), geometries, tuning)),
       table_bytes_(static_cast<u32>(most(geometries, table_bytes_of))),
-      most_halo_atoms_(most_halo_atoms(state.device.info(), geometries, tuning)),
-      room_(first_room(state, geometries)),
+      room_(first_room(state, geometries, halos_)),
       sort_(state, most(geometries, &ListGeometry::cells), state.tilted()),
       build_(load_fitting<kernel::host::BuildTilesSignature>(
           state.device, "build_tiles", search_group_size,
@@ -83,19 +101,21 @@ TileList::TileList(DeviceState& state, const Geometries& geometries, const Tunin
 void TileList::allocate() {
   halo_slots_.reallocate(tiles_.size() * room_.halo_atoms);
   entries_.reallocate(rows_.size() * room_.capacity / 2);
-  build_.set_scratch(room_.halo_atoms * point_bytes + table_bytes_);
+  room_.candidates = static_cast<u32>(room_.halo_atoms * halos_.candidates);
+  build_.set_scratch(room_.halo_atoms * point_bytes + room_.candidates * candidate_bytes +
+                     table_bytes_);
 }
 
 std::optional<Tuning> TileList::grow(const kernel::Flags& flags) {
   // Tiles are all of one volume. For a droplet or a slab, most would be empty and the rest
   // overfull.
-  if (room_.tiles >= 64 && flags.largest_halo > 1.4 * uniform_halo_atoms_ + 50) {
+  if (room_.tiles >= 64 && flags.largest_halo > 1.4 * halos_.uniform_atoms + 50) {
     tuning_.tile_atoms = 0;
     return tuning_;
   }
-  if (flags.largest_halo > most_halo_atoms_) return with_smaller_tiles(tuning_);
+  if (flags.largest_halo > halos_.most_atoms) return with_smaller_tiles(tuning_);
   if (flags.largest_halo > 0)
-    room_.halo_atoms = std::min(flags.largest_halo + flags.largest_halo / 32, most_halo_atoms_);
+    room_.halo_atoms = std::min(flags.largest_halo + flags.largest_halo / 32, halos_.most_atoms);
   if (flags.longest_list > 0) room_.capacity = capacity_for(1.08 * flags.longest_list + 4);
   if (!within_buffers(state_, room_)) return with_smaller_tiles(tuning_);
   allocate();

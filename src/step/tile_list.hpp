@@ -7,10 +7,19 @@
 
 namespace lockstep {
 
+/// The local memory in which a group's teams hand their sums to its first.
+u32 team_bytes(u32 group_size, u32 threads_per_atom);
+
 /// A full list by tiles, for devices with local memory. Each tile names the atoms of its halo, and
 /// each of its own atoms has a row of 16-bit places in that halo.
 class TileList final : public NeighborSearch {
  public:
+  struct Halos {
+    double uniform_atoms;  ///< The most in a uniform fluid.
+    u32 most_atoms;        ///< That the device has room for.
+    double candidates;     ///< For each atom that is kept, or 0 if halos are not trimmed.
+  };
+
   /// Whether the device has room for the halos and the list of a uniform fluid.
   static bool fits(const DeviceState& state, const std::vector<ListGeometry>& geometries,
                    const Tuning& tuning);
@@ -20,6 +29,8 @@ class TileList final : public NeighborSearch {
   void rebuild(u32 elapsed) override;
   std::optional<Tuning> grow(const kernel::Flags& flags) override;
   std::vector<std::pair<u32, u32>> listed_pairs(u32 replica) const override;
+
+  bool trimmed() const { return room_.candidates > 0; }
 
   /// Calls a kernel whose parameters begin with TILE_FORCES_PARAMETERS, a group for each tile.
   template <class Kernel, class... Rest>
@@ -34,9 +45,8 @@ class TileList final : public NeighborSearch {
 
   DeviceState& state_;
   Tuning tuning_;
-  double uniform_halo_atoms_;
-  u32 table_bytes_;  ///< Of local memory that the build needs besides the halo's points.
-  u32 most_halo_atoms_;
+  Halos halos_;
+  u32 table_bytes_;  ///< Of local memory that the build needs besides what goes by the atoms.
   kernel::TileRoom room_;
   CellSort sort_;
   Kernel<kernel::host::BuildTilesSignature> build_;

@@ -36,6 +36,8 @@ Tuning default_tuning(const DeviceInfo& device, std::span<const Model* const> mo
   Tuning tuning{.skin = (native ? 0.6 : 1) * std::min(0.25 * cutoff, 0.48 * spacing),
                 .cells_per_radius = native ? 1u : 2u};
   if (device.gpu) {
+    // With hundreds of neighbours, a tile is so few cells wide that thinner ones fit it better.
+    if (cutoff > 3.5 * spacing) tuning.cells_per_radius = 3;
     // A small system needs small tiles and several threads for each atom to fill a GPU.
     const u64 per_unit = divide_up<u64>(atoms, device.compute_units);
     // Every compute unit should get the same number of tiles.
@@ -77,7 +79,7 @@ Tuning with_group(Tuning tuning, double mean_tile_atoms) {
 }
 
 Tuning with_smaller_tiles(Tuning tuning) {
-  tuning.tile_atoms = tuning.tile_atoms / 2 >= smallest_tile ? tuning.tile_atoms / 2 : 0;
+  tuning.tile_atoms = tuning.tile_atoms * 2 / 3 >= smallest_tile ? tuning.tile_atoms * 2 / 3 : 0;
   return tuning;
 }
 

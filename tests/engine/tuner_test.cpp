@@ -11,10 +11,10 @@ const DeviceInfo gpu = {
     .backend = Backend::cuda, .gpu = true, .compute_units = 100, .largest_group = 1024};
 const Tuning start = {.skin = 0.5, .tile_atoms = 224};
 
-/// Least for a skin of 0.72, tiles of 448 and 4 threads for each atom.
+/// Least for a skin of 0.72, tiles of 504 and 4 threads for each atom.
 double made_up_time(const Tuning& tuning) {
   const auto off = [](double ratio) { return std::abs(std::log(ratio)); };
-  return 1 + 0.3 * off(tuning.skin / 0.72) + 0.1 * off((tuning.tile_atoms + 1) / 449.0) +
+  return 1 + 0.3 * off(tuning.skin / 0.72) + 0.1 * off((tuning.tile_atoms + 1) / 505.0) +
          0.1 * off(tuning.threads_per_atom / 4.0);
 }
 
@@ -33,7 +33,7 @@ std::vector<Tuning> search(Tuner tuner, bool affordable = true) {
 TEST(Tuner, FindsTheFastestChoices) {
   const Tuning best = search(Tuner(start, {}, gpu, false)).back();
   EXPECT_NEAR(best.skin, 0.72, 1e-9);
-  EXPECT_EQ(best.tile_atoms, 448u);
+  EXPECT_EQ(best.tile_atoms, 504u);
   EXPECT_EQ(best.threads_per_atom, 4u);
   EXPECT_EQ(best.cells_per_radius, start.cells_per_radius)
       << "a change that gains nothing is undone";

@@ -1,6 +1,8 @@
 #include <set>
 
-#include "step/list_geometry.hpp"
+#include "device/cuda/cuda_device.hpp"
+#include "device/opencl/opencl_device.hpp"
+#include "step/tile_list.hpp"
 #include "support/devices.hpp"
 #include "support/models.hpp"
 
@@ -121,6 +123,32 @@ TEST_P(NeighborList, StaysCompleteAsAtomsFly) {
       expect_allowances_covered(stepper);
     }
   });
+}
+
+TEST_P(NeighborList, TrimsHalosToFitLittleLocalMemory) {
+  DeviceInfo info = device().info();
+  if (info.backend == Backend::cpu) GTEST_SKIP() << "The CPU has no tiles";
+  info.local_memory = 10 << 10;
+  const auto cramped =
+      info.backend == Backend::cuda ? open_cuda_device(info) : open_opencl_device(info, true);
+  std::array<int, 2> trimmed{};
+  for_random_seeds(10, [&](Random& random) {
+    Model model = random_model(random);
+    System& system = model.system;
+    system = {random_box(random, 10, 12, random() % 2 == 0), {"A"}, {}};
+    scatter_atoms(random, system, 800, {}, 100, 0);
+    for (Atom& atom : system.atoms) system.set_velocity(atom, {uniform(random, -3, 3), 1, 1});
+    model.performance.tile_atoms = 240;
+    Domain domain;
+    Stepper stepper(*cramped, std::array<const Model*, 1>{&model}, domain);
+    stepper.set_dynamics(0, {.timestep = 0.02});
+    advance_to(stepper, 20);
+    expect_allowances_covered(stepper);
+    const auto* tiles = dynamic_cast<const TileList*>(stepper.search());
+    if (tiles != nullptr && tiles->trimmed()) ++trimmed.at(system.box.tilted() ? 1 : 0);
+  });
+  EXPECT_GT(trimmed[0], 0);
+  EXPECT_GT(trimmed[1], 0);
 }
 
 TEST_P(NeighborList, GrowsInTheMiddleOfABatch) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <set>
 
 #include "core/errors.hpp"
 #include "device/cuda/driver.hpp"
@@ -70,13 +71,18 @@ class CudaDevice final : public Device {
     check(api().set_function_attribute(function, cuda::function_dynamic_shared_memory,
                                        static_cast<int>(info().local_memory) - fixed),
           "preparing a kernel");
+    std::size_t bytes = 0;
+    if (api().variable(nullptr, &bytes, module.get(), (kernel + "_starts_early").c_str()) == 0)
+      early_.insert(function);
     return {function, static_cast<u32>(largest_block)};
   }
 
  private:
+  void select() const { check(driver().use_context(context_.get()), "selecting the device"); }
+
   /// The driver, with this device as the calling thread's.
   const cuda::Driver& api() const {
-    check(driver().use_context(context_.get()), "selecting the device");
+    select();
     return driver();
   }
 
@@ -104,6 +110,18 @@ class CudaDevice final : public Device {
   void enqueue(const EntryPoint& kernel, Grid grid, std::span<const Argument> arguments) override {
     std::array<const void*, 32> pointers{};
     for (std::size_t i = 0; i < arguments.size(); ++i) pointers.at(i) = arguments[i].data();
+    if (early_.contains(kernel.handle)) {
+      static const cuda::ConfiguredLaunch start = driver().library["cuLaunchKernelEx"];
+      select();
+      const cuda::LaunchConfiguration configuration = {{grid.groups, grid.replicas, 1},
+                                                       {grid.group_size, 1, 1},
+                                                       grid.scratch,
+                                                       stream_.get(),
+                                                       &cuda::launch_early,
+                                                       1};
+      check(start(&configuration, kernel.handle, pointers.data(), nullptr), "launching a kernel");
+      return;
+    }
     check(api().launch(kernel.handle, grid.groups, grid.replicas, 1, grid.group_size, 1, 1,
                        grid.scratch, stream_.get(), pointers.data(), nullptr),
           "launching a kernel");
@@ -133,6 +151,7 @@ class CudaDevice final : public Device {
   Handle context_;
   Handle stream_;
   std::map<Program, Handle> modules_;
+  std::set<void*> early_;  ///< The functions that kernels/cuda/prelude.h lets start early.
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 // without the CUDA Toolkit. Handles and device addresses are pointers; statuses are 0 on success.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <string_view>
 
@@ -19,6 +20,26 @@ constexpr int function_largest_block = 0;
 constexpr int function_static_shared_memory = 1;
 constexpr int function_dynamic_shared_memory = 8;
 constexpr unsigned stream_non_blocking = 1;
+
+/// CUlaunchAttribute.
+struct LaunchAttribute {
+  int id;
+  alignas(8) std::array<int, 16> value;
+};
+constexpr LaunchAttribute launch_early = {6, {1}};
+
+/// CUlaunchConfig.
+struct LaunchConfiguration {
+  std::array<unsigned, 3> grid, block;
+  unsigned shared_bytes;
+  void* stream;
+  const LaunchAttribute* attributes;
+  unsigned attribute_count;
+};
+
+/// cuLaunchKernelEx, which drivers have only since the first GPU that can start a kernel early.
+using ConfiguredLaunch = int (*)(const LaunchConfiguration* configuration, void* function,
+                                 const void** arguments, void** extra);
 
 struct Driver {
   SharedLibrary library{{"libcuda.so.1"}, "NVIDIA's driver (libcuda.so.1) was not found"};
@@ -50,6 +71,8 @@ struct Driver {
   int (*load_module)(void** module, const void* image) = library["cuModuleLoadData"];
   int (*unload_module)(void* module) = library["cuModuleUnload"];
   int (*function)(void** function, void* module, const char* name) = library["cuModuleGetFunction"];
+  int (*variable)(void** memory, std::size_t* bytes, void* module,
+                  const char* name) = library["cuModuleGetGlobal_v2"];
   int (*function_attribute)(int* value, int attribute,
                             void* function) = library["cuFuncGetAttribute"];
   int (*set_function_attribute)(void* function, int attribute,
