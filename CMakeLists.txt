@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(lockstep VERSION 0.1.0 LANGUAGES C CXX)
 
 option(LOCKSTEP_TESTS "Build the tests" ON)
+option(LOCKSTEP_FUZZ "Build the fuzzers, which need Clang" OFF)
 option(LOCKSTEP_WERROR "Treat warnings in the source as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)

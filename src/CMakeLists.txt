@@ -1,6 +1,6 @@
-lockstep_layer(core USES kernels PUBLIC fmt::fmt PRIVATE PkgConfig::xxhash)
+lockstep_layer(core USES language PUBLIC fmt::fmt PRIVATE PkgConfig::xxhash)
 lockstep_layer(model USES core)
-lockstep_layer(device USES core PRIVATE OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+lockstep_layer(device USES core kernels PRIVATE OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 lockstep_layer(step USES device model)
 lockstep_layer(engine USES step)
 lockstep_layer(reference USES model)

@@ -2,12 +2,28 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER test_sources EXCLUDE REGEX "/tests/(app|fuzz)/")
 add_executable(lockstep_tests ${test_sources})
 target_include_directories(lockstep_tests PRIVATE .)
 target_compile_definitions(lockstep_tests PRIVATE LOCKSTEP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(lockstep_tests PRIVATE lockstep_engine lockstep_io lockstep_reference
                       GTest::gmock_main rapidcheck PkgConfig::yaml_cpp)
 add_test(NAME library COMMAND lockstep_tests --gtest_brief=1)
+
+# The parsers and the core alone, which build quickly under the sanitizers.
+if(LOCKSTEP_FUZZ)
+  file(GLOB input_sources CONFIGURE_DEPENDS core/*.cpp io/*.cpp model/*.cpp support/inputs.cpp)
+  add_executable(lockstep_input_tests ${input_sources})
+  target_include_directories(lockstep_input_tests PRIVATE .)
+  target_compile_definitions(lockstep_input_tests PRIVATE LOCKSTEP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(lockstep_input_tests PRIVATE lockstep_io lockstep_reference GTest::gmock_main rapidcheck)
+endif()
+
+# Without the option they are only listed, for the linters.
+foreach(parser deck xyz)
+  add_executable(fuzz_${parser} EXCLUDE_FROM_ALL fuzz/${parser}_fuzzer.cpp)
+  target_link_libraries(fuzz_${parser} PRIVATE lockstep_io -fsanitize=fuzzer)
+endforeach()
 
 # scripts/test makes this environment. It has the programs that read our output in these tests.
 set(python ${PROJECT_BINARY_DIR}/venv/bin/python)

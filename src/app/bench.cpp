@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "app/bench_cases.hpp"
+#include "app/device_choice.hpp"
 #include "app/profile_report.hpp"
 #include "core/errors.hpp"
 #include "core/hash.hpp"
@@ -14,24 +15,6 @@
 namespace lockstep {
 namespace {
 
-/// The best device of each back end that is named, or else every device: of the CPU's, the fastest.
-std::vector<DeviceRequest> devices_to_time(Options options) {
-  std::vector<DeviceRequest> requests;
-  if (options.backends.empty() && !options.device) {
-    for (const Backend backend : {Backend::cuda, Backend::opencl}) {
-      for (const DeviceInfo& device : find_devices(backend).devices)
-        requests.push_back({backend, device.index});
-    }
-    options.backends = {"cpu"};
-  }
-  if (options.backends.empty()) options.backends = {"auto"};
-  for (const std::string& backend : options.backends) {
-    options.backend = backend;
-    choose_device(requests.emplace_back(options.device_request()));
-  }
-  return requests;
-}
-
 Deck read_case(const std::string& name, const std::vector<std::string>& overrides) {
   if (!bench_cases().contains(name) && !std::filesystem::exists(name)) {
     std::vector<std::string> names;
@@ -39,8 +22,9 @@ Deck read_case(const std::string& name, const std::vector<std::string>& override
     throw InputError(fmt::format("'{}' is neither a deck nor a case. The cases are: {}", name,
                                  fmt::join(names, ", ")));
   }
-  Deck deck = bench_cases().contains(name) ? parse_deck(bench_cases().at(name), name, overrides)
-                                           : read_deck(name, overrides);
+  Deck deck =
+      parse_deck(bench_cases().contains(name) ? bench_cases().at(name) : read_deck_text(name), name,
+                 overrides);
   Model& model = deck.model;
   if (model.stages.empty()) throw LocatedError({name, 1, 1}, "the deck has no stage to time");
   const Stage& stage = model.stages.front();
@@ -157,8 +141,16 @@ void bench_one_size(const Options& options, const std::vector<DeviceRequest>& re
 
 }  // namespace
 
-void bench_command(const Options& options, Json& document) {
-  const std::vector<DeviceRequest> requests = devices_to_time(options);
+void bench_command(const Options& given, Json& document) {
+  Options options = given;
+  if (options.deck.empty()) options.deck = "lj-32k";
+  std::vector<DeviceRequest> requests = listed_devices(options);
+  // Of the CPU's instruction sets, only the fastest.
+  if (options.backends.empty() && !options.device)
+    std::erase_if(requests, [](const DeviceRequest& request) {
+      return request.backend == Backend::cpu && request.index != 0;
+    });
+  for (const DeviceRequest& request : requests) require_self_test(*open_device(request));
   document = {{"results", Json::array()}, {"hashes_agree", true}};
   if (options.sizes.empty()) bench_one_size(options, requests, document);
   for (const double atoms : options.sizes)

@@ -22,6 +22,9 @@ struct Options {
   bool json = false;
   std::string output;
   bool overwrite = false;
+  bool resume = false;
+  u64 stop_at = most_steps;
+  std::optional<double> max_seconds;
   std::string forces;
   bool profile = false;
   std::vector<std::string> backends;
@@ -31,7 +34,7 @@ struct Options {
 
   DeviceRequest device_request() const;
   /// Reads the deck, and prints its warnings.
-  Deck read_deck() const;
+  Deck read_deck(const DeckContext& context = {}) const;
 };
 
 // Each prints for people unless `json` is set, and fills in the document that --json prints. A
@@ -40,12 +43,11 @@ void run_command(const Options& options, Json& document);
 void energy_command(const Options& options, Json& document);
 void check_command(const Options& options, Json& document);
 void bench_command(const Options& options, Json& document);
+void verify_command(const Options& options, Json& document);
+void doctor_command(const Options& options, Json& document);
 void devices_command(const Options& options, Json& document);
 
 /// Indented, with a final newline.
 std::string json_text(const Json& document);
-
-/// Opens the device that the options ask for, and says which it is.
-std::unique_ptr<Device> open_announced_device(const Options& options);
 
 }  // namespace lockstep

@@ -62,17 +62,18 @@ void Console::thermo(const Thermo& row) {
 }
 
 void Console::progress(u64 step) {
-  using namespace std::chrono_literals;
   std::fflush(stdout);
-  const Clock::time_point now = Clock::now();
-  if (terminal_ ? bar_shown_ && now - last_shown_ < 100ms : now - last_shown_ < 10s) return;
-  last_shown_ = now;
+  const double quiet = last_shown_.seconds();
+  if (step == model_.first_step || (terminal_ ? bar_shown_ && quiet < 0.1 : quiet < 10)) return;
+  last_shown_ = {};
 
-  const double seconds = std::chrono::duration<double>(now - started_).count();
-  const double done = static_cast<double>(step) / static_cast<double>(model_.total_steps());
-  const std::string status = fmt::format("{:3.0f}%  {}  {} left", 100 * done,
-                                         speed_text(model_, static_cast<double>(step), 0, seconds),
-                                         clock_text(seconds * (1 - done) / done));
+  const double seconds = started_.seconds();
+  const auto steps = static_cast<double>(step - model_.first_step);
+  const auto total = static_cast<double>(model_.total_steps());
+  const double done = static_cast<double>(step) / total;
+  const std::string status =
+      fmt::format("{:3.0f}%  {}  {} left", 100 * done, speed_text(model_, steps, 0, seconds),
+                  clock_text(seconds * (1 - done) * total / steps));
   if (!terminal_) {
     say(stderr, "step {} of {}: {}\n", step, model_.total_steps(), status);
     return;

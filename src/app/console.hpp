@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <chrono>
 #include <cstdio>
 #include <string>
 
+#include "core/stopwatch.hpp"
 #include "model/observables.hpp"
 
 namespace lockstep {
@@ -30,8 +30,6 @@ class Console {
   void progress(u64 step);
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   void clear_bar();
 
   const Model& model_;
@@ -39,8 +37,8 @@ class Console {
   bool terminal_;
   bool bar_shown_ = false;
   bool header_due_ = true;
-  Clock::time_point started_ = Clock::now();
-  Clock::time_point last_shown_ = started_;
+  Stopwatch started_;
+  Stopwatch last_shown_;
 };
 
 /// "12.3 million atom-steps/s", with ns/day in units that have a nanosecond.

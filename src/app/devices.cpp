@@ -34,7 +34,8 @@ void devices_command(const Options& options, Json& document) {
   }
   if (!options.json)
     fmt::print(
-        "{}\n* is what --backend auto takes. Choose another with --backend NAME --device N.\n",
+        "{}\n* is what --backend auto takes. Choose another with --backend NAME --device "
+        "N.\n'lockstep doctor' says how to get a missing one.\n",
         text);
 }
 

@@ -3,7 +3,7 @@
 #include <cstring>
 #include <fstream>
 
-#include "app/commands.hpp"
+#include "app/device_choice.hpp"
 #include "core/errors.hpp"
 #include "engine/simulation.hpp"
 #include "reference/evaluator.hpp"
@@ -32,10 +32,10 @@ Json terms_of(const Model& model, const Totals& totals, const Thermo& thermo) {
 }  // namespace
 
 void energy_command(const Options& options, Json& document) {
-  const Deck deck = options.read_deck();
+  const Deck deck = options.read_deck(context_for_device(options));
   const Model& model = deck.model;
   const std::unique_ptr<Device> device =
-      options.backend == "reference" ? nullptr : open_announced_device(options);
+      options.backend == "reference" ? nullptr : open_tested_device(options);
   const Evaluation result =
       device ? Simulation(*device, model).evaluate() : reference::evaluate(model);
   const Thermo thermo = Thermometer(model).read(result.totals, {}, 0, 0);

@@ -1,9 +1,11 @@
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
+#include <csignal>
 #include <filesystem>
 
 #include "app/commands.hpp"
+#include "app/option_values.hpp"
 #include "core/errors.hpp"
 #include "core/version.hpp"
 
@@ -31,26 +33,29 @@ class CommandLine {
     run->add_option("-o,--output", options.output,
                     "The run's folder. Default: the deck's name plus .out")
         ->type_name("DIR");
-    run->add_flag("--overwrite", options.overwrite,
-                  "Replace the files of an earlier run in that folder");
+    CLI::Option* overwrite = run->add_flag("--overwrite", options.overwrite,
+                                           "Replace the files of an earlier run in that folder");
+    run->add_flag("--resume", options.resume,
+                  "Go on from that folder's checkpoint, or begin if it has none")
+        ->excludes(overwrite);
+    add_stop_at(run, "Stop at this step, with a checkpoint");
+    run->add_option_function<std::string>(
+           "--max-time",
+           [this](const std::string& text) { options.max_seconds = parse_duration(text); },
+           "Stop after this long, with a checkpoint: 90s, 45min, 23h, 2d or 23:50:00")
+        ->type_name("TIME");
 
     run->add_flag("--profile", options.profile, "Split the time by kernel");
 
     CLI::App* bench = add("bench", bench_command, "Time the same work on every device",
                           "lockstep bench lj-32k --backend cuda,opencl --profile");
-    options.deck = "lj-32k";
+
     bench
         ->add_option("case", options.deck,
                      "A deck, or lj-864, lj-4k, lj-32k (the default), lj-1m, lj-long-32k or ka-1m")
         ->type_name("CASE");
     add_overrides(bench);
-    bench
-        ->add_option("--backend", options.backends,
-                     "The best device of each of these. Default: all devices")
-        ->delimiter(',')
-        ->allow_extra_args(false)
-        ->check(CLI::IsMember({"auto", "cuda", "opencl", "cpu"}));
-    add_device_details(bench);
+    add_device_list(bench);
     bench->add_option("--sizes", options.sizes, "Repeat for about so many atoms")
         ->delimiter(',')
         ->expected(0, 64)
@@ -65,6 +70,17 @@ class CommandLine {
                      "The length of each of the three timings. Default: 1")
         ->check(CLI::Range(0.001, 3600.0));
     bench->add_flag("--profile", options.profile, "Split the time by kernel");
+
+    CLI::App* verify = add("verify", verify_command, "Check that every device gives the same bits",
+                           "lockstep verify melt.yaml --stop-at 1000");
+    verify
+        ->add_option("deck", options.deck, "A YAML deck. Default: built-in cases with known hashes")
+        ->type_name("DECK");
+    add_overrides(verify);
+    add_device_list(verify);
+    add_stop_at(verify, "Compare only up to this step");
+    add("doctor", doctor_command, "Say what each back end has and lacks, and how to mend it",
+        "lockstep doctor");
 
     CLI::App* energy = add("energy", energy_command, "Evaluate a deck's starting structure",
                            "lockstep energy melt.yaml --backend reference");
@@ -83,13 +99,14 @@ class CommandLine {
 
   /// Null if all that was asked for is help. Throws InputError.
   Command parse(int count, char** words) {
+    // It holds even if the line is wrong.
+    options.json = std::find(words, words + count, std::string_view("--json")) != words + count;
     try {
       app_.parse(count, words);
     } catch (const CLI::Success& done) {
       app_.exit(done);
       return nullptr;
     } catch (const CLI::ParseError& error) {
-      options.json = std::find(words, words + count, std::string_view("--json")) != words + count;
       throw InputError(fmt::format("{}\nRun with --help for more information.", error.what()));
     }
     if (command_ == nullptr) throw InputError(app_.help() + "Give a command.");
@@ -126,6 +143,24 @@ class CommandLine {
     add_device_details(command);
   }
 
+  void add_device_list(CLI::App* command) {
+    command
+        ->add_option("--backend", options.backends,
+                     "The best device of each of these. Default: all devices")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->check(CLI::IsMember({"auto", "cuda", "opencl", "cpu"}));
+    add_device_details(command);
+  }
+
+  void add_stop_at(CLI::App* command, const std::string& description) {
+    command
+        ->add_option_function<std::string>(
+            "--stop-at", [this](const std::string& text) { options.stop_at = parse_step(text); },
+            description)
+        ->type_name("STEP");
+  }
+
   void add_device_details(CLI::App* command) {
     command
         ->add_option("--device", options.device, "An index within the back end. Default: its best")
@@ -148,6 +183,7 @@ int run_command_line(int count, char** words) {
     document.update({{"status", "failed"}, {"error", message}});
     status = code;
   };
+  std::signal(SIGXFSZ, SIG_IGN);  // The write then fails as on a full disk.
   try {
     const Command command = line.parse(count, words);
     if (command == nullptr) return 0;

@@ -2,15 +2,14 @@
 
 #include <csignal>
 
-#include "app/commands.hpp"
 #include "app/console.hpp"
+#include "app/device_choice.hpp"
 #include "app/profile_report.hpp"
+#include "app/run_start.hpp"
 #include "core/errors.hpp"
 #include "core/hash.hpp"
-#include "core/stopwatch.hpp"
-#include "core/version.hpp"
 #include "engine/simulation.hpp"
-#include "io/problems.hpp"
+#include "io/folder_lock.hpp"
 #include "io/run_folder.hpp"
 
 namespace lockstep {
@@ -23,7 +22,7 @@ volatile std::sig_atomic_t stop_requested = 0;
 void request_stop(int /*signal*/) { stop_requested = 1; }
 
 void stop_on_signals() {
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2, SIGXCPU}) {
     // What nohup ignores stays ignored.
     if (std::signal(signal, request_stop) == SIG_IGN && signal == SIGHUP)
       std::signal(signal, SIG_IGN);
@@ -33,8 +32,14 @@ void stop_on_signals() {
 
 class Reporter final : public Observer {
  public:
-  Reporter(RunFolder& folder, const Model& model, bool with_table)
-      : folder_(folder), console_(model, with_table) {}
+  Reporter(const Simulation& simulation, RunFolder& folder, const Model& model,
+           const Options& options, const Stopwatch& since_start)
+      : simulation_(simulation),
+        folder_(folder),
+        output_(model.output),
+        options_(options),
+        since_start_(since_start),
+        console_(model, !options.json) {}
 
   void stage_begins(const Stage& stage) override { console_.stage_begins(stage); }
   void frame(PendingFrame&& frame) override { folder_.add(std::move(frame)); }
@@ -44,31 +49,30 @@ class Reporter final : public Observer {
     console_.thermo(row);
   }
 
+  void checkpoint_due() override {
+    folder_.save(simulation_.system(), simulation_.step(), simulation_.time());
+    since_checkpoint_ = {};
+  }
+
   bool progress(u64 step) override {
     folder_.flush_rows();
     console_.progress(step);
-    return stop_requested == 0;
+    if (stop_requested != 0 || since_start_.seconds() >= options_.max_seconds.value_or(INFINITY))
+      return false;
+    if (since_checkpoint_.seconds() >= output_.checkpoint.seconds.value_or(INFINITY))
+      checkpoint_due();
+    return true;
   }
 
  private:
+  const Simulation& simulation_;
   RunFolder& folder_;
+  const Output& output_;
+  const Options& options_;
+  const Stopwatch& since_start_;
+  Stopwatch since_checkpoint_;
   Console console_;
 };
-
-fs::path folder_for(const Options& options) {
-  const fs::path deck = options.deck;
-  fs::path folder = options.output.empty()
-                        ? (deck.extension() == ".gz" ? deck.stem() : deck).stem() += ".out"
-                        : fs::path(options.output);
-  require_usable_folder(folder, options.overwrite);
-  std::error_code absent;
-  if (fs::equivalent(deck, folder / "deck.yaml", absent)) {
-    throw InputError(
-        fmt::format("the run would write over its own deck, '{}'. Use --output for another folder",
-                    options.deck));
-  }
-  return folder;
-}
 
 Json summary_of(const Simulation& simulation, const Model& model, const DeviceInfo& device,
                 double seconds) {
@@ -81,10 +85,12 @@ Json summary_of(const Simulation& simulation, const Model& model, const DeviceIn
           {"ranks", 1},
           {"atoms", atoms},
           {"step", simulation.step()},
+          {"first_step", model.first_step},
           {"time", simulation.time()},
           {"state_hash", nullptr},
-          {"atom_steps_per_second",
-           static_cast<double>(atoms) * static_cast<double>(simulation.step()) / seconds},
+          {"atom_steps_per_second", static_cast<double>(atoms) *
+                                        static_cast<double>(simulation.step() - model.first_step) /
+                                        seconds},
           {"performance", describe(simulation.stepper().tuning(), device.backend)}};
 }
 
@@ -114,37 +120,58 @@ class Failure {
 }  // namespace
 
 void run_command(const Options& options, Json& document) {
-  const Deck deck = options.read_deck();
-  const Model& model = deck.model;
-  if (model.stages.empty())
-    throw LocatedError(
-        {options.deck, 1, 1},
-        "the deck has no stages. Add some, as in run: [{steps: 1000, timestep: 0.005}]");
+  const Stopwatch since_start;
+  // Until it has begun, Ctrl-C takes back an --overwrite.
+  if (!options.overwrite) stop_on_signals();
   const fs::path path = folder_for(options);
-  const std::unique_ptr<Device> device = open_announced_device(options);
+  const FolderLock lock(path);
+  if (!lock.held())
+    say(stderr,
+        "warning: this file system has no locks, so nothing keeps a second run out of '{}'\n",
+        path.string());
+  const RunStart start = prepare_run(options, path);
+  const Model& model = start.deck.model;
+  const std::unique_ptr<Device> device = open_tested_device(options);
 
   // An earlier run is replaced only once this one is known to start.
   Simulation simulation(*device, model);
-  stop_on_signals();
-  RunFolder folder(path, deck);
+  stop_on_signals();  // A driver may have set its own handlers.
+  RunFolder folder(path, start.deck, start.marks);
+  for (const std::string& warning : folder.warnings()) say(stderr, "warning: {}\n", warning);
   if (options.profile) device->start_profile();
 
+  const double first_time = simulation.time();
   const Stopwatch stopwatch;
   Failure failure;
   bool finished = false;
+  std::string instability;
   failure.attempt([&] {
-    Reporter reporter(folder, model, !options.json);
-    finished = simulation.run(reporter);
+    Reporter reporter(simulation, folder, model, options, since_start);
+    try {
+      finished = simulation.run(reporter, options.stop_at);
+    } catch (const InstabilityError& error) {
+      instability = error.what();
+    }
   });
   failure.attempt([&] { folder.finish(); });
   const double seconds = stopwatch.seconds();
 
+  const u64 steps = simulation.step() - model.first_step;
+  const std::string checkpoint = (path / run_files::checkpoint).string();
   document = summary_of(simulation, model, device->info(), seconds);
   failure.attempt([&] {
-    document["state_hash"] = hexadecimal(simulation.hash());
-    if (options.profile)
-      document["profile"] = profile_json(device->end_profile(), simulation.step());
+    System system = simulation.system();
+    document["state_hash"] = hexadecimal(state_hash(system, simulation.step(), model.seed));
+    if (options.profile) document["profile"] = profile_json(device->end_profile(), steps);
+    // After a failure the output may not reach this step, and the last checkpoint is the one to
+    // keep.
+    if (failure) return;
+    folder.save(std::move(system), simulation.step(), simulation.time());
+    if (!instability.empty())
+      throw InstabilityError(fmt::format("{}\n  The last good state is in {}.",
+                                         std::exchange(instability, {}), checkpoint));
   });
+  if (!instability.empty()) say(stderr, "{}\n", instability);
   document.update(failure ? Json{{"error", failure.message()}}
                           : Json{{"status", finished ? "finished" : "stopped"}});
   failure.attempt([&] { folder.write_summary(json_text(document)); });
@@ -152,10 +179,11 @@ void run_command(const Options& options, Json& document) {
   if (options.json) return;
 
   if (options.profile) say(stdout, "{}", profile_text(document["profile"]));
-  say(stdout, "{} at step {} after {:.3g} s: {}\nOutput: {}\nstate_hash {}\n",
+  say(stdout, "{} at step {} after {:.3g} s: {}\n{}Output: {}\nstate_hash {}\n",
       finished ? "Finished" : "Stopped", simulation.step(), seconds,
-      speed_text(model, static_cast<double>(simulation.step()), simulation.time(), seconds),
-      path.string(), document["state_hash"].get<std::string>());
+      speed_text(model, static_cast<double>(steps), simulation.time() - first_time, seconds),
+      finished ? "" : "Add --resume to go on from here.\n", path.string(),
+      document["state_hash"].get<std::string>());
 }
 
 }  // namespace lockstep

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cstdlib>
 #include <sstream>
 
 #include "sources.hpp"
@@ -26,6 +27,14 @@ void append_file(std::string& source, std::string_view path) {
 }
 
 }  // namespace
+
+std::string extra_options(Backend backend) {
+  const char* options = backend == Backend::cpu
+                            ? nullptr
+                            : std::getenv(backend == Backend::cuda ? "LOCKSTEP_CUDA_OPTIONS"
+                                                                   : "LOCKSTEP_OPENCL_OPTIONS");
+  return options != nullptr ? options : "";
+}
 
 std::string program_source(Backend backend, const Program& program) {
   std::string source;

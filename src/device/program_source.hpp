@@ -10,4 +10,7 @@ namespace lockstep {
 /// file, with every `#include "..."` replaced by the embedded file.
 std::string program_source(Backend backend, const Program& program);
 
+/// What the environment adds to the options of the back end's compiler.
+std::string extra_options(Backend backend);
+
 }  // namespace lockstep

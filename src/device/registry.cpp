@@ -12,12 +12,16 @@
 namespace lockstep {
 namespace {
 
-Inventory fastest_inventory() {
-  for (const Backend backend : {Backend::cuda, Backend::opencl}) {
+Inventory fastest_inventory(const DeviceRequest& request) {
+  for (const Backend backend : {Backend::cuda, Backend::opencl, Backend::cpu}) {
     Inventory inventory = find_devices(backend);
-    if (std::ranges::any_of(inventory.devices, &DeviceInfo::gpu)) return inventory;
+    std::erase_if(inventory.devices, [&](const DeviceInfo& device) {
+      return std::ranges::count(request.shunned, std::pair(backend, device.index)) > 0;
+    });
+    if (backend == Backend::cpu || std::ranges::any_of(inventory.devices, &DeviceInfo::gpu))
+      return inventory;
   }
-  return find_devices(Backend::cpu);
+  return {};
 }
 
 }  // namespace
@@ -41,12 +45,12 @@ const DeviceInfo& best_device(const std::vector<DeviceInfo>& devices) {
 
 DeviceInfo choose_device(const DeviceRequest& request) {
   const Inventory inventory =
-      request.backend ? find_devices(*request.backend) : fastest_inventory();
+      request.backend ? find_devices(*request.backend) : fastest_inventory(request);
   const std::vector<DeviceInfo>& devices = inventory.devices;
   if (devices.empty()) {
-    throw ResourceError(fmt::format("the {} back end is not available: {}",
-                                    name_of(request.backend.value_or(Backend::cpu)),
-                                    inventory.why_none));
+    throw ResourceError(fmt::format(
+        "the {} back end is not available: {}.\n  'lockstep doctor' says what to install",
+        name_of(request.backend.value_or(Backend::cpu)), inventory.why_none));
   }
   if (!request.index) return best_device(devices);
   if (*request.index < 0 || static_cast<std::size_t>(*request.index) >= devices.size()) {

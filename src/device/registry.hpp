@@ -21,6 +21,7 @@ struct DeviceRequest {
   std::optional<Backend> backend;  ///< Default: CUDA, else OpenCL on a GPU, else the CPU.
   std::optional<int> index;        ///< Default: the back end's best.
   int threads = 0;                 ///< For the CPU. Default: OpenMP's.
+  std::vector<std::pair<Backend, int>> shunned;  ///< Devices that the default passes over.
 };
 
 /// The best of one back end's devices: a GPU before anything else, then the most compute units.

@@ -13,6 +13,8 @@ class Observer {
   virtual void stage_begins(const Stage& /*stage*/) {}
   virtual void thermo(const Thermo& /*row*/) {}
   virtual void frame(PendingFrame&& /*frame*/) {}
+  /// On the steps of the deck's period for checkpoints, after their row and frame.
+  virtual void checkpoint_due() {}
   /// After each batch of steps. Returns whether to go on.
   virtual bool progress(u64 /*step*/) { return true; }
 };
@@ -23,8 +25,9 @@ class Simulation {
   /// Both must outlive it. Throws InstabilityError if the starting forces are out of range.
   Simulation(Device& device, const Model& model);
 
-  /// Returns whether it reached the end. After an InstabilityError it is at the last good step.
-  bool run(Observer& observer);
+  /// Returns whether it reached the end. If not, it can be called again. After an InstabilityError
+  /// it is at the last good step.
+  bool run(Observer& observer, u64 stop_at = most_steps);
 
   u64 step() const { return stepper_.step(); }
   double time() const { return time_at(step()); }
@@ -36,7 +39,8 @@ class Simulation {
   const Stepper& stepper() const { return stepper_; }
 
  private:
-  void begin_stage(const Stage& stage);
+  void enter_next_stage();
+  void begin_next_stage(Observer& observer);
   u64 next_due(const Period& period, u64 after) const {
     return period.next_after(after, timestep_start_, stage_.timestep);
   }
@@ -45,7 +49,7 @@ class Simulation {
   }
   void run_batch(u64 end, Observer& observer);
   Thermo thermo_of(const Sample& sample) const;
-  PendingFrame frame() const;
+  PendingFrame frame();
 
   const Model& model_;
   u64 total_steps_ = model_.total_steps();
@@ -54,6 +58,8 @@ class Simulation {
   Stepper& stepper_ = pacer_.stepper();
   Thermometer thermometer_;
   Stage stage_;
+  std::size_t stages_entered_ = 0;
+  u64 stage_end_ = 0;
   u64 timestep_start_ = 0;  ///< The step since which the timestep has been this stage's.
   double timestep_start_time_ = 0;
 };

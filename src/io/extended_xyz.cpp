@@ -53,6 +53,8 @@ std::optional<FrameText> next_frame(LineReader& reader, const std::string& name,
                       frame.atoms.size(), count, opening->number));
     }
     frame.atoms.push_back(*std::move(line));
+    // Not at once, since the count may be a slip.
+    if (frame.atoms.size() == 1 << 20) require_room_for_atoms(count);
   }
   return frame;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "core/errors.hpp"
 #include "core/version.hpp"
 
 namespace lockstep {
@@ -26,11 +27,41 @@ void write_provenance(hid_t file, const Model& model, const std::string& deck) {
     hdf5::set_integers(create_group(create_group(h5md, "modules"), "units"), "version", {1, 0});
 
   const Object own = create_group(create_group(file, "parameters"), "lockstep");
-  hdf5::set_integer(own, "format", 1);
+  hdf5::set_integer(own, "format", trajectory_format);
   hdf5::set_integer(own, "arithmetic", arithmetic_version);
   hdf5::set_text(own, "units", std::string(model.units.name));
-  hdf5::write_texts(own, "deck", {deck}, {});
+  // The padding leaves room for the stages that a resumed run may add.
+  hdf5::write_texts(own, "deck", {deck + std::string(16 << 10, '\0')}, {});
   hdf5::write_texts(own, "species", model.system.species, {model.system.species.size()});
+}
+
+/// A dataset of /particles/trajectory that grows.
+struct Element {
+  std::string group, name;
+  hid_t type;
+  hdf5::Shape shape;
+  std::string unit;
+
+  std::string path() const { return fmt::format("particles/trajectory/{}/{}", group, name); }
+  FrameShape frame_shape() const { return {H5Tget_size(type), shape}; }
+};
+
+/// In the order in which `append` writes them. Readers count frames by `position`, so it is last.
+std::vector<Element> elements_of(const Model& model, const TrajectoryOutput& fields) {
+  const u64 count = model.system.atoms.size();
+  const std::string time(model.units.time);
+  std::vector<Element> elements = {{"position", "step", type_of<i64>(), {}, ""},
+                                   {"position", "time", type_of<double>(), {}, time},
+                                   {"box/edges", "value", type_of<double>(), {3, 3}, "Angstrom"},
+                                   {"image", "value", type_of<i32>(), {count, 3}, ""}};
+  const auto add = [&](const char* group, const hdf5::Shape& shape, const std::string& unit) {
+    elements.push_back({group, "value", type_of<float>(), shape, unit});
+  };
+  if (fields.velocity) add("velocity", {count, 3}, fmt::format("Angstrom {}-1", time));
+  if (fields.force) add("force", {count, 3}, "kcal mol-1 Angstrom-1");
+  if (fields.energy) add("energy", {count}, model.units.name == "metal" ? "eV" : "kcal mol-1");
+  add("position", {count, 3}, "Angstrom");
+  return elements;
 }
 
 template <class From, class Convert>
@@ -52,85 +83,156 @@ std::array<float, 3> wrapped_position(const Box& box, const Atom& atom) {
                    box.vectors());
 }
 
-}  // namespace
-
-H5mdWriter::H5mdWriter(const std::filesystem::path& path, const Model& model,
-                       const TrajectoryOutput& fields, const std::string& deck)
-    : units_(model.units),
-      file_(hdf5::create_file(path)),
-      particles_(create_group(create_group(file_, "particles"), "trajectory")),
-      position_(create_group(particles_, "position")),
-      step_(position_, "step", type_of<i64>(), {}),
-      time_(position_, "time", type_of<double>(), {}) {
-  write_provenance(file_, model, deck);
+/// The bytes of a file with no frames.
+std::string empty_trajectory(const Model& model, const TrajectoryOutput& fields,
+                             const std::string& deck) {
+  const Object file = hdf5::create_in_memory();
+  const auto set_unit = [&](hid_t dataset, const std::string& unit) {
+    if (!model.units.reduced() && !unit.empty()) hdf5::set_variable_text(dataset, "unit", unit);
+  };
+  write_provenance(file, model, deck);
+  const Object particles = create_group(create_group(file, "particles"), "trajectory");
   const std::vector<Atom>& atoms = model.system.atoms;
-  const hsize_t count = atoms.size();
-  hdf5::write_dataset(particles_, "species", type_of<i32>(), {count},
+  hdf5::write_dataset(particles, "species", type_of<i32>(), {atoms.size()},
                       converted(atoms, [](const Atom& atom) { return atom.species; }).data());
-  set_unit(hdf5::write_dataset(particles_, "mass", type_of<float>(), {count},
+  set_unit(hdf5::write_dataset(particles, "mass", type_of<float>(), {atoms.size()},
                                converted(atoms, [](const Atom& atom) { return atom.mass; }).data()),
            "g mol-1");
 
-  const Object box = create_group(particles_, "box");
+  const Object box = create_group(particles, "box");
   hdf5::set_integer(box, "dimension", 3);
   hdf5::set_texts(box, "boundary", {"periodic", "periodic", "periodic"});
 
-  const std::string time_unit(units_.time);
-  set_unit(time_.dataset(), time_unit);
-  set_unit(
-      values_.emplace("position", hdf5::Series(position_, "value", type_of<float>(), {count, 3}))
-          .first->second.dataset(),
-      "Angstrom");
-  add_element(box, "edges", type_of<double>(), {3, 3}, "Angstrom");
-  add_element(particles_, "image", type_of<i32>(), {count, 3}, "");
-  if (fields.velocity)
-    add_element(particles_, "velocity", type_of<float>(), {count, 3},
-                fmt::format("Angstrom {}-1", time_unit));
-  if (fields.force)
-    add_element(particles_, "force", type_of<float>(), {count, 3}, "kcal mol-1 Angstrom-1");
-  if (fields.energy)
-    add_element(particles_, "energy", type_of<float>(), {count},
-                units_.name == "metal" ? "eV" : "kcal mol-1");
-  hdf5::flush(file_);
+  create_group(particles, "position");
+  std::vector<Object> datasets;
+  for (const Element& element : elements_of(model, fields)) {
+    if (element.group != "position") {
+      const Object group = create_group(particles, element.group);
+      hdf5::link(datasets[0], group, "step");
+      hdf5::link(datasets[1], group, "time");
+    }
+    datasets.push_back(hdf5::create_series(file, element.path(), element.type, element.shape,
+                                           element.frame_shape().chunk_axes()));
+    set_unit(datasets.back(), element.unit);
+  }
+  return hdf5::image_of(file);
 }
 
-void H5mdWriter::add_element(hid_t parent, const std::string& name, hid_t type,
-                             const hdf5::Shape& shape, const std::string& unit) {
-  const Object group = create_group(parent, name);
-  hdf5::link(step_.dataset(), group, "step");
-  hdf5::link(time_.dataset(), group, "time");
-  set_unit(values_.emplace(name, hdf5::Series(group, "value", type, shape)).first->second.dataset(),
-           unit);
+}  // namespace
+
+u64 frame_count(const hdf5::Reader& trajectory) {
+  const hdf5::Shape shape = trajectory.shape("particles/trajectory/position/value");
+  if (shape.size() != 3) trajectory.damaged("its positions have the wrong shape");
+  return shape[0];
 }
 
-void H5mdWriter::set_unit(hid_t dataset, const std::string& unit) const {
-  if (!units_.reduced() && !unit.empty()) hdf5::set_variable_text(dataset, "unit", unit);
+H5mdWriter::H5mdWriter(std::filesystem::path path, const Model& model,
+                       const TrajectoryOutput& fields, std::string deck)
+    : path_(std::move(path)), model_(model), fields_(fields), deck_(std::move(deck)) {
+  if (std::filesystem::exists(path_)) {
+    open(path_, false);
+  } else {
+    create();
+  }
+}
+
+void H5mdWriter::create() {
+  const std::filesystem::path partial = partial_.emplace(path_).path();
+  const std::string image = empty_trajectory(model_, fields_, deck_);
+  File(partial).write(0, std::as_bytes(std::span(image)));
+  open(partial, true);
+}
+
+void H5mdWriter::open(const std::filesystem::path& path, bool fresh) {
+  const hdf5::Reader file(path);
+  const auto has = [&](const std::string& name) {
+    return file.has("particles/trajectory/" + name);
+  };
+  if (has("velocity") != fields_.velocity || has("force") != fields_.force ||
+      has("energy") != fields_.energy) {
+    throw InputError(
+        fmt::format("'{}' has other fields than output.trajectory.fields asks for", path.string()));
+  }
+  std::vector<StoredSeries> series;
+  for (const Element& element : elements_of(model_, fields_)) {
+    const hdf5::Shape shape = file.shape(element.path());
+    if (shape.empty() ||
+        !std::equal(shape.begin() + 1, shape.end(), element.shape.begin(), element.shape.end()))
+      throw InputError(fmt::format("'{}' is the trajectory of another system", path.string()));
+    series.push_back({file.header_address(element.path()), element.frame_shape()});
+  }
+  deck_storage_ = file.storage("parameters/lockstep/deck");
+  store_ = std::make_unique<FrameStore>(File(path), series, fresh);
+  if (fresh) return;
+  if (!store_->is_ours()) {
+    throw InputError(fmt::format(
+        "another program has changed '{}', so frames cannot be added to it", path.string()));
+  }
+
+  const auto finished = [&]<class Value>(const std::string& name, std::vector<Value>& values) {
+    values = file.values<Value>(name, file.shape(name));
+    values.resize(frame_count(file));
+  };
+  finished("particles/trajectory/position/step", steps_);
+  finished("particles/trajectory/position/time", times_);
+}
+
+void H5mdWriter::rewind(u64 step) {
+  if (partial_) return;
+  // After a loss of power, the frames past the checkpoint may read as zeros.
+  std::size_t kept = 0;
+  while (kept < steps_.size() && static_cast<u64>(steps_[kept]) <= step &&
+         (kept == 0 || steps_[kept] > steps_[kept - 1]))
+    ++kept;
+  steps_.resize(kept);
+  times_.resize(kept);
+  if (kept == 0) {
+    std::filesystem::remove(path_);
+    return create();
+  }
+  store_->keep(kept);
+  const auto [address, room] = deck_storage_;
+  if (deck_.size() > room) return;
+  const std::string padded = deck_ + std::string(room - deck_.size(), '\0');
+  store_->file().write(address, std::as_bytes(std::span(padded)));
 }
 
 void H5mdWriter::append(const Frame& frame) {
   const System& system = frame.system;
-  const auto write = [this](const std::string& name, const auto& source, auto convert) {
-    if (values_.contains(name)) values_.at(name).append(converted(source, convert).data());
+  std::size_t series = 0;
+  const auto write = [&](const auto& values) {
+    store_->write(series++, std::as_bytes(std::span(values)));
   };
   // MDAnalysis refuses a whole file whose forces are in eV per angstrom.
   const double force_scale =
-      units_.reduced() ? 1 : 1 / units_.convert(1, "kcal/mol", Dimension::energy);
+      model_.units.reduced() ? 1 : 1 / model_.units.convert(1, "kcal/mol", Dimension::energy);
 
-  u64 bytes = 64 << 10;  // for the nodes of the indexes
-  for (const auto& [name, series] : values_) bytes += series.frame_bytes();
-  hdf5::reserve(file_, bytes);
+  write(std::array{frame.step});
+  write(std::array{frame.time});
+  write(system.box.vectors());
+  write(converted(system.atoms, [](const Atom& atom) { return atom.position.image; }));
+  if (fields_.velocity)
+    write(converted(system.atoms,
+                    [&](const Atom& atom) { return floats_of(system.velocity_of(atom)); }));
+  if (fields_.force)
+    write(converted(frame.results.forces,
+                    [&](Vec3 force) { return floats_of(force_scale * force); }));
+  if (fields_.energy)
+    write(converted(frame.results.energies,
+                    [](double energy) { return static_cast<float>(energy); }));
+  write(converted(system.atoms,
+                  [&](const Atom& atom) { return wrapped_position(system.box, atom); }));
+  store_->commit();
+  if (partial_) store_->file().rename(path_);
+  partial_.reset();
+  steps_.push_back(static_cast<i64>(frame.step));
+  times_.push_back(frame.time);
+}
 
-  step_.append(&frame.step);
-  time_.append(&frame.time);
-  values_.at("edges").append(system.box.vectors().data());
-  write("image", system.atoms, [](const Atom& atom) { return atom.position.image; });
-  write("velocity", system.atoms,
-        [&](const Atom& atom) { return floats_of(system.velocity_of(atom)); });
-  write("force", frame.results.forces, [&](Vec3 force) { return floats_of(force_scale * force); });
-  write("energy", frame.results.energies, [](double energy) { return static_cast<float>(energy); });
-  write("position", system.atoms,
-        [&](const Atom& atom) { return wrapped_position(system.box, atom); });
-  hdf5::flush(file_);
+void H5mdWriter::sync() { store_->file().sync(); }
+
+void H5mdWriter::trim() {
+  if (!partial_) store_->keep(store_->frames());
 }
 
 }  // namespace lockstep

@@ -1,32 +1,49 @@
 #pragma once
 
-#include <map>
-
-#include "io/hdf5.hpp"
+#include "io/frame_store.hpp"
+#include "io/hdf5_reader.hpp"
 #include "model/observables.hpp"
 
 namespace lockstep {
 
-/// A trajectory in H5MD 1.1, laid out as docs/files.md says. It is flushed after every frame.
+constexpr i32 trajectory_format = 1;
+
+/// The frames that are finished.
+u64 frame_count(const hdf5::Reader& trajectory);
+
+/// A trajectory in H5MD 1.1, laid out as docs/files.md says. Only the constructor calls the HDF5
+/// library, so any thread may append.
 class H5mdWriter {
  public:
-  H5mdWriter(const std::filesystem::path& path, const Model& model, const TrajectoryOutput& fields,
-             const std::string& deck);
+  /// A new file appears with its first frame. One that exists is continued, and is not
+  /// changed before `rewind`. Throws InputError if it cannot be continued.
+  H5mdWriter(std::filesystem::path path, const Model& model, const TrajectoryOutput& fields,
+             std::string deck);
 
+  /// Of the frames in the file.
+  const std::vector<i64>& steps() const { return steps_; }
+  const std::vector<double>& times() const { return times_; }
+
+  /// Drops the frames after this step, and stores the deck if there is room for it.
+  void rewind(u64 step);
   void append(const Frame& frame);
+  void sync();
+  /// Gives back the room that was made for later frames.
+  void trim();
 
  private:
-  void add_element(hid_t parent, const std::string& name, hid_t type, const hdf5::Shape& shape,
-                   const std::string& unit);
-  void set_unit(hid_t dataset, const std::string& unit) const;
+  void create();
+  void open(const std::filesystem::path& path, bool fresh);
 
-  UnitSystem units_;
-  hdf5::Object file_;
-  hdf5::Object particles_;
-  hdf5::Object position_;
-  hdf5::Series step_;
-  hdf5::Series time_;
-  std::map<std::string, hdf5::Series> values_;
+  std::filesystem::path path_;
+  const Model& model_;
+  TrajectoryOutput fields_;
+  std::string deck_;
+  std::pair<u64, u64> deck_storage_;
+  std::vector<i64> steps_;
+  std::vector<double> times_;
+  std::optional<PartialFile> partial_;
+  std::unique_ptr<FrameStore> store_;
 };
 
 }  // namespace lockstep

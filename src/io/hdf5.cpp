@@ -1,36 +1,31 @@
 #include "io/hdf5.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
+#include <atomic>
 #include <cstring>
-#include <numeric>
 
 #include "core/errors.hpp"
+#include "io/file.hpp"
 
 namespace lockstep::hdf5 {
 namespace {
 
-template <class Status>
-Status checked(Status status) {
-  if (status >= 0) return status;
-  throw ResourceError(fmt::format("cannot write the HDF5 file: {}",
-                                  errno != 0 ? std::strerror(errno) : "the library failed"));
-}
+std::vector<hsize_t> sizes_of(const Shape& shape) { return {shape.begin(), shape.end()}; }
 
-Object space_of(const Shape& shape, const hsize_t* limits = nullptr) {
-  return Object(shape.empty()
-                    ? H5Screate(H5S_SCALAR)
-                    : H5Screate_simple(static_cast<int>(shape.size()), shape.data(), limits));
+/// With no time of creation, so that equal runs give equal files.
+Object dataset_options() {
+  Object options(H5Pcreate(H5P_DATASET_CREATE));
+  check(H5Pset_obj_track_times(options, false));
+  return options;
 }
 
 Object string_type(std::size_t size) {
   Object type(H5Tcopy(H5T_C_S1));
-  checked(H5Tset_size(type, size));
-  checked(H5Tset_cset(type, H5T_CSET_UTF8));
-  if (size != H5T_VARIABLE) checked(H5Tset_strpad(type, H5T_STR_NULLPAD));
+  check(H5Tset_size(type, size));
+  check(H5Tset_cset(type, H5T_CSET_UTF8));
+  if (size != H5T_VARIABLE) check(H5Tset_strpad(type, H5T_STR_NULLPAD));
   return type;
 }
 
@@ -47,66 +42,73 @@ void set_attribute(hid_t object, const std::string& name, hid_t type, const Shap
                    const void* values) {
   const Object attribute(
       H5Acreate2(object, name.c_str(), type, space_of(shape), H5P_DEFAULT, H5P_DEFAULT));
-  checked(H5Awrite(attribute, type, values));
-}
-
-Object create_series(hid_t parent, const std::string& name, hid_t type, const Shape& shape) {
-  Shape limits = shape;
-  Shape chunk = shape;
-  limits[0] = H5S_UNLIMITED;
-  chunk[0] = shape.size() == 1 ? 256 : 1;
-  if (shape.size() > 1)
-    chunk[1] = divide_up<hsize_t>(shape[1], divide_up<hsize_t>(shape[1], 1 << 20));
-  const Object options(H5Pcreate(H5P_DATASET_CREATE));
-  checked(H5Pset_chunk(options, static_cast<int>(chunk.size()), chunk.data()));
-  return Object(H5Dcreate2(parent, name.c_str(), type, space_of(shape, limits.data()), H5P_DEFAULT,
-                           options, H5P_DEFAULT));
-}
-
-Shape with_no_frames(Shape shape) {
-  shape.insert(shape.begin(), 0);
-  return shape;
+  check(H5Awrite(attribute, type, values));
 }
 
 }  // namespace
 
-Object::Object(hid_t id) : id_(checked(id)) {}
+void check(i64 status) {
+  if (status < 0)
+    throw ResourceError(fmt::format("cannot write the HDF5 file: {}",
+                                    errno != 0 ? std::strerror(errno) : "the library failed"));
+}
+
+Object::Object(hid_t id) : id_(id) { check(id); }
 
 Object::~Object() {
   if (id_ >= 0) H5Idec_ref(id_);
 }
 
-Object create_file(const std::filesystem::path& path) {
+Object space_of(const Shape& shape) {
+  return Object(shape.empty() ? H5Screate(H5S_SCALAR)
+                              : H5Screate_simple(static_cast<int>(shape.size()),
+                                                 sizes_of(shape).data(), nullptr));
+}
+
+Object file_access() {
   // The library's exit handler would try again to close a file on a full disk, and crash.
   H5dont_atexit();
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
-  const Object access(H5Pcreate(H5P_FILE_ACCESS));
-  checked(H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18));
-  checked(H5Pset_file_locking(access, false, true));
-  return Object(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access));
+  Object access(H5Pcreate(H5P_FILE_ACCESS));
+  check(H5Pset_file_locking(access, false, true));
+  return access;
 }
 
-void reserve(hid_t file, u64 bytes) {
-  void* descriptor = nullptr;
-  hsize_t size = 0;
-  checked(H5Fget_vfd_handle(file, H5P_DEFAULT, &descriptor));
-  checked(H5Fget_filesize(file, &size));
-  const int error = posix_fallocate(*static_cast<int*>(descriptor), static_cast<off_t>(size),
-                                    static_cast<off_t>(bytes));
-  if (error == 0) return;
-  std::array<char, 4096> name{};
-  H5Fget_name(file, name.data(), name.size());
-  throw ResourceError(fmt::format("cannot write '{}': {}", name.data(), std::strerror(error)));
+Object create_file(const std::filesystem::path& path, u64 bytes) {
+  const Object access = file_access();
+  check(H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18));
+  File(path).reserve(bytes);  // Creating the file frees it again, but only for an instant.
+  Object file(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access));
+  File(path).reserve(bytes);
+  return file;
 }
 
-void flush(hid_t file) { checked(H5Fflush(file, H5F_SCOPE_LOCAL)); }
+Object create_in_memory() {
+  static std::atomic<u64> count = 0;
+  const Object access = file_access();
+  check(H5Pset_fapl_core(access, 1 << 20, false));
+  check(H5Pset_libver_bounds(access, H5F_LIBVER_EARLIEST, H5F_LIBVER_V18));
+  return Object(
+      H5Fcreate(fmt::format("in memory {}", ++count).c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access));
+}
+
+std::string image_of(hid_t file) {
+  flush(file);
+  const ssize_t size = H5Fget_file_image(file, nullptr, 0);
+  check(size);
+  std::string image(static_cast<std::size_t>(size), '\0');
+  check(H5Fget_file_image(file, image.data(), image.size()));
+  return image;
+}
+
+void flush(hid_t file) { check(H5Fflush(file, H5F_SCOPE_LOCAL)); }
 
 Object create_group(hid_t parent, const std::string& name) {
   return Object(H5Gcreate2(parent, name.c_str(), H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
 }
 
 void link(hid_t object, hid_t parent, const std::string& name) {
-  checked(H5Olink(object, parent, name.c_str(), H5P_DEFAULT, H5P_DEFAULT));
+  check(H5Olink(object, parent, name.c_str(), H5P_DEFAULT, H5P_DEFAULT));
 }
 
 void set_integer(hid_t object, const std::string& name, i32 value) {
@@ -134,9 +136,9 @@ void set_variable_text(hid_t object, const std::string& name, const std::string&
 
 Object write_dataset(hid_t parent, const std::string& name, hid_t type, const Shape& shape,
                      const void* values) {
-  Object dataset(H5Dcreate2(parent, name.c_str(), type, space_of(shape), H5P_DEFAULT, H5P_DEFAULT,
-                            H5P_DEFAULT));
-  checked(H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
+  Object dataset(H5Dcreate2(parent, name.c_str(), type, space_of(shape), H5P_DEFAULT,
+                            dataset_options(), H5P_DEFAULT));
+  check(H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
   return dataset;
 }
 
@@ -146,28 +148,19 @@ void write_texts(hid_t parent, const std::string& name, const std::vector<std::s
   write_dataset(parent, name, type, shape, bytes.data());
 }
 
-Series::Series(hid_t parent, const std::string& name, hid_t type, const Shape& frame_shape)
-    : type_(type),
-      shape_(with_no_frames(frame_shape)),
-      dataset_(create_series(parent, name, type, shape_)) {}
-
-u64 Series::frame_bytes() const {
-  return std::accumulate(shape_.begin() + 1, shape_.end(), u64{H5Tget_size(type_)},
-                         std::multiplies());
-}
-
-void Series::append(const void* frame) {
-  // This setting is per thread.
-  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
-  Shape start(shape_.size());
-  Shape count = shape_;
-  start[0] = shape_[0]++;
-  count[0] = 1;
-  checked(H5Dset_extent(dataset_, shape_.data()));
-  const Object target(H5Dget_space(dataset_));
-  checked(
-      H5Sselect_hyperslab(target, H5S_SELECT_SET, start.data(), nullptr, count.data(), nullptr));
-  checked(H5Dwrite(dataset_, type_, space_of(count), target, H5P_DEFAULT, frame));
+Object create_series(hid_t parent, const std::string& name, hid_t type, const Shape& frame,
+                     const Shape& chunk) {
+  const auto with_frames = [](hsize_t frames, const Shape& shape) {
+    std::vector<hsize_t> sizes = sizes_of(shape);
+    sizes.insert(sizes.begin(), frames);
+    return sizes;
+  };
+  const int rank = static_cast<int>(frame.size()) + 1;
+  const Object space(H5Screate_simple(rank, with_frames(0, frame).data(),
+                                      with_frames(H5S_UNLIMITED, frame).data()));
+  const Object options = dataset_options();
+  check(H5Pset_chunk(options, rank, with_frames(1, chunk).data()));
+  return Object(H5Dcreate2(parent, name.c_str(), type, space, H5P_DEFAULT, options, H5P_DEFAULT));
 }
 
 }  // namespace lockstep::hdf5

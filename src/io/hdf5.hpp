@@ -13,7 +13,7 @@
 
 namespace lockstep::hdf5 {
 
-using Shape = std::vector<hsize_t>;
+using Shape = std::vector<u64>;
 
 /// Owns an identifier of any kind.
 class Object {
@@ -37,15 +37,27 @@ hid_t type_of() {
   if constexpr (std::is_same_v<T, float>) return H5T_NATIVE_FLOAT;
   if constexpr (std::is_same_v<T, double>) return H5T_NATIVE_DOUBLE;
   if constexpr (std::is_same_v<T, i32>) return H5T_NATIVE_INT32;
+  if constexpr (std::is_same_v<T, u32>) return H5T_NATIVE_UINT32;
   if constexpr (std::is_same_v<T, i64>) return H5T_NATIVE_INT64;
+  if constexpr (std::is_same_v<T, u64>) return H5T_NATIVE_UINT64;
   return H5I_INVALID_HID;
 }
 
-/// In the format of HDF5 1.8, and without a lock, so that it can be read while it is written.
-Object create_file(const std::filesystem::path& path);
-/// Claims disk space for what is about to be written. HDF5 cannot undo a write that fails halfway.
-void reserve(hid_t file, u64 bytes);
+/// Throws for the status of a call that failed.
+void check(i64 status);
+/// A scalar if `shape` is empty.
+Object space_of(const Shape& shape);
+/// For opening a file. It takes no lock, which many cluster file systems lack.
+Object file_access();
+
+/// In the format of HDF5 1.8, whose structures have checksums. It first claims `bytes` of the disk,
+/// since the library cannot undo a write that fails halfway.
+Object create_file(const std::filesystem::path& path, u64 bytes);
 void flush(hid_t file);
+/// In the library's earliest format.
+Object create_in_memory();
+std::string image_of(hid_t file);
+
 Object create_group(hid_t parent, const std::string& name);
 /// Makes `name` in `parent` a hard link to an object.
 void link(hid_t object, hid_t parent, const std::string& name);
@@ -64,19 +76,8 @@ Object write_dataset(hid_t parent, const std::string& name, hid_t type, const Sh
 void write_texts(hid_t parent, const std::string& name, const std::vector<std::string>& texts,
                  const Shape& shape);
 
-/// A dataset that grows by one frame at a time.
-class Series {
- public:
-  Series(hid_t parent, const std::string& name, hid_t type, const Shape& frame_shape);
-
-  hid_t dataset() const { return dataset_; }
-  u64 frame_bytes() const;
-  void append(const void* frame);
-
- private:
-  hid_t type_;
-  Shape shape_;
-  Object dataset_;
-};
+/// A dataset with no frames yet.
+Object create_series(hid_t parent, const std::string& name, hid_t type, const Shape& frame,
+                     const Shape& chunk);
 
 }  // namespace lockstep::hdf5

@@ -2,63 +2,82 @@
 
 #include <fmt/core.h>
 
-#include <cstring>
 #include <utility>
 
 #include "core/errors.hpp"
-#include "io/text.hpp"
-#include "io/thermo_csv.hpp"
 #include "io/xdmf.hpp"
 
 namespace lockstep {
-namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* summary_name = "summary.json";
-constexpr const char* thermo_name = "thermo.csv";
-constexpr const char* trajectory_name = "trajectory.h5";
-constexpr const char* xdmf_name = "trajectory.xdmf";
-constexpr const char* deck_name = "deck.yaml";
-
-}  // namespace
-
-void require_usable_folder(const fs::path& folder, bool overwrite) {
-  if (!fs::exists(folder)) return;
-  if (!fs::is_directory(folder))
-    throw InputError(
-        fmt::format("'{}' is a file, so it cannot be the run's folder", folder.string()));
-  if (!overwrite && !fs::is_empty(folder)) {
-    throw InputError(fmt::format(
-        "the folder '{}' is not empty. Use --output for another, or --overwrite to replace its run",
-        folder.string()));
+RunFolder::RunFolder(fs::path folder, const Deck& deck, OutputMarks marks)
+    : folder_(std::move(folder)), deck_(deck), marks_(marks) {
+  if (deck.model.first_step == 0) {
+    // The deck is replaced below, so that output is never there without it.
+    for (const std::string_view name : run_files::all) {
+      if (name != run_files::deck) fs::remove(folder_ / name);
+    }
+    write_file(folder_ / run_files::deck, deck.as_run);
   }
+  try {
+    open_outputs();
+  } catch (const InputError& error) {
+    throw InputError(fmt::format(
+        "cannot resume: {}.\n  Put that right, or move the file away to go on in a new one.",
+        error.what()));
+  }
+  if (deck.model.first_step > 0) {
+    fs::remove(folder_ / run_files::summary);
+    write_file(folder_ / run_files::deck, deck.as_run);
+  }
+  fs::remove(folder_ / run_files::xdmf);
+  if (thermo_) thermo_->rewind();
+  if (trajectory_) trajectory_->rewind(deck.model.first_step);
+  for (const std::string_view name : run_files::all) {
+    if (!trajectory_ || name != run_files::trajectory)
+      fs::remove(PartialFile::name_for(folder_ / name));
+  }
+  write_xdmf();
 }
 
-RunFolder::RunFolder(fs::path folder, const Deck& deck)
-    : folder_(std::move(folder)), model_(deck.model) {
-  fs::create_directories(folder_);
-  for (const char* name : {summary_name, thermo_name, trajectory_name, xdmf_name})
-    fs::remove(folder_ / name);
-  write_file(folder_ / deck_name, deck.as_run);
-  if (model_.output.thermo) {
-    thermo_.open(folder_ / thermo_name, std::ios::binary);
-    thermo_ << thermo_header(*model_.output.thermo);
-    flush_rows();
+void RunFolder::open_outputs() {
+  const Model& model = deck_.model;
+  // A file that began after the checkpoint has nothing to lose.
+  const auto check = [&](const char* name, i64 reached, i64& mark) {
+    const std::string path = (folder_ / name).string();
+    if (reached >= 0 && reached < mark) {
+      throw InputError(fmt::format("'{}' ends at step {}, but the run had written it up to step {}",
+                                   path, reached, mark));
+    }
+    if (reached < 0 && std::exchange(mark, -1) >= 0)
+      warnings_.push_back(
+          fmt::format("'{}' is gone, so a new one begins after step {}", path, model.first_step));
+  };
+  if (model.output.trajectory) {
+    i64 reached = -1;
+    for (const i64 step : trajectory_
+                              .emplace(folder_ / run_files::trajectory, model,
+                                       *model.output.trajectory, deck_.as_run)
+                              .steps()) {
+      if (static_cast<u64>(step) <= model.first_step) reached = std::max(reached, step);
+    }
+    check(run_files::trajectory, reached, marks_.frame);
   }
-  if (model_.output.trajectory)
-    trajectory_.emplace(folder_ / trajectory_name, model_, *model_.output.trajectory, deck.as_run);
+  if (model.output.thermo) {
+    check(run_files::thermo,
+          thermo_.emplace(folder_ / run_files::thermo, *model.output.thermo, model.first_step)
+              .last_step(),
+          marks_.row);
+  }
 }
 
 void RunFolder::add(const Thermo& row) {
-  if (model_.output.thermo) thermo_ << thermo_line(*model_.output.thermo, row);
+  if (thermo_) thermo_->add(row);
 }
 
 void RunFolder::flush_rows() {
-  if (model_.output.thermo && !thermo_.flush()) {
-    throw ResourceError(fmt::format("cannot write '{}': {}", (folder_ / thermo_name).string(),
-                                    std::strerror(errno)));
-  }
+  if (thermo_) thermo_->flush();
 }
 
 void RunFolder::add(PendingFrame frame) {
@@ -68,21 +87,43 @@ void RunFolder::add(PendingFrame frame) {
                               [writer = &*trajectory_, pending = std::move(frame)]() mutable {
                                 const Frame whole = std::exchange(pending, {})();
                                 writer->append(whole);
-                                return whole.time;
                               });
 }
 
 void RunFolder::wait_for_frame() {
-  if (pending_frame_.valid()) frame_times_.push_back(pending_frame_.get());
+  if (pending_frame_.valid()) pending_frame_.get();
+}
+
+void RunFolder::save(System system, u64 step, double time) {
+  wait_for_frame();
+  if (thermo_) {
+    thermo_->sync();
+    marks_.row = thermo_->last_step();
+  }
+  if (trajectory_ && !trajectory_->steps().empty()) {
+    trajectory_->sync();
+    marks_.frame = trajectory_->steps().back();
+  }
+  write_checkpoint(folder_ / run_files::checkpoint,
+                   {std::move(system), step, time, std::string(deck_.model.units.name),
+                    deck_.as_run, deck_.file_hashes, marks_});
+  // It is written whole, so not after every few frames of a long run.
+  if (trajectory_ && 10 * trajectory_->times().size() > 11 * described_frames_) write_xdmf();
+}
+
+void RunFolder::write_xdmf() {
+  const Model& model = deck_.model;
+  if (!trajectory_ || !model.output.trajectory || trajectory_->times().empty()) return;
+  write_file(folder_ / run_files::xdmf, xdmf_text(run_files::trajectory, model.system.atoms.size(),
+                                                  *model.output.trajectory, trajectory_->times()));
+  described_frames_ = trajectory_->times().size();
 }
 
 void RunFolder::finish() {
   // The frames that were written get their XDMF even if the last one failed.
   const auto close = [this] {
-    trajectory_.reset();
-    if (!model_.output.trajectory) return;
-    write_file(folder_ / xdmf_name, xdmf_text(trajectory_name, model_.system.atoms.size(),
-                                              *model_.output.trajectory, frame_times_));
+    if (trajectory_) trajectory_->trim();
+    write_xdmf();
   };
   try {
     wait_for_frame();
@@ -95,7 +136,7 @@ void RunFolder::finish() {
 }
 
 void RunFolder::write_summary(const std::string& json) const {
-  write_file(folder_ / summary_name, json);
+  write_file(folder_ / run_files::summary, json);
 }
 
 }  // namespace lockstep

@@ -1,42 +1,59 @@
 #pragma once
 
-#include <filesystem>
-#include <fstream>
 #include <future>
 #include <optional>
 
+#include "io/checkpoint.hpp"
 #include "io/deck/deck.hpp"
 #include "io/h5md_writer.hpp"
+#include "io/thermo_writer.hpp"
 
 namespace lockstep {
 
-/// Throws InputError if a run may not write to this folder.
-void require_usable_folder(const std::filesystem::path& folder, bool overwrite);
+namespace run_files {
+constexpr const char* checkpoint = "checkpoint.h5";
+constexpr const char* summary = "summary.json";
+constexpr const char* thermo = "thermo.csv";
+constexpr const char* trajectory = "trajectory.h5";
+constexpr const char* xdmf = "trajectory.xdmf";
+constexpr const char* deck = "deck.yaml";
+/// The checkpoint is first, so that it never outlives the files that it counts on.
+inline constexpr std::array all = {checkpoint, summary, thermo, trajectory, xdmf, deck};
+}  // namespace run_files
 
 /// The files of one run. Failures are ResourceErrors.
 class RunFolder {
  public:
-  /// Removes the files of an earlier run, and no others.
-  RunFolder(std::filesystem::path folder, const Deck& deck);
+  /// At step 0 it removes the files of an earlier run, and no others. Later, it continues those
+  /// that reach the marks. It throws InputError for any that do not, and then changes nothing.
+  RunFolder(std::filesystem::path folder, const Deck& deck, OutputMarks marks = {});
+
+  const std::vector<std::string>& warnings() const { return warnings_; }
 
   void add(const Thermo& row);
   /// A thread writes the frame while the run goes on. This waits only for the frame before it.
   void add(PendingFrame frame);
   void flush_rows();
 
-  /// Waits for the last frame, and writes the XDMF file.
+  /// Writes the checkpoint, once all output up to its step is on the disk.
+  void save(System system, u64 step, double time);
+  /// Waits for the last frame, and closes the trajectory.
   void finish();
   void write_summary(const std::string& json) const;
 
  private:
+  void open_outputs();
   void wait_for_frame();
+  void write_xdmf();
 
   std::filesystem::path folder_;
-  const Model& model_;
-  std::ofstream thermo_;
+  const Deck& deck_;
+  OutputMarks marks_;
+  std::vector<std::string> warnings_;
+  std::optional<ThermoWriter> thermo_;
   std::optional<H5mdWriter> trajectory_;
-  std::vector<double> frame_times_;
-  std::future<double> pending_frame_;  ///< Gives its time.
+  std::size_t described_frames_ = 0;  ///< In the XDMF file.
+  std::future<void> pending_frame_;
 };
 
 }  // namespace lockstep

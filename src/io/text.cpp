@@ -8,12 +8,13 @@
 #include <charconv>
 #include <cmath>
 #include <cstring>
-#include <fstream>
 
 #include "core/errors.hpp"
 
 namespace lockstep {
 namespace {
+
+constexpr std::size_t longest_line = 16 << 20;
 
 /// Insertions, deletions, replacements and swaps of neighbours.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
@@ -45,7 +46,12 @@ std::optional<std::string> LineReader::next() {
   std::string line;
   int byte = 0;
   gzFile file = file_.get();
-  while ((byte = gzgetc(file)) > 0 && byte != '\n' && byte != '\r') line += static_cast<char>(byte);
+  while ((byte = gzgetc(file)) > 0 && byte != '\n' && byte != '\r') {
+    line += static_cast<char>(byte);
+    if (line.size() > longest_line)
+      throw InputError(
+          fmt::format("{}:{}: this line is over the limit of 16 MB", name_, line_number_ + 1));
+  }
   if (const int after = byte == '\r' ? gzgetc(file) : '\n'; after != '\n') gzungetc(after, file);
   int status = Z_OK;
   const char* cause = gzerror(file, &status);
@@ -115,20 +121,6 @@ std::optional<std::string> closest_word(std::string_view word,
     }
   }
   return closest;
-}
-
-void write_file(const std::filesystem::path& path, std::string_view text) {
-  const std::filesystem::path partial = path.string() + ".partial";
-  std::ofstream file(partial, std::ios::binary);
-  file << text;
-  file.close();
-  std::error_code error(file ? 0 : errno, std::generic_category());
-  if (file) std::filesystem::rename(partial, path, error);
-  if (!file || error) {
-    std::error_code ignored;
-    std::filesystem::remove(partial, ignored);
-    throw ResourceError(fmt::format("cannot write '{}': {}", path.string(), error.message()));
-  }
 }
 
 }  // namespace lockstep

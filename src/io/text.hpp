@@ -41,7 +41,4 @@ std::optional<double> parse_number(std::string_view text);
 std::optional<std::string> closest_word(std::string_view word,
                                         const std::vector<std::string>& choices);
 
-/// Replaces a file in one step. Throws ResourceError if it cannot.
-void write_file(const std::filesystem::path& path, std::string_view text);
-
 }  // namespace lockstep

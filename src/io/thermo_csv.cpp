@@ -2,11 +2,14 @@
 
 #include <fmt/core.h>
 
+#include "io/text.hpp"
+
 namespace lockstep {
 namespace {
 
-/// As RFC 4180 asks.
-std::string quoted(const std::string& text) {
+/// As RFC 4180 asks. An apostrophe keeps a spreadsheet from taking a name for a formula.
+std::string quoted(std::string text) {
+  if (trimmed(text).find_first_of("=+-@") == 0) text.insert(text.begin(), '\'');
   if (text.find_first_of(",\"\r\n") == std::string::npos) return text;
   std::string field = "\"";
   for (const char c : text) field.append(c == '"' ? 2 : 1, c);

@@ -18,6 +18,7 @@ struct Model {
   std::vector<Stage> stages;
   Output output;
   Performance performance;
+  u64 first_step = 0;  ///< Of `system`. A resumed run has its checkpoint's.
 
   u64 total_steps() const {
     u64 total = 0;

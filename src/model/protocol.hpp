@@ -53,9 +53,16 @@ struct TrajectoryOutput {
   bool energy = false;
 };
 
+/// When a run writes a checkpoint, besides at its end.
+struct CheckpointOutput {
+  std::optional<Period> every;
+  std::optional<double> seconds;  ///< By the clock.
+};
+
 struct Output {
   std::optional<ThermoOutput> thermo;
   std::optional<TrajectoryOutput> trajectory;
+  CheckpointOutput checkpoint;
 };
 
 /// Choices that change the speed and never a result. Those left out are made for the device.

@@ -13,7 +13,8 @@ Stepper::Stepper(Device& device, std::span<const Model* const> models, Domain& d
       state_(device, models, domain.split()),
       snapshot_(device, state_.anchors.size()),
       tally_(state_, static_cast<u32>(force_field_.entries.size())),
-      integrate_(device, common_program(), "integrate") {
+      integrate_(device, common_program(), "integrate"),
+      step_(models[0]->first_step) {
   std::vector<const System*> systems;
   for (const Model* model : models) systems.push_back(&model->system);
   domain_.upload(state_, systems);

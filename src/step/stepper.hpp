@@ -92,7 +92,7 @@ class Stepper {
   Kernel<decltype(kernel::host::integrate)> integrate_;
   RebuildSchedule schedule_;
   std::vector<double> timesteps_ = std::vector<double>(state_.replica_count());
-  u64 step_ = 0;
+  u64 step_;
   u64 replays_ = 0;
   bool constrained_ = false;
 };

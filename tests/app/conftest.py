@@ -43,3 +43,16 @@ class Lockstep:
 @pytest.fixture
 def lockstep(tmp_path):
     return Lockstep(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def mock(tmp_path_factory):
+    """Compiles a file of mocks/ to a shared library of some name, in a folder of its own."""
+
+    def build(source, name, *flags):
+        library = tmp_path_factory.mktemp(source) / name
+        path = ROOT / f"tests/app/mocks/{source}.cpp"
+        subprocess.run(["g++", "-shared", "-fPIC", path, "-o", library, *flags], check=True)
+        return library
+
+    return build

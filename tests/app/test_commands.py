@@ -10,6 +10,7 @@ import subprocess
 import h5py
 import numpy as np
 import pytest
+from outputs import checkpoint_step
 
 
 def test_the_melt_example_gives_the_hash_that_the_h100_gave(lockstep):
@@ -20,7 +21,7 @@ def test_the_melt_example_gives_the_hash_that_the_h100_gave(lockstep):
     assert (summary["status"], summary["atoms"], summary["step"]) == ("finished", 32000, 10000)
     assert (summary["time"], summary["ranks"], summary["arithmetic"]) == (50, 1, 2)
     names = {"summary.json", "thermo.csv", "trajectory.h5", "trajectory.xdmf", "deck.yaml"}
-    assert {path.name for path in folder.iterdir()} == names
+    assert {path.name for path in folder.iterdir()} == names | {"checkpoint.h5"}
 
     lines = (folder / "thermo.csv").read_text().splitlines()
     assert lines[0] == "step,time,temperature,potential,kinetic,total,pressure,volume,stage"
@@ -140,12 +141,17 @@ def test_a_blow_up_is_status_3_and_keeps_its_output(lockstep):
     assert np.isfinite(rows).all() and len(rows) == summary["step"] + 1
     with h5py.File(folder / "trajectory.h5") as file:
         assert file["particles/trajectory/position/step"][-1] == summary["step"]
+    assert summary["error"].endswith("The last good state is in nve.out/checkpoint.h5.")
+    assert checkpoint_step(folder) == summary["step"]
+    saved = lockstep.json("energy", "nve", system=f"{{file: {folder / 'checkpoint.h5'}}}")
+    assert saved["potential"] == pytest.approx(rows[-1, 3], rel=1e-11)
+    again = lockstep.json("run", "nve", "--resume", status=3, run__0__timestep=0.03, output="{}")
+    assert again["error"] == summary["error"]
 
 
 def test_a_failing_disk_is_status_4(lockstep):
     def limit_files():
-        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-        resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, 300_000))
 
     command = lockstep.command("run", "nve", "--backend", "cpu", output__trajectory__every=1)
     done = subprocess.run(
@@ -190,3 +196,27 @@ def test_a_run_outlives_its_pipe_and_stops_cleanly_on_repeated_signals(lockstep,
         process.send_signal(stop)
     assert process.returncode == 0
     assert json.loads((lockstep.folder / "nve.out/summary.json").read_text())["status"] == "stopped"
+
+
+def test_names_stay_text(lockstep):
+    """They never reach kernel source or XDMF, and a spreadsheet takes none for a formula."""
+    name = "*/<x>&#error"
+    settings = {
+        "system__lattice__species": f"'{name}'",
+        "run__0": "{name: '=1+1', steps: 2, timestep: 0.005}",
+        "output": "{}",
+    }
+    lockstep(
+        "run",
+        "nve",
+        "--backend",
+        "opencl",
+        forces__0__coefficients="{default: {epsilon: 1, sigma: 1}}",
+        **settings,
+    )
+    folder = lockstep.folder / "nve.out"
+    assert (folder / "thermo.csv").read_text().splitlines()[1].endswith(",'=1+1")
+    assert name not in (folder / "trajectory.xdmf").read_text()
+    with h5py.File(folder / "trajectory.h5") as file:
+        assert list(file["parameters/lockstep/species"]) == [name.encode()]
+    assert "one line" in lockstep("check", "nve", run__0__name='"a\\nb"', status=2).stderr

@@ -2,7 +2,7 @@
 
 #include "core/errors.hpp"
 #include "core/portable_math.hpp"
-#include "support/models.hpp"
+#include "support/inputs.hpp"
 
 namespace lockstep::testing {
 namespace {

@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "core/errors.hpp"
@@ -19,9 +20,13 @@ struct Failure {
 
 Failure failure_of(Device& device, const Model& model) {
   Simulation simulation(device, model);
-  Observer nobody;
+  struct Inspector : Observer {
+    void thermo(const Thermo& row) override {
+      EXPECT_TRUE(std::isfinite(row.potential + row.kinetic + trace(row.pressure)));
+    }
+  } inspector;
   try {
-    simulation.run(nobody);
+    simulation.run(inspector);
   } catch (const InstabilityError& error) {
     return {error.what(), simulation.step(), simulation.hash()};
   }
@@ -44,6 +49,20 @@ TEST_P(Instability, EndsAtTheSameStepWithTheLastGoodState) {
         test_model("nve", {timestep, "run.0.steps=" + std::to_string(expected.step)});
     EXPECT_EQ(std::stoull(run_model(device(), shorter).hash, nullptr, 16), expected.hash);
   }
+}
+
+TEST_P(Instability, NeverGivesANumberThatIsNotFinite) {
+  for_random_seeds(12, [this](Random& random) {
+    const auto power = [&](double low, double high) {
+      return fmt::format("{:.3g}", std::pow(10, uniform(random, low, high)));
+    };
+    const Model model = test_model(
+        "nve", {"run.0.steps=40", "output.thermo.every=1", "run.0.timestep=" + power(-3, 2),
+                "system.masses.Ar=" + power(-6, 6), "system.velocities.temperature=" + power(-3, 8),
+                "forces.0.coefficients.Ar.epsilon=" + power(-6, 4)});
+    const Failure failure = failure_of(device(), model);
+    EXPECT_TRUE(failure == failure_of(cpu(), model)) << failure.message;
+  });
 }
 
 TEST_P(Instability, NamesOverlappingAtoms) {

@@ -94,5 +94,25 @@ TEST_P(Retuning, InTheMiddleOfARunChangesNoBit) {
             std::stoull(run_model(cpu(), model).hash, nullptr, 16));
 }
 
+TEST_P(Retuning, JustBeforeAFrameLeavesEachAtomItsEnergyAndForce) {
+  struct Meddler : Observer {
+    void thermo(const Thermo& /*row*/) override {
+      if (stepper != nullptr)
+        stepper->retune({.skin = 0.3, .cells_per_radius = stepper->step() == 0 ? 1u : 3u});
+    }
+    void frame(PendingFrame&& pending) override { last = pending().results; }
+    Stepper* stepper = nullptr;
+    AtomResults last;
+  } meddler;
+  const Model model = test_model(
+      "nve", {"run.0.steps=25", "output.trajectory={every: 25, fields: [energy, force]}"});
+  Simulation simulation(device(), model);
+  meddler.stepper = &const_cast<Stepper&>(simulation.stepper());
+  simulation.run(meddler);
+  const AtomResults expected = simulation.evaluate().atoms;
+  EXPECT_EQ(meddler.last.energies, expected.energies);
+  EXPECT_TRUE(meddler.last.forces == expected.forces);
+}
+
 }  // namespace
 }  // namespace lockstep::testing

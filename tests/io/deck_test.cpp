@@ -5,7 +5,7 @@
 
 #include "core/errors.hpp"
 #include "io/deck/schema.hpp"
-#include "support/models.hpp"
+#include "support/inputs.hpp"
 
 namespace lockstep::testing {
 namespace {

@@ -4,7 +4,7 @@
 #include <fstream>
 
 #include "core/errors.hpp"
-#include "support/models.hpp"
+#include "support/inputs.hpp"
 
 namespace lockstep::testing {
 namespace {

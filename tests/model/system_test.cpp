@@ -2,7 +2,7 @@
 
 #include "model/lattice.hpp"
 #include "reference/evaluator.hpp"
-#include "support/models.hpp"
+#include "support/inputs.hpp"
 
 namespace lockstep::testing {
 namespace {

@@ -1,20 +1,10 @@
+// Running the models of tests.
 #pragma once
 
-#include <filesystem>
-#include <random>
-
 #include "engine/simulation.hpp"
-#include "io/deck/deck.hpp"
+#include "support/inputs.hpp"
 
 namespace lockstep::testing {
-
-/// A path within the checkout.
-std::filesystem::path source_path(const std::string& relative);
-/// The public reference data, which may be absent.
-std::filesystem::path reference_path(const std::string& relative);
-
-/// From tests/decks/.
-Model test_model(const std::string& name, const std::vector<std::string>& overrides = {});
 
 /// What a run gave.
 struct Record {
@@ -27,22 +17,5 @@ Record run_model(Device& device, const Model& model);
 
 /// Runs batches until the stepper is at `step`.
 void advance_to(Stepper& stepper, u64 step);
-
-using Random = std::mt19937_64;
-
-/// Checks a property for random seeds, the same ones every time unless RC_PARAMS sets another.
-void for_random_seeds(int count, const std::function<void(Random&)>& property);
-
-double uniform(Random& random, double low, double high);
-
-/// With every width at least this. A tilted one is also turned, and may be left-handed.
-Box random_box(Random& random, double least_width, double most_edge, bool tilted);
-
-/// Adds up to `count` atoms within `spread` of a point, none nearer than `gap` to another.
-void scatter_atoms(Random& random, System& system, int count, Vec3 centre, double spread,
-                   double gap);
-
-/// Each pair of species gets its own epsilon, sigma and cutoff, the longest of them 2.5.
-Model model_of(Random& random, System system, Truncation truncation = Truncation::none);
 
 }  // namespace lockstep::testing

@@ -13,6 +13,7 @@ namespace lockstep {
 namespace {
 
 using cuda::check;
+using cuda::dotted;
 using cuda::driver;
 
 int device_at(int index) {
@@ -25,10 +26,6 @@ int attribute_of(int device, int attribute) {
   int value = 0;
   check(driver().device_attribute(&value, attribute, device), "querying a device");
   return value;
-}
-
-std::string dotted(int version) {
-  return fmt::format("{}.{}", version / 1000, version % 1000 / 10);
 }
 
 class CudaDevice final : public Device {
@@ -163,7 +160,7 @@ std::vector<DeviceInfo> cuda_devices() {
   check(driver().version(&driver_version), "querying the driver");
   if (count == 0) throw ResourceError("NVIDIA's driver sees no GPU");
   const int compiler_version = cuda::nvrtc_version();
-  if (driver_version / 1000 < compiler_version / 1000) {
+  if (!cuda::driver_runs(driver_version, compiler_version)) {
     throw ResourceError(
         fmt::format("the driver runs CUDA {}, but NVRTC is {}. Update the driver, or set "
                     "LOCKSTEP_NVRTC to an older NVRTC",

@@ -26,6 +26,10 @@ const Driver& driver() {
   return started;
 }
 
+std::string dotted(int version) {
+  return fmt::format("{}.{}", version / 1000, version % 1000 / 10);
+}
+
 void check(int status, std::string_view doing) { check_with(driver(), status, doing); }
 
 }  // namespace lockstep::cuda

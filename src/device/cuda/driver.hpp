@@ -41,8 +41,12 @@ struct LaunchConfiguration {
 using ConfiguredLaunch = int (*)(const LaunchConfiguration* configuration, void* function,
                                  const void** arguments, void** extra);
 
+inline SharedLibrary open_driver_library() {
+  return {{"libcuda.so.1"}, "NVIDIA's driver (libcuda.so.1) was not found"};
+}
+
 struct Driver {
-  SharedLibrary library{{"libcuda.so.1"}, "NVIDIA's driver (libcuda.so.1) was not found"};
+  SharedLibrary library = open_driver_library();
 
   int (*init)(unsigned flags) = library["cuInit"];
   int (*version)(int* version) = library["cuDriverGetVersion"];
@@ -88,6 +92,13 @@ struct Driver {
 
 /// Opens and starts the driver on first use. Throws ResourceError if it cannot.
 const Driver& driver();
+
+/// "12.4" for 12040.
+std::string dotted(int version);
+/// Whether a driver of one version runs what NVRTC of another compiles.
+inline bool driver_runs(int driver_version, int compiler_version) {
+  return driver_version / 1000 >= compiler_version / 1000;
+}
 
 /// Throws ResourceError for a status other than success.
 void check(int status, std::string_view doing);

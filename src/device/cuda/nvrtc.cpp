@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <sstream>
 #include <vector>
 
 #include "core/errors.hpp"
@@ -70,7 +71,6 @@ std::string result_of(void* program, SizeQuery size_query, TextQuery text_query)
   return text;
 }
 
-/// The architecture comes first.
 std::vector<std::string> options_for(int capability) {
   int count = 0;
   check(nvrtc().architecture_count(&count));
@@ -86,13 +86,22 @@ std::vector<std::string> options_for(int capability) {
   if (capability < 60)
     throw ResourceError("CUDA needs compute capability 6.0 or later. Use --backend opencl");
   const int nearest = std::ranges::max(known);
-  return {
+  std::vector<std::string> options = {
       fmt::format("--gpu-architecture={}_{}", nearest == capability ? "sm" : "compute", nearest),
       "--std=c++17",
       "--fmad=false",
       "--prec-div=true",
       "--prec-sqrt=true",
       "--generate-line-info"};
+  // NVRTC refuses an option that is given twice.
+  std::istringstream extra(extra_options(Backend::cuda));
+  for (std::string option; extra >> option;) {
+    std::erase_if(options, [&](const std::string& own) {
+      return own.starts_with(option.substr(0, option.find('=')) + '=');
+    });
+    options.push_back(option);
+  }
+  return options;
 }
 
 }  // namespace
@@ -118,7 +127,8 @@ std::string compile(const Program& program, int capability) {
     throw ResourceError(fmt::format("NVRTC could not compile {}:\n{}", program.file,
                                     result_of(handle, api.log_size, api.log).c_str()));
   }
-  const bool native = options.front().find("=sm_") != std::string::npos;
+  const bool native = std::ranges::any_of(
+      options, [](const std::string& option) { return option.find("=sm_") != std::string::npos; });
   return native ? result_of(handle, api.cubin_size, api.cubin)
                 : result_of(handle, api.ptx_size, api.ptx);
 }

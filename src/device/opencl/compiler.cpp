@@ -22,6 +22,7 @@ std::string binary_of(cl_program program) {
 
 Compiler::Compiler(cl_context context, cl_device_id device, const DeviceInfo& info, bool baseline)
     : context_(context), device_(device), identity_(info.name + ' ' + info.driver) {
+  options_ += ' ' + extra_options(Backend::opencl);
   if (baseline) return;
   const std::string extensions = text_of(loader().device_info, device, CL_DEVICE_EXTENSIONS);
   const auto floats =

@@ -1,9 +1,12 @@
 #include "io/deck/deck.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <numbers>
 
+#include "core/hash.hpp"
+#include "io/deck/continuation.hpp"
 #include "io/deck/overrides.hpp"
 #include "io/deck/sections.hpp"
 #include "io/deck/validate.hpp"
@@ -61,9 +64,45 @@ void warn_about_box(const Model& model, const Location& where, Problems& problem
   }
 }
 
+/// Lets the deck take over the earlier one's choices, and throws if its physics is other.
+void continue_from(const EarlierDeck& earlier, Node& deck) {
+  Node old = parse_yaml(earlier.text, earlier.source);
+  validate_deck(old);
+  inherit_choices(deck, old);
+  Problems problems;
+  u64 least_steps = 0;
+  if (const Node* run = old.find("run")) {
+    for (const Stage& stage : read_stages(*run, problems)) least_steps += stage.steps;
+  }
+  compare_physics(deck, old, earlier.step.value_or(least_steps), problems);
+  problems.throw_if_any();
+}
+
+double cutoff_volume(const Node& forces) {
+  double cutoff = 0;
+  for (const Node& entry : forces.children) cutoff = std::max(cutoff, entry["cutoff"].number);
+  return 4 * std::numbers::pi / 3 * cutoff * cutoff * cutoff;
+}
+
+/// The system as the deck's files give it, and so before its velocities are drawn.
+void note_files(Deck& deck, const Node& system, const std::optional<EarlierDeck>& earlier) {
+  const Node* file = system.find("file");
+  if (file == nullptr) return;
+  const std::string key = "system.file";
+  const System& read = deck.model.system;
+  deck.files[key] = file->text;
+  deck.file_hashes[key] = hash_words(
+      std::array{state_hash(read, 0, 0), hash_text(fmt::to_string(fmt::join(read.species, " ")))});
+  if (earlier && earlier->file_hashes.contains(key) &&
+      earlier->file_hashes.at(key) != deck.file_hashes[key])
+    throw LocatedError(
+        file->where,
+        "cannot resume, since system.file holds another structure than the run began with");
+}
+
 }  // namespace
 
-Deck read_deck(const std::filesystem::path& path, const std::vector<std::string>& overrides) {
+std::string read_deck_text(const std::filesystem::path& path) {
   LineReader reader(path);
   std::string text;
   while (const std::optional<std::string> line = reader.next()) {
@@ -71,46 +110,62 @@ Deck read_deck(const std::filesystem::path& path, const std::vector<std::string>
     if (text.size() > largest_deck)
       throw LocatedError({path.string()}, "this is over 16 MB, which is too large for a deck");
   }
-  return parse_deck(text, path, overrides);
+  return text;
+}
+
+Deck read_deck(const std::filesystem::path& path, const std::vector<std::string>& overrides,
+               const DeckContext& context) {
+  return parse_deck(read_deck_text(path), path, overrides, context);
 }
 
 Deck parse_deck(const std::string& text, const std::filesystem::path& path,
-                const std::vector<std::string>& overrides) {
+                const std::vector<std::string>& overrides, const DeckContext& context) {
   Node deck = parse_yaml(text, path.string());
   for (const std::string& assignment : overrides) apply_override(deck, assignment);
   validate_deck(deck);
+  if (context.earlier) continue_from(*context.earlier, deck);
 
   const UnitSystem& units = unit_system(deck["units"].text);
   const u64 seed = deck["seed"].integer;
+  const auto admit = [&](double atoms, double density) {
+    if (context.admit && atoms <= most_atoms)
+      context.admit(atoms, std::min(atoms, density * cutoff_volume(deck["forces"])));
+  };
   Problems problems;
-  std::optional<System> system;
+  std::optional<StartingSystem> start;
   ForceField force_field;
   problems.attempt(deck["system"].key_where, [&] {
-    system = read_system(*deck.find("system"), path.parent_path(), units, seed, problems);
+    start = read_system(*deck.find("system"), {path.parent_path(), units, seed, admit}, problems);
   });
-  if (system) force_field = read_forces(deck, *system, problems);
+  if (start) force_field = read_forces(deck, start->system, problems);
   const Node* run = deck.find("run");
   std::vector<Stage> stages = run != nullptr ? read_stages(*run, problems) : std::vector<Stage>();
   problems.throw_if_any();
 
-  Model model{units,
-              seed,
-              std::move(system).value(),
-              std::move(force_field),
-              std::move(stages),
-              {},
-              read_performance(deck.find("performance"))};
+  auto [system, earlier_hash] = std::move(start).value();
+  Deck result{{units,
+               earlier_hash ? hash_words(std::array{seed, *earlier_hash}) : seed,
+               std::move(system),
+               std::move(force_field),
+               std::move(stages),
+               {},
+               read_performance(deck.find("performance"))}};
+  Model& model = result.model;
   model.output = read_output(*deck.find("output"), model.total_steps(), model.system.atoms.size());
+  note_files(result, deck["system"], context.earlier);
   if (const Node* velocities = deck["system"].find("velocities")) {
     const Stage first = model.stages.empty() ? Stage{} : model.stages.front();
     problems.attempt(velocities->where, [&] {
       draw_velocities(model.system, units, (*velocities)["temperature"].number,
-                      first.degrees_of_freedom(model.system.atoms.size()), seed, 0);
+                      first.degrees_of_freedom(model.system.atoms.size()), model.seed, 0);
     });
     problems.throw_if_any();
   }
   warn_about_box(model, deck["system"].key_where, problems);
-  return {std::move(model), emit_yaml(deck), problems.warnings(), size_keys_of(deck["system"])};
+  result.as_run = emit_yaml(deck);
+  result.warnings = problems.warnings();
+  result.size_keys = size_keys_of(deck["system"]);
+  return result;
 }
 
 }  // namespace lockstep

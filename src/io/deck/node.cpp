@@ -15,6 +15,7 @@ namespace {
 // Aliases can make a small file into a huge tree, or an endless one.
 constexpr int deepest = 32;
 constexpr long most_nodes = 2'000'000;
+constexpr std::size_t most_text = 64 << 20;
 
 class Converter {
  public:
@@ -45,12 +46,11 @@ class Converter {
 
   Node convert(const YAML::Node& yaml, int depth) {
     Node node{.where = at(yaml.Mark())};
-    if (depth > deepest || ++nodes_ > most_nodes) {
-      throw LocatedError(
-          node.where,
-          fmt::format(
-              "with its aliases written out, the deck is over {} levels deep or has over {} values",
-              deepest, most_nodes));
+    if (yaml.IsScalar()) text_ += yaml.Scalar().size();
+    if (depth > deepest || ++nodes_ > most_nodes || text_ > most_text) {
+      throw LocatedError(node.where, fmt::format("with its aliases written out, the deck is over "
+                                                 "{} levels deep, or has over {} values or {} MB",
+                                                 deepest, most_nodes, most_text >> 20));
     }
     if (yaml.IsScalar()) {
       node.kind = Node::Kind::scalar;
@@ -73,6 +73,7 @@ class Converter {
       child.key_where = at(pair.first.Mark());
       if (!pair.first.IsScalar()) throw LocatedError(child.key_where, "a key must be a name");
       child.key = pair.first.Scalar();
+      text_ += child.key.size();
       if (child.kind == Node::Kind::empty) child.where = child.key_where;
       if (child.key == "<<") {
         const std::vector<Node> maps =
@@ -99,6 +100,7 @@ class Converter {
   Location origin_;
   bool with_marks_;
   long nodes_ = 0;
+  std::size_t text_ = 0;
 };
 
 void emit(YAML::Emitter& out, const Node& node) {

@@ -10,6 +10,7 @@ namespace {
 constexpr double default_rows = 1000;
 constexpr double default_frames = 100;
 constexpr double default_bytes = 1e9;
+constexpr int default_minutes = 15;
 
 /// The first of 1, 2, 5, 10, 20, ... that gives no more than this many periods.
 u64 round_period(u64 steps, double periods) {
@@ -26,13 +27,6 @@ Period read_period(Node& node, u64 steps, double periods) {
   const u64 period = round_period(steps, periods);
   node.set("every", parse_yaml_at(std::to_string(period), node.where));
   return {period, 0};
-}
-
-/// Null if it is turned off. `true` stands for the defaults.
-Node* enabled(Node& section, const std::string& name) {
-  Node& node = *section.find(name);
-  if (node.is_true()) section.set(name, parse_yaml_at("{}", node.where));
-  return node.is_false() ? nullptr : &node;
 }
 
 bool lists(const Node& node, std::string_view key, std::string_view item) {
@@ -52,13 +46,19 @@ std::vector<std::string> read_columns(const Node* list) {
 
 }  // namespace
 
+Node* enabled_output(Node& section, const std::string& name) {
+  Node& node = *section.find(name);
+  if (node.is_true()) section.set(name, parse_yaml_at("{}", node.where));
+  return node.is_false() ? nullptr : &node;
+}
+
 Output read_output(Node& section, u64 steps, std::size_t atoms) {
   Output output;
-  if (Node* thermo = enabled(section, "thermo")) {
+  if (Node* thermo = enabled_output(section, "thermo")) {
     output.thermo = ThermoOutput{read_period(*thermo, steps, default_rows),
                                  read_columns(thermo->find("columns"))};
   }
-  if (Node* node = enabled(section, "trajectory")) {
+  if (Node* node = enabled_output(section, "trajectory")) {
     TrajectoryOutput trajectory{{},
                                 lists(*node, "fields", "velocity"),
                                 lists(*node, "fields", "force"),
@@ -69,6 +69,16 @@ Output read_output(Node& section, u64 steps, std::size_t atoms) {
         std::floor(default_bytes / (atom_bytes * static_cast<double>(atoms))) - 1;
     trajectory.every = read_period(*node, steps, std::clamp(affordable, 1.0, default_frames));
     output.trajectory = trajectory;
+  }
+  if (Node* node = enabled_output(section, "checkpoint")) {
+    const Node* every = node->find("every");
+    const Node* minutes = node->find("minutes");
+    if (every != nullptr) output.checkpoint.every = Period{every->integer, every->number};
+    if (minutes != nullptr) output.checkpoint.seconds = 60 * minutes->number;
+    if (node->children.empty()) {
+      output.checkpoint.seconds = 60 * default_minutes;
+      node->set("minutes", parse_yaml_at(std::to_string(default_minutes), node->where));
+    }
   }
   return output;
 }

@@ -58,7 +58,7 @@ Rule system() {
   const Rule component = positive(Dimension::length, -1e8, 1e8);
   return table({{"lattice", lattice()},
                 {"file", text()},
-                {"format", choice({"xyz", "extxyz"}, {"lammps", "pdb", "gro", "amber"})},
+                {"format", choice({"xyz", "extxyz", "h5"}, {"lammps", "pdb", "gro", "amber"})},
                 {"frame", integer(0, 1e12)},
                 {"species", list(text(), 1, most_species)},
                 {"box", triple(either(length(), triple(component)))},
@@ -118,8 +118,11 @@ Rule output() {
         "{}"},
        {"trajectory",
         either(table({{"every", period}, {"fields", fields, "[position]"}}, {"group"}), boolean()),
-        "{}"}},
-      {"checkpoint"});
+        "{}"},
+       {"checkpoint",
+        either(table({{"every", period}, {"minutes", positive(Dimension::none, 1e-6, 1e6)}}),
+               boolean()),
+        "{}"}});
 }
 
 Rule performance() {

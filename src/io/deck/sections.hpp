@@ -3,21 +3,41 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 
 #include "io/deck/node.hpp"
 #include "model/model.hpp"
 
 namespace lockstep {
 
-/// Without drawing velocities. Throws InputError.
-System read_system(Node& section, const std::filesystem::path& folder, const UnitSystem& units,
-                   u64 seed, Problems& problems);
+struct SystemContext {
+  std::filesystem::path folder;  ///< The deck's.
+  UnitSystem units;
+  u64 seed = 0;
+  /// Is told how many atoms there will be, and how many per volume, before they take any memory.
+  std::function<void(double atoms, double density)> admit;
+};
+
+struct StartingSystem {
+  System system;  ///< Its velocities are not drawn yet.
+  /// Of the state, if that is from an earlier run.
+  std::optional<u64> earlier_hash;
+};
+
+/// Throws InputError.
+StartingSystem read_system(Node& section, const SystemContext& context, Problems& problems);
+
+/// Whether `system` names a trajectory or a checkpoint.
+bool is_stored_structure(const Node& system);
 
 ForceField read_forces(const Node& deck, const System& system, Problems& problems);
 
 std::vector<Stage> read_stages(const Node& section, Problems& problems);
 
 Output read_output(Node& section, u64 steps, std::size_t atoms);
+
+/// One of the outputs, or null if it is turned off. `true` becomes the defaults.
+Node* enabled_output(Node& section, const std::string& name);
 
 /// A list of three whole numbers.
 std::array<u32, 3> counts_of(const Node& list);

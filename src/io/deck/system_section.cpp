@@ -1,9 +1,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "io/deck/sections.hpp"
 #include "io/extended_xyz.hpp"
+#include "io/stored_structure.hpp"
 #include "io/text.hpp"
 #include "model/elements.hpp"
 #include "model/lattice.hpp"
@@ -68,7 +70,14 @@ std::vector<SpeciesShare> read_shares(const Node& species) {
   return shares;
 }
 
-System read_lattice(const Node& section, const UnitSystem& units, u64 seed) {
+double copies_of(const Node& section) {
+  const Node* copies = section.find("replicate");
+  const std::array counts = copies != nullptr ? counts_of(*copies) : std::array{1u, 1u, 1u};
+  return 1.0 * counts[0] * counts[1] * counts[2];
+}
+
+System read_lattice(const Node& section, const SystemContext& context) {
+  const UnitSystem& units = context.units;
   for (const char* key : {"format", "frame", "species", "box"}) {
     if (const Node* stray = section.find(key))
       throw LocatedError(stray->key_where,
@@ -109,7 +118,10 @@ System read_lattice(const Node& section, const UnitSystem& units, u64 seed) {
   } else {
     lattice.constant = lattice.constant_at(density->number);
   }
-  System system = build_lattice(lattice, seed);
+  const std::vector<u64> census = lattice.census();
+  context.admit(copies_of(section) * std::accumulate(census.begin(), census.end(), 0.0),
+                std::pow(lattice.constant_at(1) / lattice.constant, 3));
+  System system = build_lattice(lattice, context.seed);
   assign_masses(system, false, section, units);
   return system;
 }
@@ -146,20 +158,41 @@ void name_numbered_species(std::vector<std::string>& species, const Node& names)
   }
 }
 
-System read_file(Node& section, const fs::path& folder, const UnitSystem& units,
-                 Problems& problems) {
-  Node& file = *section.find("file");
-  const fs::path path = folder / file.text;
-  const std::string extension =
-      lowercase((path.extension() == ".gz" ? path.stem() : path).extension().string());
-  if (!fs::exists(path))
-    throw LocatedError(
-        file.where,
-        fmt::format("there is no file '{}'. Paths are relative to the deck", path.string()));
+std::string extension_of(const fs::path& path) {
+  return lowercase((path.extension() == ".gz" ? path.stem() : path).extension().string());
+}
+
+StartingSystem read_stored(Node& section, const fs::path& path, const UnitSystem& units,
+                           Problems& problems) {
+  const Location where = section["file"].where;
+  if (const Node* box = section.find("box"))
+    throw LocatedError(box->key_where, "the file has a box, so system.box must be left out");
+  const Node* frame = section.find("frame");
+  StoredStructure stored = read_stored_structure(
+      path, frame != nullptr ? std::optional(frame->integer) : std::nullopt, units);
+  const u64 hash = state_hash(stored.system, stored.step, 0);
+  if (stored.frame && frame == nullptr)
+    section.set("frame", parse_yaml_at(std::to_string(*stored.frame), where)).integer =
+        *stored.frame;
+  if (!stored.has_velocities && section.find("velocities") == nullptr) {
+    problems.warn(where,
+                  "this trajectory has no velocities, so the atoms start at rest. Add velocities "
+                  "to system, or start from checkpoint.h5");
+  }
+  if (const Node* names = section.find("species"))
+    name_numbered_species(stored.system.species, *names);
+  assign_masses(stored.system, true, section, units);
+  return {std::move(stored.system), hash};
+}
+
+System read_xyz(const Node& section, const fs::path& path, const UnitSystem& units,
+                Problems& problems) {
+  const Node& file = section["file"];
+  const std::string extension = extension_of(path);
   if (section.find("format") == nullptr && extension != ".xyz" && extension != ".extxyz") {
-    throw LocatedError(
-        file.where,
-        "this version reads structures from extended XYZ. If the file is that, add format: xyz");
+    throw LocatedError(file.where,
+                       "this version reads extended XYZ, and its own trajectories and checkpoints. "
+                       "If the file is one of those, add format: xyz or format: h5");
   }
 
   XyzRequest request{.assume_periodic = section.find("periodic") != nullptr};
@@ -174,8 +207,23 @@ System read_file(Node& section, const fs::path& folder, const UnitSystem& units,
                   "the file's momenta are for other masses than this run has. The atoms keep their "
                   "velocities, so their temperature changes");
   }
-  file.text = fs::absolute(path).lexically_normal().string();
   return std::move(system);
+}
+
+StartingSystem read_file(Node& section, const SystemContext& context, Problems& problems) {
+  const fs::path path = context.folder / section["file"].text;
+  if (std::error_code error; !fs::exists(path, error)) {
+    throw LocatedError(
+        section["file"].where,
+        fmt::format("there is no file '{}'. Paths are relative to the deck", path.string()));
+  }
+  StartingSystem start = is_stored_structure(section)
+                             ? read_stored(section, path, context.units, problems)
+                             : StartingSystem{read_xyz(section, path, context.units, problems)};
+  section.find("file")->text = fs::absolute(path).lexically_normal().string();
+  const auto atoms = static_cast<double>(start.system.atoms.size());
+  context.admit(copies_of(section) * atoms, atoms / start.system.box.volume());
+  return start;
 }
 
 }  // namespace
@@ -195,8 +243,14 @@ u32 species_index(const std::vector<std::string>& species, std::string_view name
                                         fmt::join(species, ", ")));
 }
 
-System read_system(Node& section, const fs::path& folder, const UnitSystem& units, u64 seed,
-                   Problems& problems) {
+bool is_stored_structure(const Node& system) {
+  if (system.find("file") == nullptr) return false;
+  if (const Node* format = system.find("format")) return format->text == "h5";
+  const std::string extension = extension_of(system["file"].text);
+  return extension == ".h5" || extension == ".h5md" || extension == ".hdf5";
+}
+
+StartingSystem read_system(Node& section, const SystemContext& context, Problems& problems) {
   if ((section.find("lattice") == nullptr) == (section.find("file") == nullptr)) {
     throw LocatedError(section.key_where, "system needs either 'lattice' or 'file', and not both");
   }
@@ -205,10 +259,12 @@ System read_system(Node& section, const fs::path& folder, const UnitSystem& unit
     throw LocatedError(periodic->where,
                        "directions that are not periodic are not available in this version");
   }
-  System system = section.find("file") != nullptr ? read_file(section, folder, units, problems)
-                                                  : read_lattice(section, units, seed);
-  if (const Node* copies = section.find("replicate")) return replicated(system, counts_of(*copies));
-  return system;
+  StartingSystem start = section.find("file") != nullptr
+                             ? read_file(section, context, problems)
+                             : StartingSystem{read_lattice(section, context)};
+  if (const Node* copies = section.find("replicate"))
+    start.system = replicated(start.system, counts_of(*copies));
+  return start;
 }
 
 }  // namespace lockstep

@@ -159,6 +159,8 @@ class Validator {
         return;
       default:
         if (trimmed(node.text).empty()) reject(node, rule, path);
+        if (std::ranges::any_of(node.text, [](unsigned char c) { return c < ' '; }))
+          throw InputError(fmt::format("{} must be one line, with no control characters", path));
     }
   }
 

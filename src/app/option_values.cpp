@@ -1,0 +1,47 @@
+#include "app/option_values.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <map>
+#include <regex>
+
+#include "core/errors.hpp"
+#include "io/text.hpp"
+#include "model/protocol.hpp"
+
+namespace lockstep {
+
+u64 parse_step(const std::string& text) {
+  const double step = parse_number(text).value_or(-1);
+  if (step < 0 || step != std::floor(step) || step > static_cast<double>(most_steps))
+    throw InputError(fmt::format("--stop-at takes a step from 0 to 2^53, not '{}'", text));
+  return static_cast<u64>(step);
+}
+
+// A bare number and 12:30 are refused: queues differ on whether those are minutes or seconds.
+double parse_duration(const std::string& text) {
+  if (std::smatch clock;
+      text.size() < 40 &&
+      std::regex_match(text, clock, std::regex(R"((?:(\d+)-)?(\d+):([0-5]?\d):([0-5]?\d))"))) {
+    const auto part = [&](std::size_t index) { return parse_number(clock.str(index)).value_or(0); };
+    return ((24 * part(1) + part(2)) * 60 + part(3)) * 60 + part(4);
+  }
+  static const std::map<std::string, double> units = {
+      {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}, {"d", 86400}};
+  double seconds = 0;
+  std::string_view rest = trimmed(text);
+  do {
+    const double number = take_number(rest).value_or(-1);
+    const std::size_t letters = std::min(rest.size(), rest.find_first_of("0123456789"));
+    const auto unit = units.find(lowercase(trimmed(rest.substr(0, letters))));
+    if (number < 0 || unit == units.end())
+      throw InputError(fmt::format(
+          "--max-time takes a time such as 90s, 45min, 23h, 2d or 23:50:00, not '{}'", text));
+    seconds += number * unit->second;
+    rest.remove_prefix(letters);
+  } while (!rest.empty());
+  return seconds;
+}
+
+}  // namespace lockstep

@@ -1,0 +1,16 @@
+// Values of command-line options. Each function throws InputError.
+#pragma once
+
+#include <string>
+
+#include "core/integers.hpp"
+
+namespace lockstep {
+
+/// Such as 5000 or 1e6.
+u64 parse_step(const std::string& text);
+
+/// In seconds, from 90s, 45min, 1h30m, 2d, or a queue's 23:50:00 and 1-12:00:00.
+double parse_duration(const std::string& text);
+
+}  // namespace lockstep

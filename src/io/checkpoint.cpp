@@ -1,0 +1,148 @@
+#include "io/checkpoint.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include "core/errors.hpp"
+#include "core/hash.hpp"
+#include "io/file.hpp"
+#include "io/hdf5_reader.hpp"
+#include "io/stored_structure.hpp"
+
+namespace lockstep {
+namespace {
+
+constexpr i32 format = 1;
+
+/// The hash of the hashes of the datasets' bytes, in the order in which they are written.
+class Checksum {
+ public:
+  template <class Item>
+  void add(const std::vector<Item>& items) {
+    hashes_.push_back(
+        hash_text({reinterpret_cast<const char*>(items.data()), items.size() * sizeof(Item)}));
+  }
+  void add(const std::vector<std::string>& texts) {
+    for (const std::string& text : texts) hashes_.push_back(hash_text(text));
+  }
+  u64 value() const { return hash_words(hashes_); }
+
+ private:
+  std::vector<u64> hashes_;
+};
+
+/// Calls `each` with the name, the type of element, the shape and an accessor of each array.
+template <class Each>
+void for_each_atom_array(u64 count, Each each) {
+  each(
+      "atoms/fraction", u64{}, {count, 3},
+      [](auto& atom) -> auto& { return atom.position.fraction; });
+  each(
+      "atoms/image", i32{}, {count, 3}, [](auto& atom) -> auto& { return atom.position.image; });
+  each(
+      "atoms/velocity", float{}, {count, 3}, [](auto& atom) -> auto& { return atom.velocity; });
+  each(
+      "atoms/mass", float{}, {count}, [](auto& atom) -> auto& { return atom.mass; });
+  each(
+      "atoms/species", u32{}, {count}, [](auto& atom) -> auto& { return atom.species; });
+}
+
+void write_contents(hid_t file, const Checkpoint& checkpoint) {
+  Checksum checksum;
+  const auto numbers = [&]<class Element>(const char* name, Element, const hdf5::Shape& shape,
+                                          const auto& items) {
+    hdf5::write_dataset(file, name, hdf5::type_of<Element>(), shape, items.data());
+    checksum.add(items);
+  };
+  const auto texts = [&](const char* name, const std::vector<std::string>& items,
+                         const hdf5::Shape& shape) {
+    hdf5::write_texts(file, name, items, shape);
+    checksum.add(items);
+  };
+  const System& system = checkpoint.system;
+  std::string hashes;
+  for (const auto& [key, hash] : checkpoint.file_hashes)
+    hashes += fmt::format("{} {}\n", key, hash);
+
+  hdf5::set_integer(file, "lockstep_checkpoint", format);
+  hdf5::set_text(file, "version", std::string(version()));
+  numbers("arithmetic", i32{}, {}, std::vector{checkpoint.arithmetic});
+  numbers("step", u64{}, {}, std::vector{checkpoint.step});
+  numbers("time", double{}, {}, std::vector{checkpoint.time});
+  numbers("output_steps", i64{}, {2}, std::vector{checkpoint.marks});
+  numbers("box", double{}, {3, 3}, std::vector{system.box.vectors()});
+  texts("units", {checkpoint.units}, {});
+  texts("deck", {checkpoint.deck}, {});
+  texts("file_hashes", {hashes}, {});
+  texts("species", system.species, {system.species.size()});
+  hdf5::create_group(file, "atoms");
+  for_each_atom_array(system.atoms.size(), [&](const char* name, auto element,
+                                               const hdf5::Shape& shape, auto member) {
+    std::vector<std::decay_t<decltype(member(system.atoms[0]))>> items(system.atoms.size());
+    std::ranges::transform(system.atoms, items.begin(), member);
+    numbers(name, element, shape, items);
+  });
+  numbers("checksum", u64{}, {}, std::vector{checksum.value()});
+}
+
+}  // namespace
+
+void write_checkpoint(const std::filesystem::path& path, const Checkpoint& checkpoint) {
+  const System& system = checkpoint.system;
+  const u64 bytes =
+      56 * system.atoms.size() + checkpoint.deck.size() + (16 << 10) +
+      system.species.size() * std::ranges::max(system.species, {}, &std::string::size).size();
+  const PartialFile partial(path);
+  {
+    const hdf5::Object file = hdf5::create_file(partial.path(), bytes);
+    write_contents(file, checkpoint);
+    hdf5::flush(file);
+  }
+  partial.publish();
+}
+
+Checkpoint read_checkpoint(const std::filesystem::path& path) {
+  const hdf5::Reader file(path);
+  require_known_format(path, file.integer("/", "lockstep_checkpoint"), format);
+
+  Checksum checksum;
+  const auto counted = [&](auto items) {
+    checksum.add(items);
+    return items;
+  };
+  const auto text = [&](const char* name) {
+    if (!file.shape(name).empty()) file.damaged(fmt::format("its '{}' has the wrong shape", name));
+    return counted(file.texts(name))[0];
+  };
+  const i32 arithmetic = counted(file.values<i32>("arithmetic", {}))[0];
+  const u64 step = counted(file.values<u64>("step", {}))[0];
+  const double time = counted(file.values<double>("time", {}))[0];
+  const OutputMarks marks = counted(file.values<OutputMarks, i64>("output_steps", {2}))[0];
+  const Mat3 box = counted(file.values<Mat3, double>("box", {3, 3}))[0];
+  const std::string units = text("units");
+  const std::string deck = text("deck");
+  std::istringstream hashes(text("file_hashes"));
+  const std::vector<std::string> species = counted(file.texts("species"));
+
+  std::vector<Atom> atoms;
+  for_each_atom_array(
+      stored_atom_count(file, "atoms/mass"),
+      [&]<class Element>(const char* name, Element, const hdf5::Shape& shape, auto member) {
+        const auto items =
+            counted(file.values<std::decay_t<decltype(member(atoms[0]))>, Element>(name, shape));
+        atoms.resize(items.size());
+        for (std::size_t id = 0; id < items.size(); ++id) member(atoms[id]) = items[id];
+      });
+  if (file.values<u64>("checksum", {})[0] != checksum.value())
+    file.damaged("its checksum does not match");
+
+  Checkpoint checkpoint{
+      {Box(box), species, std::move(atoms)}, step, time, units, deck, {}, marks, arithmetic};
+  for (std::string key; hashes >> key;) hashes >> checkpoint.file_hashes[key];
+  require_sound(file, checkpoint.system);
+  return checkpoint;
+}
+
+}  // namespace lockstep

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "io/file.hpp"
+#include "model/observables.hpp"
+
+namespace lockstep {
+
+/// thermo.csv. It is written in whole rows.
+class ThermoWriter {
+ public:
+  /// A file that exists is continued after `step`, and is not changed before `rewind`. Throws
+  /// InputError if it has other columns.
+  ThermoWriter(const std::filesystem::path& path, ThermoOutput output, u64 step);
+
+  /// Of the last row, or -1.
+  i64 last_step() const { return last_step_; }
+
+  /// Drops the rows after that step.
+  void rewind();
+  void add(const Thermo& row);
+  void flush();
+  void sync();
+
+ private:
+  File file_;
+  ThermoOutput output_;
+  u64 bytes_ = 0;
+  i64 last_step_ = -1;
+  std::string pending_;
+};
+
+}  // namespace lockstep

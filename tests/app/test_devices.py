@@ -1,0 +1,128 @@
+"""verify, the self-test, doctor and the kernel cache."""
+
+import json
+import os
+import re
+
+import pytest
+
+OPENCL = ("--backend", "opencl")
+FAULTY = {"LOCKSTEP_OPENCL_OPTIONS": "-cl-fast-relaxed-math"}
+
+
+def test_every_device_gives_the_known_hashes(lockstep):
+    report = lockstep.json("verify")
+    devices = {(d["backend"], d["index"]) for d in lockstep.json("devices")["devices"]}
+    assert {(row["backend"], row["index"]) for row in report["results"]} == devices
+    assert report["status"] == "verified"
+    assert all(row["hash"] == row["expected"] for row in report["results"])
+
+
+def test_verify_gives_the_hash_of_a_run_on_every_device(lockstep):
+    report = lockstep.json("verify", "stages", "--stop-at", 130)
+    summary = lockstep.json("run", "stages", "--stop-at", 130)
+    assert len(report["results"]) > 1
+    assert {(row["step"], row["state_hash"]) for row in report["results"]} == {
+        (130, summary["state_hash"])
+    }
+    unstable = lockstep("verify", "nve", "--backend", "cpu,opencl", run__0__timestep=0.03, status=3)
+    assert "agree up to there" in unstable.stderr
+
+
+def test_a_faulty_build_is_caught_and_not_used(lockstep):
+    refused = lockstep("run", "nve", *OPENCL, env=FAULTY, status=4)
+    assert "failed its self-test, and is not used: it gives wrong results" in refused.stderr
+    assert not (lockstep.folder / "nve.out").exists()
+    lockstep("energy", "nve", *OPENCL, env=FAULTY, status=4)
+    lockstep("bench", "lj-864", *OPENCL, env=FAULTY, status=4)
+
+    done = lockstep("verify", "nve", "--backend", "opencl,cpu", "--json", env=FAULTY, status=5)
+    assert re.search(
+        r"opencl .* differs from cpu .* first at step 0: the force on atom \d+ \(Ar\)", done.stderr
+    )
+    assert [row["agrees"] for row in json.loads(done.stdout)["results"]] == [True, False]
+    alone = lockstep.json("verify", *OPENCL, env=FAULTY, status=5)
+    assert all(row["difference"]["atom"] >= 1 for row in alone["results"])
+
+
+def test_the_self_test_runs_once_and_a_bad_cache_does_no_harm(lockstep):
+    cache = lockstep.folder / "cache"
+    run = ("run", "stages", *OPENCL, "--overwrite", "--stop-at", 5)
+    expected = lockstep.json(*run, env={"LOCKSTEP_CACHE": str(cache)})["state_hash"]
+    files = {path: path.stat().st_mtime_ns for path in cache.iterdir()}
+    assert sum(path.read_bytes().endswith(b"\npassed") for path in files) == 1
+    lockstep(*run, env={"LOCKSTEP_CACHE": str(cache)})
+    assert files == {path: path.stat().st_mtime_ns for path in cache.iterdir()}
+
+    for path in files:
+        path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    # Nobody, not even root, can make a folder inside a file.
+    for place in (cache, next(iter(files)) / "read-only"):
+        assert lockstep.json(*run, env={"LOCKSTEP_CACHE": str(place)})["state_hash"] == expected
+
+
+def findings(report, backend):
+    return {finding["part"]: finding for finding in report["backends"][backend]["findings"]}
+
+
+def test_doctor_names_what_is_missing_and_the_command_that_mends_it(lockstep):
+    vendors = lockstep.folder / "vendors"
+    vendors.mkdir()
+    broken = {
+        "OCL_ICD_VENDORS": str(vendors),
+        "OCL_ICD_FILENAMES": "",
+        "LOCKSTEP_NVRTC": "absent.so",
+        "LOCKSTEP_CACHE": "/dev/null/cache",
+    }
+    report = lockstep.json("doctor", env=broken)
+    assert [backend["usable"] for backend in report["backends"].values()] == [False, False, True]
+    assert "nvidia-cuda-nvrtc" in findings(report, "cuda")["NVRTC"]["remedy"]
+    assert findings(report, "opencl")["loader"]["ok"]
+    assert "apt install pocl-opencl-icd" in findings(report, "opencl")["ICD file"]["remedy"]
+    assert "LOCKSTEP_CACHE" in report["other"][0]["remedy"]
+
+    (vendors / "old.icd").write_text("libgone.so\n")
+    text = lockstep("doctor", env=broken).stdout
+    assert (
+        "names 'libgone.so', which cannot be loaded" in text
+        and f"$ sudo rm {vendors}/old.icd" in text
+    )
+
+
+def test_doctor_finds_a_driver_that_is_older_than_the_toolkit(lockstep, mock):
+    sources = "".join(path.read_text() for path in (lockstep.root / "src/device/cuda").iterdir())
+    others = set(re.findall(r'library\["(\w+)"\]', sources)) - {
+        "cuDriverGetVersion",
+        "nvrtcVersion",
+        "cuDeviceGetCount",
+    }
+    library = mock(
+        "cuda_driver", "libcuda.so.1", *(f"-Wl,--defsym={name}=succeed" for name in others)
+    )
+    environment = {
+        "LD_LIBRARY_PATH": f"{library.parent}:{os.environ.get('LD_LIBRARY_PATH', '/')}",
+        "LOCKSTEP_NVRTC": str(library),
+    }
+    report = lockstep.json("doctor", env=environment)
+    cuda = findings(report, "cuda")
+    assert [cuda[part]["ok"] for part in ("driver", "GPU", "NVRTC", "versions")] == [
+        True,
+        True,
+        True,
+        False,
+    ]
+    assert "CUDA 10.2, so it is older than the toolkit's NVRTC 12.4" in cuda["versions"]["detail"]
+    assert report["backends"]["opencl"]["usable"]
+    assert (
+        "lockstep doctor"
+        in lockstep("run", "nve", "--backend", "cuda", env=environment, status=4).stderr
+    )
+
+
+@pytest.mark.parametrize("backend", ["cpu", "opencl"])
+def test_a_system_too_large_for_the_device_is_refused_with_the_size_needed(lockstep, backend):
+    settings = {"system__lattice__cells": "[100, 100, 100]", "forces__0__cutoff": 80}
+    refused = lockstep("run", "nve", "--backend", backend, status=4, **settings)
+    assert re.search(
+        r"4000000 atoms with 1810521 neighbours each need about [\d.]+ GB", refused.stderr
+    )

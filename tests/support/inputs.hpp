@@ -1,0 +1,37 @@
+// Models for tests, from decks or at random. Nothing here needs a device.
+#pragma once
+
+#include <algorithm>
+#include <filesystem>
+#include <random>
+
+#include "io/deck/deck.hpp"
+
+namespace lockstep::testing {
+
+/// A path within the checkout.
+std::filesystem::path source_path(const std::string& relative);
+/// The public reference data, which may be absent.
+std::filesystem::path reference_path(const std::string& relative);
+
+/// From tests/decks/.
+Model test_model(const std::string& name, const std::vector<std::string>& overrides = {});
+
+using Random = std::mt19937_64;
+
+/// Checks a property for random seeds, the same ones every time unless RC_PARAMS sets another.
+void for_random_seeds(int count, const std::function<void(Random&)>& property);
+
+double uniform(Random& random, double low, double high);
+
+/// With every width at least this. A tilted one is also turned, and may be left-handed.
+Box random_box(Random& random, double least_width, double most_edge, bool tilted);
+
+/// Adds up to `count` atoms within `spread` of a point, none nearer than `gap` to another.
+void scatter_atoms(Random& random, System& system, int count, Vec3 centre, double spread,
+                   double gap);
+
+/// Each pair of species gets its own epsilon, sigma and cutoff, the longest of them 2.5.
+Model model_of(Random& random, System system, Truncation truncation = Truncation::none);
+
+}  // namespace lockstep::testing
