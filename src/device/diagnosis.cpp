@@ -160,7 +160,7 @@ std::vector<Finding> diagnose_opencl() {
     }
   }
   for (const auto& [id, name, package] :
-       {std::tuple(amd, "AMD", "mesa-opencl-icd  # or ROCm's rocm-opencl-runtime"),
+       {std::tuple(amd, "AMD", "mesa-opencl-icd && export RUSTICL_ENABLE=radeonsi  # or ROCm"),
         std::tuple(intel, "Intel", "intel-opencl-icd")}) {
     if (!vendors.contains(id) || !lacks_gpu(name)) continue;
     findings.push_back(

@@ -152,6 +152,15 @@ TEST(Deck, ErrorsSayWhereAndWhat) {
       {"units: metal\n", "", "deck.yaml:1:1: the deck needs the key 'units'"},
       {"[4, 4, 4]", "[4, 4, 4", "this is not valid YAML"},
       {"units: metal", "units: &loop [*loop]", "is over 32 levels deep"},
+      {"units: metal", "units: " + std::string(100000, '[') + std::string(100000, ']'),
+       "deck.yaml:1:"},
+      {"units: metal",
+       "x: &a " + std::string(1 << 20, 'a') +
+           "\ny: &b [*a, *a, *a, *a, *a, *a, *a, *a]\nz: [*b, *b, *b, *b, *b, *b, *b, *b]",
+       "or 64 MB"},
+      {"units: metal", ", units: metal", "deck.yaml:1:1: this is not valid YAML: a stray"},
+      {"units: metal", "```yaml\nunits: metal", "Markdown"},
+      {"cutoff: 8", "cutoff:\u00a0 8", "no-break spaces"},
   };
   for (const auto& [from, to, message] : cases)
     EXPECT_THAT(error_of(edited(from, to)), HasSubstr(message));

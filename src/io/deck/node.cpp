@@ -1,10 +1,12 @@
 #include "io/deck/node.hpp"
 
 #include <fmt/core.h>
+#include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
 #include <map>
+#include <sstream>
 #include <utility>
 
 #include "io/text.hpp"
@@ -17,6 +19,46 @@ constexpr int deepest = 32;
 constexpr long most_nodes = 2'000'000;
 constexpr std::size_t most_text = 64 << 20;
 
+/// What editors and copying from a page do to a deck.
+std::string_view likely_cause(std::string_view text) {
+  const auto has = [text](std::string_view part) {
+    return text.find(part) != std::string_view::npos;
+  };
+  if (has("```")) return ". Remove the lines with ```, which are Markdown";
+  if (has("\xc2\xa0")) return ". Replace the deck's no-break spaces with plain ones";
+  return has("\n\t") ? ". Indent with spaces, not tabs" : "";
+}
+
+/// yaml-cpp 0.7 reads a stray comma at the top level as an empty document, again and again for
+/// ever.
+class StrayTokenCheck final : public YAML::EventHandler {
+ public:
+  explicit StrayTokenCheck(const std::string& text) {
+    std::istringstream stream(text);
+    for (YAML::Parser parser(stream); parser.HandleNextDocument(*this);) {
+    }
+  }
+
+ private:
+  using Mark = const YAML::Mark&;
+  using Text = const std::string&;
+
+  void OnDocumentStart(Mark mark) override {
+    if (std::exchange(position_, mark.pos) == mark.pos)
+      throw YAML::ParserException(mark, "a stray character");
+  }
+  void OnDocumentEnd() override {}
+  void OnNull(Mark, YAML::anchor_t) override {}
+  void OnAlias(Mark, YAML::anchor_t) override {}
+  void OnScalar(Mark, Text, YAML::anchor_t, Text) override {}
+  void OnSequenceStart(Mark, Text, YAML::anchor_t, YAML::EmitterStyle::value) override {}
+  void OnSequenceEnd() override {}
+  void OnMapStart(Mark, Text, YAML::anchor_t, YAML::EmitterStyle::value) override {}
+  void OnMapEnd() override {}
+
+  int position_ = -1;
+};
+
 class Converter {
  public:
   Converter(Location origin, bool with_marks)
@@ -24,6 +66,7 @@ class Converter {
 
   Node document(const std::string& text) {
     try {
+      const StrayTokenCheck check(text);
       std::vector<YAML::Node> documents = YAML::LoadAll(text);
       if (documents.size() > 1 && !documents[1].IsNull()) {
         throw LocatedError(at(documents[1].Mark()),
@@ -31,9 +74,8 @@ class Converter {
       }
       return documents.empty() ? Node{.where = at({})} : convert(documents.front(), 0);
     } catch (const YAML::Exception& error) {
-      const bool tabs = text.find("\n\t") != std::string::npos;
       throw LocatedError(at(error.mark), fmt::format("this is not valid YAML: {}{}", error.msg,
-                                                     tabs ? ". Indent with spaces, not tabs" : ""));
+                                                     likely_cause(text)));
     }
   }
 

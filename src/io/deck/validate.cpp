@@ -252,6 +252,7 @@ class Validator {
 }  // namespace
 
 void validate_deck(Node& deck) {
+  if (deck.kind == Kind::empty) throw LocatedError(deck.where, "the deck is empty");
   Validator validator(deck);
   validator.check(deck, deck_rule(), "");
   validator.problems.throw_if_any();
