@@ -1,6 +1,6 @@
 /* The full neighbour list: a row for each atom, with its neighbours' slots.
    The rows of LIST_SLICE atoms are interleaved four entries at a time, so that neighbouring GPU
-   threads read neighbouring addresses. On the CPU a slice is one atom, and a row is contiguous. */
+   threads read neighbouring addresses. */
 
 FUNCTION u64 row_offset(ListPart part, u32 replica, u32 row, u32 slice) {
   const u64 first_of_slice = (u64)replica * part.rows + (row - row % slice);

@@ -105,17 +105,20 @@ FUNCTION void deliver_force(PAIR_FORCES_PARAMETERS, u32 replica_number, u32 atom
   apply_force(MOTION_ARGUMENTS, pass, replica_number, slot, positions[slot], force);
 }
 
+FUNCTION void store_energy(GLOBAL float* energies, PairPass pass, u32 slot, LongSum sum) {
+  /* Balanced words, so that a small negative energy is no difference of two large floats. */
+  const i64 low = (i32)(u32)sum.low;
+  const i64 high = sum.high + ((sum.low - low) >> 32);
+  const float energy = fma((float)high, 0x1p32f, (float)low);
+  energies[slot] = pass.actions & ADD_FORCE ? energies[slot] + energy : energy;
+}
+
 FUNCTION void deliver_tally(TALLY_PARAMETERS, PairPass pass, u32 replica_number, u32 slot,
                             WideSum sum) {
   const u32 totals = replica_number * pass.total_count;
   add_to_total(stripes, totals + TOTAL_ENERGY + pass.entry, slot, sum.energy);
   add_to_tensor(stripes, totals + TOTAL_VIRIAL, slot, sum.virial);
-
-  /* Balanced words, so that a small negative energy is no difference of two large floats. */
-  const i64 low = (i32)(u32)sum.energy.low;
-  const i64 high = sum.energy.high + ((sum.energy.low - low) >> 32);
-  const float energy = fma((float)high, 0x1p32f, (float)low);
-  energies[slot] = pass.actions & ADD_FORCE ? energies[slot] + energy : energy;
+  store_energy(energies, pass, slot, sum.energy);
 }
 
 typedef struct NarrowSum {

@@ -14,14 +14,14 @@ FUNCTION Lookup lookup_for(PairForm form) {
 class CoefficientTable {
  public:
   HWY_INLINE CoefficientTable(const PairRow* table, PairForm form)
-      : table_(table), first_rows_(gathered(row_of_each_lane(form.species * form.species))) {}
+      : table_(table), first_rows_(gathered(hn::Min(lane_numbers(), every_lane(form.species * form.species - 1u)))) {}
 
   template <Lookup lookup>
-  HWY_INLINE PairCoefficients at(const LaneArray<i32>& rows) const {
+  HWY_INLINE PairCoefficients at(integer rows) const {
     if constexpr (lookup == Lookup::none) {
       return picked([](real values) HWY_ATTR { return values; });
     } else if constexpr (lookup == Lookup::shuffle) {
-      const auto indices = hn::IndicesFromVec(Reals(), rows.load());
+      const auto indices = hn::IndicesFromVec(Reals(), rows);
       return picked([&](real values) HWY_ATTR { return hn::TableLookupLanes(values, indices); });
     } else {
       return gathered(rows);
@@ -29,12 +29,6 @@ class CoefficientTable {
   }
 
  private:
-  HWY_INLINE static LaneArray<i32> row_of_each_lane(u32 table_rows) {
-    LaneArray<i32> rows;
-    rows.store(hn::Min(lane_numbers(), every_lane(table_rows - 1u)));
-    return rows;
-  }
-
   template <class Pick>
   HWY_INLINE PairCoefficients picked(Pick pick) const {
     const auto& [cutoff2, p, t] = first_rows_;
@@ -43,7 +37,9 @@ class CoefficientTable {
             {pick(t[0]), pick(t[1]), pick(t[2]), pick(t[3])}};
   }
 
-  HWY_INLINE PairCoefficients gathered(const LaneArray<i32>& rows) const {
+  HWY_INLINE PairCoefficients gathered(integer row_numbers) const {
+    LaneArray<i32> rows;
+    rows.store(row_numbers);
     Records p = gather_records([&](u32 lane) { return &table_[rows.lanes[lane]]; });
     Records t = gather_records([&](u32 lane) { return table_[rows.lanes[lane]].truncation; });
     return {real_from_bits(p.x),

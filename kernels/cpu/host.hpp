@@ -1,6 +1,7 @@
 // The kernels' functions for set-up code and tests, and their signatures for launches.
 #pragma once
 
+#include "cpu/cluster_layout.hpp"
 #include "cpu/language.hpp"
 
 namespace lockstep::kernel::host {
@@ -12,6 +13,8 @@ using BuildListSignature = void(WorkItem, BUILD_LIST_PARAMETERS);
 using BuildTilesSignature = void(WorkItem, BUILD_TILES_PARAMETERS);
 using TileForcesSignature = void(WorkItem, TILE_FORCES_PARAMETERS);
 using TileTallySignature = void(WorkItem, TILE_FORCES_PARAMETERS, TALLY_PARAMETERS);
+using BuildClustersSignature = void(WorkItem, BUILD_CLUSTERS_PARAMETERS);
+using ClusterPairsSignature = void(WorkItem, CLUSTER_PAIRS_PARAMETERS);
 using ScanSignature = void(WorkItem, SCAN_PARAMETERS);
 
 }  // namespace lockstep::kernel::host

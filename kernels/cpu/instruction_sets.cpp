@@ -6,9 +6,10 @@
 #include <cstring>
 #include <limits>
 #include <numeric>
-#include <span>
 #include <tuple>
 #include <utility>
+
+#include "cpu/cluster_layout.hpp"
 
 // Only fixed-width targets with a native fma, and the portable one.
 #define HWY_DISABLED_TARGETS ~(HWY_AVX3 | HWY_AVX2 | HWY_NEON | HWY_EMU128 | HWY_SCALAR)
@@ -48,23 +49,29 @@ namespace scalar {
 #include "cpu/entry.h"
 #include "cpu/packing.h"
 #include "cpu/cell_scan.h"
-#include "cpu/neighbor_search.h"
-#include "cpu/atom_block.h"
+#include "cpu/cluster_lanes.h"
+#include "cpu/cluster_search.h"
+#include "cpu/cluster_window.h"
+#include "cpu/cluster_walk.h"
+#include "cpu/wide_sum.h"
 #include "cpu/coefficient_table.h"
 #include "cpu/motion.h"
 #include "cpu/pair_forces.h"
 #include "cpu/tallies.h"
 // clang-format on
 
-CpuKernels compiled_kernels() {
-  return {{"build_list", Entry<build_list>::run},
+InstructionSet compiled_kernels(const char* name) {
+  CpuKernels kernels = {{"build_clusters", Entry<build_clusters>::run},
           {"collect_sample", Entry<scalar::collect_sample>::run},
           {"count_cells", Entry<scalar::count_cells>::run},
-          {"index_copies", Entry<scalar::index_copies>::run},
+          {"deliver_energies", Entry<deliver_energies>::run},
+{"deliver_forces", Entry<deliver_forces>::run},
+{"index_copies", Entry<scalar::index_copies>::run},
           {"integrate", Entry<scalar::integrate>::run},
           {"pack_atoms", Entry<scalar::pack_atoms>::run},
           {"pack_positions", Entry<scalar::pack_positions>::run},
-          {"pair_forces", Entry<pair_forces>::run},
+          {"pair_energies", Entry<pair_energies>::run},
+{"pair_forces", Entry<pair_forces>::run},
           {"probe", Entry<scalar::probe>::run},
           {"route_atoms", Entry<scalar::route_atoms>::run},
           {"scan_cells", Entry<scan_cells>::run},
@@ -73,7 +80,8 @@ CpuKernels compiled_kernels() {
           {"tally_kinetic", Entry<tally_kinetic>::run},
           {"unpack_atoms", Entry<scalar::unpack_atoms>::run},
           {"unpack_positions", Entry<scalar::unpack_positions>::run},
-          {"wide_pair_forces", Entry<wide_pair_forces>::run}};
+          {"wide_pair_forces", Entry<scalar::wide_pair_forces>::run}};
+  return {name, lane_count, std::move(kernels)};
 }
 
 }  // namespace lockstep::kernel::HWY_NAMESPACE
@@ -85,14 +93,14 @@ namespace lockstep::kernel {
 const std::vector<InstructionSet>& instruction_sets() {
   static const std::vector<InstructionSet> sets = [] {
     std::vector<InstructionSet> found;
-    const auto offer = [&found](const char* name, std::int64_t target, CpuKernels (*kernels)()) {
+    const auto offer = [&found](const char* name, std::int64_t target, InstructionSet (*kernels)(const char*)) {
       if (kernels != nullptr && (hwy::SupportedTargets() & target) != 0)
-        found.push_back({name, kernels()});
+        found.push_back(kernels(name));
     };
     offer("AVX-512", HWY_AVX3, HWY_CHOOSE_AVX3(compiled_kernels));
     offer("AVX2", HWY_AVX2, HWY_CHOOSE_AVX2(compiled_kernels));
     offer("NEON", HWY_NEON, HWY_CHOOSE_NEON(compiled_kernels));
-    found.push_back({"scalar", (HWY_CHOOSE_FALLBACK(compiled_kernels))()});
+    found.push_back((HWY_CHOOSE_FALLBACK(compiled_kernels))("scalar"));
     return found;
   }();
   return sets;

@@ -15,6 +15,7 @@ using CpuKernels = std::map<std::string, CpuKernel, std::less<>>;
 
 struct InstructionSet {
   std::string name;
+  u32 lanes;  ///< Of floats, in a vector.
   CpuKernels kernels;
 };
 

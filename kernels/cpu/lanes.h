@@ -57,6 +57,7 @@ FUNCTION real real_from_bits(integer x) { return hn::BitCast(Reals(), x); }
 FUNCTION integer bits_of(real x) { return hn::BitCast(Integers(), x); }
 FUNCTION integer lane_numbers() { return hn::Iota(Integers(), 0); }
 FUNCTION Mask less(integer a, integer b) { return hn::RebindMask(Reals(), hn::Lt(a, b)); }
+FUNCTION Mask equal(integer a, integer b) { return hn::RebindMask(Reals(), hn::Eq(a, b)); }
 FUNCTION bool all_of(Mask mask) { return hn::AllTrue(Reals(), mask); }
 FUNCTION bool any_of(Mask mask) { return !hn::AllFalse(Reals(), mask); }
 

@@ -29,7 +29,4 @@ FUNCTION integer packed(integer values, Mask mask) {
 
 #endif
 
-FUNCTION real packed(real values, Mask mask) {
-  return real_from_bits(packed(bits_of(values), mask));
-}
 FUNCTION u32 count_of(Mask mask) { return static_cast<u32>(hn::CountTrue(Reals(), mask)); }

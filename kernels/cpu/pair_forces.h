@@ -1,97 +1,99 @@
-/* Pair forces for vector units: each lane sums the row of one atom. With a full list, no two
-   threads write to the same atom. */
+/* Pair forces over the list of cluster pairs. One launch sums them, and a second delivers them. A
+   term's negative rounds to the negative of its integer, so the other atom of a pair gets just what
+   it would have computed. */
 
-/* A NarrowSum for each lane. */
-struct NarrowSums {
-  HWY_INLINE void add(real force_over_r, const Vector& d) {
-    x = hn::Add(x, round_to_i32(force_over_r * d.x));
-    y = hn::Add(y, round_to_i32(force_over_r * d.y));
-    z = hn::Add(z, round_to_i32(force_over_r * d.z));
-    magnitudes = magnitudes + hn::Abs(force_over_r);
-  }
-
-  integer x, y, z;
-  real magnitudes;
+struct PairContext {
+  CoefficientTable coefficients;
+  PairForm form;
 };
 
-FUNCTION NarrowSums no_forces() {
-  return {every_lane(0u), every_lane(0u), every_lane(0u), R(0.0f)};
-}
-
-struct NarrowSumArray {
-  HWY_INLINE explicit NarrowSumArray(const NarrowSums& sums) {
-    x.store(sums.x);
-    y.store(sums.y);
-    z.store(sums.z);
-    magnitudes.store(sums.magnitudes);
-  }
-  HWY_INLINE scalar::NarrowSum operator[](u32 lane) const {
-    return {static_cast<u32>(x[lane]), static_cast<u32>(y[lane]), static_cast<u32>(z[lane]),
-            magnitudes[lane]};
-  }
-
-  LaneArray<i32> x, y, z;
-  LaneArray<float> magnitudes;
-};
-
-/* `plain` stands for the common case of a potential whose force is not changed by its truncation.
-   Other forms are decided in the loop, by branches that never change. */
+/* The sums are those of a NarrowSum. `plain` stands for the common case of a potential whose force
+   is not changed by its truncation. Other forms are decided in the loop, by branches that never
+   change. */
 template <Lookup lookup, bool plain>
-HWY_NOINLINE void add_forces(std::span<const Pairs> chunk, PairForm form,
-                             const CoefficientTable& coefficients, NarrowSums& RESTRICT result) {
-  if (plain) form.truncation = TRUNCATION_NONE;
-  NarrowSums sums = result;
-  for (const Pairs& pairs : chunk) {
-    PairCoefficients c = coefficients.at<lookup>(pairs.table_row);
-    const real r2 = pairs.r2.load();
-    sums.add(hn::IfThenElseZero(r2 < c.cutoff2, pair_term(form, r2, c).force_over_r),
-             pairs.d.load());
+class ForceTerms {
+ public:
+  using Context = const PairContext;
+  static constexpr bool opposite = true;
+
+  HWY_INLINE explicit ForceTerms(Context& context)
+      : coefficients_(context.coefficients), form_(context.form) {
+    if (plain) form_.truncation = TRUNCATION_NONE;
   }
-  result = sums;
-}
 
-template <bool plain>
-HWY_INLINE auto add_forces_variant(Lookup lookup) {
-  return lookup == Lookup::none      ? add_forces<Lookup::none, plain>
-         : lookup == Lookup::shuffle ? add_forces<Lookup::shuffle, plain>
-                                     : add_forces<Lookup::gather, plain>;
-}
-
-HWY_NOINLINE static void deliver_one_by_one(PAIR_FORCES_PARAMETERS, u32 replica,
-                                            const AtomBlock& block, const NarrowSumArray& sums) {
-  for (u32 lane = 0; lane < block.atoms; ++lane)
-    scalar::deliver_narrow_sum(PAIR_FORCES_ARGUMENTS, replica, block.first_atom + lane, sums[lane]);
-}
-
-FUNCTION void deliver_block(PAIR_FORCES_PARAMETERS, u32 replica, const AtomBlock& block,
-                            const NarrowSums& sums) {
-  const u32 slot = block.first_slot;
-  if (pass.actions == BEGIN_STEP && block.atoms == lane_count &&
-      all_of(sums.magnitudes < R(pass.narrow_bound))) {
-    VectorArray quanta;
-    quanta.store({to_real(sums.x), to_real(sums.y), to_real(sums.z)});
-    if (try_move_atoms(MOTION_ARGUMENTS, replica, slot, block.positions(), quanta, pass.elapsed)) {
-      check_displacements(replicas[replica], block.positions(), positions + slot, anchors + slot,
-                          pass.elapsed);
-      return;
-    }
+  HWY_INLINE real evaluate(const Pairs& pairs) const {
+    PairCoefficients c = coefficients_.at<lookup>(pairs.table_row);
+    return hn::IfThenElseZero(pairs.r2 < c.cutoff2, pair_term(form_, pairs.r2, c).force_over_r);
   }
-  deliver_one_by_one(PAIR_FORCES_ARGUMENTS, replica, block, NarrowSumArray(sums));
+
+  HWY_INLINE LaneSums round(real force_over_r, const Pairs& pairs) const {
+    return {{round_to_i32(force_over_r * pairs.d.x), round_to_i32(force_over_r * pairs.d.y),
+             round_to_i32(force_over_r * pairs.d.z)},
+            hn::Abs(force_over_r)};
+  }
+
+ private:
+  CoefficientTable coefficients_;
+  PairForm form_;
+};
+
+template <Geometry geometry, bool plain>
+HWY_INLINE RowWalk<const PairContext> force_walk(PairForm form) {
+  const Lookup lookup = lookup_for(form);
+  return lookup == Lookup::none      ? walk_row<geometry, ForceTerms<Lookup::none, plain>>
+         : lookup == Lookup::shuffle ? walk_row<geometry, ForceTerms<Lookup::shuffle, plain>>
+                                     : walk_row<geometry, ForceTerms<Lookup::gather, plain>>;
 }
 
-static void pair_forces(WorkRange range, PAIR_FORCES_PARAMETERS) {
+static void pair_forces(WorkItem work, CLUSTER_PAIRS_PARAMETERS) {
   const PairForm form = pass.form;
   const bool plain = form.truncation == TRUNCATION_NONE || form.truncation == TRUNCATION_SHIFT;
-  const auto add = plain ? add_forces_variant<true>(lookup_for(form))
-                         : add_forces_variant<false>(lookup_for(form));
-  const CoefficientTable coefficients(table, form);
+  const auto usual = !plain        ? force_walk<Geometry::tilted, false>(form)
+                     : form.tilted ? force_walk<Geometry::tilted, true>(form)
+                                   : force_walk<Geometry::orthogonal, true>(form);
+  const PairContext context = {CoefficientTable(table, form), form};
+  walk_part(work, CLUSTER_PAIRS_ARGUMENTS, usual, force_walk<Geometry::any, false>(form), context);
+}
 
-  const RowRange rows = rows_of(range, pass.part, replicas[range.replica]);
-  for (u32 row = rows.begin; row < rows.end; row += lane_count) {
-    const AtomBlock block(PAIR_FORCES_ARGUMENTS, range.replica, row);
-    NarrowSums sums = no_forces();
-    block.for_each_chunk(
-        [&](std::span<const Pairs> chunk) { add(chunk, form, coefficients, sums); });
-    deliver_block(PAIR_FORCES_ARGUMENTS, range.replica, block, sums);
+/* A copy lacks some of its pairs, so its sums mean nothing. */
+HWY_NOINLINE static void deliver_one(CLUSTER_PAIRS_PARAMETERS, u32 replica, u32 atom,
+                                     const BlockSums& block) {
+  const u32 slot = replicas[replica].first_slot + atom;
+  const u32 n = atom % block_atoms;
+  Force force = {block.words[0][n], block.words[1][n], block.words[2][n]};
+  if (scalar::is_copy(velocities[slot])) {
+    force = {};
+  } else if (!scalar::narrow_sum_is_exact(pass, block.magnitudes[n])) {
+    force = wide_sum_over_cells(CLUSTER_PAIRS_ARGUMENTS, replica, slot, false).force;
+  }
+  scalar::apply_force(MOTION_ARGUMENTS, pass, replica, slot, positions[slot], force);
+}
+
+/* The ordinary case, for a whole vector of atoms. */
+FUNCTION bool try_deliver(MOTION_PARAMETERS, PairPass pass, u32 replica, u32 atom,
+                          const BlockSums& block) {
+  const u32 slot = replicas[replica].first_slot + atom;
+  const u32 n = atom % block_atoms;
+  if (!all_of(hn::Load(Reals(), block.magnitudes + n) < R(pass.narrow_bound))) return false;
+  const auto word = [&](u32 axis) HWY_ATTR { return to_real(hn::Load(Integers(), block.words[axis] + n)); };
+  VectorArray quanta;
+  quanta.store({word(0), word(1), word(2)});
+  Records own = load_records(positions + slot);
+  if (!try_move_atoms(MOTION_ARGUMENTS, replica, slot, own, quanta, pass.elapsed)) return false;
+  check_displacements(replicas[replica], own, positions + slot, anchors + slot, pass.elapsed);
+  return true;
+}
+
+static void deliver_forces(WorkItem work, CLUSTER_PAIRS_PARAMETERS) {
+  const u32 atoms = replicas[work.replica].atoms;
+  const BlockRange range = collect_spills(work, atoms, parts, shape, sums, spills);
+  const u32 end = std::min(atoms, range.end * block_atoms);
+  for (u32 first = range.begin * block_atoms; first < end; first += lane_count) {
+    const BlockSums& block = sums[u64{work.replica} * shape.blocks + first / block_atoms];
+    if (pass.actions == BEGIN_STEP && first + lane_count <= end &&
+        try_deliver(MOTION_ARGUMENTS, pass, work.replica, first, block))
+      continue;
+    for (u32 atom = first; atom < std::min(end, first + lane_count); ++atom)
+      deliver_one(CLUSTER_PAIRS_ARGUMENTS, work.replica, atom, block);
   }
 }

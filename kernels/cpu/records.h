@@ -14,6 +14,15 @@ FUNCTION Vector separation(Triangle box, u32 tilted, const Records& a, const Rec
       {to_real(hn::Sub(a.x, b.x)), to_real(hn::Sub(a.y, b.y)), to_real(hn::Sub(a.z, b.z))});
 }
 
+FUNCTION Mask in_brick(const Brick& brick, const Records& p) {
+  const auto outside = [](BrickAxis axis, integer fraction) HWY_ATTR {
+    const hn::RebindToUnsigned<Reals> words;
+    const auto offset = hn::BitCast(words, hn::Sub(fraction, every_lane(axis.first)));
+    return hn::RebindMask(Reals(), hn::Lt(hn::Set(words, axis.extent), offset));
+  };
+  return hn::Not(hn::Or(outside(brick.x, p.x), hn::Or(outside(brick.y, p.y), outside(brick.z, p.z))));
+}
+
 #if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
 
 template <class Address>
@@ -21,6 +30,11 @@ HWY_INLINE Records gather_records(Address address_of_lane) {
   Position words;
   std::memcpy(&words, address_of_lane(0u), sizeof(words));
   return every_lane(words);
+}
+
+template <class Address>
+HWY_INLINE Records interleave_records(Address address_of_run) {
+  return gather_records(address_of_run);
 }
 
 FUNCTION void store_records(const Records& records, void* first) {
@@ -43,20 +57,32 @@ HWY_INLINE hn::Vec<Tag> gather_blocks(Tag tag, Address address_of_lane, u32 lane
   }
 }
 
-/* Loads of whole records and a transpose are faster than gather instructions. */
-template <class Address>
-HWY_INLINE Records gather_records(Address address_of_lane) {
+/* From four vectors with a record in each block. */
+FUNCTION Records transposed(integer a, integer b, integer c, integer d) {
   const Integers tag;
-  const integer a = gather_blocks(tag, address_of_lane, 0u);
-  const integer c = gather_blocks(tag, address_of_lane, 2u);
   const integer low_ac = hn::InterleaveLower(tag, a, c);
   const integer high_ac = hn::InterleaveUpper(tag, a, c);
-  const integer b = gather_blocks(tag, address_of_lane, 1u);
-  const integer d = gather_blocks(tag, address_of_lane, 3u);
   const integer low_bd = hn::InterleaveLower(tag, b, d);
   const integer high_bd = hn::InterleaveUpper(tag, b, d);
   return {hn::InterleaveLower(tag, low_ac, low_bd), hn::InterleaveUpper(tag, low_ac, low_bd),
           hn::InterleaveLower(tag, high_ac, high_bd), hn::InterleaveUpper(tag, high_ac, high_bd)};
+}
+
+/* Loads of whole records and a transpose are faster than gather instructions. */
+template <class Address>
+HWY_INLINE Records gather_records(Address address_of_lane) {
+  const Integers tag;
+  return transposed(gather_blocks(tag, address_of_lane, 0u), gather_blocks(tag, address_of_lane, 1u),
+                    gather_blocks(tag, address_of_lane, 2u), gather_blocks(tag, address_of_lane, 3u));
+}
+
+/* Lane n of each block takes the next of the consecutive records of run n. */
+template <class Address>
+HWY_INLINE Records interleave_records(Address address_of_run) {
+  const auto run = [&](u32 n) HWY_ATTR {
+    return hn::LoadU(Integers(), reinterpret_cast<const i32*>(address_of_run(n)));
+  };
+  return transposed(run(0u), run(1u), run(2u), run(3u));
 }
 
 FUNCTION void store_records(const Records& records, void* first) {

@@ -1,124 +1,163 @@
-/* The kernels that sum energies and tensors. They give the integers of the common kernels of the
-   same names, but a thread adds to the shared totals only once. */
+/* The kernels that sum energies and tensors. They give the integers of the common kernels, but a
+   thread adds to the shared totals only once. */
 
 FUNCTION scalar::LongSum plus(scalar::LongSum sum, i64 quanta) {
   return {sum.high + (quanta >> 32), sum.low + static_cast<u32>(quanta)};
 }
 
-/* A sum of rounded terms as high 2^20 + low, in 32-bit lanes. A term splits exactly into whole
-   2^20 and a remainder, which rounds as the term would. */
-struct SplitSum {
-  /* Under these limits neither word overflows, with a factor of two to spare for rounding. */
+/* A rounded term as high 2^20 + low, in 32-bit lanes. It splits exactly into whole 2^20 and a
+   remainder, which rounds as the term would. */
+struct SplitTerm {
+  /* Under these limits neither word of a sum overflows, with a factor of two to spare for
+     rounding. */
   static constexpr float most_magnitudes = 0x1p50f;
-  static constexpr u32 most_terms = 4095;
+  static constexpr i32 most_terms = 4095;
 
-  HWY_INLINE void add(real quanta) {
-    const integer whole = round_to_i32(quanta * R(0x1p-20f));
-    high.store(hn::Add(high.load(), whole));
-    low.store(hn::Add(low.load(), round_to_i32(fnma(to_real(whole), R(0x1p20f), quanta))));
+  HWY_INLINE explicit SplitTerm(real quanta)
+      : high(round_to_i32(quanta * R(0x1p-20f))),
+        low(round_to_i32(fnma(to_real(high), R(0x1p20f), quanta))) {}
+
+  HWY_INLINE static i64 joined(i32 high_sum, i32 low_sum) {
+    return i64{high_sum} * (1 << 20) + low_sum;
   }
-  HWY_INLINE i64 operator[](u32 lane) const { return i64{high[lane]} * (1 << 20) + low[lane]; }
 
-  LaneArray<i32> high, low;
+  integer high, low;
 };
 
-constexpr u32 tensor_elements = 6;
-
-struct TalliedSums {
-  NarrowSums force;
-  SplitSum energy;
-  SplitSum virial[tensor_elements]; /* in the order of Triangle */
-  LaneArray<float> magnitudes;      /* a bound on each of those sums */
-};
-
-template <Lookup lookup>
-HWY_NOINLINE void add_tallied(std::span<const Pairs> chunk, PairForm form,
-                              const CoefficientTable& coefficients, float energy_scale,
-                              TalliedSums& RESTRICT sums) {
-  for (const Pairs& pairs : chunk) {
-    PairCoefficients c = coefficients.at<lookup>(pairs.table_row);
-    Vector d = pairs.d.load();
-    const real r2 = pairs.r2.load();
-    const Mask inside = r2 < c.cutoff2;
-    PairTerm term = pair_term(form, r2, c);
-    const real force_over_r = hn::IfThenElseZero(inside, term.force_over_r);
-    const real energy = hn::IfThenElseZero(inside, term.energy) * R(energy_scale);
-    const real weight = force_over_r * R(energy_scale);
-    sums.force.add(force_over_r, d);
-    sums.energy.add(energy);
-    sums.virial[0].add(weight * d.x * d.x);
-    sums.virial[1].add(weight * d.y * d.y);
-    sums.virial[2].add(weight * d.z * d.z);
-    sums.virial[3].add(weight * d.x * d.y);
-    sums.virial[4].add(weight * d.x * d.z);
-    sums.virial[5].add(weight * d.y * d.z);
-    sums.magnitudes.store(sums.magnitudes.load() +
-                          fma(hn::Abs(weight), hn::IfThenElseZero(inside, r2), hn::Abs(energy)));
+/* The virial of a part. A pair counts once for each of its atoms that this rank owns. */
+class VirialSum {
+ public:
+  HWY_INLINE void add(real weight, real r2, const Pairs& pairs) {
+    const Mask small = hn::Abs(weight) * r2 < R(largest_narrow_term);
+    if (!all_of(small)) add_wide(hn::IfThenZeroElse(small, weight), pairs.d, pairs.owners);
+    weight = hn::IfThenElseZero(small, weight);
+    const auto add_element = [&](u32 n, real a, real b) HWY_ATTR {
+      SplitTerm term(weight * a * b);
+      high_[n].store(hn::Add(high_[n].load(), hn::Mul(term.high, pairs.owners)));
+      low_[n].store(hn::Add(low_[n].load(), hn::Mul(term.low, pairs.owners)));
+    };
+    add_element(0, pairs.d.x, pairs.d.x);
+    add_element(1, pairs.d.y, pairs.d.y);
+    add_element(2, pairs.d.z, pairs.d.z);
+    add_element(3, pairs.d.x, pairs.d.y);
+    add_element(4, pairs.d.x, pairs.d.z);
+    add_element(5, pairs.d.y, pairs.d.z);
+    if (++vectors_ == most_vectors) carry();
   }
-}
 
-/* An atom's energy, from balanced words as in the common kernel. */
-FUNCTION float energy_as_float(i64 quanta) {
-  const i64 low = static_cast<i32>(quanta);
-  return scalar::fma(static_cast<float>((quanta - low) >> 32), 0x1p32f, static_cast<float>(low));
-}
+  HWY_INLINE scalar::TensorSum total() {
+    carry();
+    return total_;
+  }
 
-HWY_NOINLINE static void one_wide_sum(WorkItem work, PAIR_FORCES_PARAMETERS, i64* stripes,
-                                      float* energies) {
-  scalar::wide_pair_forces(work, PAIR_FORCES_ARGUMENTS, stripes, energies);
-}
+ private:
+  static constexpr u32 most_vectors = 128;
+  static constexpr float largest_narrow_term = SplitTerm::most_magnitudes / (2 * most_vectors);
 
-static void tally_listed_pairs(WorkRange range, PAIR_FORCES_PARAMETERS, i64* stripes,
-                               float* energies) {
-  const Replica& replica = replicas[range.replica];
-  const Lookup lookup = lookup_for(pass.form);
-  const auto add = lookup == Lookup::none      ? add_tallied<Lookup::none>
-                   : lookup == Lookup::shuffle ? add_tallied<Lookup::shuffle>
-                                               : add_tallied<Lookup::gather>;
-  const CoefficientTable coefficients(table, pass.form);
-  scalar::LongSum energy = {};
-  scalar::LongSum virial[tensor_elements] = {};
-
-  const RowRange rows = rows_of(range, pass.part, replica);
-  for (u32 row = rows.begin; row < rows.end; row += lane_count) {
-    const AtomBlock block(PAIR_FORCES_ARGUMENTS, range.replica, row);
-    TalliedSums sums = {no_forces(), {}, {}, {}};
-    block.for_each_chunk([&](std::span<const Pairs> chunk) {
-      add(chunk, pass.form, coefficients, replica.energy_scale, sums);
-    });
-
-    const NarrowSumArray narrow(sums.force);
-    for (u32 lane = 0; lane < block.atoms; ++lane) {
-      if (!(scalar::narrow_sum_is_exact(pass, narrow.magnitudes[lane]) &&
-            sums.magnitudes[lane] < SplitSum::most_magnitudes &&
-            block.longest_row() <= SplitSum::most_terms)) {
-        one_wide_sum({row + lane, range.replica}, PAIR_FORCES_ARGUMENTS, stripes, energies);
-        continue;
-      }
-      scalar::deliver_force(PAIR_FORCES_ARGUMENTS, range.replica, block.first_atom + lane,
-                            {narrow.x[lane], narrow.y[lane], narrow.z[lane]});
-      energy = plus(energy, sums.energy[lane]);
-      for (u32 k = 0; k < tensor_elements; ++k) virial[k] = plus(virial[k], sums.virial[k][lane]);
-      const float own = energy_as_float(sums.energy[lane]);
-      float& stored = energies[block.first_slot + lane];
-      stored = pass.actions & ADD_FORCE ? stored + own : own;
+  HWY_NOINLINE void add_wide(real weight, Vector d, integer owners) {
+    LaneArray<float> weights;
+    VectorArray separations;
+    LaneArray<i32> counts;
+    weights.store(weight);
+    separations.store(d);
+    counts.store(owners);
+    for (u32 lane = 0; lane < lane_count; ++lane) {
+      for (i32 n = 0; weights[lane] != 0.0f && n < counts[lane]; ++n)
+        total_ = scalar::plus_outer_product(total_, weights[lane], separations.get(lane));
     }
   }
 
-  const u32 totals = range.replica * pass.total_count;
-  scalar::add_to_total(stripes, totals + TOTAL_ENERGY + pass.entry, range.begin, energy);
-  for (u32 k = 0; k < tensor_elements; ++k)
-    scalar::add_to_total(stripes, totals + TOTAL_VIRIAL + k, range.begin, virial[k]);
+  HWY_NOINLINE void carry() {
+    u32 n = 0;
+    for (scalar::LongSum* element :
+         {&total_.xx, &total_.yy, &total_.zz, &total_.xy, &total_.xz, &total_.yz}) {
+      i64 quanta = 0;
+      for (u32 lane = 0; lane < lane_count; ++lane)
+        quanta += SplitTerm::joined(high_[n][lane], low_[n][lane]);
+      *element = scalar::carried(plus(*element, quanta));
+      high_[n] = low_[n] = {};
+      ++n;
+    }
+    vectors_ = 0;
+  }
+
+  LaneArray<i32> high_[6] = {}, low_[6] = {}; /* in the order of Triangle */
+  u32 vectors_ = 0;
+  scalar::TensorSum total_ = {};
+};
+
+struct TallyContext {
+  PairContext pair;
+  VirialSum virial;
+  float energy_scale;
+};
+
+/* An atom's sums are the two words of its energy, and the number and the magnitudes of its terms. */
+template <Lookup lookup>
+class TallyTerms {
+ public:
+  using Context = TallyContext;
+  static constexpr bool opposite = false;
+
+  struct Value {
+    real energy, weight;
+    Mask inside;
+  };
+
+  HWY_INLINE explicit TallyTerms(Context& context) : context_(context) {}
+
+  HWY_INLINE Value evaluate(const Pairs& pairs) const {
+    PairCoefficients c = context_.pair.coefficients.at<lookup>(pairs.table_row);
+    const Mask inside = pairs.r2 < c.cutoff2;
+    PairTerm term = pair_term(context_.pair.form, pairs.r2, c);
+    return {hn::IfThenElseZero(inside, term.energy) * R(context_.energy_scale),
+            hn::IfThenElseZero(inside, term.force_over_r) * R(context_.energy_scale), inside};
+  }
+
+  HWY_INLINE LaneSums round(const Value& value, const Pairs& pairs) const {
+    context_.virial.add(value.weight, hn::IfThenElseZero(value.inside, pairs.r2), pairs);
+    SplitTerm energy(value.energy);
+    return {{energy.high, energy.low, hn::Neg(bits_of(hn::VecFromMask(Reals(), value.inside)))},
+            hn::Abs(value.energy)};
+  }
+
+ private:
+  Context& context_;
+};
+
+static void pair_energies(WorkItem work, CLUSTER_PAIRS_PARAMETERS) {
+  const Lookup lookup = lookup_for(pass.form);
+  const auto walk = lookup == Lookup::none      ? walk_row<Geometry::any, TallyTerms<Lookup::none>>
+                    : lookup == Lookup::shuffle ? walk_row<Geometry::any, TallyTerms<Lookup::shuffle>>
+                                                : walk_row<Geometry::any, TallyTerms<Lookup::gather>>;
+  TallyContext context = {
+      {CoefficientTable(table, pass.form), pass.form}, {}, replicas[work.replica].energy_scale};
+  walk_part(work, CLUSTER_PAIRS_ARGUMENTS, walk, walk, context);
+  scalar::add_to_tensor(stripes, work.replica * pass.total_count + TOTAL_VIRIAL, work.item,
+                        context.virial.total());
 }
 
-static void wide_pair_forces(WorkRange range, PAIR_FORCES_PARAMETERS, i64* stripes,
-                             float* energies) {
-  if ((pass.actions & (TALLY | ALL_PAIRS)) == TALLY) {
-    tally_listed_pairs(range, PAIR_FORCES_ARGUMENTS, stripes, energies);
-    return;
+static void deliver_energies(WorkItem work, CLUSTER_PAIRS_PARAMETERS) {
+  const Replica& replica = replicas[work.replica];
+  const BlockRange range = collect_spills(work, replica.atoms, parts, shape, sums, spills);
+  const u32 end = std::min(replica.atoms, range.end * block_atoms);
+  scalar::LongSum total = {};
+  for (u32 atom = range.begin * block_atoms; atom < end; ++atom) {
+    const BlockSums& block = sums[u64{work.replica} * shape.blocks + atom / block_atoms];
+    const u32 n = atom % block_atoms;
+    const u32 slot = replica.first_slot + atom;
+    scalar::LongSum energy = plus({}, SplitTerm::joined(block.words[0][n], block.words[1][n]));
+    if (scalar::is_copy(velocities[slot])) {
+      energy = {};
+    } else if (!(block.magnitudes[n] < SplitTerm::most_magnitudes &&
+                 block.words[2][n] <= SplitTerm::most_terms)) {
+      energy = wide_sum_over_cells(CLUSTER_PAIRS_ARGUMENTS, work.replica, slot, true).energy;
+    }
+    total = scalar::carried({total.high + energy.high, total.low + energy.low});
+    scalar::store_energy(energies, pass, slot, energy);
   }
-  for (u32 item = range.begin; item < range.end; ++item)
-    one_wide_sum({item, range.replica}, PAIR_FORCES_ARGUMENTS, stripes, energies);
+  scalar::add_to_total(stripes, work.replica * pass.total_count + TOTAL_ENERGY + pass.entry,
+                       work.item, total);
 }
 
 static void tally_kinetic(WorkRange range, const Replica* replicas, const Velocity* velocities,

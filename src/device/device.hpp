@@ -30,6 +30,7 @@ struct DeviceInfo {
   u32 compute_units = 0;
   u32 largest_group = 1;
   u32 local_memory = 0;  ///< Bytes for one group.
+  u32 vector_lanes = 0;  ///< Of the CPU's kernels.
 };
 
 /// A file of kernels/ with the macros that specialise it. The CPU's kernels are compiled ahead of

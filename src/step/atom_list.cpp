@@ -4,7 +4,6 @@ namespace lockstep {
 namespace {
 
 constexpr u32 gpu_slice = 32;
-constexpr u32 widest_vector = 16;
 
 }  // namespace
 
@@ -26,8 +25,7 @@ std::optional<Tuning> AtomList::grow(const kernel::Flags& flags) {
 }
 
 void AtomList::allocate(double longest_row) {
-  const u32 capacity = round_up(static_cast<u32>(std::min<double>(longest_row, state_.atoms)), 4u) +
-                       (native() ? widest_vector : 0);
+  const u32 capacity = round_up(static_cast<u32>(std::min<double>(longest_row, state_.atoms)), 4u);
   const u64 slice_bytes = u64{gpu_slice} * capacity * sizeof(u32) * state_.replica_count();
   const u64 most_rows =
       gpu_slice * std::max<u64>(1, state_.device.info().largest_buffer / slice_bytes);
@@ -50,7 +48,6 @@ void AtomList::rebuild(u32 elapsed) {
 }
 
 std::vector<std::pair<u32, u32>> AtomList::listed_pairs(u32 replica) const {
-  const u32 slice = native() ? 1 : gpu_slice;
   const u32 first_slot = state_.records[replica].first_slot;
   const auto atoms = state_.now.fine_positions.download();
   const auto lengths = lengths_.download();
@@ -59,10 +56,10 @@ std::vector<std::pair<u32, u32>> AtomList::listed_pairs(u32 replica) const {
     const auto entries = part.entries.download();
     for (u32 row = 0; row < part.shape.rows && part.shape.first_atom + row < state_.atoms; ++row) {
       const u32 slot = first_slot + part.shape.first_atom + row;
-      const u64 offset = kernel::host::row_offset(part.shape, replica, row, slice);
+      const u64 offset = kernel::host::row_offset(part.shape, replica, row, gpu_slice);
       for (u32 entry = 0; entry < lengths[slot]; ++entry) {
         pairs.emplace_back(atoms[slot].id,
-                           atoms[entries[offset + kernel::host::entry_offset(entry, slice)]].id);
+                           atoms[entries[offset + kernel::host::entry_offset(entry, gpu_slice)]].id);
       }
     }
   }

@@ -25,7 +25,6 @@ class AtomList final : public NeighborSearch {
   const Buffer<u32>& lengths() const { return lengths_; }
 
  private:
-  bool native() const { return state_.device.info().backend == Backend::cpu; }
   void allocate(double longest_row);
 
   DeviceState& state_;

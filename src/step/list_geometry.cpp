@@ -10,6 +10,33 @@ double longest_row_at(double density, double radius) {
   return mean + 1.4 * std::sqrt(mean) + 2;
 }
 
+kernel::CellGrid plan_cells(const Box& box, double radius, Vec3 per_radius, double most_cells) {
+  const Vec3 widths = box.widths();
+  std::array<double, 3> cells{};
+  std::array<double, 3> folds = {1, 1, 1};
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    cells[axis] =
+        std::clamp(std::floor(widths[axis] * per_radius[axis] / radius), 1.0, 0x1p24);
+  }
+  // The longest lap is folded, so that a lap stays a cube, which best holds a droplet in one piece.
+  const std::array<double, 3> unfolded = cells;
+  while (cells[0] * cells[1] * cells[2] > most_cells) {
+    const std::array laps = {cells[0] / per_radius.x, cells[1] / per_radius.y,
+                             cells[2] / per_radius.z};
+    const auto axis = static_cast<std::size_t>(std::ranges::max_element(laps) - laps.begin());
+    folds[axis] = std::ceil(1.1 * folds[axis]);
+    cells[axis] = std::max(1.0, std::floor(unfolded[axis] / folds[axis]));
+  }
+
+  const auto along = [&](std::size_t axis) {
+    const double reach =
+        std::min(std::ceil(radius / widths[axis] * folds[axis] * 0x1p32), 0x1p31);
+    return kernel::CellAxis{static_cast<u32>(cells[axis]), static_cast<u32>(folds[axis]),
+                            static_cast<u32>(reach)};
+  };
+  return {along(0), along(1), along(2)};
+}
+
 ListGeometry plan_list(const Box& box, u32 atoms, double cutoff, double wanted_skin,
                        u32 cells_per_radius) {
   const double margin = rounding_margin(box);
@@ -20,31 +47,7 @@ ListGeometry plan_list(const Box& box, u32 atoms, double cutoff, double wanted_s
 
   plan.longest_row = longest_row_at(atoms / box.volume(), plan.radius);
 
-  const Vec3 widths = box.widths();
-  const Vec3 per_radius = {x_cells_per_radius, 1.0 * cells_per_radius, 1.0 * cells_per_radius};
-  std::array<double, 3> cells{};
-  std::array<double, 3> folds = {1, 1, 1};
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    cells[axis] =
-        std::clamp(std::floor(widths[axis] * per_radius[axis] / plan.radius), 1.0, 0x1p24);
-  }
-  // The longest lap is folded, so that a lap stays a cube, which best holds a droplet in one piece.
-  const std::array<double, 3> unfolded = cells;
-  while (cells[0] * cells[1] * cells[2] > 2.0 * atoms + 64) {
-    const std::array laps = {cells[0] / per_radius.x, cells[1] / per_radius.y,
-                             cells[2] / per_radius.z};
-    const auto axis = static_cast<std::size_t>(std::ranges::max_element(laps) - laps.begin());
-    folds[axis] = std::ceil(1.1 * folds[axis]);
-    cells[axis] = std::max(1.0, std::floor(unfolded[axis] / folds[axis]));
-  }
-
-  const auto along = [&](std::size_t axis) {
-    const double reach =
-        std::min(std::ceil(plan.radius / widths[axis] * folds[axis] * 0x1p32), 0x1p31);
-    return kernel::CellAxis{static_cast<u32>(cells[axis]), static_cast<u32>(folds[axis]),
-                            static_cast<u32>(reach)};
-  };
-  plan.grid = {along(0), along(1), along(2)};
+  plan.grid = plan_cells(box, plan.radius, {x_cells_per_radius, 1.0 * cells_per_radius, 1.0 * cells_per_radius}, 2.0 * atoms + 64);
   return plan;
 }
 

@@ -32,6 +32,9 @@ struct ListGeometry {
 ListGeometry plan_list(const Box& box, u32 atoms, double cutoff, double wanted_skin,
                        u32 cells_per_radius);
 
+/// At most `per_radius` cells in a radius along each box vector, folded onto at most `most_cells`.
+kernel::CellGrid plan_cells(const Box& box, double radius, Vec3 per_radius, double most_cells);
+
 /// A guess at the most atoms that a uniform fluid has within a radius of any one.
 double longest_row_at(double density, double radius);
 

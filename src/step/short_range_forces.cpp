@@ -1,6 +1,8 @@
 #include "step/short_range_forces.hpp"
 
 #include "core/portable_math.hpp"
+#include "step/cluster_forces.hpp"
+#include "step/cluster_geometry.hpp"
 #include "step/tile_forces.hpp"
 #include "step/tile_geometry.hpp"
 
@@ -10,6 +12,7 @@ namespace {
 /// Empty if some replica can have no such tiles.
 std::vector<ListGeometry> plan_replicas(const DeviceState& state, double cutoff,
                                         const Tuning& tuning) {
+  if (state.device.info().backend == Backend::cpu) return plan_clusters(state, cutoff, tuning.skin);
   std::vector<ListGeometry> geometries;
   for (const Box& box : state.boxes) {
     std::optional<ListGeometry> geometry =
@@ -47,6 +50,11 @@ ShortRange make_short_range(DeviceState& state, const Tally& tally, const ForceF
     record.most_allowance = portable::to_float(geometry.most_allowance);
   }
 
+  if (state.device.info().backend == Backend::cpu) {
+    auto list = std::make_unique<ClusterList>(state, geometries, force_field.longest_cutoff());
+    auto forces = std::make_unique<ClusterForces>(state, tally, force_field, *list);
+    return {std::move(list), std::move(forces), tuning};
+  }
   if (tuning.tile_atoms > 0) {
     auto list = std::make_unique<TileList>(state, geometries, tuning);
     auto forces = std::make_unique<TileForces>(

@@ -33,7 +33,7 @@ Tuning default_tuning(const DeviceInfo& device, std::span<const Model* const> mo
   const double cutoff = model.force_field.longest_cutoff();
   const double spacing =
       std::cbrt(model.system.box.volume() / static_cast<double>(model.system.atoms.size()));
-  Tuning tuning{.skin = (native ? 0.6 : 1) * std::min(0.25 * cutoff, 0.48 * spacing),
+  Tuning tuning{.skin = (native ? 1 : 1) * std::min(0.25 * cutoff, 0.48 * spacing),
                 .cells_per_radius = native ? 1u : 2u};
   if (device.gpu) {
     // With hundreds of neighbours, a tile is so few cells wide that thinner ones fit it better.

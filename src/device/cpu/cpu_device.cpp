@@ -123,7 +123,8 @@ std::vector<DeviceInfo> cpu_devices() {
                        .memory = memory,
                        .largest_buffer = memory,
                        .compute_units = static_cast<u32>(omp_get_max_threads()),
-                       .largest_group = 32});
+                       .largest_group = 32,
+.vector_lanes = set.lanes});
   }
   return devices;
 }

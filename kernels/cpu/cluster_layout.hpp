@@ -1,0 +1,86 @@
+// The data that the host shares with the CPU's kernels for pairs of clusters.
+//
+// A cluster is the atoms of a few consecutive slots, and a block is the clusters of 16. The slots of
+// a replica form a cycle. A cluster's row of the list names its neighbours in the half of the cycle
+// ahead of it, so each pair is listed once. The blocks are cut into parts, and a thread takes a part
+// at a time.
+#pragma once
+
+#include "cpu/language.hpp"
+
+namespace lockstep::kernel {
+
+constexpr u32 block_atoms = 16;
+
+/// A vector holds pairs of two clusters. Without vectors, a cluster is one atom.
+constexpr u32 cluster_atoms_for(u32 lanes) { return lanes < 4 ? 1 : 4; }
+
+/// The words of a thread's window for each block: six for an atom, and four sums for each lane of
+/// each cluster.
+constexpr u32 window_words_for(u32 lanes) {
+  return block_atoms * (6 + 4 * lanes / cluster_atoms_for(lanes));
+}
+
+/// An entry is a cluster's place in the window, and below that a gap: how far beyond the cutoff the
+/// two clusters' nearest atoms were at the build, in whole gap units.
+constexpr u32 gap_bits = 6;
+constexpr u32 widest_gap = (1u << gap_bits) - 1;
+
+/// The rows of a part lie one after the other. The first `awake` entries of a row are those whose
+/// clusters may have closed their gap.
+struct ClusterRow {
+  u32 awake;
+  u32 length : 31;
+  u32 ragged : 1;  ///< It meets a cluster that is not full.
+};
+
+/// In blocks.
+struct alignas(64) ClusterPart {
+  u32 reach;  ///< How far ahead of a row its neighbours lie, at most.
+  u32 spill;  ///< How far past the end of the part.
+};
+
+/// What the list of each replica has room for, and what its gaps mean.
+struct ClusterShape {
+  u64 part_entries;
+  u32 parts;
+  u32 blocks;
+  u32 window_blocks;  ///< More than any reach.
+  float gap_origin;   ///< The cutoff, with room for rounding.
+  float gaps_per_length;
+};
+
+/// Four sums for each atom of a block: three that wrap, and the bound that tells whether they did.
+struct alignas(64) BlockSums {
+  i32 words[3][block_atoms];
+  float magnitudes[block_atoms];
+};
+
+/// The blocks of one part.
+struct BlockRange {
+  u32 begin, end;
+};
+
+constexpr u32 blocks_of(u32 atoms) { return (atoms + block_atoms - 1) / block_atoms; }
+
+constexpr BlockRange part_range(u32 atoms, u32 parts, u32 part) {
+  const u64 blocks = blocks_of(atoms);
+  return {static_cast<u32>(blocks * part / parts), static_cast<u32>(blocks * (part + 1) / parts)};
+}
+
+}  // namespace lockstep::kernel
+
+// A work item of these kernels is a part.
+
+#define BUILD_CLUSTERS_PARAMETERS                                                               \
+  Replica *replicas, IN(Position, positions), IN(u32, cell_starts), OUT(ClusterPart, parts), \
+      OUT(ClusterRow, rows), OUT(u32, list), ClusterShape shape, u32 elapsed
+
+/// A part leaves the sums for its own atoms in `sums`, and those for the atoms ahead of it in its
+/// stretch of `spills`. `windows` has a stretch for each thread.
+#define CLUSTER_PAIRS_PARAMETERS                                                                \
+  MOTION_PARAMETERS, IN(u32, cell_starts), IN(ClusterPart, parts), OUT(ClusterRow, rows),       \
+      OUT(u32, list), UNUSED ClusterShape shape, OUT(i32, windows), OUT(BlockSums, sums),              \
+      OUT(BlockSums, spills), IN(PairRow, table), PairPass pass, UNUSED i64 *stripes, UNUSED float *energies
+#define CLUSTER_PAIRS_ARGUMENTS \
+  MOTION_ARGUMENTS, cell_starts, parts, rows, list, shape, windows, sums, spills, table, pass, stripes, energies

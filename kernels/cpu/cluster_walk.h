@@ -1,0 +1,226 @@
+/* The walk over the pairs of a part, which knows no formula. What it sums is a class of terms:
+
+     evaluate(pairs)      the costly part: a Value from the distances, zero beyond the cutoff
+     round(value, pairs)  the LaneSums that each lane adds to its own atom
+     opposite             whether the other atom gets the negatives of the three words */
+
+/* The lanes' pairs with one cluster. */
+struct Pairs {
+  Vector d;
+  real r2; /* infinite in a lane that has no pair */
+  integer table_row;
+  integer owners; /* how many of the two atoms this rank owns */
+  u64 place;
+};
+
+/* A row that is awake. */
+struct RowView {
+  u32 place;
+  u32 count;
+  const u32* entries;
+};
+
+/* A pair's distance has shrunk by no more than its two atoms have moved. So an entry can sleep while
+   its gap is wider than the travel of its two clusters. Once awake, it stays so. */
+FUNCTION RowView wake(const Window& window, u32 place, ClusterRow& row, u32* entries) {
+  const i32* travel = window.travel(0);
+  const i32 own_travel = *window.travel(place);
+  const u32 length = row.length;
+  u32 awake = row.awake;
+  for (u32 k = awake; k < length; ++k) {
+    const u32 entry = entries[k];
+    entries[k] = entries[awake];
+    entries[awake] = entry;
+    awake += static_cast<i32>(entry & widest_gap) <=
+             own_travel + travel[u64{entry >> gap_bits} * cluster_atoms];
+  }
+  row.awake = awake;
+  return {place, awake, entries};
+}
+
+FUNCTION Mask half_a_box_apart(const Records& a, const Records& b) {
+  const auto apart = [](integer p, integer q) HWY_ATTR {
+    return equal(hn::Sub(p, q), every_lane(0x80000000u));
+  };
+  return hn::Or(apart(a.x, b.x), hn::Or(apart(a.y, b.y), apart(a.z, b.z)));
+}
+
+enum class Geometry {
+  orthogonal,
+  tilted,
+  any /* also vacant slots, and pairs that are half a box apart */
+};
+
+/* A slice of a row's own cluster, and the sums for its atoms. */
+template <Geometry geometry, class Terms>
+class Slice {
+ public:
+  HWY_INLINE Slice(const Window& window, const Triangle& box, u32 species, u32 place, u32 slice)
+      : window_(window),
+        box_(box),
+        place_(place),
+        slice_(slice),
+        own_{as_own(window.x(place), slice), as_own(window.y(place), slice),
+             as_own(window.z(place), slice),
+             hn::Mul(as_own(window.species(place), slice), every_lane(species))},
+        tenures_(as_own(window.tenures(place), slice)),
+        sums_(no_sums()) {}
+
+  HWY_INLINE Pairs pairs_with(u64 place) const {
+    Records other = {as_other(window_.x(place)), as_other(window_.y(place)),
+                     as_other(window_.z(place)), as_other(window_.species(place))};
+    Vector d = separation(box_, geometry != Geometry::orthogonal, own_, other);
+    const integer tenures = as_other(window_.tenures(place));
+    Pairs pairs = {d, norm2(d), hn::Add(own_.w, other.w),
+                   hn::Sub(hn::Add(tenures_, tenures), every_lane(2 * COPIED)), place};
+    if (geometry == Geometry::any)
+      leave_out(pairs, hn::Or(less(pairs.owners, every_lane(0u)), half_a_box_apart(own_, other)));
+    return pairs;
+  }
+
+  HWY_INLINE Pairs pairs_within() const {
+    Pairs pairs = pairs_with(place_);
+    leave_out(pairs, hn::Not(less(own_atom_numbers(slice_), other_atom_numbers())));
+    return pairs;
+  }
+
+  HWY_INLINE void add(u64 place, const LaneSums& terms) {
+    LaneSums other = window_.sums(place);
+    for (u32 n = 0; n < 3; ++n) {
+      sums_.words[n] = hn::Add(sums_.words[n], terms.words[n]);
+      other.words[n] = Terms::opposite ? hn::Sub(other.words[n], terms.words[n])
+                                       : hn::Add(other.words[n], terms.words[n]);
+    }
+    sums_.magnitudes = sums_.magnitudes + terms.magnitudes;
+    other.magnitudes = other.magnitudes + terms.magnitudes;
+    window_.set_sums(place, other);
+  }
+
+  /* An own atom's sums join those of the lane where it is the other atom too. */
+  HWY_INLINE void finish() const {
+    const Mask diagonal = equal(own_atom_numbers(slice_), other_atom_numbers());
+    LaneSums all = window_.sums(place_);
+    for (u32 n = 0; n < 3; ++n) {
+      all.words[n] =
+          hn::Add(all.words[n], hn::IfThenElseZero(hn::RebindMask(Integers(), diagonal),
+                                                   combine_within_blocks(sums_.words[n], Plus())));
+    }
+    all.magnitudes = all.magnitudes +
+                     hn::IfThenElseZero(diagonal, combine_within_blocks(sums_.magnitudes, Plus()));
+    window_.set_sums(place_, all);
+  }
+
+ private:
+  HWY_INLINE static void leave_out(Pairs& pairs, Mask lanes) {
+    pairs.r2 = choose(lanes, R(std::numeric_limits<float>::infinity()), pairs.r2);
+  }
+
+  Window window_;
+  Triangle box_;
+  u32 place_;
+  u32 slice_;
+  Records own_; /* with the first of its rows of the table for a species */
+  integer tenures_;
+  LaneSums sums_;
+};
+
+/* From an entry to its sums is a chain of some seventy cycles, more than a processor can overlap
+   with the next. So each turn of the loop does a different third of the work for three entries. */
+template <Geometry geometry, class Terms>
+HWY_NOINLINE void walk_row(const Window& window, const Triangle& box, u32 species, RowView row,
+                           typename Terms::Context& context) {
+  Terms terms(context);
+  for (u32 number = 0; number < slices; ++number) {
+    Slice<geometry, Terms> slice(window, box, species, row.place, number);
+    Pairs oldest = slice.pairs_within();
+    auto value = terms.evaluate(oldest);
+    if (row.count > 0) {
+      Pairs newest = slice.pairs_with(row.entries[0] >> gap_bits);
+      for (u32 k = 1; k < row.count; ++k) {
+        auto next_value = terms.evaluate(newest);
+        Pairs next = slice.pairs_with(row.entries[k] >> gap_bits);
+        slice.add(oldest.place, terms.round(value, oldest));
+        oldest = newest;
+        value = next_value;
+        newest = next;
+      }
+      slice.add(oldest.place, terms.round(value, oldest));
+      oldest = newest;
+      value = terms.evaluate(oldest);
+    }
+    slice.add(oldest.place, terms.round(value, oldest));
+    slice.finish();
+  }
+}
+
+template <class Context>
+using RowWalk = void (*)(const Window&, const Triangle&, u32, RowView, Context&);
+
+/* `careful` must be for Geometry::any. */
+template <class Context>
+HWY_INLINE void walk_part(WorkItem work, CLUSTER_PAIRS_PARAMETERS, RowWalk<Context> usual,
+                          RowWalk<Context> careful, Context& context) {
+  const Replica& replica = replicas[work.replica];
+  const u64 part = u64{work.replica} * shape.parts + work.item;
+  const BlockRange range = part_range(replica.atoms, shape.parts, work.item);
+  const u32 own_blocks = range.end - range.begin;
+  const u32 blocks = own_blocks + parts[part].spill;
+  const u64 first_block = u64{work.replica} * shape.blocks + range.begin;
+  const Window window(
+      windows + u64{thread_number()} * shape.window_blocks * window_words_for(lane_count),
+      shape.window_blocks);
+  const auto place_of = [&](u32 block) { return block % shape.window_blocks * block_clusters; };
+
+  u32* entries = list + part * shape.part_entries;
+  u32 entered = 0;
+  for (u32 block = 0; block < own_blocks; ++block) {
+    for (; entered < std::min(blocks, block + parts[part].reach + 1u); ++entered) {
+      window.enter(place_of(entered), replica, (range.begin + entered) % blocks_of(replica.atoms),
+                   positions, anchors, shape.gaps_per_length);
+    }
+    const u32 place = place_of(block);
+    ClusterRow* own_rows = rows + (first_block + block) * block_clusters;
+    RowView views[block_clusters];
+    for (u32 n = 0; n < block_clusters; ++n) {
+      views[n] = wake(window, place + n, own_rows[n], entries);
+      entries += own_rows[n].length;
+    }
+    for (u32 n = 0; n < block_clusters; ++n) {
+      const auto walk = own_rows[n].ragged || pass.form.tight ? careful : usual;
+      walk(window, replica.box, pass.form.species, views[n], context);
+    }
+    window.leave(place, sums[first_block + block]);
+  }
+  for (u32 block = own_blocks; block < blocks; ++block)
+    window.leave(place_of(block), spills[part * shape.window_blocks + block - own_blocks]);
+}
+
+FUNCTION void add_block(BlockSums& sums, const BlockSums& more) {
+  for (u32 first = 0; first < block_atoms; first += lane_count) {
+    for (u32 n = 0; n < 3; ++n) {
+      hn::Store(hn::Add(hn::Load(Integers(), sums.words[n] + first),
+                        hn::Load(Integers(), more.words[n] + first)),
+                Integers(), sums.words[n] + first);
+    }
+    hn::Store(hn::Load(Reals(), sums.magnitudes + first) + hn::Load(Reals(), more.magnitudes + first),
+              Reals(), sums.magnitudes + first);
+  }
+}
+
+/* After every part has been walked: completes the sums of one with what the parts spilled onto it. */
+FUNCTION BlockRange collect_spills(WorkItem work, u32 atoms, const ClusterPart* parts,
+                                   ClusterShape shape, BlockSums* sums, const BlockSums* spills) {
+  const BlockRange range = part_range(atoms, shape.parts, work.item);
+  BlockSums* all = sums + u64{work.replica} * shape.blocks;
+  for (u32 source = 0; source < shape.parts; ++source) {
+    const u64 part = u64{work.replica} * shape.parts + source;
+    const BlockSums* spilled = spills + part * shape.window_blocks;
+    const u32 first = part_range(atoms, shape.parts, source).end;
+    for (const u32 lap : {0u, blocks_of(atoms)}) {
+      const u32 end = std::min(range.end + lap, first + parts[part].spill);
+      for (u32 block = std::max(range.begin + lap, first); block < end; ++block)
+        add_block(all[block - lap], spilled[block - first]);
+    }
+  }
+  return range;
+}
