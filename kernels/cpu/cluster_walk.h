@@ -8,10 +8,16 @@
 struct Pairs {
   Vector d;
   real r2; /* infinite in a lane that has no pair */
+  real inv_r2;
   integer table_row;
   integer owners; /* how many of the two atoms this rank owns */
   u64 place;
 };
+
+FUNCTION Pairs inverted(Pairs pairs) {
+  pairs.inv_r2 = reciprocal(pairs.r2);
+  return pairs;
+}
 
 /* A row that is awake. */
 struct RowView {
@@ -23,16 +29,18 @@ struct RowView {
 /* A pair's distance has shrunk by no more than its two atoms have moved. So an entry can sleep while
    its gap is wider than the travel of its two clusters. Once awake, it stays so. */
 FUNCTION RowView wake(const Window& window, u32 place, ClusterRow& row, u32* entries) {
-  const i32* travel = window.travel(0);
-  const i32 own_travel = *window.travel(place);
+  const integer own_travel = every_lane(*window.travel(place));
   const u32 length = row.length;
   u32 awake = row.awake;
-  for (u32 k = awake; k < length; ++k) {
-    const u32 entry = entries[k];
-    entries[k] = entries[awake];
-    entries[awake] = entry;
-    awake += static_cast<i32>(entry & widest_gap) <=
-             own_travel + travel[u64{entry >> gap_bits} * cluster_atoms];
+  for (u32 first = awake; first < length; first += lane_count) {
+    const auto listed = hn::Lt(lane_numbers(), every_lane(length - first));
+    const integer some = hn::IfThenElseZero(listed, hn::LoadU(Integers(), reinterpret_cast<const i32*>(entries + first)));
+    const integer travel = hn::GatherIndex(Integers(), window.travel(0), hn::ShiftLeft<std::countr_zero(cluster_atoms)>(hn::ShiftRight<gap_bits>(some)));
+    const auto asleep = hn::Lt(hn::Add(own_travel, travel), hn::And(some, every_lane(widest_gap)));
+    std::uint8_t bytes[8] = {};
+    hn::StoreMaskBits(Integers(), hn::AndNot(asleep, listed), bytes);
+    for (u32 bits = bytes[0] | bytes[1] << 8; bits != 0; bits &= bits - 1)
+      std::swap(entries[awake++], entries[first + std::countr_zero(bits)]);
   }
   row.awake = awake;
   return {place, awake, entries};
@@ -71,7 +79,7 @@ class Slice {
                      as_other(window_.z(place)), as_other(window_.species(place))};
     Vector d = separation(box_, geometry != Geometry::orthogonal, own_, other);
     const integer tenures = as_other(window_.tenures(place));
-    Pairs pairs = {d, norm2(d), hn::Add(own_.w, other.w),
+    Pairs pairs = {d, norm2(d), R(0.0f), hn::Add(own_.w, other.w),
                    hn::Sub(hn::Add(tenures_, tenures), every_lane(2 * COPIED)), place};
     if (geometry == Geometry::any)
       leave_out(pairs, hn::Or(less(pairs.owners, every_lane(0u)), half_a_box_apart(own_, other)));
@@ -132,23 +140,33 @@ HWY_NOINLINE void walk_row(const Window& window, const Triangle& box, u32 specie
   Terms terms(context);
   for (u32 number = 0; number < slices; ++number) {
     Slice<geometry, Terms> slice(window, box, species, row.place, number);
-    Pairs oldest = slice.pairs_within();
-    auto value = terms.evaluate(oldest);
-    if (row.count > 0) {
-      Pairs newest = slice.pairs_with(row.entries[0] >> gap_bits);
-      for (u32 k = 1; k < row.count; ++k) {
-        auto next_value = terms.evaluate(newest);
-        Pairs next = slice.pairs_with(row.entries[k] >> gap_bits);
-        slice.add(oldest.place, terms.round(value, oldest));
-        oldest = newest;
+    const auto separated = [&](u32 k) HWY_ATTR { return slice.pairs_with(row.entries[k] >> gap_bits); };
+    const auto add = [&](const auto& value, const Pairs& pairs) HWY_ATTR { slice.add(pairs.place, terms.round(value, pairs)); };
+    Pairs first = inverted(slice.pairs_within());
+    if (row.count < 2) {
+      add(terms.evaluate(first), first);
+      if (row.count == 1) { first = inverted(separated(0)); add(terms.evaluate(first), first); }
+    } else {
+      Pairs second = inverted(separated(0));
+      Pairs third = separated(1);
+      auto value = terms.evaluate(first);
+      for (u32 k = 2; k < row.count; ++k) {
+        third = inverted(third);
+        Pairs fourth = separated(k);
+        auto next_value = terms.evaluate(second);
+        add(value, first);
         value = next_value;
-        newest = next;
+        first = second;
+        second = third;
+        third = fourth;
       }
-      slice.add(oldest.place, terms.round(value, oldest));
-      oldest = newest;
-      value = terms.evaluate(oldest);
+      third = inverted(third);
+      auto next_value = terms.evaluate(second);
+      add(value, first);
+      value = terms.evaluate(third);
+      add(next_value, second);
+      add(value, third);
     }
-    slice.add(oldest.place, terms.round(value, oldest));
     slice.finish();
   }
 }

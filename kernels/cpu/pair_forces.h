@@ -23,7 +23,7 @@ class ForceTerms {
 
   HWY_INLINE real evaluate(const Pairs& pairs) const {
     PairCoefficients c = coefficients_.at<lookup>(pairs.table_row);
-    return hn::IfThenElseZero(pairs.r2 < c.cutoff2, pair_term(form_, pairs.r2, c).force_over_r);
+    return hn::IfThenElseZero(pairs.r2 < c.cutoff2, pair_term_from(form_, pairs.r2, pairs.inv_r2, c).force_over_r);
   }
 
   HWY_INLINE LaneSums round(real force_over_r, const Pairs& pairs) const {

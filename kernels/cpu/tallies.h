@@ -109,7 +109,7 @@ class TallyTerms {
   HWY_INLINE Value evaluate(const Pairs& pairs) const {
     PairCoefficients c = context_.pair.coefficients.at<lookup>(pairs.table_row);
     const Mask inside = pairs.r2 < c.cutoff2;
-    PairTerm term = pair_term(context_.pair.form, pairs.r2, c);
+    PairTerm term = pair_term_from(context_.pair.form, pairs.r2, pairs.inv_r2, c);
     return {hn::IfThenElseZero(inside, term.energy) * R(context_.energy_scale),
             hn::IfThenElseZero(inside, term.force_over_r) * R(context_.energy_scale), inside};
   }

@@ -1,6 +1,5 @@
 /* The term of a pair that is inside its cutoff. A new potential registers here. */
-FUNCTION PairTerm pair_term(PairForm form, real r2, PairCoefficients c) {
-  const real inv_r2 = reciprocal(r2);
+FUNCTION PairTerm pair_term_from(PairForm form, real r2, real inv_r2, PairCoefficients c) {
   if (form.truncation == TRUNCATION_FORCE_SWITCH) {
     return force_switched_lennard_jones(r2, inv_r2, c);
   }
@@ -15,4 +14,8 @@ FUNCTION PairTerm pair_term(PairForm form, real r2, PairCoefficients c) {
     default:
       return term;
   }
+}
+
+FUNCTION PairTerm pair_term(PairForm form, real r2, PairCoefficients c) {
+  return pair_term_from(form, r2, reciprocal(r2), c);
 }
