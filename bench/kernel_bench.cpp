@@ -41,10 +41,10 @@ struct Parts {
   Parts(Device& device, const Model& model)
       : state(device, std::array{&model}, false),
         tally(state, 1),
-        short_range(make_short_range(state, tally, model.force_field,
-                                     default_tuning(device.info(), std::array{&model}))),
         integrate(device, common_program(), "integrate") {
     state.upload(std::array{&model.system});
+    short_range = make_short_range(state, tally, model.force_field,
+                                   default_tuning(device.info(), std::array{&model}));
     set_dynamics(state.records[0], model.units, model.system.box, model.stages[0]);
     for (;;) {
       state.send_records(0);

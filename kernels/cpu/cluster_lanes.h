@@ -1,6 +1,6 @@
-/* The pairs of two clusters in the lanes of a vector. Each 128-bit block holds one atom of the row's
-   own cluster against all atoms of the other. A vector too narrow for all pairs takes a slice of the
-   own cluster. */
+/* The pairs of two clusters in the lanes of a vector. Each 128-bit block holds one atom of the
+   row's own cluster against all atoms of the other. A vector too narrow for all pairs takes a slice
+   of the own cluster. */
 
 constexpr u32 cluster_atoms = cluster_atoms_for(lane_count);
 constexpr u32 block_clusters = block_atoms / cluster_atoms;

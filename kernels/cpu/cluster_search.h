@@ -1,5 +1,5 @@
-/* Builds the list of cluster pairs. The cells near a cluster give its candidates, and one is kept if
-   an atom of it is within the list radius of an atom of the cluster. */
+/* Builds the list of cluster pairs. The cells near a cluster give its candidates, and one is kept
+   if an atom of it is within the list radius of an atom of the cluster. */
 
 /* The cells along one box vector that are within reach of any of some atoms, in ascending order. */
 class NearCells {
@@ -55,7 +55,8 @@ class PartSearch {
         clusters_((replica.atoms + cluster_atoms - 1u) / cluster_atoms),
         ragged_cluster_(replica.atoms % cluster_atoms == 0 ? NEVER : clusters_ - 1u),
         tilted_(replica.box.xy != 0.0f || replica.box.xz != 0.0f || replica.box.yz != 0.0f),
-        split_((replica.region.x.extent & replica.region.y.extent & replica.region.z.extent) != ~0u) {}
+        split_((replica.region.x.extent & replica.region.y.extent & replica.region.z.extent) !=
+               ~0u) {}
 
   /* `place` is the cluster's own in the window. */
   HWY_INLINE ClusterRow add_row(u32 cluster, u32 place) {
@@ -166,9 +167,9 @@ class PartSearch {
           hn::Or(hn::ShiftLeft<gap_bits>(place),
                  hn::ConvertTo(Integers(), hn::Min(hn::Max(gap, R(0.0f)), R(widest_gap))));
       /* The last vector of a part's room is kept free. */
-      hn::StoreU(packed(entry, near), Integers(),
-                 reinterpret_cast<i32*>(list_) +
-                     std::min(entries, shape_.part_entries - block_atoms));
+      hn::StoreU(
+          packed(entry, near), Integers(),
+          reinterpret_cast<i32*>(list_) + std::min(entries, shape_.part_entries - block_atoms));
       entries += count_of(near);
       most_ahead = hn::Max(most_ahead, hn::And(ahead, bits_of(hn::VecFromMask(Reals(), near))));
       ragged_ |= any_of(hn::And(near, equal(others, every_lane(ragged_cluster_))));
@@ -217,7 +218,8 @@ static void build_clusters(WorkItem work, BUILD_CLUSTERS_PARAMETERS) {
 
   parts[part] = {};
   std::fill_n(own_rows, row_count, ClusterRow{});
-  if (const u32 last = replica.atoms / cluster_atoms - range.begin * block_clusters; last < row_count)
+  if (const u32 last = replica.atoms / cluster_atoms - range.begin * block_clusters;
+      last < row_count)
     own_rows[last].ragged = 1;
   scalar::atomic_lower(&replica.flags.full_at, elapsed);
   scalar::atomic_raise(&replica.flags.longest_list,

@@ -1,6 +1,6 @@
 /* The walk over the pairs of a part, which knows no formula. What it sums is a class of terms:
 
-     evaluate(pairs)      the costly part: a Value from the distances, zero beyond the cutoff
+     evaluate(pairs)      a value from the distances, zero beyond the cutoff
      round(value, pairs)  the LaneSums that each lane adds to its own atom
      opposite             whether the other atom gets the negatives of the three words */
 
@@ -26,16 +26,19 @@ struct RowView {
   const u32* entries;
 };
 
-/* A pair's distance has shrunk by no more than its two atoms have moved. So an entry can sleep while
-   its gap is wider than the travel of its two clusters. Once awake, it stays so. */
+/* A pair's distance has shrunk by no more than its two atoms have moved. So an entry can sleep
+   while its gap is wider than the travel of its two clusters. Once awake, it stays so. */
 FUNCTION RowView wake(const Window& window, u32 place, ClusterRow& row, u32* entries) {
   const integer own_travel = every_lane(*window.travel(place));
   const u32 length = row.length;
   u32 awake = row.awake;
   for (u32 first = awake; first < length; first += lane_count) {
     const auto listed = hn::Lt(lane_numbers(), every_lane(length - first));
-    const integer some = hn::IfThenElseZero(listed, hn::LoadU(Integers(), reinterpret_cast<const i32*>(entries + first)));
-    const integer travel = hn::GatherIndex(Integers(), window.travel(0), hn::ShiftLeft<std::countr_zero(cluster_atoms)>(hn::ShiftRight<gap_bits>(some)));
+    const integer some = hn::IfThenElseZero(
+        listed, hn::LoadU(Integers(), reinterpret_cast<const i32*>(entries + first)));
+    const integer travel = hn::GatherIndex(
+        Integers(), window.travel(0),
+        hn::ShiftLeft<std::countr_zero(cluster_atoms)>(hn::ShiftRight<gap_bits>(some)));
     const auto asleep = hn::Lt(hn::Add(own_travel, travel), hn::And(some, every_lane(widest_gap)));
     std::uint8_t bytes[8] = {};
     hn::StoreMaskBits(Integers(), hn::AndNot(asleep, listed), bytes);
@@ -47,9 +50,8 @@ FUNCTION RowView wake(const Window& window, u32 place, ClusterRow& row, u32* ent
 }
 
 FUNCTION Mask half_a_box_apart(const Records& a, const Records& b) {
-  const auto apart = [](integer p, integer q) HWY_ATTR {
-    return equal(hn::Sub(p, q), every_lane(0x80000000u));
-  };
+  const auto apart = [](integer p, integer q)
+                         HWY_ATTR { return equal(hn::Sub(p, q), every_lane(0x80000000u)); };
   return hn::Or(apart(a.x, b.x), hn::Or(apart(a.y, b.y), apart(a.z, b.z)));
 }
 
@@ -79,8 +81,12 @@ class Slice {
                      as_other(window_.z(place)), as_other(window_.species(place))};
     Vector d = separation(box_, geometry != Geometry::orthogonal, own_, other);
     const integer tenures = as_other(window_.tenures(place));
-    Pairs pairs = {d, norm2(d), R(0.0f), hn::Add(own_.w, other.w),
-                   hn::Sub(hn::Add(tenures_, tenures), every_lane(2 * COPIED)), place};
+    Pairs pairs = {d,
+                   norm2(d),
+                   R(0.0f),
+                   hn::Add(own_.w, other.w),
+                   hn::Sub(hn::Add(tenures_, tenures), every_lane(2 * COPIED)),
+                   place};
     if (geometry == Geometry::any)
       leave_out(pairs, hn::Or(less(pairs.owners, every_lane(0u)), half_a_box_apart(own_, other)));
     return pairs;
@@ -133,19 +139,24 @@ class Slice {
 };
 
 /* From an entry to its sums is a chain of some seventy cycles, more than a processor can overlap
-   with the next. So each turn of the loop does a different third of the work for three entries. */
+   with the next. So each turn of the loop does a different quarter of the work for four entries. */
 template <Geometry geometry, class Terms>
 HWY_NOINLINE void walk_row(const Window& window, const Triangle& box, u32 species, RowView row,
                            typename Terms::Context& context) {
   Terms terms(context);
   for (u32 number = 0; number < slices; ++number) {
     Slice<geometry, Terms> slice(window, box, species, row.place, number);
-    const auto separated = [&](u32 k) HWY_ATTR { return slice.pairs_with(row.entries[k] >> gap_bits); };
-    const auto add = [&](const auto& value, const Pairs& pairs) HWY_ATTR { slice.add(pairs.place, terms.round(value, pairs)); };
+    const auto separated = [&](u32 k)
+                               HWY_ATTR { return slice.pairs_with(row.entries[k] >> gap_bits); };
+    const auto add = [&](const auto& value, const Pairs& pairs)
+                         HWY_ATTR { slice.add(pairs.place, terms.round(value, pairs)); };
     Pairs first = inverted(slice.pairs_within());
     if (row.count < 2) {
       add(terms.evaluate(first), first);
-      if (row.count == 1) { first = inverted(separated(0)); add(terms.evaluate(first), first); }
+      if (row.count == 1) {
+        first = inverted(separated(0));
+        add(terms.evaluate(first), first);
+      }
     } else {
       Pairs second = inverted(separated(0));
       Pairs third = separated(1);
@@ -220,12 +231,14 @@ FUNCTION void add_block(BlockSums& sums, const BlockSums& more) {
                         hn::Load(Integers(), more.words[n] + first)),
                 Integers(), sums.words[n] + first);
     }
-    hn::Store(hn::Load(Reals(), sums.magnitudes + first) + hn::Load(Reals(), more.magnitudes + first),
-              Reals(), sums.magnitudes + first);
+    hn::Store(
+        hn::Load(Reals(), sums.magnitudes + first) + hn::Load(Reals(), more.magnitudes + first),
+        Reals(), sums.magnitudes + first);
   }
 }
 
-/* After every part has been walked: completes the sums of one with what the parts spilled onto it. */
+/* After every part has been walked: completes the sums of one with what the parts spilled onto it.
+ */
 FUNCTION BlockRange collect_spills(WorkItem work, u32 atoms, const ClusterPart* parts,
                                    ClusterShape shape, BlockSums* sums, const BlockSums* spills) {
   const BlockRange range = part_range(atoms, shape.parts, work.item);

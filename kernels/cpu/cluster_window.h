@@ -56,8 +56,9 @@ class Window {
       const real distance = square_root(norm2(separation(replica.box, 1u, now, then)));
       const integer gaps = hn::ConvertTo(
           Integers(), hn::Min(fma(distance, R(gaps_per_length), R(1.0f)), R(widest_gap)));
-      const integer tenure = hn::IfThenElse(hn::RebindMask(Integers(), in_brick(replica.region, then)),
-                                            every_lane(OWNED), every_lane(COPIED));
+      const integer tenure =
+          hn::IfThenElse(hn::RebindMask(Integers(), in_brick(replica.region, then)),
+                         every_lane(OWNED), every_lane(COPIED));
       hn::Store(now.x, Integers(), x(place) + offset);
       hn::Store(now.y, Integers(), y(place) + offset);
       hn::Store(now.z, Integers(), z(place) + offset);

@@ -14,7 +14,9 @@ FUNCTION Lookup lookup_for(PairForm form) {
 class CoefficientTable {
  public:
   HWY_INLINE CoefficientTable(const PairRow* table, PairForm form)
-      : table_(table), first_rows_(gathered(hn::Min(lane_numbers(), every_lane(form.species * form.species - 1u)))) {}
+      : table_(table),
+        first_rows_(
+            gathered(hn::Min(lane_numbers(), every_lane(form.species * form.species - 1u)))) {}
 
   template <Lookup lookup>
   HWY_INLINE PairCoefficients at(integer rows) const {

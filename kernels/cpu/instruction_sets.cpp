@@ -62,25 +62,25 @@ namespace scalar {
 
 InstructionSet compiled_kernels(const char* name) {
   CpuKernels kernels = {{"build_clusters", Entry<build_clusters>::run},
-          {"collect_sample", Entry<scalar::collect_sample>::run},
-          {"count_cells", Entry<scalar::count_cells>::run},
-          {"deliver_energies", Entry<deliver_energies>::run},
-{"deliver_forces", Entry<deliver_forces>::run},
-{"index_copies", Entry<scalar::index_copies>::run},
-          {"integrate", Entry<scalar::integrate>::run},
-          {"pack_atoms", Entry<scalar::pack_atoms>::run},
-          {"pack_positions", Entry<scalar::pack_positions>::run},
-          {"pair_energies", Entry<pair_energies>::run},
-{"pair_forces", Entry<pair_forces>::run},
-          {"probe", Entry<scalar::probe>::run},
-          {"route_atoms", Entry<scalar::route_atoms>::run},
-          {"scan_cells", Entry<scan_cells>::run},
-          {"sort_atoms", Entry<scalar::sort_atoms>::run},
-          {"sum_blocks", Entry<sum_blocks>::run},
-          {"tally_kinetic", Entry<tally_kinetic>::run},
-          {"unpack_atoms", Entry<scalar::unpack_atoms>::run},
-          {"unpack_positions", Entry<scalar::unpack_positions>::run},
-          {"wide_pair_forces", Entry<scalar::wide_pair_forces>::run}};
+                        {"collect_sample", Entry<scalar::collect_sample>::run},
+                        {"count_cells", Entry<scalar::count_cells>::run},
+                        {"deliver_energies", Entry<deliver_energies>::run},
+                        {"deliver_forces", Entry<deliver_forces>::run},
+                        {"index_copies", Entry<scalar::index_copies>::run},
+                        {"integrate", Entry<scalar::integrate>::run},
+                        {"pack_atoms", Entry<scalar::pack_atoms>::run},
+                        {"pack_positions", Entry<scalar::pack_positions>::run},
+                        {"pair_energies", Entry<pair_energies>::run},
+                        {"pair_forces", Entry<pair_forces>::run},
+                        {"probe", Entry<scalar::probe>::run},
+                        {"route_atoms", Entry<scalar::route_atoms>::run},
+                        {"scan_cells", Entry<scan_cells>::run},
+                        {"sort_atoms", Entry<scalar::sort_atoms>::run},
+                        {"sum_blocks", Entry<sum_blocks>::run},
+                        {"tally_kinetic", Entry<tally_kinetic>::run},
+                        {"unpack_atoms", Entry<scalar::unpack_atoms>::run},
+                        {"unpack_positions", Entry<scalar::unpack_positions>::run},
+                        {"wide_pair_forces", Entry<scalar::wide_pair_forces>::run}};
   return {name, lane_count, std::move(kernels)};
 }
 
@@ -93,7 +93,8 @@ namespace lockstep::kernel {
 const std::vector<InstructionSet>& instruction_sets() {
   static const std::vector<InstructionSet> sets = [] {
     std::vector<InstructionSet> found;
-    const auto offer = [&found](const char* name, std::int64_t target, InstructionSet (*kernels)(const char*)) {
+    const auto offer = [&found](const char* name, std::int64_t target,
+                                InstructionSet (*kernels)(const char*)) {
       if (kernels != nullptr && (hwy::SupportedTargets() & target) != 0)
         found.push_back(kernels(name));
     };

@@ -23,7 +23,8 @@ class ForceTerms {
 
   HWY_INLINE real evaluate(const Pairs& pairs) const {
     PairCoefficients c = coefficients_.at<lookup>(pairs.table_row);
-    return hn::IfThenElseZero(pairs.r2 < c.cutoff2, pair_term_from(form_, pairs.r2, pairs.inv_r2, c).force_over_r);
+    return hn::IfThenElseZero(pairs.r2 < c.cutoff2,
+                              pair_term_from(form_, pairs.r2, pairs.inv_r2, c).force_over_r);
   }
 
   HWY_INLINE LaneSums round(real force_over_r, const Pairs& pairs) const {
@@ -75,7 +76,8 @@ FUNCTION bool try_deliver(MOTION_PARAMETERS, PairPass pass, u32 replica, u32 ato
   const u32 slot = replicas[replica].first_slot + atom;
   const u32 n = atom % block_atoms;
   if (!all_of(hn::Load(Reals(), block.magnitudes + n) < R(pass.narrow_bound))) return false;
-  const auto word = [&](u32 axis) HWY_ATTR { return to_real(hn::Load(Integers(), block.words[axis] + n)); };
+  const auto word = [&](u32 axis)
+                        HWY_ATTR { return to_real(hn::Load(Integers(), block.words[axis] + n)); };
   VectorArray quanta;
   quanta.store({word(0), word(1), word(2)});
   Records own = load_records(positions + slot);

@@ -20,7 +20,8 @@ FUNCTION Mask in_brick(const Brick& brick, const Records& p) {
     const auto offset = hn::BitCast(words, hn::Sub(fraction, every_lane(axis.first)));
     return hn::RebindMask(Reals(), hn::Lt(hn::Set(words, axis.extent), offset));
   };
-  return hn::Not(hn::Or(outside(brick.x, p.x), hn::Or(outside(brick.y, p.y), outside(brick.z, p.z))));
+  return hn::Not(
+      hn::Or(outside(brick.x, p.x), hn::Or(outside(brick.y, p.y), outside(brick.z, p.z))));
 }
 
 #if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
@@ -72,8 +73,9 @@ FUNCTION Records transposed(integer a, integer b, integer c, integer d) {
 template <class Address>
 HWY_INLINE Records gather_records(Address address_of_lane) {
   const Integers tag;
-  return transposed(gather_blocks(tag, address_of_lane, 0u), gather_blocks(tag, address_of_lane, 1u),
-                    gather_blocks(tag, address_of_lane, 2u), gather_blocks(tag, address_of_lane, 3u));
+  return transposed(
+      gather_blocks(tag, address_of_lane, 0u), gather_blocks(tag, address_of_lane, 1u),
+      gather_blocks(tag, address_of_lane, 2u), gather_blocks(tag, address_of_lane, 3u));
 }
 
 /* Lane n of each block takes the next of the consecutive records of run n. */

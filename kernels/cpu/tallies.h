@@ -92,7 +92,8 @@ struct TallyContext {
   float energy_scale;
 };
 
-/* An atom's sums are the two words of its energy, and the number and the magnitudes of its terms. */
+/* An atom's sums are the two words of its energy, and the number and the magnitudes of its terms.
+ */
 template <Lookup lookup>
 class TallyTerms {
  public:
@@ -127,9 +128,10 @@ class TallyTerms {
 
 static void pair_energies(WorkItem work, CLUSTER_PAIRS_PARAMETERS) {
   const Lookup lookup = lookup_for(pass.form);
-  const auto walk = lookup == Lookup::none      ? walk_row<Geometry::any, TallyTerms<Lookup::none>>
-                    : lookup == Lookup::shuffle ? walk_row<Geometry::any, TallyTerms<Lookup::shuffle>>
-                                                : walk_row<Geometry::any, TallyTerms<Lookup::gather>>;
+  const auto walk = lookup == Lookup::none ? walk_row<Geometry::any, TallyTerms<Lookup::none>>
+                    : lookup == Lookup::shuffle
+                        ? walk_row<Geometry::any, TallyTerms<Lookup::shuffle>>
+                        : walk_row<Geometry::any, TallyTerms<Lookup::gather>>;
   TallyContext context = {
       {CoefficientTable(table, pass.form), pass.form}, {}, replicas[work.replica].energy_scale};
   walk_part(work, CLUSTER_PAIRS_ARGUMENTS, walk, walk, context);

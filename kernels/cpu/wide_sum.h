@@ -19,7 +19,8 @@ HWY_NOINLINE static scalar::WideSum wide_sum_over_cells(CLUSTER_PAIRS_PARAMETERS
   };
   for (u32 k = 0; k < z.count; ++k) {
     for (u32 j = 0; j < y.count; ++j) {
-      const u64 row = scalar::nth_cell(grid.z, z, k) * grid.y.cells + scalar::nth_cell(grid.y, y, j);
+      const u64 row =
+          scalar::nth_cell(grid.z, z, k) * grid.y.cells + scalar::nth_cell(grid.y, y, j);
       const scalar::AtomRun run =
           scalar::atoms_in_span(cell_starts + replica->first_cell + row * grid.x.cells, grid.x, x);
       add_run(run.begin, run.end);

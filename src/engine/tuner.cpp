@@ -46,8 +46,6 @@ Tuner::Tuner(const Tuning& start, const Performance& fixed, const DeviceInfo& de
         changing(&Tuning::threads_per_atom, [](u32 threads) { return std::max(threads / 2, 1u); }),
         regrouped(2),
         regrouped(0.5)};
-  }
-  if (!only_skin) {
     moves_.push_back(
         changing(&Tuning::cells_per_radius, [](u32 cells) { return std::min(cells + 1, 3u); }));
     moves_.push_back(

@@ -58,8 +58,9 @@ std::vector<std::pair<u32, u32>> AtomList::listed_pairs(u32 replica) const {
       const u32 slot = first_slot + part.shape.first_atom + row;
       const u64 offset = kernel::host::row_offset(part.shape, replica, row, gpu_slice);
       for (u32 entry = 0; entry < lengths[slot]; ++entry) {
-        pairs.emplace_back(atoms[slot].id,
-                           atoms[entries[offset + kernel::host::entry_offset(entry, gpu_slice)]].id);
+        pairs.emplace_back(
+            atoms[slot].id,
+            atoms[entries[offset + kernel::host::entry_offset(entry, gpu_slice)]].id);
       }
     }
   }

@@ -45,9 +45,10 @@ std::vector<ListGeometry> plan_clusters(const DeviceState& state, double cutoff,
     const Box& box = state.boxes[replica];
     const kernel::Replica& record = state.records[replica];
     ListGeometry plan = plan_list(box, state.system_atoms, cutoff, skin, 1);
-    const double density = std::max(
-        state.system_atoms / box.volume(),
-        local_density(std::span(positions).subspan(record.first_slot, record.atoms), box, plan.radius));
+    const double density =
+        std::max(state.system_atoms / box.volume(),
+                 local_density(std::span(positions).subspan(record.first_slot, record.atoms), box,
+                               plan.radius));
     // In a gas, wider columns would only bring more candidates.
     const double columns = std::max(0.5, plan.radius / std::cbrt(cube_atoms / density));
     // The number of cells is rounded down, and the nearest suits best.

@@ -26,10 +26,11 @@ kernel::ClusterShape shape_for(const DeviceState& state,
   for (const Box& box : state.boxes) margin = std::max(margin, rounding_margin(box));
   // The margin covers the rounding of three lengths: the distance at the build, that at a later
   // step, and the travel between them.
-  return {.parts = std::clamp(blocks / fewest_part_blocks, 1u, parts),
-          .blocks = blocks,
-          .gap_origin = portable::to_float(cutoff + 3 * margin * (cutoff + skin)),
-          .gaps_per_length = portable::to_float(kernel::widest_gap / std::max(skin, margin * cutoff))};
+  return {
+      .parts = std::clamp(blocks / fewest_part_blocks, 1u, parts),
+      .blocks = blocks,
+      .gap_origin = portable::to_float(cutoff + 3 * margin * (cutoff + skin)),
+      .gaps_per_length = portable::to_float(kernel::widest_gap / std::max(skin, margin * cutoff))};
 }
 
 }  // namespace
@@ -66,7 +67,8 @@ std::optional<Tuning> ClusterList::grow(const kernel::Flags& flags) {
 void ClusterList::reserve(double row_length, double window_blocks) {
   const u64 part_rows = u64{divide_up(shape_.blocks, shape_.parts)} * block_clusters();
   const double longest_row = shape_.blocks * block_clusters() / 2.0 + 1;
-  const u64 part_entries = kernel::block_atoms +
+  const u64 part_entries =
+      kernel::block_atoms +
       part_rows * static_cast<u64>(std::min(headroom * row_length, longest_row) + 1);
   if (part_entries > shape_.part_entries) {
     entries_.reallocate(part_entries * parts_.size());
@@ -128,7 +130,8 @@ std::vector<std::pair<u32, u32>> ClusterList::listed_pairs(u32 replica) const {
   std::vector<std::pair<u32, u32>> pairs;
   for (const auto& [own, other, awake] : cluster_pairs(replica)) {
     for (u32 i = own; i < std::min(record.atoms, own + cluster_atoms()); ++i) {
-      for (u32 j = own == other ? i + 1 : other; j < std::min(record.atoms, other + cluster_atoms()); ++j) {
+      for (u32 j = own == other ? i + 1 : other;
+           j < std::min(record.atoms, other + cluster_atoms()); ++j) {
         const kernel::host::Vector d = kernel::host::separation(record.box, 1, then(i), then(j));
         if (!(kernel::host::norm2(d) < record.list_radius2)) continue;
         add(pairs, i, j);

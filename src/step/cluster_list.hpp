@@ -28,7 +28,8 @@ class ClusterList final : public NeighborSearch {
 
   /// Calls a kernel with CLUSTER_PAIRS_PARAMETERS. `rest` are those from the table on.
   template <class... Rest>
-  void launch(const Kernel<kernel::host::ClusterPairsSignature>& kernel, const Rest&... rest) const {
+  void launch(const Kernel<kernel::host::ClusterPairsSignature>& kernel,
+              const Rest&... rest) const {
     state_.launch(kernel, shape_.parts, sort_.cell_starts(), parts_, rows_, entries_, shape_,
                   windows_, sums_, spills_, rest...);
   }

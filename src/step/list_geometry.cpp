@@ -15,8 +15,7 @@ kernel::CellGrid plan_cells(const Box& box, double radius, Vec3 per_radius, doub
   std::array<double, 3> cells{};
   std::array<double, 3> folds = {1, 1, 1};
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    cells[axis] =
-        std::clamp(std::floor(widths[axis] * per_radius[axis] / radius), 1.0, 0x1p24);
+    cells[axis] = std::clamp(std::floor(widths[axis] * per_radius[axis] / radius), 1.0, 0x1p24);
   }
   // The longest lap is folded, so that a lap stays a cube, which best holds a droplet in one piece.
   const std::array<double, 3> unfolded = cells;
@@ -29,8 +28,7 @@ kernel::CellGrid plan_cells(const Box& box, double radius, Vec3 per_radius, doub
   }
 
   const auto along = [&](std::size_t axis) {
-    const double reach =
-        std::min(std::ceil(radius / widths[axis] * folds[axis] * 0x1p32), 0x1p31);
+    const double reach = std::min(std::ceil(radius / widths[axis] * folds[axis] * 0x1p32), 0x1p31);
     return kernel::CellAxis{static_cast<u32>(cells[axis]), static_cast<u32>(folds[axis]),
                             static_cast<u32>(reach)};
   };
@@ -47,7 +45,9 @@ ListGeometry plan_list(const Box& box, u32 atoms, double cutoff, double wanted_s
 
   plan.longest_row = longest_row_at(atoms / box.volume(), plan.radius);
 
-  plan.grid = plan_cells(box, plan.radius, {x_cells_per_radius, 1.0 * cells_per_radius, 1.0 * cells_per_radius}, 2.0 * atoms + 64);
+  plan.grid = plan_cells(box, plan.radius,
+                         {x_cells_per_radius, 1.0 * cells_per_radius, 1.0 * cells_per_radius},
+                         2.0 * atoms + 64);
   return plan;
 }
 

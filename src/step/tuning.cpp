@@ -15,11 +15,10 @@ constexpr u32 usual_tile = 224;
 
 std::string describe(const Tuning& tuning, Backend backend) {
   if (!tuning.listed) return "{neighbor_list: false}";
-  std::string text =
-      fmt::format("{{skin: {:.3g}, cells_per_radius: {}", tuning.skin, tuning.cells_per_radius);
+  std::string text = fmt::format("{{skin: {:.3g}", tuning.skin);
   if (backend != Backend::cpu)
-    text += fmt::format(", tile_atoms: {}, threads_per_atom: {}", tuning.tile_atoms,
-                        tuning.threads_per_atom);
+    text += fmt::format(", cells_per_radius: {}, tile_atoms: {}, threads_per_atom: {}",
+                        tuning.cells_per_radius, tuning.tile_atoms, tuning.threads_per_atom);
   if (backend != Backend::cpu && tuning.group_size > 0)
     text += fmt::format(", group_size: {}", tuning.group_size);
   return text + '}';
@@ -29,12 +28,11 @@ Tuning default_tuning(const DeviceInfo& device, std::span<const Model* const> mo
   const Model& model = *models.front();
   const u64 atoms = model.system.atoms.size() * models.size();
   const bool native = device.backend == Backend::cpu;
-  // Rebuilds are cheaper on the CPU, beside its forces, than on a GPU.
+  // On the CPU, most pairs in the skin sleep and cost next to nothing.
   const double cutoff = model.force_field.longest_cutoff();
   const double spacing =
       std::cbrt(model.system.box.volume() / static_cast<double>(model.system.atoms.size()));
-  Tuning tuning{.skin = (native ? 1 : 1) * std::min(0.25 * cutoff, 0.48 * spacing),
-                .cells_per_radius = native ? 1u : 2u};
+  Tuning tuning{.skin = (native ? 1.2 : 1) * std::min(0.25 * cutoff, 0.48 * spacing)};
   if (device.gpu) {
     // With hundreds of neighbours, a tile is so few cells wide that thinner ones fit it better.
     if (cutoff > 3.5 * spacing) tuning.cells_per_radius = 3;
@@ -60,8 +58,8 @@ Tuning default_tuning(const DeviceInfo& device, std::span<const Model* const> mo
 Tuning overridden(Tuning tuning, const Performance& wanted, Backend backend) {
   tuning.listed = wanted.neighbor_list;
   tuning.skin = wanted.skin.value_or(tuning.skin);
-  tuning.cells_per_radius = wanted.cells_per_radius.value_or(tuning.cells_per_radius);
   if (backend == Backend::cpu) return tuning;
+  tuning.cells_per_radius = wanted.cells_per_radius.value_or(tuning.cells_per_radius);
   tuning.tile_atoms = wanted.tile_atoms.value_or(tuning.tile_atoms);
   tuning.threads_per_atom = wanted.threads_per_atom.value_or(tuning.threads_per_atom);
   tuning.group_size = wanted.group_size.value_or(tuning.group_size);

@@ -124,7 +124,7 @@ std::vector<DeviceInfo> cpu_devices() {
                        .largest_buffer = memory,
                        .compute_units = static_cast<u32>(omp_get_max_threads()),
                        .largest_group = 32,
-.vector_lanes = set.lanes});
+                       .vector_lanes = set.lanes});
   }
   return devices;
 }
