@@ -19,8 +19,10 @@ FUNCTION Pairs inverted(Pairs pairs) {
   return pairs;
 }
 
-/* A row that is awake. */
+/* The places that the awake entries of a row name. */
 struct RowView {
+  HWY_INLINE u32 operator[](u32 k) const { return entries[k] >> gap_bits; }
+
   u32 place;
   u32 count;
   const u32* entries;
@@ -98,8 +100,10 @@ class Slice {
     return pairs;
   }
 
-  HWY_INLINE void add(u64 place, const LaneSums& terms) {
-    LaneSums other = window_.sums(place);
+  template <class Value>
+  HWY_INLINE void add(const Terms& formula, const Value& value, const Pairs& pairs) {
+    LaneSums terms = formula.round(value, pairs);
+    LaneSums other = window_.sums(pairs.place);
     for (u32 n = 0; n < 3; ++n) {
       sums_.words[n] = hn::Add(sums_.words[n], terms.words[n]);
       other.words[n] = Terms::opposite ? hn::Sub(other.words[n], terms.words[n])
@@ -107,7 +111,7 @@ class Slice {
     }
     sums_.magnitudes = sums_.magnitudes + terms.magnitudes;
     other.magnitudes = other.magnitudes + terms.magnitudes;
-    window_.set_sums(place, other);
+    window_.set_sums(pairs.place, other);
   }
 
   /* An own atom's sums join those of the lane where it is the other atom too. */
@@ -139,33 +143,30 @@ class Slice {
 };
 
 /* From an entry to its sums is a chain of some seventy cycles, more than a processor can overlap
-   with the next. So each turn of the loop does a different quarter of the work for four entries. */
+   with the next. So each turn of the loop does a different quarter of the work for four entries.
+   The rare geometry is not worth that code. */
 template <Geometry geometry, class Terms>
 HWY_NOINLINE void walk_row(const Window& window, const Triangle& box, u32 species, RowView row,
                            typename Terms::Context& context) {
   Terms terms(context);
   for (u32 number = 0; number < slices; ++number) {
     Slice<geometry, Terms> slice(window, box, species, row.place, number);
-    const auto separated = [&](u32 k)
-                               HWY_ATTR { return slice.pairs_with(row.entries[k] >> gap_bits); };
-    const auto add = [&](const auto& value, const Pairs& pairs)
-                         HWY_ATTR { slice.add(pairs.place, terms.round(value, pairs)); };
     Pairs first = inverted(slice.pairs_within());
-    if (row.count < 2) {
-      add(terms.evaluate(first), first);
-      if (row.count == 1) {
-        first = inverted(separated(0));
-        add(terms.evaluate(first), first);
+    if (geometry == Geometry::any || row.count < 2) {
+      for (u32 k = 0;; ++k) {
+        slice.add(terms, terms.evaluate(first), first);
+        if (k == row.count) break;
+        first = inverted(slice.pairs_with(row[k]));
       }
     } else {
-      Pairs second = inverted(separated(0));
-      Pairs third = separated(1);
+      Pairs second = inverted(slice.pairs_with(row[0]));
+      Pairs third = slice.pairs_with(row[1]);
       auto value = terms.evaluate(first);
       for (u32 k = 2; k < row.count; ++k) {
         third = inverted(third);
-        Pairs fourth = separated(k);
+        Pairs fourth = slice.pairs_with(row[k]);
         auto next_value = terms.evaluate(second);
-        add(value, first);
+        slice.add(terms, value, first);
         value = next_value;
         first = second;
         second = third;
@@ -173,10 +174,10 @@ HWY_NOINLINE void walk_row(const Window& window, const Triangle& box, u32 specie
       }
       third = inverted(third);
       auto next_value = terms.evaluate(second);
-      add(value, first);
+      slice.add(terms, value, first);
       value = terms.evaluate(third);
-      add(next_value, second);
-      add(value, third);
+      slice.add(terms, next_value, second);
+      slice.add(terms, value, third);
     }
     slice.finish();
   }

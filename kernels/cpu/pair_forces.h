@@ -65,7 +65,7 @@ HWY_NOINLINE static void deliver_one(CLUSTER_PAIRS_PARAMETERS, u32 replica, u32 
   if (scalar::is_copy(velocities[slot])) {
     force = {};
   } else if (!scalar::narrow_sum_is_exact(pass, block.magnitudes[n])) {
-    force = wide_sum_over_cells(CLUSTER_PAIRS_ARGUMENTS, replica, slot, false).force;
+    force = wide_sum_over_cells<false>(CLUSTER_PAIRS_ARGUMENTS, replica, slot).force;
   }
   scalar::apply_force(MOTION_ARGUMENTS, pass, replica, slot, positions[slot], force);
 }

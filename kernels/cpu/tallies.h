@@ -153,7 +153,7 @@ static void deliver_energies(WorkItem work, CLUSTER_PAIRS_PARAMETERS) {
       energy = {};
     } else if (!(block.magnitudes[n] < SplitTerm::most_magnitudes &&
                  block.words[2][n] <= SplitTerm::most_terms)) {
-      energy = wide_sum_over_cells(CLUSTER_PAIRS_ARGUMENTS, work.replica, slot, true).energy;
+      energy = wide_sum_over_cells<true>(CLUSTER_PAIRS_ARGUMENTS, work.replica, slot).energy;
     }
     total = scalar::carried({total.high + energy.high, total.low + energy.low});
     scalar::store_energy(energies, pass, slot, energy);

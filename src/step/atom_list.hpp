@@ -6,7 +6,7 @@
 
 namespace lockstep {
 
-/// A full list with a row for each atom, in the format of kernels/common/list.h.
+/// A GPU's full list with a row for each atom, in the format of kernels/common/list.h.
 class AtomList final : public NeighborSearch {
  public:
   /// The rows of some atoms. A list is split where it would pass the device's largest buffer.

@@ -11,7 +11,7 @@ namespace {
 
 // A smaller part is less work than the blocks that it must read ahead.
 constexpr u32 fewest_part_blocks = 4;
-// Rounding the cells leaves a guess short by less than this.
+// For the changes from one build to the next.
 constexpr double headroom = 1.08;
 
 kernel::ClusterShape shape_for(const DeviceState& state,
