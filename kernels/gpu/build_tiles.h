@@ -103,15 +103,15 @@ GROUP_KERNEL void build_tiles(BUILD_TILES_PARAMETERS SCRATCH_PARAMETER) {
   if (GROUP >= halo.tiling.x.tiles * halo.tiling.y.tiles * halo.tiling.z.tiles) return;
 
   Tile tile = count_halo(halo, replica, cell_starts, scan_space);
-  const bool trimmed = room.candidates > 0u;
-  if (trimmed && tile.atoms > 0u) {
-    /* The room for candidates grows in proportion to that for the halo. */
-    const float excess = (float)tile.halo_atoms / (float)room.candidates * 1.001f;
-    tile.halo_atoms =
-        tile.halo_atoms > room.candidates
-            ? (u32)(excess * (float)room.halo_atoms) + 1u
-            : trim_halo(halo, tile.halo_atoms, replica->most_allowance, anchors, scan_space);
-  }
+#ifdef TRIMMED
+  /* The room for candidates grows in proportion to that for the halo. PoCL 5 crashes on a kernel
+     whose barriers here depend on a condition, so a tile that is not trimmed trims nothing. */
+  const bool fitting = tile.halo_atoms <= room.candidates;
+  const float excess = (float)tile.halo_atoms / (float)room.candidates * 1.001f;
+  const u32 kept = trim_halo(halo, fitting && tile.atoms > 0u ? tile.halo_atoms : 0u,
+                             replica->most_allowance, anchors, scan_space);
+  tile.halo_atoms = fitting ? kept : (u32)(excess * (float)room.halo_atoms) + 1u;
+#endif
   if (tile.atoms > 0u && tile.halo_atoms > room.halo_atoms) {
     if (MEMBER == 0u) report_halo(replica, tile.halo_atoms, elapsed);
     tile.atoms = 0u;
@@ -119,7 +119,7 @@ GROUP_KERNEL void build_tiles(BUILD_TILES_PARAMETERS SCRATCH_PARAMETER) {
   const u64 number = (u64)REPLICA * room.tiles + GROUP;
   if (MEMBER == 0u) tiles[number] = tile;
   if (tile.atoms == 0u) return;
-  fill_halo(halo, trimmed, cell_starts, anchors, halo_slots + number * room.halo_atoms);
+  fill_halo(halo, cell_starts, anchors, halo_slots + number * room.halo_atoms);
 
   for (u32 atom = MEMBER; atom < tile.atoms; atom += GROUP_SIZE) {
     const u32 row_number = find_row(halo, atom);

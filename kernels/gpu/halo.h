@@ -1,8 +1,8 @@
 /* Laying out a tile's halo in local memory: its rows of cells one after another, and each atom as a
    point in the tile's own Cartesian frame, in half precision, which is enough to choose neighbours.
    The atoms of those cells are candidates. A third of them are out of the tile's reach, and are
-   trimmed off where local memory is short. In a small box an atom may be there once for each
-   image. */
+   trimmed off where local memory is short and the host defines TRIMMED. In a small box an atom may
+   be there once for each image. */
 
 typedef struct Halo {
   CellGrid grid;
@@ -156,7 +156,8 @@ FUNCTION bool within_reach(Halo halo, Candidate candidate, float most_share) {
 FUNCTION u32 trim_halo(Halo halo, u32 candidates, float most_allowance,
                        GLOBAL const Anchor* anchors, LOCAL u32* scan_space) {
   const float most_share = share_of(halo, most_allowance);
-  for (u32 number = MEMBER / CREW; number < halo.ny * halo.nz; number += GROUP_SIZE / CREW) {
+  const u32 rows = candidates > 0u ? halo.ny * halo.nz : 0u;
+  for (u32 number = MEMBER / CREW; number < rows; number += GROUP_SIZE / CREW) {
     const HaloRow row = halo.rows[number];
 #pragma unroll 1
     for (u32 k = MEMBER % CREW; k < row.atoms; k += CREW) {
@@ -192,19 +193,23 @@ FUNCTION void store_point(Halo halo, u32 index, Candidate candidate) {
   parts[6] = half_bits(candidate.share);
 }
 
-FUNCTION u32 points_before(Halo halo, bool trimmed, u32 candidate) {
-  return trimmed ? halo.kept[candidate] : candidate;
+FUNCTION u32 points_before(Halo halo, u32 candidate) {
+#ifdef TRIMMED
+  return halo.kept[candidate];
+#else
+  return candidate;
+#endif
 }
 
-FUNCTION void fill_halo(Halo halo, bool trimmed, GLOBAL const u32* cell_starts,
-                        GLOBAL const Anchor* anchors, GLOBAL u32* slots) {
+FUNCTION void fill_halo(Halo halo, GLOBAL const u32* cell_starts, GLOBAL const Anchor* anchors,
+                        GLOBAL u32* slots) {
   for (u32 number = MEMBER / CREW; number < halo.ny * halo.nz; number += GROUP_SIZE / CREW) {
     const HaloRow row = halo.rows[number];
 
 #pragma unroll 1
     for (u32 k = MEMBER % CREW; k < row.atoms; k += CREW) {
-      const u32 index = points_before(halo, trimmed, row.first_index + k);
-      if (points_before(halo, trimmed, row.first_index + k + 1u) == index) continue;
+      const u32 index = points_before(halo, row.first_index + k);
+      if (points_before(halo, row.first_index + k + 1u) == index) continue;
       const Candidate candidate = candidate_of(halo, row, k, anchors);
       store_point(halo, index, candidate);
       slots[index] = candidate.slot;
@@ -212,8 +217,8 @@ FUNCTION void fill_halo(Halo halo, bool trimmed, GLOBAL const u32* cell_starts,
 #pragma unroll 1
     for (u32 cell = MEMBER % CREW; cell <= halo.nx; cell += CREW) {
       const i32 before = atoms_before(cell_starts, halo.grid.x, row, halo.x + (i32)cell);
-      halo.starts[number * (halo.nx + 1u) + cell] = (unsigned short)points_before(
-          halo, trimmed, row.first_index + (u32)(before - row.first_slot));
+      halo.starts[number * (halo.nx + 1u) + cell] =
+          (unsigned short)points_before(halo, row.first_index + (u32)(before - row.first_slot));
     }
   }
   group_barrier();

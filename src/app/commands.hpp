@@ -12,6 +12,11 @@ namespace lockstep {
 
 using Json = nlohmann::ordered_json;
 
+constexpr int exit_bad_input = 2;
+constexpr int exit_unstable = 3;
+constexpr int exit_resource = 4;
+constexpr int exit_mismatch = 5;
+
 /// The command line. Each command uses some of it.
 struct Options {
   std::string deck;

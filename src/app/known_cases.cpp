@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "app/crash_notice.hpp"
 #include "core/errors.hpp"
 #include "core/hash.hpp"
 #include "core/version.hpp"
@@ -86,6 +87,11 @@ u64 KnownCase::hash_on(Device& device) const {
   } recorder;
   const Model own = model();
   recorder.columns = own.output.thermo.value_or(ThermoOutput{});
+  const DeviceInfo& info = device.info();
+  const CrashNotice notice(
+      fmt::format("{} on {} ({}) crashed in the built-in case '{}', so its driver is not fit for "
+                  "use.\n  Update it, or choose another device with --backend and --device.\n",
+                  name_of(info.backend), info.name, info.driver, name));
   try {
     Simulation simulation(device, own);
     simulation.run(recorder);

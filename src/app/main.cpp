@@ -12,11 +12,6 @@
 namespace lockstep {
 namespace {
 
-constexpr int exit_bad_input = 2;
-constexpr int exit_unstable = 3;
-constexpr int exit_resource = 4;
-constexpr int exit_mismatch = 5;
-
 using Command = void (*)(const Options&, Json&);
 
 class CommandLine {

@@ -1,11 +1,10 @@
 #include <fmt/core.h>
 
-#include <csignal>
-
 #include "app/console.hpp"
 #include "app/device_choice.hpp"
 #include "app/profile_report.hpp"
 #include "app/run_start.hpp"
+#include "app/stop_signals.hpp"
 #include "core/errors.hpp"
 #include "core/hash.hpp"
 #include "engine/simulation.hpp"
@@ -16,19 +15,6 @@ namespace lockstep {
 namespace {
 
 namespace fs = std::filesystem;
-
-volatile std::sig_atomic_t stop_requested = 0;
-
-void request_stop(int /*signal*/) { stop_requested = 1; }
-
-void stop_on_signals() {
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2, SIGXCPU}) {
-    // What nohup ignores stays ignored.
-    if (std::signal(signal, request_stop) == SIG_IGN && signal == SIGHUP)
-      std::signal(signal, SIG_IGN);
-  }
-  std::signal(SIGPIPE, SIG_IGN);
-}
 
 class Reporter final : public Observer {
  public:
@@ -57,7 +43,7 @@ class Reporter final : public Observer {
   bool progress(u64 step) override {
     folder_.flush_rows();
     console_.progress(step);
-    if (stop_requested != 0 || since_start_.seconds() >= options_.max_seconds.value_or(INFINITY))
+    if (stop_requested() || since_start_.seconds() >= options_.max_seconds.value_or(INFINITY))
       return false;
     if (since_checkpoint_.seconds() >= output_.checkpoint.seconds.value_or(INFINITY))
       checkpoint_due();
@@ -122,7 +108,7 @@ class Failure {
 void run_command(const Options& options, Json& document) {
   const Stopwatch since_start;
   // Until it has begun, Ctrl-C takes back an --overwrite.
-  if (!options.overwrite) stop_on_signals();
+  if (!options.overwrite) stop_on_signals(true);
   const fs::path path = folder_for(options);
   const FolderLock lock(path);
   if (!lock.held())
@@ -131,11 +117,18 @@ void run_command(const Options& options, Json& document) {
         path.string());
   const RunStart start = prepare_run(options, path);
   const Model& model = start.deck.model;
+  if (const std::optional<Json> summary = finished_summary(start, path)) {
+    document = *summary;
+    if (!options.json)
+      say(stdout, "Finished before, at step {}\nstate_hash {}\n", model.first_step,
+          document["state_hash"].get<std::string>());
+    return;
+  }
   const std::unique_ptr<Device> device = open_tested_device(options);
 
   // An earlier run is replaced only once this one is known to start.
   Simulation simulation(*device, model);
-  stop_on_signals();  // A driver may have set its own handlers.
+  stop_on_signals(false);
   RunFolder folder(path, start.deck, start.marks);
   for (const std::string& warning : folder.warnings()) say(stderr, "warning: {}\n", warning);
   if (options.profile) device->start_profile();

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <fstream>
+
 #include "app/device_choice.hpp"
 #include "core/errors.hpp"
 #include "io/folder_lock.hpp"
@@ -13,10 +15,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// A link that dangles counts, since its disk may only be absent.
+bool has(const fs::path& folder, const char* name) {
+  return fs::exists(fs::symlink_status(folder / name));
+}
+
 bool has_output(const fs::path& folder) {
-  return std::ranges::any_of(run_files::all, [&](std::string_view name) {
-    return name != run_files::deck && fs::exists(folder / name);
-  });
+  return has(folder, run_files::checkpoint) || has(folder, run_files::thermo) ||
+         has(folder, run_files::trajectory);
 }
 
 void require_empty(const fs::path& folder) {
@@ -39,10 +45,19 @@ void require_safe(const fs::path& input, const fs::path& folder) {
   }
 }
 
+void require_no_foreign_deck(const fs::path& folder) {
+  const fs::path path = folder / run_files::deck;
+  if (!has(folder, run_files::deck) || has_output(folder) || is_as_run(read_deck_text(path)))
+    return;
+  throw InputError(fmt::format(
+      "the run would write over '{}', which is not from a run. Use --output for another folder",
+      path.string()));
+}
+
 /// A run that has no checkpoint begins again, but only if it is the same run.
 std::optional<EarlierDeck> earlier_deck(const fs::path& folder) {
   const fs::path path = folder / run_files::deck;
-  if (fs::exists(path)) return EarlierDeck{read_deck_text(path), path.string()};
+  if (has(folder, run_files::deck)) return EarlierDeck{read_deck_text(path), path.string()};
   if (!has_output(folder)) return std::nullopt;
   throw InputError(
       fmt::format("cannot resume: '{}' has output, but no checkpoint and no deck. Use --overwrite "
@@ -50,23 +65,15 @@ std::optional<EarlierDeck> earlier_deck(const fs::path& folder) {
                   folder.string()));
 }
 
-void take_up(Checkpoint checkpoint, const fs::path& path, RunStart& start) {
-  Model& model = start.deck.model;
-  if (checkpoint.system.species != model.system.species ||
-      checkpoint.system.atoms.size() != model.system.atoms.size())
+Checkpoint checkpoint_to_resume(const fs::path& path) {
+  try {
+    return read_checkpoint(path);
+  } catch (const InputError& error) {
     throw InputError(
-        fmt::format("cannot resume: '{}' has other atoms than the deck's system", path.string()));
-  if (checkpoint.arithmetic != arithmetic_version) {
-    fmt::print(stderr,
-               "warning: the run began with arithmetic {} and goes on with {}, so no unbroken run "
-               "has its bits\n",
-               checkpoint.arithmetic, arithmetic_version);
+        fmt::format("cannot resume: {}.\n  Restore it from a copy, or start a new run in another "
+                    "folder from a frame of the trajectory.",
+                    error.what()));
   }
-  if (checkpoint.step == 0) return;
-  fmt::print(stderr, "Resuming at step {} from {}\n", checkpoint.step, path.string());
-  model.system = std::move(checkpoint.system);
-  model.first_step = checkpoint.step;
-  start.marks = checkpoint.marks;
 }
 
 }  // namespace
@@ -78,30 +85,54 @@ fs::path folder_for(const Options& options) {
 }
 
 RunStart prepare_run(const Options& options, const fs::path& folder) {
-  const fs::path checkpoint_path = folder / run_files::checkpoint;
+  if (!options.resume && !options.overwrite) require_empty(folder);
+  if (!options.resume) require_safe(options.deck, folder);
+  require_no_foreign_deck(folder);
+
+  const fs::path path = folder / run_files::checkpoint;
   DeckContext context = context_for_device(options);
   std::optional<Checkpoint> checkpoint;
-  if (options.resume && fs::exists(checkpoint_path)) {
-    checkpoint = read_checkpoint(checkpoint_path);
-    context.earlier = {checkpoint->deck, checkpoint_path.string(), checkpoint->step};
-    // Another arithmetic may read the same file to other bits.
-    if (checkpoint->arithmetic == arithmetic_version)
-      context.earlier->file_hashes = checkpoint->file_hashes;
+  if (options.resume && has(folder, run_files::checkpoint)) {
+    checkpoint = checkpoint_to_resume(path);
+    context.earlier = {checkpoint->deck, path.string(), checkpoint->step,
+                       checkpoint->step > 0 ? &checkpoint->system : nullptr, checkpoint->seed};
   } else if (options.resume) {
     context.earlier = earlier_deck(folder);
-  } else if (!options.overwrite) {
-    require_empty(folder);
   }
-  if (!options.resume || !has_output(folder)) require_safe(options.deck, folder);
 
   RunStart start{options.read_deck(context)};
   if (start.deck.model.stages.empty())
     throw LocatedError(
         {options.deck, 1, 1},
         "the deck has no stages. Add some, as in run: [{steps: 1000, timestep: 0.005}]");
-  for (const auto& [key, path] : start.deck.files) require_safe(path, folder);
-  if (checkpoint) take_up(*std::move(checkpoint), checkpoint_path, start);
+  for (const fs::path& input : start.deck.files) require_safe(input, folder);
+
+  if (checkpoint && checkpoint->step > 0) {
+    if (checkpoint->arithmetic != arithmetic_version) {
+      fmt::print(stderr,
+                 "warning: the run began with arithmetic {} and goes on with {}, so no unbroken "
+                 "run has its bits\n",
+                 checkpoint->arithmetic, arithmetic_version);
+    }
+    fmt::print(stderr, "Resuming at step {} from {}\n", checkpoint->step, path.string());
+    start.marks = checkpoint->marks;
+    start.same_deck = checkpoint->deck == start.deck.as_run;
+  } else if (context.earlier && !checkpoint) {
+    fmt::print(stderr, "There is no {}, so the run begins again and makes its output anew\n",
+               path.string());
+  }
   return start;
+}
+
+std::optional<Json> finished_summary(const RunStart& start, const fs::path& folder) {
+  const Model& model = start.deck.model;
+  if (!start.same_deck || model.first_step != model.total_steps()) return std::nullopt;
+  std::ifstream file(folder / run_files::summary);
+  Json summary = Json::parse(file, nullptr, false);
+  if (!summary.is_object() || summary["status"] != "finished" ||
+      summary["step"] != model.first_step || !summary["state_hash"].is_string())
+    return std::nullopt;
+  return summary;
 }
 
 }  // namespace lockstep

@@ -11,9 +11,13 @@ std::filesystem::path folder_for(const Options& options);
 struct RunStart {
   Deck deck;  ///< With the checkpoint's system and step, if there is one.
   OutputMarks marks;
+  bool same_deck = false;  ///< As the checkpoint's, to the letter.
 };
 
 /// Changes no file. Throws InputError if the run may not write to the folder, or cannot resume.
 RunStart prepare_run(const Options& options, const std::filesystem::path& folder);
+
+/// The folder's own, if its run has finished and the deck asks for nothing more.
+std::optional<Json> finished_summary(const RunStart& start, const std::filesystem::path& folder);
 
 }  // namespace lockstep

@@ -141,7 +141,8 @@ void verify_command(const Options& options, Json& document) {
   document["status"] = "verified";
   if (!options.json)
     fmt::print("{}\n", options.deck.empty() ? "Every device gives the known hashes."
-                                            : "The devices agree.");
+                       : devices.size() > 1 ? "The devices agree."
+                                            : "Nothing was compared.");
 }
 
 }  // namespace lockstep

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <sstream>
 
 #include "core/errors.hpp"
 #include "core/hash.hpp"
@@ -62,20 +61,18 @@ void write_contents(hid_t file, const Checkpoint& checkpoint) {
     checksum.add(items);
   };
   const System& system = checkpoint.system;
-  std::string hashes;
-  for (const auto& [key, hash] : checkpoint.file_hashes)
-    hashes += fmt::format("{} {}\n", key, hash);
 
   hdf5::set_integer(file, "lockstep_checkpoint", format);
   hdf5::set_text(file, "version", std::string(version()));
   numbers("arithmetic", i32{}, {}, std::vector{checkpoint.arithmetic});
   numbers("step", u64{}, {}, std::vector{checkpoint.step});
+  numbers("seed", u64{}, {}, std::vector{checkpoint.seed});
   numbers("time", double{}, {}, std::vector{checkpoint.time});
   numbers("output_steps", i64{}, {2}, std::vector{checkpoint.marks});
   numbers("box", double{}, {3, 3}, std::vector{system.box.vectors()});
   texts("units", {checkpoint.units}, {});
   texts("deck", {checkpoint.deck}, {});
-  texts("file_hashes", {hashes}, {});
+
   texts("species", system.species, {system.species.size()});
   hdf5::create_group(file, "atoms");
   for_each_atom_array(system.atoms.size(), [&](const char* name, auto element,
@@ -118,12 +115,13 @@ Checkpoint read_checkpoint(const std::filesystem::path& path) {
   };
   const i32 arithmetic = counted(file.values<i32>("arithmetic", {}))[0];
   const u64 step = counted(file.values<u64>("step", {}))[0];
+  const u64 seed = counted(file.values<u64>("seed", {}))[0];
   const double time = counted(file.values<double>("time", {}))[0];
   const OutputMarks marks = counted(file.values<OutputMarks, i64>("output_steps", {2}))[0];
   const Mat3 box = counted(file.values<Mat3, double>("box", {3, 3}))[0];
   const std::string units = text("units");
   const std::string deck = text("deck");
-  std::istringstream hashes(text("file_hashes"));
+
   const std::vector<std::string> species = counted(file.texts("species"));
 
   std::vector<Atom> atoms;
@@ -139,8 +137,8 @@ Checkpoint read_checkpoint(const std::filesystem::path& path) {
     file.damaged("its checksum does not match");
 
   Checkpoint checkpoint{
-      {Box(box), species, std::move(atoms)}, step, time, units, deck, {}, marks, arithmetic};
-  for (std::string key; hashes >> key;) hashes >> checkpoint.file_hashes[key];
+      {Box(box), species, std::move(atoms)}, step, time, units, deck, seed, marks, arithmetic};
+
   require_sound(file, checkpoint.system);
   return checkpoint;
 }

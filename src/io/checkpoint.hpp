@@ -2,7 +2,7 @@
 #pragma once
 
 #include <filesystem>
-#include <map>
+
 #include <string>
 
 #include "core/version.hpp"
@@ -21,8 +21,8 @@ struct Checkpoint {
   u64 step = 0;
   double time = 0;
   std::string units;
-  std::string deck;                        ///< As run.
-  std::map<std::string, u64> file_hashes;  ///< As in Deck.
+  std::string deck;  ///< As run.
+  u64 seed = 0;      ///< The model's, which may have an earlier state mixed in.
   OutputMarks marks;
   int arithmetic = arithmetic_version;
 };

@@ -21,12 +21,13 @@ struct Line {
 struct FrameText {
   Line header;
   std::vector<Line> atoms;
+  bool unended = false;
 };
 
 /// The next line that is not blank or a comment, without a comment at its end.
 std::optional<Line> next_content(LineReader& reader) {
   while (std::optional<std::string> line = reader.next()) {
-    line->erase(std::min(line->size(), (' ' + *line).find(" #")));
+    line->erase(std::min(line->size(), std::min((' ' + *line).find(" #"), line->find("\t#"))));
     if (!trimmed(*line).empty()) return Line{*std::move(line), reader.line_number()};
   }
   return std::nullopt;
@@ -56,6 +57,7 @@ std::optional<FrameText> next_frame(LineReader& reader, const std::string& name,
     // Not at once, since the count may be a slip.
     if (frame.atoms.size() == 1 << 20) require_room_for_atoms(count);
   }
+  frame.unended = reader.unended();
   return frame;
 }
 
@@ -204,7 +206,14 @@ XyzStructure read_extended_xyz(const std::filesystem::path& path, const XyzReque
       line_number = line.number;
       reader.read(line);
     }
-    return std::move(reader).finish();
+    XyzStructure structure = std::move(reader).finish();
+    if (frame.unended)
+      structure.warnings.push_back(fmt::format(
+          "line {} of the file has no end. If the file was cut short, its last number is wrong",
+          line_number));
+    if (header.properties.contains("move_mask"))
+      structure.warnings.emplace_back("the file's move_mask is not applied: all atoms move");
+    return structure;
   } catch (const LocatedError&) {
     throw;
   } catch (const InputError& error) {

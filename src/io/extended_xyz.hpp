@@ -19,6 +19,7 @@ struct XyzStructure {
   bool has_masses = false;
   /// ASE's, in ASE's units, with the mass that ASE gave each atom, or zero if that is not known.
   std::vector<std::pair<Vec3, double>> momenta;
+  std::vector<std::string> warnings;
 
   /// Turns the momenta into velocities, once every atom has its mass. Returns whether those
   /// masses are the ones that the momenta were for.

@@ -31,14 +31,19 @@ RunFolder::RunFolder(fs::path folder, const Deck& deck, OutputMarks marks)
     fs::remove(folder_ / run_files::summary);
     write_file(folder_ / run_files::deck, deck.as_run);
   }
-  fs::remove(folder_ / run_files::xdmf);
+  if (trajectory_) fs::remove(folder_ / run_files::xdmf);
   if (thermo_) thermo_->rewind();
-  if (trajectory_) trajectory_->rewind(deck.model.first_step);
+  if (trajectory_) trajectory_->rewind(last_kept(marks_.frame));
   for (const std::string_view name : run_files::all) {
     if (!trajectory_ || name != run_files::trajectory)
       fs::remove(PartialFile::name_for(folder_ / name));
   }
   write_xdmf();
+}
+
+// Not simply the checkpoint's step: an output that was turned off has kept what a killed run left.
+u64 RunFolder::last_kept(i64 mark) const {
+  return mark >= 0 ? static_cast<u64>(mark) : deck_.model.first_step;
 }
 
 void RunFolder::open_outputs() {
@@ -51,8 +56,8 @@ void RunFolder::open_outputs() {
                                    path, reached, mark));
     }
     if (reached < 0 && std::exchange(mark, -1) >= 0)
-      warnings_.push_back(
-          fmt::format("'{}' is gone, so a new one begins after step {}", path, model.first_step));
+      warnings_.push_back(fmt::format("'{}' is gone or empty, so a new one begins after step {}",
+                                      path, model.first_step));
   };
   if (model.output.trajectory) {
     i64 reached = -1;
@@ -60,13 +65,13 @@ void RunFolder::open_outputs() {
                               .emplace(folder_ / run_files::trajectory, model,
                                        *model.output.trajectory, deck_.as_run)
                               .steps()) {
-      if (static_cast<u64>(step) <= model.first_step) reached = std::max(reached, step);
+      if (static_cast<u64>(step) <= last_kept(marks_.frame)) reached = std::max(reached, step);
     }
     check(run_files::trajectory, reached, marks_.frame);
   }
   if (model.output.thermo) {
     check(run_files::thermo,
-          thermo_.emplace(folder_ / run_files::thermo, *model.output.thermo, model.first_step)
+          thermo_.emplace(folder_ / run_files::thermo, *model.output.thermo, last_kept(marks_.row))
               .last_step(),
           marks_.row);
   }
@@ -106,7 +111,7 @@ void RunFolder::save(System system, u64 step, double time) {
   }
   write_checkpoint(folder_ / run_files::checkpoint,
                    {std::move(system), step, time, std::string(deck_.model.units.name),
-                    deck_.as_run, deck_.file_hashes, marks_});
+                    deck_.as_run, deck_.model.seed, marks_});
   // It is written whole, so not after every few frames of a long run.
   if (trajectory_ && 10 * trajectory_->times().size() > 11 * described_frames_) write_xdmf();
 }

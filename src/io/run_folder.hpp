@@ -42,6 +42,7 @@ class RunFolder {
   void write_summary(const std::string& json) const;
 
  private:
+  u64 last_kept(i64 mark) const;
   void open_outputs();
   void wait_for_frame();
   void write_xdmf();

@@ -58,7 +58,9 @@ std::optional<std::string> LineReader::next() {
   if (status != Z_OK) throw InputError(fmt::format("cannot read {}", cause));
   if (byte < 0 && line.empty()) return std::nullopt;
 
-  if (++line_number_ == 1 && line.starts_with("\xef\xbb\xbf")) line.erase(0, 3);
+  ++line_number_;
+  unended_ = byte < 0;
+  if (line.starts_with("\xef\xbb\xbf")) line.erase(0, 3);  // Files that were joined have several.
   if (byte == 0)
     throw InputError(
         fmt::format("{}:{}: this is not UTF-8 text. Save the file as UTF-8", name_, line_number_));
@@ -101,6 +103,11 @@ std::optional<double> parse_number(std::string_view text) {
   std::string plain(text);
   std::ranges::replace_if(
       plain, [](char c) { return c == 'd' || c == 'D'; }, 'e');
+  // Fortran leaves the letter out of an exponent of three digits.
+  if (const std::size_t sign = plain.size() - 4; plain.size() > 5 && plain.find('.') < sign &&
+                                                 (plain[sign] == '+' || plain[sign] == '-') &&
+                                                 plain.find_first_of("eE") == std::string::npos)
+    plain.insert(sign, 1, 'e');
   std::string_view rest = plain;
   const std::optional<double> value = take_number(rest);
   return rest.empty() ? value : std::nullopt;

@@ -22,10 +22,14 @@ class LineReader {
   /// Of the line that was read last, from 1.
   long line_number() const { return line_number_; }
 
+  /// Whether that line ran into the end of the file.
+  bool unended() const { return unended_; }
+
  private:
   std::string name_;
   std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
   long line_number_ = 0;
+  bool unended_ = false;
 };
 
 std::vector<std::string_view> split(std::string_view text, std::string_view separators = " \t");

@@ -11,9 +11,12 @@ std::string file_of(Backend backend, std::string_view stem) {
 
 }  // namespace
 
-Program search_program(Backend backend, bool tilted, u32 group_size) {
-  return {file_of(backend, "neighbor_search"),
-          {{"TILTED", tilted ? "1u" : "0u"}, {"GROUP_SIZE", std::to_string(group_size)}}};
+Program search_program(Backend backend, bool tilted, u32 group_size, bool trimmed) {
+  Program program = {
+      file_of(backend, "neighbor_search"),
+      {{"TILTED", tilted ? "1u" : "0u"}, {"GROUP_SIZE", std::to_string(group_size)}}};
+  if (trimmed) program.defines["TRIMMED"] = "";
+  return program;
 }
 
 Program pair_program(Backend backend, kernel::PairForm form, u32 threads_per_atom, u32 group_size) {

@@ -7,7 +7,7 @@ namespace lockstep {
 
 constexpr u32 search_group_size = 256;
 
-Program search_program(Backend backend, bool tilted, u32 group_size);
+Program search_program(Backend backend, bool tilted, u32 group_size, bool trimmed = false);
 Program pair_program(Backend backend, kernel::PairForm form, u32 threads_per_atom, u32 group_size);
 
 /// CUDA and OpenCL share it.

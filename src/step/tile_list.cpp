@@ -91,7 +91,8 @@ TileList::TileList(DeviceState& state, const Geometries& geometries, const Tunin
       build_(load_fitting<kernel::host::BuildTilesSignature>(
           state.device, "build_tiles", search_group_size,
           [&](u32 size) {
-            return search_program(state.device.info().backend, state.tilted(), size);
+            return search_program(state.device.info().backend, state.tilted(), size,
+                                  halos_.candidates > 0);
           })),
       tiles_(state.device, u64{room_.tiles} * state.replica_count()),
       rows_(state.device, u64{room_.rows} * state.replica_count()) {

@@ -5,9 +5,11 @@ import os
 import re
 
 import pytest
+from conftest import ROOT
 
 OPENCL = ("--backend", "opencl")
-FAULTY = {"LOCKSTEP_OPENCL_OPTIONS": "-cl-fast-relaxed-math"}
+# Like a driver that rounds the wrong way.
+FAULTY = {"LOCKSTEP_OPENCL_OPTIONS": "-Dconvert_int_rte=convert_int_rtz"}
 
 
 def test_every_device_gives_the_known_hashes(lockstep):
@@ -90,20 +92,32 @@ def test_doctor_names_what_is_missing_and_the_command_that_mends_it(lockstep):
     )
 
 
-def test_doctor_finds_a_driver_that_is_older_than_the_toolkit(lockstep, mock):
-    sources = "".join(path.read_text() for path in (lockstep.root / "src/device/cuda").iterdir())
-    others = set(re.findall(r'library\["(\w+)"\]', sources)) - {
-        "cuDriverGetVersion",
-        "nvrtcVersion",
-        "cuDeviceGetCount",
-    }
+@pytest.fixture(scope="module")
+def mock_cuda(mock):
+    """The environment that puts it in the place of NVIDIA's driver and NVRTC."""
+    sources = "".join(path.read_text() for path in (ROOT / "src/device/cuda").iterdir())
+    own = (ROOT / "tests/app/mocks/cuda_driver.cpp").read_text()
+    others = {name for name in re.findall(r'library\["(\w+)"\]', sources) if f" {name}(" not in own}
     library = mock(
         "cuda_driver", "libcuda.so.1", *(f"-Wl,--defsym={name}=succeed" for name in others)
     )
-    environment = {
+    return {
         "LD_LIBRARY_PATH": f"{library.parent}:{os.environ.get('LD_LIBRARY_PATH', '/')}",
         "LOCKSTEP_NVRTC": str(library),
     }
+
+
+def test_a_driver_that_fails_is_passed_over_and_one_that_crashes_is_named(lockstep, mock_cuda):
+    broken = {**mock_cuda, "CUDA_VERSION": "12040"}
+    done = lockstep("energy", "nve", "--json", env=broken)
+    assert re.match("warning: cuda .* failed its self-test", done.stderr)
+    assert json.loads(done.stdout)["backend"] != "cuda"
+    crashed = lockstep("energy", "nve", env={**broken, "CUDA_CRASHES": "1"}, status=4)
+    assert re.match("cuda .* crashed", crashed.stderr)
+
+
+def test_doctor_finds_a_driver_that_is_older_than_the_toolkit(lockstep, mock_cuda):
+    environment = {**mock_cuda, "CUDA_VERSION": "10020"}
     report = lockstep.json("doctor", env=environment)
     cuda = findings(report, "cuda")
     assert [cuda[part]["ok"] for part in ("driver", "GPU", "NVRTC", "versions")] == [

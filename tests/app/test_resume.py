@@ -35,8 +35,9 @@ def test_a_run_that_stops_anywhere_and_changes_device_is_the_unbroken_run(lockst
         lockstep.folder / "whole/trajectory.h5"
     ).read_bytes()
 
-    lockstep("run", folder / "deck.yaml", "--output", folder, "--resume")
-    expected.assert_same_as(folder)
+    finished = contents(folder)
+    again = lockstep.json("run", folder / "deck.yaml", "--output", folder, "--resume")
+    assert again == Output(folder).summary and contents(folder) == finished
 
 
 def test_a_longer_last_stage_and_new_stages_extend_a_finished_run(lockstep):
@@ -90,6 +91,8 @@ def test_a_structure_may_move_but_not_change(lockstep):
         in lockstep(*again, system__file=lockstep.folder / "other.xyz", status=2).stderr
     )
     assert lockstep.json(*again, system__file=lockstep.folder / "moved.xyz")["first_step"] == 10
+    (lockstep.folder / "mixture.out/checkpoint.h5").unlink()
+    lockstep(*again, system__file=lockstep.folder / "other.xyz", status=2)
 
 
 def test_resume_with_no_checkpoint_never_replaces_another_run(lockstep):
@@ -105,6 +108,53 @@ def test_resume_with_no_checkpoint_never_replaces_another_run(lockstep):
     (folder / "deck.yaml").unlink()
     assert "--overwrite" in lockstep("run", "stages", "--resume", status=2).stderr
     lockstep("run", "stages", "--resume", "--overwrite", status=2)
+
+
+def test_a_run_resumes_when_the_file_that_it_began_from_has_changed_or_gone(lockstep):
+    lockstep("run", "stages", *CPU, "--output", "before", "--stop-at", 60)
+    begun = {"system": f"{{file: {lockstep.folder / 'before/checkpoint.h5'}}}"}
+    expected = unbroken(lockstep, **begun)
+    lockstep("run", "stages", *CPU, "--stop-at", 20, **begun)
+    lockstep("run", "stages", *CPU, "--output", "before", "--resume")
+    lockstep("run", "stages", *CPU, "--resume", "--stop-at", 30, **begun)
+    shutil.rmtree(lockstep.folder / "before")
+    lockstep("run", "stages", *CPU, "--resume", **begun)
+    expected.assert_same_as(lockstep.folder / "stages.out")
+
+
+def test_an_output_that_was_off_keeps_nothing_of_a_killed_run(lockstep):
+    folder = lockstep.folder / "stages.out"
+    lockstep("run", "stages", *CPU, "--stop-at", 110)
+    early = (folder / "checkpoint.h5").read_bytes()
+    lockstep("run", "stages", *CPU, "--resume", "--stop-at", 150)
+    (folder / "checkpoint.h5").write_bytes(early)
+    other = {"run__cool__steps": 10, "run__4": "{steps: 70}"}
+    lockstep(
+        "run", "stages", *CPU, "--resume", "--stop-at", 160, output__trajectory="false", **other
+    )
+    assert (folder / "trajectory.xdmf").exists()
+    lockstep("run", "stages", *CPU, "--resume", **other)
+    assert list(series_of(folder / "trajectory.h5")["position/step"][-4:]) == [100, 110, 170, 180]
+
+
+def test_no_run_writes_over_a_users_deck_or_over_its_input_behind_a_link(lockstep):
+    real = lockstep.folder / "real"
+    (real / "decks").mkdir(parents=True)
+    (lockstep.folder / "decks").symlink_to(real / "decks")
+    deck = shutil.copy(lockstep.root / "tests/decks/stages.yaml", real / "decks/deck.yaml")
+    for flag in ("--resume", "--overwrite"):
+        assert "not from a run" in lockstep("run", "stages", "-o", "decks", flag, status=2).stderr
+    lockstep("run", deck, *CPU, "-o", real / "run")
+    refused = lockstep(
+        "run",
+        "decks/deck.yaml",
+        "-o",
+        real / "run",
+        "--overwrite",
+        system="{file: ../run/trajectory.h5}",
+        status=2,
+    )
+    assert "its own input" in refused.stderr
 
 
 def test_the_checkpoint_alone_is_enough_to_go_on(lockstep):

@@ -30,7 +30,8 @@ TEST_F(Nvrtc, CompilesTheCommonKernelsAndTheSearch) {
     expect_machine_code(common_program(), capability);
     for (const bool tilted : {false, true}) {
       for (const u32 group_size : {32u, 128u, 1024u})
-        expect_machine_code(search_program(Backend::cuda, tilted, group_size), capability);
+        expect_machine_code(search_program(Backend::cuda, tilted, group_size, group_size == 128),
+                            capability);
     }
   }
 }

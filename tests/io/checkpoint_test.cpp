@@ -12,7 +12,7 @@ namespace {
 
 auto all_of(const Checkpoint& c) {
   return std::tie(c.system.atoms, c.system.species, c.system.box.vectors(), c.step, c.time, c.units,
-                  c.deck, c.file_hashes, c.marks.row, c.marks.frame, c.arithmetic);
+                  c.deck, c.seed, c.marks.row, c.marks.frame, c.arithmetic);
 }
 
 TEST(Checkpoint, ReadsBackWholeOrNotAtAll) {
@@ -24,7 +24,7 @@ TEST(Checkpoint, ReadsBackWholeOrNotAtAll) {
                        uniform(random, 0, 1e9),
                        "lj",
                        "units: lj\n",
-                       {{"system.file", random()}},
+                       random(),
                        {-1, 1L << 40}};
     scatter_atoms(random, written.system, 1 + static_cast<int>(random() % 100), {}, 1e4, 0);
     for (Atom& atom : written.system.atoms)

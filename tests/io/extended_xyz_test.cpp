@@ -43,6 +43,12 @@ TEST(ExtendedXyz, ReadsFilesAsPeopleSaveThem) {
       "# made by hand\n\n2\nproperties = velo:R:3:Z:I:1:tag:S:1:pos:R:3 note=\"a \\\" pbc=F\" "
       "lattice=[[10,0,0],[1,11,0],[0,2,12]] pbc=[T,T,T]\n"
       "0.5 0 0 36 x 1 2 3 # first\n\n0 0 -1.5 18 y -4 25 6\n\n\n",
+      "1\n" + lattice +
+          "\nNe 0 0 0\n\xef\xbb\xbf"
+          "2\t# atoms\n" +
+          lattice +
+          " Properties=species:S:1:pos:R:3:vel:R:3\n\t# first\nKr 1 2 3 0.5 0 0\t# c\nAr -4 "
+          "0.25+002 6 0 0 -1.5\n",
       "1\r" + lattice + "\rNe 0 0 0\r" + clean};
   for (const std::string& form : forms) EXPECT_EQ(read(form).atoms, read(clean).atoms) << form;
 }

@@ -129,6 +129,7 @@ TEST_P(NeighborList, TrimsHalosToFitLittleLocalMemory) {
   DeviceInfo info = device().info();
   if (info.backend == Backend::cpu) GTEST_SKIP() << "The CPU has no tiles";
   info.local_memory = 10 << 10;
+  info.largest_buffer = 1 << 26;
   const auto cramped =
       info.backend == Backend::cuda ? open_cuda_device(info) : open_opencl_device(info, true);
   std::array<int, 2> trimmed{};

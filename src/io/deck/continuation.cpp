@@ -26,6 +26,11 @@ bool same_scalar(const Node& a, const Node& b) {
   return a.text == b.text || (a.is_true() && b.is_true()) || (a.is_false() && b.is_false());
 }
 
+/// A conversion may round to a neighbouring number.
+std::string shown(const Node& node) {
+  return node.has_unit ? fmt::format("{} ({})", node.text, node.number) : node.text;
+}
+
 bool has_ramp(const Node& node) {
   return (node.find("from") != nullptr && node.find("to") != nullptr) ||
          std::ranges::any_of(node.children, has_ramp);
@@ -43,7 +48,7 @@ class Comparison {
   void compare(const Node& now, const Node& then, const std::string& path, const Keys& free = {}) {
     if (now.kind != then.kind) return refuse(now.where, path, "has changed");
     if (now.kind == Kind::scalar && !same_scalar(now, then))
-      return refuse(now.where, path, fmt::format("was {} and is now {}", then.text, now.text));
+      return refuse(now.where, path, fmt::format("was {} and is now {}", shown(then), shown(now)));
     if (now.kind == Kind::map) return compare_maps(now, then, path, free);
     if (now.children.size() != then.children.size()) {
       return refuse(

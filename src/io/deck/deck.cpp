@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "core/hash.hpp"
+#include "core/version.hpp"
 #include "io/deck/continuation.hpp"
 #include "io/deck/overrides.hpp"
 #include "io/deck/sections.hpp"
@@ -17,6 +18,7 @@ namespace lockstep {
 namespace {
 
 constexpr std::size_t largest_deck = 16 << 20;
+constexpr std::string_view as_run_title = "# The deck as Lockstep ran it.\n";
 
 Performance read_performance(const Node* section) {
   Performance performance;
@@ -64,8 +66,9 @@ void warn_about_box(const Model& model, const Location& where, Problems& problem
   }
 }
 
-/// Lets the deck take over the earlier one's choices, and throws if its physics is other.
-void continue_from(const EarlierDeck& earlier, Node& deck) {
+/// Lets the deck take over the earlier one's choices, and throws if its physics is other. Returns
+/// whether its structure has to be read: to start from, or to be compared with the earlier one.
+bool continue_from(const EarlierDeck& earlier, Node& deck, const std::filesystem::path& folder) {
   Node old = parse_yaml(earlier.text, earlier.source);
   validate_deck(old);
   inherit_choices(deck, old);
@@ -76,6 +79,20 @@ void continue_from(const EarlierDeck& earlier, Node& deck) {
   }
   compare_physics(deck, old, earlier.step.value_or(least_steps), problems);
   problems.throw_if_any();
+  if (earlier.system == nullptr) return true;
+
+  // The file may be gone, or be the checkpoint of a run that has gone on since.
+  Node* file = deck.find("system")->find("file");
+  const Node* old_file = old["system"].find("file");
+  if (file == nullptr || old_file == nullptr) return false;
+  std::error_code absent;
+  const std::filesystem::path path = folder / file->text;
+  if (std::filesystem::exists(path, absent) &&
+      !(is_stored_structure(deck["system"]) &&
+        std::filesystem::equivalent(path, old_file->text, absent)))
+    return true;
+  file->text = old_file->text;
+  return false;
 }
 
 double cutoff_volume(const Node& forces) {
@@ -84,23 +101,34 @@ double cutoff_volume(const Node& forces) {
   return 4 * std::numbers::pi / 3 * cutoff * cutoff * cutoff;
 }
 
-/// The system as the deck's files give it, and so before its velocities are drawn.
-void note_files(Deck& deck, const Node& system, const std::optional<EarlierDeck>& earlier) {
-  const Node* file = system.find("file");
-  if (file == nullptr) return;
-  const std::string key = "system.file";
-  const System& read = deck.model.system;
-  deck.files[key] = file->text;
-  deck.file_hashes[key] = hash_words(
-      std::array{state_hash(read, 0, 0), hash_text(fmt::to_string(fmt::join(read.species, " ")))});
-  if (earlier && earlier->file_hashes.contains(key) &&
-      earlier->file_hashes.at(key) != deck.file_hashes[key])
+/// A comment for the deck as run, with a hash of the system that its file gave, or else the earlier
+/// deck's. Throws if the two differ. Another arithmetic may read the same file to other bits.
+std::string file_comment(const Node& section, const System* read,
+                         const std::optional<EarlierDeck>& earlier) {
+  const Node* file = section.find("file");
+  if (file == nullptr) return "";
+  const std::string start =
+      fmt::format("# In arithmetic {}, system.file gave ", arithmetic_version);
+  const std::size_t place = earlier ? earlier->text.find(start) : std::string::npos;
+  std::string old = earlier && place != std::string::npos
+                        ? earlier->text.substr(place, start.size() + 16) + '\n'
+                        : "";
+  if (read == nullptr) return old;
+  std::string comment =
+      start +
+      hexadecimal(hash_words(std::array{
+          state_hash(*read, 0, 0), hash_text(fmt::to_string(fmt::join(read->species, " ")))})) +
+      '\n';
+  if (!old.empty() && old != comment)
     throw LocatedError(
         file->where,
         "cannot resume, since system.file holds another structure than the run began with");
+  return comment;
 }
 
 }  // namespace
+
+bool is_as_run(std::string_view text) { return text.starts_with(as_run_title); }
 
 std::string read_deck_text(const std::filesystem::path& path) {
   LineReader reader(path);
@@ -123,7 +151,9 @@ Deck parse_deck(const std::string& text, const std::filesystem::path& path,
   Node deck = parse_yaml(text, path.string());
   for (const std::string& assignment : overrides) apply_override(deck, assignment);
   validate_deck(deck);
-  if (context.earlier) continue_from(*context.earlier, deck);
+  const bool reading =
+      !context.earlier || continue_from(*context.earlier, deck, path.parent_path());
+  const System* saved = context.earlier ? context.earlier->system : nullptr;
 
   const UnitSystem& units = unit_system(deck["units"].text);
   const u64 seed = deck["seed"].integer;
@@ -135,7 +165,13 @@ Deck parse_deck(const std::string& text, const std::filesystem::path& path,
   std::optional<StartingSystem> start;
   ForceField force_field;
   problems.attempt(deck["system"].key_where, [&] {
-    start = read_system(*deck.find("system"), {path.parent_path(), units, seed, admit}, problems);
+    if (reading) {
+      start = read_system(*deck.find("system"), {path.parent_path(), units, seed, admit}, problems);
+    } else {
+      const auto atoms = static_cast<double>(saved->atoms.size());
+      admit(atoms, atoms / saved->box.volume());
+      start = {*saved};
+    }
   });
   if (start) force_field = read_forces(deck, start->system, problems);
   const Node* run = deck.find("run");
@@ -152,8 +188,14 @@ Deck parse_deck(const std::string& text, const std::filesystem::path& path,
                read_performance(deck.find("performance"))}};
   Model& model = result.model;
   model.output = read_output(*deck.find("output"), model.total_steps(), model.system.atoms.size());
-  note_files(result, deck["system"], context.earlier);
-  if (const Node* velocities = deck["system"].find("velocities")) {
+  const std::string comment =
+      file_comment(deck["system"], reading ? &model.system : nullptr, context.earlier);
+  if (const Node* file = deck["system"].find("file")) result.files.emplace_back(file->text);
+  if (context.earlier && saved != nullptr) {
+    model.system = *saved;
+    model.seed = context.earlier->seed;
+    model.first_step = context.earlier->step.value_or(0);
+  } else if (const Node* velocities = deck["system"].find("velocities")) {
     const Stage first = model.stages.empty() ? Stage{} : model.stages.front();
     problems.attempt(velocities->where, [&] {
       draw_velocities(model.system, units, (*velocities)["temperature"].number,
@@ -162,7 +204,7 @@ Deck parse_deck(const std::string& text, const std::filesystem::path& path,
     problems.throw_if_any();
   }
   warn_about_box(model, deck["system"].key_where, problems);
-  result.as_run = emit_yaml(deck);
+  result.as_run = std::string(as_run_title) + comment + emit_yaml(deck);
   result.warnings = problems.warnings();
   result.size_keys = size_keys_of(deck["system"]);
   return result;

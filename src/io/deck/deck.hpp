@@ -17,9 +17,7 @@ struct Deck {
   /// The keys that scale the system, with their values: a lattice's cells and tilt, or a file's
   /// copies.
   std::map<std::string, std::array<u32, 3>> size_keys;
-  /// The files that it names, and hashes of what was read from them, by key.
-  std::map<std::string, std::filesystem::path> files;
-  std::map<std::string, u64> file_hashes;
+  std::vector<std::filesystem::path> files;  ///< That it names.
 };
 
 /// The deck of a run that is to be resumed.
@@ -28,7 +26,9 @@ struct EarlierDeck {
   std::string source;  ///< Names it in messages.
   /// How far the run got. With none, no stage may get shorter.
   std::optional<u64> step;
-  std::map<std::string, u64> file_hashes;  ///< Those that are known.
+  /// If it got past step 0: its state and its mixed seed, which stand in for the deck's system.
+  const System* system = nullptr;
+  u64 seed = 0;
 };
 
 struct DeckContext {
@@ -38,6 +38,9 @@ struct DeckContext {
   /// take any memory. It may throw.
   std::function<void(double atoms, double neighbors)> admit;
 };
+
+/// Whether a text begins as `as_run` does.
+bool is_as_run(std::string_view text);
 
 /// Throws InputError for a file that is not text, or is too large.
 std::string read_deck_text(const std::filesystem::path& path);

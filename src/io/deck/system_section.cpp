@@ -199,6 +199,7 @@ System read_xyz(const Node& section, const fs::path& path, const UnitSystem& uni
   if (const Node* frame = section.find("frame")) request.frame = frame->integer;
   if (const Node* box = section.find("box")) request.box = read_box(*box);
   XyzStructure structure = read_extended_xyz(path, request);
+  for (const std::string& warning : structure.warnings) problems.warn(file.where, warning);
   System& system = structure.system;
   if (const Node* names = section.find("species")) name_numbered_species(system.species, *names);
   assign_masses(system, structure.has_masses, section, units);
@@ -220,7 +221,7 @@ StartingSystem read_file(Node& section, const SystemContext& context, Problems& 
   StartingSystem start = is_stored_structure(section)
                              ? read_stored(section, path, context.units, problems)
                              : StartingSystem{read_xyz(section, path, context.units, problems)};
-  section.find("file")->text = fs::absolute(path).lexically_normal().string();
+  section.find("file")->text = fs::weakly_canonical(path).string();
   const auto atoms = static_cast<double>(start.system.atoms.size());
   context.admit(copies_of(section) * atoms, atoms / start.system.box.volume());
   return start;

@@ -1,3 +1,4 @@
+# The deck as Lockstep ran it.
 units: real
 seed: 3
 system:
