@@ -122,8 +122,9 @@ void verify_command(const Options& options, Json& document) {
     throw InputError("--set and --stop-at need a deck");
   // The CPU comes first, since the others are compared with the first.
   std::vector<DeviceRequest> requests = listed_devices(options);
-  std::ranges::stable_partition(
-      requests, [](const DeviceRequest& request) { return request.backend == Backend::cpu; });
+  std::stable_partition(requests.begin(), requests.end(), [](const DeviceRequest& request) {
+    return request.backend == Backend::cpu;
+  });
   std::vector<std::unique_ptr<Device>> owned;
   std::vector<Device*> devices(requests.size());
   std::ranges::transform(requests, devices.begin(), [&](const DeviceRequest& request) {

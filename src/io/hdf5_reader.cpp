@@ -99,7 +99,7 @@ std::vector<std::string> Reader::texts(const std::string& name) const {
   read(name, type, sizes, {}, bytes.data());
   std::vector<std::string> texts(items);
   for (u64 item = 0; item < items; ++item)
-    texts[item] = bytes.substr(item * length, length).c_str();
+    texts[item].assign(&bytes[item * length], strnlen(&bytes[item * length], length));
   return texts;
 }
 

@@ -52,7 +52,7 @@ TEST_P(Instability, EndsAtTheSameStepWithTheLastGoodState) {
 }
 
 TEST_P(Instability, NeverGivesANumberThatIsNotFinite) {
-  for_random_seeds(12, [this](Random& random) {
+  for_random_seeds(12, [](Random& random) {
     const auto power = [&](double low, double high) {
       return fmt::format("{:.3g}", std::pow(10, uniform(random, low, high)));
     };
