@@ -24,9 +24,10 @@ typedef long long i64;
 #define SCRATCH_DECLARATION extern __shared__ uint4 scratch[]
 
 /* A kernel that is named here may start before the one ahead of it has ended, which hides the time
-   of its launch. It must call await_earlier_launches before it touches global memory. */
+   of its launch. It must call await_earlier_launches before it touches global memory. The host
+   looks for the variable's name in the compiled code. */
 #if __CUDA_ARCH__ >= 900
-#define STARTS_EARLY(kernel) extern "C" __device__ u32 kernel##_starts_early = 1u;
+#define STARTS_EARLY(kernel) extern "C" __device__ u32 starts_##kernel##_early = 1u;
 FUNCTION void await_earlier_launches() { asm volatile("griddepcontrol.wait;" ::: "memory"); }
 #else
 #define STARTS_EARLY(kernel)

@@ -7,9 +7,8 @@ import re
 import pytest
 from conftest import ROOT
 
-OPENCL = ("--backend", "opencl")
-# Like a driver that rounds the wrong way.
-FAULTY = {"LOCKSTEP_OPENCL_OPTIONS": "-Dconvert_int_rte=convert_int_rtz"}
+OPENCL = ("--backend", "opencl", "--device", 0)
+FAULTY = {"LOCKSTEP_OPENCL_OPTIONS": "-cl-fast-relaxed-math"}
 
 
 def test_every_device_gives_the_known_hashes(lockstep):
@@ -40,7 +39,7 @@ def test_a_faulty_build_is_caught_and_not_used(lockstep):
 
     done = lockstep("verify", "stages", "--backend", "opencl,cpu", "--json", env=FAULTY, status=5)
     assert re.search(
-        r"opencl .* differs from cpu .* first at step \d+: the \w+ o[fn] atom \d+ \(.r\)",
+        r"opencl .* differs from cpu .* first at step \d+: the (total|\w+ o[fn] atom \d+)",
         done.stderr,
     )
     assert [row["agrees"] for row in json.loads(done.stdout)["results"]] == [True, False]

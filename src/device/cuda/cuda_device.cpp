@@ -50,11 +50,11 @@ class CudaDevice final : public Device {
   }
 
   EntryPoint load(const Program& program, const std::string& kernel) override {
-    Handle& module = modules_[program];
+    auto& [module, image] = modules_[program];
     if (!module) {
+      image = cuda::cached_compile(program, capability_);
       void* handle = nullptr;
-      check(api().load_module(&handle, cuda::cached_compile(program, capability_).c_str()),
-            "loading kernels");
+      check(api().load_module(&handle, image.c_str()), "loading kernels");
       module = Handle(handle, driver().unload_module);
     }
     void* function = nullptr;
@@ -68,8 +68,7 @@ class CudaDevice final : public Device {
     check(api().set_function_attribute(function, cuda::function_dynamic_shared_memory,
                                        static_cast<int>(info().local_memory) - fixed),
           "preparing a kernel");
-    std::size_t bytes = 0;
-    if (api().variable(nullptr, &bytes, module.get(), (kernel + "_starts_early").c_str()) == 0)
+    if (image.find(fmt::format("starts_{}_early", kernel)) != std::string::npos)
       early_.insert(function);
     return {function, static_cast<u32>(largest_block)};
   }
@@ -147,7 +146,7 @@ class CudaDevice final : public Device {
   int capability_ = 0;
   Handle context_;
   Handle stream_;
-  std::map<Program, Handle> modules_;
+  std::map<Program, std::pair<Handle, std::string>> modules_;
   std::set<void*> early_;  ///< The functions that kernels/cuda/prelude.h lets start early.
 };
 

@@ -75,8 +75,6 @@ struct Driver {
   int (*load_module)(void** module, const void* image) = library["cuModuleLoadData"];
   int (*unload_module)(void* module) = library["cuModuleUnload"];
   int (*function)(void** function, void* module, const char* name) = library["cuModuleGetFunction"];
-  int (*variable)(void** memory, std::size_t* bytes, void* module,
-                  const char* name) = library["cuModuleGetGlobal_v2"];
   int (*function_attribute)(int* value, int attribute,
                             void* function) = library["cuFuncGetAttribute"];
   int (*set_function_attribute)(void* function, int attribute,

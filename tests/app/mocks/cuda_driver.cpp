@@ -27,6 +27,11 @@ int cuDeviceTotalMem_v2(std::size_t* bytes, int /*device*/) {
   return 0;
 }
 
+int cuDeviceGetAttribute(int* value, int /*attribute*/, int /*device*/) {
+  *value = 8;
+  return 0;
+}
+
 int cuMemAlloc_v2() {
   if (std::getenv("CUDA_CRASHES") != nullptr) std::raise(SIGSEGV);
   return 999;
