@@ -92,11 +92,9 @@ void write_checkpoint(const std::filesystem::path& path, const Checkpoint& check
       56 * system.atoms.size() + checkpoint.deck.size() + (16 << 10) +
       system.species.size() * std::ranges::max(system.species, {}, &std::string::size).size();
   const PartialFile partial(path);
-  {
-    const hdf5::Object file = hdf5::create_file(partial.path(), bytes);
-    write_contents(file, checkpoint);
-    hdf5::flush(file);
-  }
+  hdf5::Object file = hdf5::create_file(partial.path(), bytes);
+  write_contents(file, checkpoint);
+  file.close();
   partial.publish();
 }
 

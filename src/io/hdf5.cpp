@@ -93,7 +93,7 @@ Object create_in_memory() {
 }
 
 std::string image_of(hid_t file) {
-  flush(file);
+  check(H5Fflush(file, H5F_SCOPE_LOCAL));
   const ssize_t size = H5Fget_file_image(file, nullptr, 0);
   check(size);
   std::string image(static_cast<std::size_t>(size), '\0');
@@ -101,7 +101,7 @@ std::string image_of(hid_t file) {
   return image;
 }
 
-void flush(hid_t file) { check(H5Fflush(file, H5F_SCOPE_LOCAL)); }
+void Object::close() { check(H5Idec_ref(std::exchange(id_, H5I_INVALID_HID))); }
 
 Object create_group(hid_t parent, const std::string& name) {
   return Object(H5Gcreate2(parent, name.c_str(), H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
@@ -139,6 +139,8 @@ Object write_dataset(hid_t parent, const std::string& name, hid_t type, const Sh
   Object dataset(H5Dcreate2(parent, name.c_str(), type, space_of(shape), H5P_DEFAULT,
                             dataset_options(), H5P_DEFAULT));
   check(H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
+  // Otherwise a small one is written when it is closed, where a failure would go unseen.
+  check(H5Dflush(dataset));
   return dataset;
 }
 

@@ -26,6 +26,9 @@ class Object {
   }
   ~Object();
 
+  /// For a file that was written: the destructor cannot tell of a failure.
+  void close();
+
   operator hid_t() const { return id_; }  // NOLINT(google-explicit-constructor)
 
  private:
@@ -53,7 +56,7 @@ Object file_access();
 /// In the format of HDF5 1.8, whose structures have checksums. It first claims `bytes` of the disk,
 /// since the library cannot undo a write that fails halfway.
 Object create_file(const std::filesystem::path& path, u64 bytes);
-void flush(hid_t file);
+
 /// In the library's earliest format.
 Object create_in_memory();
 std::string image_of(hid_t file);

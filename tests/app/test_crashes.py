@@ -118,7 +118,7 @@ def test_a_full_disk_is_status_4_and_the_run_resumes(lockstep, failing_disk):
     expected = unbroken(lockstep, **settings)
     folder = lockstep.folder / "stages.out"
     checkpoints = set()
-    for call in range(1, 600, 3 if LONG else 37):
+    for call in range(1, 600, 1 if LONG else 13):
         environment = {"LD_PRELOAD": failing_disk, "FULL_AT": str(call)}
         assert (
             "No space left on device"
