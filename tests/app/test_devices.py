@@ -84,7 +84,9 @@ def test_doctor_names_what_is_missing_and_the_command_that_mends_it(lockstep):
     assert "LOCKSTEP_CACHE" in report["other"][0]["remedy"]
 
     (vendors / "old.icd").write_text("libgone.so\n")
+    (vendors / "cut.icd").write_text(f"{vendors}/cut.icd\n")
     text = lockstep("doctor", env=broken).stdout
+    assert re.search("cannot be loaded .*cut.icd: (file too short|invalid ELF header)", text)
     assert (
         "names 'libgone.so', which cannot be loaded" in text
         and f"$ sudo rm {vendors}/old.icd" in text
