@@ -11,6 +11,11 @@ constexpr u64 no_address = ~u64{0};
 /// The chunks under one entry of a node.
 u64 entry_chunks(u32 level) { return u64{1} << 6 * level; }
 
+/// A multiple of 8, so that no field of a head lies across two pages, where a kill could tear it.
+u64 data_bytes(const FrameShape& shape) {
+  return round_up<u64>(shape.chunks() * shape.chunk_bytes(), 8);
+}
+
 }  // namespace
 
 std::vector<u64> FrameShape::chunk_axes() const {
@@ -36,9 +41,8 @@ u64 FrameLayout::node_bytes(std::size_t series) const {
   return sizeof(Head) + 8 * (node_entries + (node_entries + 1) * (shapes_[series].axes.size() + 3));
 }
 
-// A multiple of 8, so that no field of a head lies across two pages, where a kill could tear it.
 u64 FrameLayout::series_bytes(std::size_t series, u64 frames) const {
-  u64 bytes = frames * round_up<u64>(shapes_[series].chunks() * shapes_[series].chunk_bytes(), 8);
+  u64 bytes = frames * data_bytes(shapes_[series]);
   for (u32 level = 0; level < levels; ++level)
     bytes += nodes(series, level, frames) * node_bytes(series);
   return bytes;
@@ -54,8 +58,7 @@ u64 FrameLayout::start(std::size_t series, u64 frame) const {
 u64 FrameLayout::end(u64 frames) const { return start(0, frames); }
 
 u64 FrameLayout::data_address(std::size_t series, u64 frame) const {
-  return start(series + 1, frame) -
-         round_up<u64>(shapes_[series].chunks() * shapes_[series].chunk_bytes(), 8);
+  return start(series + 1, frame) - data_bytes(shapes_[series]);
 }
 
 u64 FrameLayout::node_address(std::size_t series, u32 level, u64 node) const {

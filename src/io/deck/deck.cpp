@@ -192,7 +192,7 @@ Deck parse_deck(const std::string& text, const std::filesystem::path& path,
       file_comment(deck["system"], reading ? &model.system : nullptr, context.earlier);
   if (const Node* file = deck["system"].find("file")) result.files.emplace_back(file->text);
   if (context.earlier && saved != nullptr) {
-    model.system = *saved;
+    if (reading) model.system = *saved;
     model.seed = context.earlier->seed;
     model.first_step = context.earlier->step.value_or(0);
   } else if (const Node* velocities = deck["system"].find("velocities")) {
