@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(lockstep VERSION 0.1.0 LANGUAGES C CXX)
 
+option(LOCKSTEP_ANALYSIS "Build the companion program, where VTK is installed" ON)
 option(LOCKSTEP_TESTS "Build the tests" ON)
 option(LOCKSTEP_FUZZ "Build the fuzzers, which need Clang" OFF)
 option(LOCKSTEP_WERROR "Treat warnings in the source as errors" OFF)
@@ -37,6 +38,9 @@ include(cmake/Layer.cmake)
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${LOCKSTEP_WERROR})
 add_subdirectory(kernels)
 add_subdirectory(src)
+if(LOCKSTEP_ANALYSIS)
+  add_subdirectory(analysis)
+endif()
 set(CMAKE_COMPILE_WARNING_AS_ERROR OFF)
 
 if(LOCKSTEP_TESTS)

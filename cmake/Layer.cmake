@@ -1,8 +1,8 @@
-# Makes the folder src/NAME a library. It sees only its own headers and those of the layers in USES,
+# Makes the folder NAME a library. It sees only its own headers and those of the layers in USES,
 # through a folder of links, so an include against the direction of the layers does not compile.
 function(lockstep_layer name)
   cmake_parse_arguments(layer "" "" "USES;PUBLIC;PRIVATE" ${ARGN})
-  set(folder ${PROJECT_SOURCE_DIR}/src/${name})
+  set(folder ${CMAKE_CURRENT_SOURCE_DIR}/${name})
   set(view ${PROJECT_BINARY_DIR}/layers/${name})
   file(MAKE_DIRECTORY ${view})
   file(CREATE_LINK ${folder} ${view}/${name} SYMBOLIC)

@@ -5,7 +5,8 @@ lockstep_layer(step USES device model)
 lockstep_layer(engine USES step)
 lockstep_layer(reference USES model)
 lockstep_layer(io USES model PUBLIC HDF5::HDF5 Threads::Threads PRIVATE PkgConfig::yaml_cpp ZLIB::ZLIB)
-lockstep_layer(app USES engine io reference PUBLIC nlohmann_json::nlohmann_json PRIVATE CLI11::CLI11)
+lockstep_layer(cli USES io PUBLIC nlohmann_json::nlohmann_json CLI11::CLI11)
+lockstep_layer(app USES cli engine reference)
 
 set_source_files_properties(core/version.cpp PROPERTIES COMPILE_DEFINITIONS
                             LOCKSTEP_VERSION="${PROJECT_VERSION}")

@@ -3,8 +3,11 @@
 #include <cmath>
 
 #include "app/bench_cases.hpp"
+#include "app/companion.hpp"
 #include "app/device_choice.hpp"
 #include "app/profile_report.hpp"
+#include "cli/output_path.hpp"
+#include "cli/terminal.hpp"
 #include "core/errors.hpp"
 #include "core/hash.hpp"
 #include "core/stopwatch.hpp"
@@ -139,11 +142,34 @@ void bench_one_size(const Options& options, const std::vector<DeviceRequest>& re
   if (!options.json) print_table(rows, agree);
 }
 
+/// Leaves out the devices whose last timing says that this size would keep them for many minutes,
+/// but never the fastest.
+void drop_slow_devices(std::vector<DeviceRequest>& requests, const Json& results, double atoms) {
+  constexpr double longest_warm_up = 30;
+  const std::size_t first = results.size() - requests.size();
+  for (std::size_t index = requests.size(); index-- > 0;) {
+    const Json& row = results[first + index];
+    if (row["ratio_to_best"] == 1.0 ||
+        atoms * warm_up_steps < longest_warm_up * row["atom_steps_per_second"].get<double>())
+      continue;
+    say(stderr, "Leaving out {} from {:.0f} atoms on, for time. --backend keeps it.\n",
+        row["device"].get<std::string>(), atoms);
+    requests.erase(requests.begin() + static_cast<std::ptrdiff_t>(index));
+  }
+}
+
+void prepare_plot(Options& options) {
+  companion_path();
+  require_output(options.plot, plot_extensions);
+  if (options.sizes.empty()) options.sizes = {4e3, 32e3, 256e3, 1e6};
+}
+
 }  // namespace
 
 void bench_command(const Options& given, Json& document) {
   Options options = given;
   if (options.deck.empty()) options.deck = "lj-32k";
+  if (!options.plot.empty()) prepare_plot(options);
   std::vector<DeviceRequest> requests = listed_devices(options);
   // Of the CPU's instruction sets, only the fastest.
   if (options.backends.empty() && !options.device)
@@ -153,8 +179,16 @@ void bench_command(const Options& given, Json& document) {
   for (const DeviceRequest& request : requests) require_self_test(*open_device(request));
   document = {{"results", Json::array()}, {"hashes_agree", true}};
   if (options.sizes.empty()) bench_one_size(options, requests, document);
-  for (const double atoms : options.sizes)
+  for (const double atoms : options.sizes) {
+    if (options.backends.empty() && !document["results"].empty())
+      drop_slow_devices(requests, document["results"], atoms);
     bench_one_size(resized(options, atoms), requests, document);
+  }
+  if (!options.plot.empty()) {
+    plot_benchmark(document, options.plot);
+    document["plot"] = options.plot;
+    if (!options.json) fmt::print("Plot: {}\n", options.plot);
+  }
   if (document["hashes_agree"] == false)
     throw MismatchError("the devices gave different hashes, so one of them is faulty");
 }

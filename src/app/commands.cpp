@@ -1,6 +1,6 @@
 #include "app/commands.hpp"
 
-#include <fmt/core.h>
+#include "cli/terminal.hpp"
 
 namespace lockstep {
 
@@ -14,12 +14,8 @@ DeviceRequest Options::device_request() const {
 
 Deck Options::read_deck(const DeckContext& context) const {
   Deck result = lockstep::read_deck(deck, overrides, context);
-  for (const std::string& warning : result.warnings) fmt::print(stderr, "warning: {}\n", warning);
+  for (const std::string& warning : result.warnings) warn(warning);
   return result;
-}
-
-std::string json_text(const Json& document) {
-  return document.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
 }  // namespace lockstep

@@ -1,21 +1,14 @@
 #pragma once
 
-#include <nlohmann/json.hpp>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "cli/program.hpp"
 #include "device/registry.hpp"
 #include "io/deck/deck.hpp"
 
 namespace lockstep {
-
-using Json = nlohmann::ordered_json;
-
-constexpr int exit_bad_input = 2;
-constexpr int exit_unstable = 3;
-constexpr int exit_resource = 4;
-constexpr int exit_mismatch = 5;
 
 /// The command line. Each command uses some of it.
 struct Options {
@@ -36,6 +29,7 @@ struct Options {
   std::vector<double> sizes;
   u32 replicas = 1;
   double seconds = 1;
+  std::string plot;
 
   DeviceRequest device_request() const;
   /// Reads the deck, and prints its warnings.
@@ -51,8 +45,5 @@ void bench_command(const Options& options, Json& document);
 void verify_command(const Options& options, Json& document);
 void doctor_command(const Options& options, Json& document);
 void devices_command(const Options& options, Json& document);
-
-/// Indented, with a final newline.
-std::string json_text(const Json& document);
 
 }  // namespace lockstep

@@ -130,7 +130,7 @@ void run_command(const Options& options, Json& document) {
   Simulation simulation(*device, model);
   stop_on_signals(false);
   RunFolder folder(path, start.deck, start.marks);
-  for (const std::string& warning : folder.warnings()) say(stderr, "warning: {}\n", warning);
+  for (const std::string& warning : folder.warnings()) warn(warning);
   if (options.profile) device->start_profile();
 
   const double first_time = simulation.time();

@@ -82,10 +82,15 @@ void PartialFile::publish() const {
   file.rename(target_);
 }
 
+void StreamedFile::append(std::string_view bytes) {
+  file_.write(size_, std::as_bytes(std::span(bytes)));
+  size_ += bytes.size();
+}
+
 void write_file(const fs::path& path, std::string_view text) {
-  const PartialFile partial(path);
-  File(partial.path()).write(0, std::as_bytes(std::span(text)));
-  partial.publish();
+  StreamedFile file(path);
+  file.append(text);
+  file.publish();
 }
 
 }  // namespace lockstep

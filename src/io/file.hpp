@@ -70,6 +70,21 @@ class PartialFile {
   std::filesystem::path target_;
 };
 
+/// A file that is written from start to end, and replaces an earlier one only when it is whole.
+class StreamedFile {
+ public:
+  explicit StreamedFile(const std::filesystem::path& path)
+      : partial_(path), file_(partial_.path()) {}
+
+  void append(std::string_view bytes);
+  void publish() const { partial_.publish(); }
+
+ private:
+  PartialFile partial_;
+  File file_;
+  u64 size_ = 0;
+};
+
 /// Replaces a file in one step.
 void write_file(const std::filesystem::path& path, std::string_view text);
 

@@ -2,21 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "io/text.hpp"
+#include "io/csv.hpp"
 
 namespace lockstep {
-namespace {
-
-/// As RFC 4180 asks. An apostrophe keeps a spreadsheet from taking a name for a formula.
-std::string quoted(std::string text) {
-  if (trimmed(text).find_first_of("=+-@") == 0) text.insert(text.begin(), '\'');
-  if (text.find_first_of(",\"\r\n") == std::string::npos) return text;
-  std::string field = "\"";
-  for (const char c : text) field.append(c == '"' ? 2 : 1, c);
-  return field + '"';
-}
-
-}  // namespace
 
 std::string thermo_header(const ThermoOutput& output) {
   std::string line = "step,time";
@@ -33,7 +21,7 @@ std::string thermo_line(const ThermoOutput& output, const Thermo& row) {
   };
   std::string line = fmt::format("{},{:.14g}", row.step, row.time);
   for (const ThermoColumn& column : standard_columns()) line += field(column);
-  line += ',' + quoted(row.stage);
+  line += ',' + csv_field(row.stage);
   for (const std::string& name : output.columns) line += field(further_column(name));
   return line + '\n';
 }

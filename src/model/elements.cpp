@@ -49,14 +49,20 @@ constexpr std::array<Element, 118> elements = {{
 }  // namespace
 
 std::optional<double> element_mass(std::string_view symbol) {
-  const auto* element = std::ranges::find(elements, symbol, &Element::symbol);
-  if (element == elements.end()) return std::nullopt;
-  return element->mass;
+  const std::optional<long> number = atomic_number(symbol);
+  if (!number) return std::nullopt;
+  return elements[static_cast<std::size_t>(*number - 1)].mass;
 }
 
 std::optional<std::string_view> element_symbol(long atomic_number) {
   if (atomic_number < 1 || atomic_number > std::ssize(elements)) return std::nullopt;
   return elements[static_cast<std::size_t>(atomic_number - 1)].symbol;
+}
+
+std::optional<long> atomic_number(std::string_view symbol) {
+  const auto* element = std::ranges::find(elements, symbol, &Element::symbol);
+  if (element == elements.end()) return std::nullopt;
+  return element - elements.begin() + 1;
 }
 
 }  // namespace lockstep

@@ -9,5 +9,6 @@ namespace lockstep {
 std::optional<double> element_mass(std::string_view symbol);
 
 std::optional<std::string_view> element_symbol(long atomic_number);
+std::optional<long> atomic_number(std::string_view symbol);
 
 }  // namespace lockstep

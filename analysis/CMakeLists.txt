@@ -1,0 +1,22 @@
+# lockstep-analysis, the companion that `lockstep` starts for view, render, export, analyze and report.
+find_package(VTK 9 QUIET COMPONENTS CommonCore CommonDataModel InteractionStyle IOCore IOXML RenderingOpenGL2 RenderingUI)
+find_package(X11 QUIET)
+pkg_check_modules(cairo QUIET IMPORTED_TARGET cairo)
+find_path(KISSFFT_HEADERS kissfft/kissfft.hh)
+if(NOT (VTK_FOUND AND X11_Xau_FOUND AND cairo_FOUND AND KISSFFT_HEADERS))
+  message(WARNING "Without VTK 9, Xlib, Cairo and KISS FFT, there is no view, render, export, analyze or report.")
+  return()
+endif()
+
+lockstep_layer(source USES cli)
+lockstep_layer(plot USES core PRIVATE PkgConfig::cairo)
+lockstep_layer(measure USES source plot step PRIVATE OpenMP::OpenMP_CXX)
+lockstep_layer(formats USES source PRIVATE ${VTK_LIBRARIES})
+lockstep_layer(scene USES measure engine PUBLIC ${VTK_LIBRARIES} PRIVATE X11::X11 X11::Xau)
+lockstep_layer(commands USES formats scene)
+target_include_directories(lockstep_measure SYSTEM PUBLIC ${KISSFFT_HEADERS})
+
+add_executable(lockstep-analysis commands/main.cpp)
+target_link_libraries(lockstep-analysis PRIVATE lockstep_commands OpenMP::OpenMP_CXX)
+vtk_module_autoinit(TARGETS lockstep_scene MODULES ${VTK_LIBRARIES})
+add_dependencies(lockstep lockstep-analysis)

@@ -1,0 +1,72 @@
+#include "cli/output_path.hpp"
+#include "cli/terminal.hpp"
+#include "commands/commands.hpp"
+#include "core/errors.hpp"
+#include "io/file.hpp"
+
+namespace lockstep {
+namespace {
+
+void print_table(const std::vector<std::vector<std::string>>& lines) {
+  const auto letters = [](const std::string& text) {
+    return static_cast<std::size_t>(
+        std::ranges::count_if(text, [](char byte) { return (byte & 0xc0) != 0x80; }));
+  };
+  std::vector<std::size_t> widths(lines.empty() ? 0 : lines.front().size());
+  for (const std::vector<std::string>& line : lines) {
+    for (std::size_t column = 0; column < widths.size(); ++column)
+      widths[column] = std::max(widths[column], letters(line[column]));
+  }
+  for (const std::vector<std::string>& line : lines) {
+    std::string text;
+    for (std::size_t column = 0; column < widths.size(); ++column)
+      text += line[column] + std::string(widths[column] - letters(line[column]) + 2, ' ');
+    say(stdout, "{}\n", text.substr(0, text.find_last_not_of(' ') + 1));
+  }
+}
+
+Json rows_of(const Result& result) {
+  Json rows = Json::array();
+  for (const Column& column : result.table) {
+    for (std::size_t row = 0; row < column.numbers.size(); ++row)
+      rows[row][column.name] = column.numbers[row];
+    for (std::size_t row = 0; row < column.texts.size(); ++row)
+      rows[row][column.name] = column.texts[row];
+  }
+  return rows;
+}
+
+}  // namespace
+
+void analyze_command(const std::string& kind, const Analysis& analysis,
+                     const CompanionOptions& options, Json& document) {
+  const std::filesystem::path table = options.output_path("-" + kind + ".csv", {});
+  if (std::ranges::count(plot_extensions, extension_of(table)) > 0)
+    throw InputError(
+        fmt::format("--output names the CSV file. For the plot, give --plot {}", table.string()));
+  const std::filesystem::path plot = options.plot.empty()
+                                         ? std::filesystem::path(table).replace_extension(".png")
+                                         : std::filesystem::path(options.plot);
+  require_output(plot, plot_extensions);
+
+  const Result result = analysis(options.input, options.settings);
+  write_file(table, result.csv());
+  write_file(plot, draw(result.figure, extension_of(plot)));
+
+  document = {{"analysis", kind}, {"frames", result.frames.size()}};
+  std::vector<std::vector<std::string>> lines;
+  for (const auto& [name, estimate, unit] : result.findings) {
+    document[name] = estimate.value;
+    if (!std::isnan(estimate.error)) document[name + "_error"] = estimate.error;
+    if (!unit.empty()) document["units"][name] = unit;
+    lines.push_back({name, estimate.text() + " " + unit});
+  }
+  if (kind == "thermo") {
+    document["results"] = rows_of(result);
+    lines = thermo_summary(result);
+  }
+  if (!options.json) print_table(lines);
+  options.announce({table, plot}, document);
+}
+
+}  // namespace lockstep

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "cli/program.hpp"
+#include "measure/analysis.hpp"
+#include "scene/reel.hpp"
+
+namespace lockstep {
+
+/// The companion's command line. Each command uses some of it.
+struct CompanionOptions {
+  Input input;
+  Settings settings;
+  SceneOptions scene;
+  std::string output;
+  std::string plot;
+  std::string format;
+  bool unwrap = false;
+  bool json = false;
+
+  Subject subject() const { return {input, settings.frames, settings.species}; }
+  /// The file that was named or else the input's stem and `suffix`, once it is known to be fit to
+  /// write.
+  std::filesystem::path output_path(const std::string& suffix,
+                                    const std::vector<std::string>& extensions) const;
+  /// Names the files for people, or in the document.
+  void announce(const std::vector<std::filesystem::path>& files, Json& document) const;
+};
+
+using Analysis = std::function<Result(const Input&, const Settings&)>;
+
+// Each prints for people unless `json` is set, and fills in the document that --json prints.
+void view_command(const CompanionOptions& options, Json& document);
+void render_command(const CompanionOptions& options, Json& document);
+void export_command(const CompanionOptions& options, Json& document);
+void analyze_command(const std::string& kind, const Analysis& analysis,
+                     const CompanionOptions& options, Json& document);
+void report_command(const CompanionOptions& options, Json& document);
+/// Reads what `bench --json` prints from standard input.
+void plot_bench_command(const CompanionOptions& options, Json& document);
+
+}  // namespace lockstep

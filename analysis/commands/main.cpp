@@ -1,0 +1,256 @@
+#include <omp.h>
+
+#include "cli/command_line.hpp"
+#include "commands/commands.hpp"
+#include "formats/formats.hpp"
+
+namespace lockstep {
+namespace {
+
+class CompanionCommands : public CommandLine<CompanionOptions> {
+ public:
+  CompanionCommands() : CommandLine("The part of Lockstep that links VTK. `lockstep` starts it.") {
+    CLI::App* view =
+        add_listed("view", view_command, "lockstep view melt.out --color speed --follow");
+    add_scene(view);
+    add_fps(view);
+    view->add_flag("--follow", options_.scene.follow, "Show a run as it goes");
+
+    CLI::App* render = add_listed("render", render_command,
+                                  "lockstep render melt.out --color structure --output melt.mp4");
+    add_output(render,
+               "A .png of the last chosen frame, or an .mp4 or .gif of all. Default: NAME.png");
+    add_scene(render);
+    add_fps(render);
+    render->add_flag("--bare", options_.scene.bare, "Leave out the legend, the axes and the time");
+
+    CLI::App* exporting =
+        add_listed("export", export_command,
+                   "lockstep export melt.out --frames ::10 --unwrap --output melt.dcd");
+    add_output(
+        exporting,
+        "Its extension tells the format: .xyz, .pvd, .vtp, .dcd, .pdb or .data. Default: NAME.xyz");
+    std::vector<std::string> names(formats().size());
+    std::ranges::transform(formats(), names.begin(), &Format::name);
+    exporting->add_option("--format", options_.format, "For any other name")
+        ->check(CLI::IsMember(names));
+    exporting->add_flag("--unwrap", options_.unwrap, "Follow atoms out of the box");
+
+    add_analyses();
+
+    CLI::App* report = add_listed("report", report_command, "lockstep report melt.out");
+    add_output(report, "Default: NAME-report.html");
+    add_scene(report);
+
+    add_output(add("plot-bench", plot_bench_command, "Draw what `bench --json` prints",
+                   "lockstep bench --plot")
+                   ->group(""),
+               "The plot");
+  }
+
+ private:
+  static const char* description_of(std::string_view name) {
+    return std::ranges::find_if(companion_commands,
+                                [&](const auto& command) { return command.first == name; })
+        ->second;
+  }
+
+  CLI::App* add_listed(const std::string& name, const Command& command,
+                       const std::string& example) {
+    CLI::App* added = add(name, command, description_of(name), example);
+    add_input(added, true);
+    return added;
+  }
+
+  void add_input(CLI::App* command, bool with_atoms) {
+    Input& input = options_.input;
+    FrameChoice& choice = options_.settings.frames;
+    command
+        ->add_option("path", input.path,
+                     with_atoms ? "A run's folder, an H5MD trajectory, a checkpoint or a deck"
+                                : "A run's folder, or its thermo.csv")
+        ->required()
+        ->type_name("PATH");
+    command
+        ->add_option("--frames,--frame", choice.frames,
+                     with_atoms ? "N or START:STOP:STEP, from 0, as in Python"
+                                : "Rows: START:STOP:STEP, from 0, as in Python")
+        ->type_name("RANGE");
+    command->add_option("--time", choice.time, "Only between these times")->type_name("FROM:TO");
+    command->add_option("--stage", choice.stage, "Only this stage, by name or index")
+        ->type_name("NAME");
+    command->add_option("--units", input.units, "For another program's file that does not say")
+        ->check(CLI::IsMember({"lj", "metal", "real"}));
+    if (!with_atoms) return;
+    add_list(command, "--species", options_.settings.species, "Only atoms of these species");
+    command->add_option("--group", input.group, "For an H5MD file with several groups of particles")
+        ->type_name("NAME");
+    command->add_option("--set", input.overrides, "Change a key of a deck. Repeatable")
+        ->type_name("PATH=VALUE")
+        ->allow_extra_args(false);
+    command->add_option_function<int>("--threads", omp_set_num_threads, "Default: all")
+        ->check(CLI::Range(1, 4096));
+  }
+
+  static void add_list(CLI::App* command, const std::string& name, std::vector<std::string>& list,
+                       const std::string& description) {
+    command->add_option(name, list, description)
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->type_name("A,B");
+  }
+
+  /// CLI11's own range lets NaN through.
+  template <class Target>
+  static void add_number(CLI::App* command, const std::string& name, Target& target, double low,
+                         double high, const std::string& description) {
+    command->add_option_function<double>(
+        name,
+        [=, &target](double value) {
+          if (!(value >= low && value <= high))
+            throw InputError(fmt::format("{} takes a number from {:g} to {:g}, not {:g}", name, low,
+                                         high, value));
+          target = value;
+        },
+        description);
+  }
+
+  void add_output(CLI::App* command, const std::string& description) {
+    command->add_option("-o,--output", options_.output, description)->type_name("FILE");
+  }
+
+  void add_fps(CLI::App* command) {
+    add_number(command, "--fps", options_.scene.fps, 0.01, 240, "Frames per second. Default: 15");
+  }
+
+  void add_scene(CLI::App* command) {
+    SceneOptions& scene = options_.scene;
+    command->add_option("--color", scene.color, "Default: species")
+        ->check(
+            CLI::IsMember(std::vector<std::string>(coloring_names.begin(), coloring_names.end())));
+    command->add_option("--range", scene.range, "The values at the ends of the colour scale")
+        ->type_name("LOW:HIGH");
+    command->add_option("--size", scene.size, "In pixels")->type_name("WxH");
+    command
+        ->add_option("--camera", scene.camera,
+                     "From x, y, z, -x, -y or -z, or AZIMUTH,ELEVATION[,ZOOM]. Default: 30,20")
+        ->type_name("VIEW");
+    command->add_flag("--perspective", scene.perspective, "In place of a parallel projection");
+    command
+        ->add_option("--clip", scene.clip, "Hide atoms beyond a plane: z=0.5, -x=0.3 or 1,1,0=0.5")
+        ->type_name("PLANE");
+    add_number(command, "--radius", scene.radius, 0.01, 100, "Scale the spheres by this");
+    command->add_option("--background", scene.background, "Default: white")
+        ->check(CLI::IsMember({"white", "black"}));
+  }
+
+  template <class Source>
+  CLI::App* add_analysis(const std::string& kind, Result (*compute)(const Source&, const Settings&),
+                         const std::string& description, const std::string& example) {
+    constexpr bool with_atoms = std::is_same_v<Source, Trajectory>;
+    const Analysis analysis = [compute](const Input& input, const Settings& settings) {
+      if constexpr (with_atoms) {
+        return compute(*open_trajectory(input), settings);
+      } else {
+        return compute(read_thermo_table(input), settings);
+      }
+    };
+    CLI::App* command =
+        add(
+            kind,
+            [=](const CompanionOptions& options, Json& document) {
+              analyze_command(kind, analysis, options, document);
+            },
+            description, fmt::format("lockstep analyze {} melt.out {}", kind, example), analyze_)
+            ->allow_extras(false);
+    add_input(command, with_atoms);
+    add_output(command, fmt::format("The table. Default: NAME-{}.csv", kind));
+    command
+        ->add_option("--plot", options_.plot,
+                     "A .png, .svg or .pdf. Default: the table's name with .png")
+        ->type_name("FILE");
+    return command;
+  }
+
+  void add_analyses() {
+    Settings& settings = options_.settings;
+    analyze_ = app_.add_subcommand("analyze", description_of("analyze"))
+                   ->footer("Example: lockstep analyze rdf melt.out --frames 10:");
+    analyze_->require_subcommand(0, 1)->allow_extras()->callback([this] {
+      if (analyze_->get_subcommands().empty() || !analyze_->remaining().empty())
+        throw InputError(analyze_->help("lockstep") +
+                         "Name one of these analyses first, and then the path.");
+    });
+    const auto add_bins = [&](CLI::App* command, const char* description) {
+      command
+          ->add_option_function<u32>(
+              "--bins", [&](u32 bins) { settings.bins = bins; }, description)
+          ->check(CLI::Range(1, 20000))
+          ->type_name("N");
+    };
+    const auto add_lag = [&](CLI::App* command) {
+      add_number(command, "--max-lag", settings.max_lag, 1e-12, 1e18,
+                 "The longest time to correlate over");
+    };
+    const auto add_series = [&](CLI::App* command) {
+      add_lag(command);
+      command->add_flag("--remove-drift", settings.remove_drift,
+                        "Take out the motion of the centre of mass");
+      add_number(command, "--memory", settings.megabytes, 1e-3, 1e9,
+                 "Megabytes for the atoms' series. Default: 1000");
+    };
+
+    CLI::App* rdf = add_analysis("rdf", radial_distribution,
+                                 "Radial distribution functions and coordination numbers",
+                                 "--frames 10: --r-max 4");
+    add_number(rdf, "--r-max", settings.r_max, 1e-3, 1e7,
+               "Default: four times the first shell's distance");
+    add_bins(rdf, "Default: 200");
+
+    CLI::App* sq =
+        add_analysis("sq", structure_factor, "The static structure factor", "--q-max 15");
+    add_number(sq, "--q-max", settings.q_max, 1e-7, 1e4,
+               "Default: about three times the main peak's");
+    add_number(sq, "--r-max", settings.r_max, 1e-3, 1e7,
+               "The range of the g(r) that gives high q in a large box");
+    add_bins(sq, "Default: 200");
+    sq->add_flag("--exact", settings.exact,
+                 "Sum over every wave vector, in a time that goes with the square of the atoms");
+
+    CLI::App* msd =
+        add_analysis("msd", mean_square_displacement,
+                     "Mean square displacement and the diffusion coefficient", "--time 10:");
+    msd->add_option("--fit", settings.fit, "The lags to fit. Default: the first that are diffusive")
+        ->type_name("FROM:TO");
+    add_series(msd);
+    add_series(add_analysis("vacf", velocity_autocorrelation,
+                            "Velocity autocorrelation and its spectrum", "--max-lag 2"));
+
+    CLI::App* slabs = add_analysis(
+        "profile", profile, "Density, temperature and flow along an axis", "--axis x --center");
+    slabs->add_option("--axis", settings.axis, "Default: z")->check(CLI::IsMember({"x", "y", "z"}));
+    slabs->add_flag("--center", settings.center, "Keep the centre of mass in the middle");
+    add_bins(slabs, "Default: up to 100");
+
+    add_analysis("structure", structure_fractions,
+                 "Fractions of fcc, hcp and bcc atoms, by common neighbour analysis",
+                 "--frames ::5");
+    add_lag(add_analysis("viscosity", viscosity, "Shear viscosity by Green and Kubo",
+                         "--stage measure"));
+
+    CLI::App* thermo =
+        add_analysis("thermo", thermo_statistics, "Means with errors, equilibration and drift",
+                     "--columns pressure");
+    add_list(thermo, "--columns", settings.columns, "Default: all");
+    thermo->add_flag("--all-rows", settings.all_rows,
+                     "Do not leave out each stage's equilibration");
+  }
+
+  CLI::App* analyze_ = nullptr;
+};
+
+}  // namespace
+}  // namespace lockstep
+
+// NOLINTNEXTLINE(bugprone-exception-escape): only if the error cannot be printed
+int main(int count, char** words) { return lockstep::CompanionCommands().run(count, words); }

@@ -1,0 +1,26 @@
+#include "cli/output_path.hpp"
+#include "commands/commands.hpp"
+#include "io/file.hpp"
+#include "scene/pictures.hpp"
+#include "scene/viewer.hpp"
+
+namespace lockstep {
+
+void view_command(const CompanionOptions& options, Json& document) {
+  document["files"] = run_window(options.subject(), options.scene, options.json ? stderr : stdout);
+}
+
+void render_command(const CompanionOptions& options, Json& document) {
+  const std::filesystem::path path = options.output_path(".png", {".png", ".mp4", ".gif"});
+  Reel reel(options.subject(), options.scene);
+  const bool still = extension_of(path) == ".png";
+  if (still) {
+    write_file(path, render_picture(reel, options.scene));
+  } else {
+    render_movie(reel, options.scene, path);
+  }
+  document["frames"] = still ? 1 : reel.frames().size();
+  options.announce({path}, document);
+}
+
+}  // namespace lockstep

@@ -1,0 +1,179 @@
+#include <fmt/format.h>
+
+#include <fstream>
+
+#include "cli/terminal.hpp"
+#include "commands/commands.hpp"
+#include "commands/page.hpp"
+#include "core/errors.hpp"
+#include "core/hash.hpp"
+#include "core/version.hpp"
+#include "io/run_folder.hpp"
+#include "measure/sample.hpp"
+#include "scene/pictures.hpp"
+#include "source/symbols.hpp"
+
+namespace lockstep {
+namespace {
+
+namespace fs = std::filesystem;
+using Rows = std::vector<std::vector<std::string>>;
+
+// These keep the report of a large run to about a minute.
+constexpr double rdf_atom_frames = 3e6;
+constexpr double msd_atom_frames = 2e8;
+
+/// A run that is going on, or was killed, has no summary.
+Rows facts_of_run(const fs::path& folder) {
+  const Json summary = Json::parse(std::ifstream(folder / run_files::summary), nullptr, false);
+  Rows rows;
+  for (const char* key :
+       {"status", "error", "step", "state_hash", "backend", "device", "version", "arithmetic"}) {
+    if (summary.contains(key))
+      rows.push_back(
+          {key, summary[key].is_string() ? summary[key].get<std::string>() : summary[key].dump()});
+  }
+  if (const char* key = "atom_steps_per_second"; summary.contains(key) && summary[key].is_number())
+    rows.push_back({"speed", fmt::format("{:.4g} million atom-steps per second",
+                                         summary[key].get<double>() / 1e6)});
+  if (!rows.empty()) return rows;
+  rows = {{"status", "not finished"}};
+  if (!fs::exists(folder / run_files::checkpoint)) return rows;
+  const Checkpoint checkpoint = read_checkpoint(folder / run_files::checkpoint);
+  rows.push_back(
+      {"state_hash",
+       fmt::format("{} at step {}",
+                   hexadecimal(state_hash(checkpoint.system, checkpoint.step, checkpoint.seed)),
+                   checkpoint.step)});
+  return rows;
+}
+
+Rows facts_of(const Trajectory& trajectory, const Input& input) {
+  const Contents& contents = trajectory.contents();
+  const Timeline& timeline = contents.timeline;
+  const Symbols symbols(contents.units);
+  const Sample sample(trajectory, {});
+  std::vector<std::string> census;
+  for (std::size_t kind = 0; kind < sample.kinds.size(); ++kind)
+    census.push_back(fmt::format("{:.0f} {}", sample.counts[kind], sample.kinds[kind]));
+  Rows rows = {
+      {"atoms", fmt::format("{}", fmt::join(census, ", "))},
+      {"units", std::string(contents.units.name)},
+      {"frames", fmt::format("{}, from time {:g} to {:g} {}", timeline.size(),
+                             timeline.times.front(), timeline.times.back(), symbols.time)}};
+  if (const std::optional<fs::path> folder = input.run_folder()) {
+    for (std::vector<std::string>& row : facts_of_run(*folder)) rows.push_back(std::move(row));
+  }
+  return rows;
+}
+
+class Report {
+ public:
+  explicit Report(const CompanionOptions& options)
+      : options_(options),
+        trajectory_(open_trajectory(options.input)),
+        frames_(Sample(*trajectory_, options.settings).frames) {}
+
+  std::string html() {
+    page_.table(facts_of(*trajectory_, options_.input), false);
+    section("The last frame", [&] {
+      Reel reel(options_.subject(), options_.scene);
+      page_.picture(render_picture(reel, options_.scene), "The atoms in the last frame", 0.8);
+    });
+    section("Thermodynamics", [&] { add_thermo(); });
+    section("Radial distribution",
+            [&] { add_analysis(radial_distribution, "rdf", rdf_atom_frames); });
+    section("Mean square displacement",
+            [&] { add_analysis(mean_square_displacement, "msd", msd_atom_frames); });
+    if (!contents().deck.empty()) section("The deck", [&] { page_.listing(contents().deck); });
+    page_.paragraph(fmt::format("Made by Lockstep {}. Errors are standard errors.", version()));
+    return page_.html();
+  }
+
+ private:
+  const Contents& contents() const { return trajectory_->contents(); }
+
+  /// A part that cannot be made leaves its reason, and the rest goes on.
+  void section(const std::string& title, const std::function<void()>& fill) {
+    page_.heading(title);
+    try {
+      fill();
+    } catch (const std::runtime_error& error) {
+      page_.paragraph(fmt::format("Left out: {}.", error.what()));
+      warn(fmt::format("{} is left out: {}", title, error.what()));
+    }
+  }
+
+  void add_figure(const Figure& figure, const std::string& description) {
+    page_.picture(draw(figure, ".png"), description, figure.panels.size() > 1 ? 1 : 0.55);
+  }
+
+  void add_thermo() {
+    const Timeline& timeline = contents().timeline;
+    Settings settings;
+    settings.frames = options_.settings.frames;
+    if (!std::exchange(settings.frames.frames, "").empty())
+      settings.frames.time =
+          fmt::format("{}:{}", timeline.times[frames_.front()], timeline.times[frames_.back()]);
+    const Result result = thermo_statistics(read_thermo_table(options_.input), settings);
+    add_figure(result.figure, "Thermodynamic quantities against time");
+    page_.table(thermo_summary(result), true);
+    page_.paragraph("Each mean leaves out its shaded start, and its error allows for correlation.");
+    for (std::size_t row = 0; row < result.column("column").texts.size(); ++row) {
+      if (result.column("column").texts[row] == "potential")
+        settled_time_ = result.column("equilibrated_time").numbers[row];
+    }
+  }
+
+  /// Unless the user has chosen, it takes the last stage from where its energy has settled.
+  void add_analysis(Result (*analysis)(const Trajectory&, const Settings&), const std::string& kind,
+                    double atom_frames) {
+    const Timeline& timeline = contents().timeline;
+    std::vector<u64> frames = frames_;
+    if (options_.settings.frames.frames.empty() && options_.settings.frames.time.empty()) {
+      std::erase_if(frames, [&](u64 frame) {
+        return frame != frames_.back() &&
+               (timeline.times[frame] < settled_time_ ||
+                (!timeline.stage_of.empty() &&
+                 timeline.stage_of[frame] != timeline.stage_of[frames_.back()]));
+      });
+    }
+    frames = thinned(frames, std::max<std::size_t>(
+                                 4, static_cast<std::size_t>(atom_frames / contents().atoms())));
+    Settings settings;
+    settings.species = options_.settings.species;
+    settings.frames.frames = fmt::format("{}:{}:{}", frames.front(), frames.back() + 1,
+                                         frames.size() > 1 ? frames[1] - frames[0] : 1);
+
+    WarningLog warnings;
+    const Result result = analysis(*trajectory_, settings);
+    add_figure(result.figure, kind);
+    Rows rows;
+    for (const Finding& finding : result.findings)
+      rows.push_back({finding.name, finding.estimate.text() + " " + finding.unit});
+    page_.table(rows, false);
+    for (const std::string& warning : warnings.messages())
+      page_.paragraph("Warning: " + warning + ".");
+    page_.paragraph(fmt::format(
+        "From time {:g} to {:g} {}, as by: lockstep analyze {} {} --frames {}{}{}",
+        timeline.times[frames.front()], timeline.times[frames.back()],
+        Symbols(contents().units).time, kind, options_.input.path, settings.frames.frames,
+        settings.species.empty() ? "" : " --species ", fmt::join(settings.species, ",")));
+  }
+
+  const CompanionOptions& options_;
+  std::unique_ptr<Trajectory> trajectory_;
+  std::vector<u64> frames_;
+  Page page_{options_.input.stem()};
+  double settled_time_ = -HUGE_VAL;
+};
+
+}  // namespace
+
+void report_command(const CompanionOptions& options, Json& document) {
+  const fs::path path = options.output_path("-report.html", {".html", ".htm"});
+  write_file(path, Report(options).html());
+  options.announce({path}, document);
+}
+
+}  // namespace lockstep

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <functional>
+
+#include "source/trajectory.hpp"
+
+namespace lockstep {
+
+/// The atoms and frames that are exported.
+class Excerpt {
+ public:
+  /// The trajectory must outlive it.
+  Excerpt(const Trajectory& trajectory, std::vector<u64> frames, std::vector<u32> atoms,
+          bool unwrap);
+
+  /// Of these atoms and frames alone.
+  const Contents& contents() const { return contents_; }
+  /// Each atom's index in the trajectory.
+  const std::vector<u32>& ids() const { return atoms_; }
+  bool unwrapped() const { return unwrap_; }
+
+  /// Shows progress. `fields` is a set of Field. Unwrapped frames have no images.
+  void each_frame(unsigned fields, const std::function<void(Snapshot&)>& visit) const;
+
+ private:
+  const Trajectory& trajectory_;
+  std::vector<u64> frames_;
+  std::vector<u32> atoms_;
+  bool unwrap_;
+  Contents contents_;
+};
+
+/// Turns a frame so that a lies along x and b in the xy plane, for formats that know no other box.
+/// A left-handed box gets its c reversed, since a mirror would change molecules. With `least_tilt`,
+/// the box becomes the most upright one of its lattice. Atoms follow into the new box if `wrap`.
+void align(Snapshot& frame, bool least_tilt, bool wrap);
+
+/// a, b, c, and the cosines of alpha, beta and gamma.
+std::array<double, 6> cell_parameters(const Box& box);
+
+}  // namespace lockstep

@@ -1,0 +1,65 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "formats/formats.hpp"
+#include "io/file.hpp"
+#include "model/elements.hpp"
+
+namespace lockstep {
+namespace {
+
+std::string header_of(const Contents& contents, const Snapshot& frame, bool with_numbers) {
+  std::string line;
+  if (contents.has_box) {
+    const auto& [a, b, c] = frame.cell.box().vectors();
+    line = fmt::format("Lattice=\"{}\" ",
+                       fmt::join(std::array{a.x, a.y, a.z, b.x, b.y, b.z, c.x, c.y, c.z}, " "));
+    if (const Vec3 origin = frame.cell.point_at({}); origin != Vec3{})
+      line += fmt::format("Origin=\"{} {} {}\" ", origin.x, origin.y, origin.z);
+  }
+  const auto flag = [&](std::size_t axis) { return frame.cell.periodic()[axis] ? 'T' : 'F'; };
+  return line +
+         fmt::format(
+             "Properties=species:S:1:pos:R:3{}{}{}{}{} pbc=\"{} {} {}\" Step={} Time={:.14g}",
+             with_numbers ? ":Z:I:1" : "", contents.masses.empty() ? "" : ":masses:R:1",
+             frame.velocities.empty() ? "" : ":velo:R:3", frame.forces.empty() ? "" : ":forces:R:3",
+             frame.energies.empty() ? "" : ":energies:R:1", flag(0), flag(1), flag(2), frame.step,
+             frame.time);
+}
+
+}  // namespace
+
+Written write_extended_xyz(const Excerpt& excerpt, const std::filesystem::path& path) {
+  const Contents& contents = excerpt.contents();
+  // ASE takes only elements as species, unless a column Z stands in for them.
+  const bool with_numbers = !std::ranges::all_of(
+      contents.species, [](const std::string& name) { return atomic_number(name).has_value(); });
+  StreamedFile file(path);
+  excerpt.each_frame(velocities_field | forces_field | energies_field, [&](const Snapshot& frame) {
+    std::string text =
+        fmt::format("{}\n{}\n", contents.atoms(), header_of(contents, frame, with_numbers));
+    const auto to = std::back_inserter(text);
+    const auto add = [&](const std::vector<Vec3>& vectors, u32 atom) {
+      if (!vectors.empty())
+        fmt::format_to(to, " {:.10g} {:.10g} {:.10g}", vectors[atom].x, vectors[atom].y,
+                       vectors[atom].z);
+    };
+    for (u32 atom = 0; atom < contents.atoms(); ++atom) {
+      text += contents.species[contents.species_of[atom]];
+      add(frame.positions, atom);
+      if (with_numbers) fmt::format_to(to, " {}", contents.species_of[atom] % 118 + 1);
+      if (!contents.masses.empty())
+        fmt::format_to(to, " {}", static_cast<float>(contents.masses[atom]));
+      add(frame.velocities, atom);
+      add(frame.forces, atom);
+      if (!frame.energies.empty()) fmt::format_to(to, " {:.9g}", frame.energies[atom]);
+      text += '\n';
+    }
+    file.append(text);
+  });
+  file.publish();
+  return {path};
+}
+
+}  // namespace lockstep

@@ -1,0 +1,63 @@
+#include <fmt/core.h>
+
+#include <cctype>
+#include <numbers>
+
+#include "core/errors.hpp"
+#include "formats/formats.hpp"
+#include "io/file.hpp"
+#include "model/elements.hpp"
+
+namespace lockstep {
+namespace {
+
+constexpr u32 most_serial = 99999;
+
+/// Columns are fixed, so a large number gives up decimals.
+std::string fitted(double value, std::size_t width) {
+  for (int decimals = 3; decimals >= 0; --decimals) {
+    std::string text = fmt::format("{:#{}.{}f}", value, width, decimals);
+    if (text.size() == width) return text;
+  }
+  throw InputError(fmt::format("the length {:g} does not fit a PDB file's columns", value));
+}
+
+}  // namespace
+
+std::string pdb_text(const Contents& contents, const Snapshot& frame) {
+  std::string text = fmt::format("{}: step {}, time {:g}\n", pdb_remark, frame.step, frame.time);
+  if (contents.has_box) {
+    const auto [a, b, c, alpha, beta, gamma] = cell_parameters(frame.cell.box());
+    const auto degrees = [](double cosine) { return std::acos(cosine) * 180 / std::numbers::pi; };
+    text += fmt::format("CRYST1{}{}{}{:7.2f}{:7.2f}{:7.2f} P 1           1\n", fitted(a, 9),
+                        fitted(b, 9), fitted(c, 9), degrees(alpha), degrees(beta), degrees(gamma));
+  }
+  for (u32 atom = 0; atom < contents.atoms(); ++atom) {
+    std::string name = contents.species[contents.species_of[atom]];
+    const bool element = atomic_number(name).has_value();
+    for (char& c : name) c = static_cast<unsigned char>(c) < 128 ? c : '?';
+    std::string symbol = element ? name : "";
+    for (char& c : symbol) c = static_cast<char>(std::toupper(c));
+    const Vec3 position = frame.positions[atom];
+    // The name of a one-letter element starts in the second column.
+    text += fmt::format("ATOM  {:5} {:<4.4} {:>3.3} A{:4}    {}{}{}  1.00  0.00          {:>2}\n",
+                        (atom + 1) % (most_serial + 1), name.size() == 1 ? " " + name : name, name,
+                        (atom + 1) % 10000, fitted(position.x, 8), fitted(position.y, 8),
+                        fitted(position.z, 8), symbol);
+  }
+  for (const auto& [first, second] : contents.bonds) {
+    if (contents.atoms() <= most_serial)
+      text += fmt::format("CONECT{:5}{:5}\n", first + 1, second + 1);
+  }
+  return text + "END\n";
+}
+
+Written write_pdb(const Excerpt& excerpt, const std::filesystem::path& path) {
+  excerpt.each_frame(0, [&](Snapshot& frame) {
+    align(frame, false, !excerpt.unwrapped());
+    write_file(path, pdb_text(excerpt.contents(), frame));
+  });
+  return {path};
+}
+
+}  // namespace lockstep

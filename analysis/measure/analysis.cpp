@@ -1,0 +1,36 @@
+#include "measure/analysis.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "io/csv.hpp"
+
+namespace lockstep {
+
+const Column& Result::column(std::string_view name) const {
+  return *std::ranges::find(table, name, &Column::name);
+}
+
+std::string Result::csv() const {
+  std::string text;
+  for (const Column& column : table) text += csv_field(column.name) + ',';
+  text.back() = '\n';
+  for (std::size_t row = 0; row < std::max(table[0].numbers.size(), table[0].texts.size()); ++row) {
+    for (const Column& column : table) {
+      if (column.numbers.empty()) {
+        text += csv_field(column.texts[row]) + ',';
+        continue;
+      }
+      // Steps keep all their digits. Adding zero turns -0 into 0.
+      const double value = column.numbers[row];
+      text += std::isnan(value)
+                  ? "nan,"
+                  : fmt::format("{:.{}g},", value + 0.0, value == std::floor(value) ? 16 : 10);
+    }
+    text.back() = '\n';
+  }
+  return text;
+}
+
+}  // namespace lockstep

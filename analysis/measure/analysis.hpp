@@ -1,0 +1,62 @@
+// The analyses, with what they take and give. docs/analysis.md has their definitions.
+#pragma once
+
+#include "measure/statistics.hpp"
+#include "plot/figure.hpp"
+#include "source/thermo_table.hpp"
+
+namespace lockstep {
+
+/// Each analysis uses some of these. Lengths and times are in the file's units.
+struct Settings {
+  FrameChoice frames;
+  std::vector<std::string> species;
+  std::optional<double> r_max, q_max, max_lag;
+  std::optional<u32> bins;
+  std::string fit;
+  std::string axis = "z";
+  std::vector<std::string> columns;
+  bool exact = false;
+  bool center = false;
+  bool remove_drift = false;
+  bool all_rows = false;
+  double megabytes = 1000;
+};
+
+/// Of numbers or of texts.
+struct Column {
+  std::string name;
+  std::vector<double> numbers;
+  std::vector<std::string> texts;
+};
+
+struct Finding {
+  std::string name;
+  Estimate estimate;
+  std::string unit;
+};
+
+struct Result {
+  std::vector<u64> frames;  ///< Or rows: those that were used.
+  std::vector<Column> table;
+  Figure figure;
+  std::vector<Finding> findings;
+
+  const Column& column(std::string_view name) const;
+  std::string csv() const;
+};
+
+// All throw InputError.
+Result radial_distribution(const Trajectory& trajectory, const Settings& settings);
+Result structure_factor(const Trajectory& trajectory, const Settings& settings);
+Result mean_square_displacement(const Trajectory& trajectory, const Settings& settings);
+Result velocity_autocorrelation(const Trajectory& trajectory, const Settings& settings);
+Result profile(const Trajectory& trajectory, const Settings& settings);
+Result structure_fractions(const Trajectory& trajectory, const Settings& settings);
+Result viscosity(const ThermoTable& table, const Settings& settings);
+Result thermo_statistics(const ThermoTable& table, const Settings& settings);
+
+/// The table of `thermo_statistics` as people read it, with a header.
+std::vector<std::vector<std::string>> thermo_summary(const Result& result);
+
+}  // namespace lockstep

@@ -1,0 +1,176 @@
+#include "measure/atom_series.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/terminal.hpp"
+#include "measure/correlation.hpp"
+#include "source/unwrapper.hpp"
+
+namespace lockstep {
+namespace {
+
+constexpr std::size_t groups_per_kind = 16;
+constexpr std::size_t atoms_per_task = 64;
+
+/// Calls take(index of the frame, a vector for each of the atoms), which are rising.
+template <class Take>
+void read_series(const Trajectory& trajectory, std::span<const u64> frames,
+                 std::span<const u32> atoms, AtomSeries series, Progress& progress, Take take) {
+  const AtomRange range = {atoms.front(), atoms.back() - atoms.front() + 1};
+  Unwrapper unwrapper(trajectory, range);
+  std::vector<Vec3> vectors(atoms.size());
+  std::vector<Vec3> fractions(atoms.size());
+  for (std::size_t time = 0; time < frames.size(); ++time) {
+    const bool moving = series == AtomSeries::velocities;
+    const Snapshot frame = moving ? trajectory.read(frames[time], velocities_field, range)
+                                  : unwrapper.read(frames[time]);
+    for (std::size_t index = 0; index < atoms.size(); ++index) {
+      const u32 atom = atoms[index] - range.first;
+      if (moving) {
+        vectors[index] = frame.velocities[atom];
+        continue;
+      }
+      // Each move is measured in the box of its time. Whole box vectors, which would carry a
+      // barostat's noise, do not enter.
+      const Vec3 before = std::exchange(fractions[index], unwrapped_fractions(frame, atom));
+      if (time > 0) vectors[index] += (fractions[index] - before) * frame.cell.box().vectors();
+    }
+    take(time, vectors);
+    progress.advance();
+  }
+}
+
+/// The series of the centre of mass of all atoms, chosen or not.
+std::vector<Vec3> centre_series(const Trajectory& trajectory, std::span<const u64> frames,
+                                AtomSeries series) {
+  const Contents& contents = trajectory.contents();
+  std::vector<Vec3> centres(frames.size());
+  Progress progress("centre of mass", frames.size());
+  read_series(trajectory, frames, atoms_of_species(contents, {}), series, progress,
+              [&](std::size_t time, const std::vector<Vec3>& vectors) {
+                double mass = 0;
+                for (std::size_t atom = 0; atom < vectors.size(); ++atom) {
+                  centres[time] += contents.mass(atom) * vectors[atom];
+                  mass += contents.mass(atom);
+                }
+                centres[time] = centres[time] / mass;
+              });
+  return centres;
+}
+
+/// Gives the group of each of the sample's atoms.
+std::vector<std::size_t> form_groups(const Sample& sample, std::vector<AtomGroup>& groups) {
+  std::vector<std::size_t> group_of(sample.atoms.size());
+  for (u32 kind = 0; kind < sample.kinds.size(); ++kind) {
+    std::vector<std::size_t> members;
+    for (std::size_t index = 0; index < group_of.size(); ++index) {
+      if (sample.kind_of[index] == kind) members.push_back(index);
+    }
+    for (const std::span<const std::size_t> block : blocks_of(members, groups_per_kind)) {
+      for (const std::size_t index : block) group_of[index] = groups.size();
+      groups.push_back({kind, static_cast<double>(block.size())});
+      groups.back().by_axis.fill(std::vector<double>(sample.frames.size()));
+    }
+  }
+  return group_of;
+}
+
+/// `stored` goes by atom, axis and time. The order of the sums does not depend on the threads.
+void correlate_stored(const std::vector<double>& stored, std::span<const std::size_t> group_of,
+                      AtomSeries series, std::vector<AtomGroup>& groups) {
+  const std::size_t length = stored.size() / group_of.size() / 3;
+  std::vector<std::vector<std::size_t>> members(groups.size());
+  for (std::size_t atom = 0; atom < group_of.size(); ++atom)
+    members[group_of[atom]].push_back(atom);
+  std::vector<std::span<const std::size_t>> tasks;
+  for (const std::vector<std::size_t>& atoms : members) {
+    for (const auto block : blocks_of(atoms, divide_up(atoms.size(), atoms_per_task)))
+      tasks.push_back(block);
+  }
+#pragma omp parallel
+  {
+    Correlator correlator(length);
+#pragma omp for ordered schedule(dynamic)
+    for (std::size_t job = 0; job < 3 * tasks.size(); ++job) {
+      const std::size_t axis = job % 3;
+      for (const std::size_t atom : tasks[job / 3])
+        correlator.add(std::span(stored).subspan((3 * atom + axis) * length, length));
+      const std::vector<double> sums = series == AtomSeries::velocities
+                                           ? correlator.take_products()
+                                           : correlator.take_square_changes();
+      AtomGroup& group = groups[group_of[tasks[job / 3].front()]];
+#pragma omp ordered
+      for (std::size_t lag = 0; lag < length; ++lag)
+        group.by_axis[axis][lag] += sums[lag] / group.atoms;
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<double> AtomGroup::total() const {
+  std::vector<double> sum(by_axis[0].size());
+  for (const std::vector<double>& part : by_axis)
+    std::ranges::transform(sum, part, sum.begin(), std::plus());
+  return sum;
+}
+
+std::vector<AtomGroup> correlate_atoms(const Trajectory& trajectory, const Sample& sample,
+                                       const Settings& settings, AtomSeries series) {
+  const std::size_t length = sample.frames.size();
+  const std::vector<Vec3> centres = settings.remove_drift
+                                        ? centre_series(trajectory, sample.frames, series)
+                                        : std::vector<Vec3>(length);
+  std::vector<AtomGroup> groups;
+  const std::vector<std::size_t> group_of = form_groups(sample, groups);
+  const double bytes = sample.size() * static_cast<double>(length * sizeof(Vec3));
+  const auto passes = blocks_of(
+      sample.atoms, static_cast<std::size_t>(std::ceil(bytes / 1e6 / settings.megabytes)));
+
+  Progress progress(series == AtomSeries::velocities ? "vacf" : "msd", passes.size() * length + 1);
+  for (const std::span<const u32> atoms : passes) {
+    std::vector<double> stored(3 * atoms.size() * length);
+    read_series(trajectory, sample.frames, atoms, series, progress,
+                [&](std::size_t time, const std::vector<Vec3>& vectors) {
+                  for (std::size_t index = 0; index < 3 * atoms.size(); ++index)
+                    stored[index * length + time] = (vectors[index / 3] - centres[time])[index % 3];
+                });
+    const auto first = static_cast<std::size_t>(atoms.data() - sample.atoms.data());
+    correlate_stored(stored, std::span(group_of).subspan(first, atoms.size()), series, groups);
+  }
+  return groups;
+}
+
+std::size_t lag_count(const Settings& settings, double spacing, std::size_t usual,
+                      std::size_t most) {
+  const double wanted =
+      settings.max_lag ? *settings.max_lag / spacing + 1.5 : static_cast<double>(usual);
+  if (settings.max_lag && wanted >= static_cast<double>(most + 1))
+    warn(fmt::format("the record allows lags only up to {:g}",
+                     spacing * static_cast<double>(most - 1)));
+  return static_cast<std::size_t>(std::clamp(wanted, 2.0, static_cast<double>(most)));
+}
+
+void warn_if_coarse(std::span<const double> correlation, std::string_view remedy) {
+  if (correlation[1] >= 0.7 * correlation[0]) return;
+  warn(
+      fmt::format("the correlation falls to {:.2f} of its start from one sample to the next, so "
+                  "its integral is not "
+                  "to be trusted. {}",
+                  correlation[1] / correlation[0], remedy));
+}
+
+std::vector<Subset> subsets_of(const std::vector<AtomGroup>& groups, const Sample& sample) {
+  std::vector<Subset> subsets(1);
+  for (std::size_t kind = 0; sample.mixed() && kind < sample.kinds.size(); ++kind)
+    subsets.push_back({sample.kinds[kind]});
+  for (const AtomGroup& group : groups) {
+    subsets.front().groups.push_back(&group);
+    if (sample.mixed()) subsets[group.kind + 1].groups.push_back(&group);
+  }
+  return subsets;
+}
+
+}  // namespace lockstep

@@ -1,0 +1,131 @@
+#include "measure/pair_histogram.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numbers>
+#include <numeric>
+
+#include "cli/terminal.hpp"
+#include "core/errors.hpp"
+#include "measure/pair_search.hpp"
+#include "plot/axis.hpp"
+
+namespace lockstep {
+namespace {
+
+/// Counts each pair once, by the kind of its first slot, that of its second, and its bin. A row is
+/// twice `bins` long: pairs out of range spread over its far half, which spares a branch.
+std::vector<u64> count_pairs(const PairSearch& search, u32 kinds, u32 bins, double r_max) {
+  constexpr u32 batch = 256;
+  const u32 row = 2 * bins;
+  const auto scale = static_cast<float>(bins / r_max);
+  const auto last = static_cast<float>(row - 1);
+  std::vector<u64> total(std::size_t{kinds} * kinds * row);
+#pragma omp parallel
+  {
+    std::vector<u64> counts(total.size());
+    std::array<i32, batch> places{};
+#pragma omp for schedule(dynamic, 64)
+    for (u32 slot = 0; slot < search.slots(); ++slot) {
+      u64* own = &counts[std::size_t{search.tag(slot)} * kinds * row];
+      search.each_range(slot, [&](u32 begin, u32 end) {
+        for (u32 first = std::max(begin, slot + 1); first < end; first += batch) {
+          const u32 count = std::min(batch, end - first);
+          search.each_distance(slot, first, count, [&](std::size_t index, float distance, u32 tag) {
+            const float place = scale * distance;
+            places[index] =
+                static_cast<i32>(place < last ? place : last) + static_cast<i32>(tag * row);
+          });
+          for (u32 index = 0; index < count; ++index) ++own[places[index]];
+        }
+      });
+    }
+#pragma omp critical
+    std::ranges::transform(total, counts, total.begin(), std::plus());
+  }
+  return total;
+}
+
+}  // namespace
+
+PairHistogram::PairHistogram(const Sample& sample, int dimension, double r_max, u32 bins)
+    : sample_(sample),
+      dimension_(dimension),
+      r_max_(r_max),
+      bins_(bins),
+      counts_(sample.kinds.size() * sample.kinds.size() * bins),
+      counts_by_volume_(counts_.size()) {}
+
+void PairHistogram::add(const Snapshot& frame) {
+  if (const double limit = frame.cell.periodic_width() / 2; r_max_ > limit * (1 + 1e-6)) {
+    throw InputError(fmt::format(
+        "at step {}, the box holds distances up to {:.6g}, which is half its width, and "
+        "not {:g}. Give a smaller --r-max",
+        frame.step, limit, r_max_));
+  }
+  const std::vector<u64> counts =
+      count_pairs(PairSearch(frame, sample_.atoms, sample_.kind_of, r_max_),
+                  static_cast<u32>(sample_.kinds.size()), bins_, r_max_);
+  const double volume = frame.cell.box().volume();
+  for (std::size_t index = 0; index < counts_.size(); ++index) {
+    const auto count = static_cast<double>(counts[index / bins_ * 2 * bins_ + index % bins_]);
+    counts_[index] += count;
+    counts_by_volume_[index] += count * volume;
+  }
+  volumes_ += volume;
+  ++frames_;
+}
+
+double PairHistogram::shell_volume(std::size_t bin) const {
+  const auto ball = [&](std::size_t edge) {
+    return (dimension_ == 2 ? 1 : 4.0 / 3) * std::numbers::pi *
+           std::pow(bin_width() * static_cast<double>(edge), dimension_);
+  };
+  return ball(bin + 1) - ball(bin);
+}
+
+std::vector<double> PairHistogram::mean_of(const std::vector<double>& sums, Kinds kinds) const {
+  const std::size_t count = sample_.kinds.size();
+  std::vector<double> means(bins_);
+  for (std::size_t a = 0; a < count; ++a) {
+    for (std::size_t b = 0; b < count; ++b) {
+      if (kinds && *kinds != std::pair(a, b)) continue;
+      for (u32 bin = 0; bin < bins_; ++bin)
+        means[bin] +=
+            (sums[(a * count + b) * bins_ + bin] + sums[(b * count + a) * bins_ + bin]) / frames_;
+    }
+  }
+  return means;
+}
+
+std::vector<double> PairHistogram::g(Kinds kinds) const {
+  const double centres = kinds ? sample_.counts[kinds->first] : sample_.size();
+  const double others =
+      kinds && kinds->first != kinds->second ? sample_.counts[kinds->second] : centres - 1;
+  std::vector<double> g = mean_of(counts_by_volume_, kinds);
+  for (u32 bin = 0; bin < bins_; ++bin)
+    g[bin] /= centres * std::max(others, 1.0) * shell_volume(bin);
+  return g;
+}
+
+std::vector<double> PairHistogram::coordination(Kinds kinds) const {
+  std::vector<double> numbers = mean_of(counts_, kinds);
+  std::partial_sum(numbers.begin(), numbers.end(), numbers.begin());
+  for (double& number : numbers) number /= kinds ? sample_.counts[kinds->first] : sample_.size();
+  return numbers;
+}
+
+double choose_r_max(const Trajectory& trajectory, const Sample& sample, const Settings& settings,
+                    double shells) {
+  const Snapshot first = trajectory.read(sample.frames.front());
+  if (!trajectory.contents().has_box)
+    warn("the file has no box, so densities are those in a box around the first frame");
+  if (settings.r_max) return *settings.r_max;
+  double r_max = shells * Spacing(first, sample.atoms).shell;
+  for (const u64 frame : sample.frames)
+    r_max = std::min(r_max, trajectory.cell(frame).periodic_width() / 2);
+  return round_down(r_max);
+}
+
+}  // namespace lockstep

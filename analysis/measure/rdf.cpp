@@ -1,0 +1,112 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/terminal.hpp"
+#include "measure/pair_histogram.hpp"
+#include "source/symbols.hpp"
+
+namespace lockstep {
+namespace {
+
+constexpr u32 default_bins = 200;
+constexpr double default_shells = 4;
+
+struct FirstShell {
+  std::size_t peak;
+  std::size_t minimum;
+};
+
+/// A peak or a minimum counts if nothing passes it within the next eighth of r, so noise does not.
+std::optional<FirstShell> first_shell(const std::vector<double>& g) {
+  const auto ahead = [&](std::size_t bin) {
+    return std::span(g).subspan(bin, std::min(bin / 8 + 2, g.size() - bin));
+  };
+  const double tall = std::max(1.1, 0.3 * std::ranges::max(g));
+  std::size_t peak = 0;
+  while (peak < g.size() && (g[peak] < tall || g[peak] < std::ranges::max(ahead(peak)))) ++peak;
+  for (std::size_t bin = peak + 1; bin + 1 < g.size(); ++bin) {
+    const bool gap = g[bin] == 0 && g[bin + 1] == 0;
+    if (gap || (g[bin] < 1 && g[bin] <= std::ranges::min(ahead(bin)))) return FirstShell{peak, bin};
+  }
+  return {};
+}
+
+struct Shells {
+  std::string suffix;  ///< Of its columns.
+  PairHistogram::Kinds kinds;
+  MeanCurve g, coordination;
+
+  /// g is the same for A around B as for B around A.
+  bool mirrored() const { return kinds && kinds->first > kinds->second; }
+};
+
+std::vector<Shells> shells_of(const Sample& sample) {
+  std::vector<Shells> all(1);
+  for (std::size_t a = 0; sample.mixed() && a < sample.kinds.size(); ++a) {
+    for (std::size_t b = 0; b < sample.kinds.size(); ++b)
+      all.push_back({fmt::format("_{}_{}", sample.kinds[a], sample.kinds[b]), std::pair(a, b)});
+  }
+  return all;
+}
+
+void add_findings(const Shells& shells, const std::vector<double>& r, const Symbols& symbols,
+                  Result& result) {
+  const std::optional<FirstShell> first = first_shell(shells.g.values());
+  if (!first) return;
+  const double half_bin = r.front();
+  if (!shells.kinds) {
+    result.findings.push_back({"first_peak", {r[first->peak], half_bin}, symbols.length});
+    result.findings.push_back({"peak_height", shells.g.at(first->peak)});
+  }
+  if (!shells.mirrored())
+    result.findings.push_back(
+        {"first_minimum" + shells.suffix, {r[first->minimum] + half_bin}, symbols.length});
+  result.findings.push_back(
+      {"coordination" + shells.suffix, shells.coordination.at(first->minimum)});
+}
+
+}  // namespace
+
+Result radial_distribution(const Trajectory& trajectory, const Settings& settings) {
+  const Contents& contents = trajectory.contents();
+  const Sample sample(trajectory, settings);
+  const PairHistogram empty(sample, contents.dimension,
+                            choose_r_max(trajectory, sample, settings, default_shells),
+                            settings.bins.value_or(default_bins));
+  std::vector<Shells> all = shells_of(sample);
+  Progress progress("rdf", sample.frames.size());
+  for (const std::span<const u64> block : blocks_of(sample.frames, time_blocks)) {
+    PairHistogram histogram = empty;
+    for (const u64 frame : block) {
+      histogram.add(trajectory.read(frame));
+      progress.advance();
+    }
+    for (Shells& shells : all) {
+      shells.g.add(histogram.g(shells.kinds), static_cast<double>(block.size()));
+      shells.coordination.add(histogram.coordination(shells.kinds),
+                              static_cast<double>(block.size()));
+    }
+  }
+
+  const Symbols symbols(contents.units);
+  const std::vector<double> r = empty.centres();
+  Result result{sample.frames, {{"r", r}}};
+  Panel panel{.x_label = with_unit("r", symbols.length), .y_label = "g(r)", .level = 1};
+  for (const Shells& shells : all) {
+    if (!shells.mirrored()) result.table.push_back({"g" + shells.suffix, shells.g.values()});
+    result.table.push_back({"coordination" + shells.suffix, shells.coordination.values()});
+    add_findings(shells, r, symbols, result);
+    if (shells.mirrored() || (shells.kinds && sample.kinds.size() > 3)) continue;
+    const std::string label =
+        shells.kinds ? sample.kinds[shells.kinds->first] + "–" + sample.kinds[shells.kinds->second]
+        : sample.mixed() ? "all"
+                         : "";
+    panel.curves.push_back({label, r, shells.g.values(), shells.g.errors()});
+  }
+  if (sample.frames.size() > 1) result.table.push_back({"g_error", all.front().g.errors()});
+  result.figure.panels = {panel};
+  return result;
+}
+
+}  // namespace lockstep

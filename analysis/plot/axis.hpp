@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace lockstep {
+
+struct Tick {
+  double value = 0;
+  std::string label;  ///< A minor tick has none.
+};
+
+/// A range of values with round ticks.
+class Axis {
+ public:
+  /// A range that is empty or a single value is widened. `labels` is about how many there will be.
+  Axis(double low, double high, bool logarithmic, double labels);
+
+  /// From 0 at the low end to 1 at the high one.
+  double place(double value) const;
+  const std::vector<Tick>& ticks() const { return ticks_; }
+
+ private:
+  void add_linear_ticks(double labels);
+  void add_decades(double labels);
+
+  double low_;
+  double high_;
+  bool logarithmic_;
+  std::vector<Tick> ticks_;
+};
+
+/// The greatest number up to `limit` that has two significant digits.
+double round_down(double limit);
+
+}  // namespace lockstep

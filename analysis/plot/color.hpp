@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+
+namespace lockstep {
+
+/// From 0 to 1.
+struct Color {
+  double red = 0;
+  double green = 0;
+  double blue = 0;
+  double opacity = 1;
+
+  /// From 0xRRGGBB.
+  static constexpr Color of(unsigned hex) {
+    return {(hex >> 16) / 255.0, (hex >> 8 & 255) / 255.0, (hex & 255) / 255.0};
+  }
+  constexpr Color faded(double to) const { return {red, green, blue, to}; }
+};
+
+Color blend(Color from, Color to, double part);
+
+/// Colours that readers with any colour vision can tell apart. They repeat after eight.
+Color distinct_color(std::size_t index);
+
+/// From dark violet at 0 to yellow at 1, with lightness that rises steadily.
+Color scale_color(double place);
+
+}  // namespace lockstep

@@ -1,0 +1,240 @@
+#include "plot/figure.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "plot/axis.hpp"
+#include "plot/canvas.hpp"
+
+namespace lockstep {
+namespace {
+
+// In points. A PNG has 300 pixels to the inch.
+constexpr double panel_width = 360;
+constexpr double panel_height = 252;
+constexpr double pixels_per_point = 300.0 / 72;
+constexpr Lettering title_letters = {10.5, ink, 0.5};
+constexpr Lettering small_letters = {9, ink};
+
+bool drawable(const Panel& panel, const Curve& curve, std::size_t index) {
+  const double x = curve.x[index];
+  const double y = curve.y[index];
+  return std::isfinite(x) && std::isfinite(y) && (!panel.logarithmic || (x > 0 && y > 0));
+}
+
+Axis axis_of(const Panel& panel, std::vector<double> Curve::*values) {
+  const bool vertical = values == &Curve::y;
+  double low = vertical ? panel.level.value_or(HUGE_VAL) : HUGE_VAL;
+  double high = vertical ? panel.level.value_or(-HUGE_VAL) : -HUGE_VAL;
+  bool marked = false;
+  for (const Curve& curve : panel.curves) {
+    marked = marked || curve.stroke == Stroke::marked;
+    for (std::size_t index = 0; index < curve.x.size(); ++index) {
+      if (!drawable(panel, curve, index)) continue;
+      low = std::min(low, (curve.*values)[index]);
+      high = std::max(high, (curve.*values)[index]);
+    }
+  }
+  if (vertical && panel.y_range) std::tie(low, high) = *panel.y_range;
+  const double margin = vertical || marked ? 0.06 : 0;
+  if (panel.logarithmic) {
+    const double factor = std::pow(high / low, margin);
+    return {low / factor, high * factor, true, 5};
+  }
+  const double span = high - low;
+  const bool from_zero = low >= 0 && low < 0.06 * span;
+  return {from_zero ? 0 : low - margin * span, high + margin * span, false, 5};
+}
+
+/// Keeps the highest and the lowest of the points that are too close in x to tell apart.
+std::vector<Point> sparse(const std::vector<Point>& points) {
+  std::vector<Point> kept;
+  for (auto first = points.begin(); first != points.end();) {
+    const auto past =
+        std::find_if(first, points.end(), [&](Point p) { return std::abs(p.x - first->x) > 0.25; });
+    const auto [a, b] =
+        std::minmax_element(first, past, [](Point p, Point q) { return p.y < q.y; });
+    kept.push_back(*std::min(a, b));
+    if (a != b) kept.push_back(*std::max(a, b));
+    first = past;
+  }
+  return kept;
+}
+
+class PanelPainter {
+ public:
+  PanelPainter(Canvas& canvas, const Panel& panel)
+      : canvas_(canvas),
+        panel_(panel),
+        x_(axis_of(panel, &Curve::x)),
+        y_(axis_of(panel, &Curve::y)) {}
+
+  /// The room that the vertical axis needs.
+  double margin() const {
+    double widest = 0;
+    for (const Tick& tick : y_.ticks())
+      widest = std::max(widest, canvas_.width_of(tick.label, small_letters));
+    return widest + 28;
+  }
+
+  void paint(const Rectangle& area, double margin) {
+    frame_ = {area.left + margin, area.top + 10, area.right - 16, area.bottom - 36};
+    canvas_.clip(frame_);
+    for (const auto& [from, to] : panel_.shaded)
+      canvas_.fill(Rectangle{across(from), frame_.top, across(to), frame_.bottom}.corners(),
+                   ink.faded(0.08));
+    if (panel_.level)
+      canvas_.line({frame_.left, up(*panel_.level)}, {frame_.right, up(*panel_.level)},
+                   ink.faded(0.35), 0.6);
+    for (std::size_t index = 0; index < panel_.curves.size(); ++index) paint_curve(index);
+    canvas_.unclip();
+    paint_axes(area);
+    paint_legend();
+  }
+
+ private:
+  double across(double x) const { return frame_.left + x_.place(x) * frame_.width(); }
+  double up(double y) const { return frame_.bottom - y_.place(y) * frame_.height(); }
+
+  void paint_line(const std::vector<Point>& points, std::size_t index) {
+    const Stroke stroke = panel_.curves[index].stroke;
+    canvas_.stroke(points, color_of(index),
+                   stroke == Stroke::thin     ? 0.6
+                   : stroke == Stroke::dashed ? 1.1
+                                              : 1.4,
+                   stroke == Stroke::dashed);
+  }
+
+  Color color_of(std::size_t index) const {
+    return panel_.curves[index].color.value_or(distinct_color(index));
+  }
+
+  void paint_curve(std::size_t which) {
+    const Curve& curve = panel_.curves[which];
+    std::vector<Point> points, above, below;
+    for (std::size_t index = 0; index < curve.x.size(); ++index) {
+      if (!drawable(panel_, curve, index)) continue;
+      const double x = across(curve.x[index]);
+      points.push_back({x, up(curve.y[index])});
+      if (curve.errors.empty() || !std::isfinite(up(curve.y[index] - curve.errors[index])))
+        continue;
+      above.push_back({x, up(curve.y[index] + curve.errors[index])});
+      below.push_back({x, up(curve.y[index] - curve.errors[index])});
+    }
+    above = sparse(above);
+    below = sparse(below);
+    above.insert(above.end(), below.rbegin(), below.rend());
+    canvas_.fill(above, color_of(which).faded(0.22));
+    points = sparse(points);
+    paint_line(points, which);
+    for (std::size_t index = 0; index < points.size(); ++index) {
+      if (curve.stroke == Stroke::marked || points.size() == 1)
+        canvas_.disc(points[index], 2.4, color_of(which));
+      const Point from = points[std::max<std::size_t>(index, 1) - 1];
+      for (const double part : {0.2, 0.4, 0.6, 0.8, 1.0})
+        drawn_.push_back(
+            {std::lerp(from.x, points[index].x, part), std::lerp(from.y, points[index].y, part)});
+    }
+  }
+
+  void paint_axes(const Rectangle& area) {
+    std::vector<Point> border = frame_.corners();
+    border.insert(border.end(), {border[0], border[1]});
+    canvas_.stroke(border, ink, 0.8);
+    for (const Tick& tick : x_.ticks()) {
+      const double x = across(tick.value);
+      const double length = tick.label.empty() ? 2 : 4;
+      canvas_.line({x, frame_.bottom}, {x, frame_.bottom - length}, ink, 0.6);
+      canvas_.line({x, frame_.top}, {x, frame_.top + length}, ink, 0.6);
+      canvas_.text({x, frame_.bottom + 9}, tick.label, {small_letters.size, ink, 0.5});
+    }
+    for (const Tick& tick : y_.ticks()) {
+      const double y = up(tick.value);
+      const double length = tick.label.empty() ? 2 : 4;
+      canvas_.line({frame_.left, y}, {frame_.left + length, y}, ink, 0.6);
+      canvas_.line({frame_.right, y}, {frame_.right - length, y}, ink, 0.6);
+      canvas_.text({frame_.left - 4, y}, tick.label, {small_letters.size, ink, 1});
+    }
+    canvas_.text({frame_.left + frame_.width() / 2, area.bottom - 12}, panel_.x_label,
+                 title_letters);
+    canvas_.text({area.left + 12, frame_.top + frame_.height() / 2}, panel_.y_label,
+                 {title_letters.size, ink, 0.5, false, true});
+  }
+
+  /// The place that hides the least.
+  Rectangle emptiest(double width, double height) const {
+    Rectangle best;
+    std::ptrdiff_t fewest = std::ssize(drawn_) + 1;
+    for (const double down : {0.0, 1.0, 0.5}) {
+      for (const double right : {1.0, 0.0, 0.5}) {
+        const double left = frame_.left + 7 + right * (frame_.width() - 14 - width);
+        const double top = frame_.top + 7 + down * (frame_.height() - 14 - height);
+        const Rectangle place = {left, top, left + width, top + height};
+        const auto hidden =
+            std::count_if(drawn_.begin(), drawn_.end(), [&](Point p) { return place.contains(p); });
+        if (hidden >= fewest) continue;
+        fewest = hidden;
+        best = place;
+      }
+    }
+    return best;
+  }
+
+  void paint_legend() {
+    constexpr double row = 12.5;
+    constexpr double sample = 22;
+    std::vector<std::size_t> listed;
+    double width = canvas_.width_of(panel_.note, small_letters);
+    for (std::size_t index = 0; index < panel_.curves.size(); ++index) {
+      if (panel_.curves[index].label.empty()) continue;
+      listed.push_back(index);
+      width = std::max(width, sample + canvas_.width_of(panel_.curves[index].label, small_letters));
+    }
+    const std::size_t rows = listed.size() + (panel_.note.empty() ? 0 : 1);
+    const Rectangle box = emptiest(width + 6, row * static_cast<double>(rows));
+    canvas_.fill(box.corners(), {1, 1, 1, 0.8});
+    Point at = {box.left + 3, box.top + row / 2};
+    canvas_.text(at, panel_.note, small_letters);
+    if (!panel_.note.empty()) at.y += row;
+    for (const std::size_t index : listed) {
+      paint_line({at, {at.x + sample - 5, at.y}}, index);
+      canvas_.text({at.x + sample, at.y}, panel_.curves[index].label, small_letters);
+      at.y += row;
+    }
+  }
+
+  Canvas& canvas_;
+  const Panel& panel_;
+  Axis x_;
+  Axis y_;
+  Rectangle frame_;
+  std::vector<Point> drawn_;
+};
+
+}  // namespace
+
+std::string draw(const Figure& figure, const std::string& format) {
+  const std::size_t columns = std::clamp<std::size_t>(figure.panels.size(), 1, figure.columns);
+  const std::size_t rows = std::max<std::size_t>(1, (figure.panels.size() + columns - 1) / columns);
+  const double height = rows > 1 ? 0.75 * panel_height : panel_height;
+  const Rectangle page = {0, 0, panel_width * static_cast<double>(columns),
+                          height * static_cast<double>(rows)};
+  Canvas canvas(format, page.right, page.bottom, pixels_per_point);
+  canvas.fill(page.corners(), {1, 1, 1});
+
+  std::vector<PanelPainter> painters;
+  std::vector<double> margins(columns);
+  for (const Panel& panel : figure.panels) {
+    double& margin = margins[painters.size() % columns];
+    margin = std::max(margin, painters.emplace_back(canvas, panel).margin());
+  }
+  for (std::size_t index = 0; index < painters.size(); ++index) {
+    const std::size_t row = index / columns;
+    const double left = panel_width * static_cast<double>(index % columns);
+    const double top = height * static_cast<double>(row);
+    painters[index].paint({left, top, left + panel_width, top + height}, margins[index % columns]);
+  }
+  return canvas.finish();
+}
+
+}  // namespace lockstep

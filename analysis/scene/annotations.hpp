@@ -1,0 +1,17 @@
+// What is drawn over a scene: the legend, the axes and the time.
+#pragma once
+
+#include "scene/renderer.hpp"
+
+namespace lockstep {
+
+/// The height of letters, which goes with the picture.
+double letter_size(const Rectangle& area);
+
+/// The part of a picture that the annotations leave to the scene.
+Rectangle room_for_scene(const Rectangle& area, bool bare);
+
+void annotate(Canvas& canvas, const Rectangle& area, const Scene& scene, const Camera& camera,
+              const Theme& theme);
+
+}  // namespace lockstep

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "model/force_field.hpp"
+#include "scene/scene.hpp"
+
+namespace lockstep {
+
+struct Look {
+  Color color;
+  double radius = 0;
+};
+
+/// Of each species. The force field is the recorded one, if that could be read.
+std::vector<Look> looks_of(const Contents& contents, const Snapshot& frame,
+                           const std::optional<ForceField>& force_field);
+
+}  // namespace lockstep

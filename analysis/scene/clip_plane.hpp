@@ -1,0 +1,25 @@
+#pragma once
+
+#include "scene/scene.hpp"
+
+namespace lockstep {
+
+/// Hides the atoms on the side that its normal points to.
+struct ClipPlane {
+  Vec3 normal;         ///< Of length 1.
+  double place = 0.5;  ///< From 0 to 1 across the box.
+
+  /// From z, -z=0.3 or 1,1,0=0.5. None for an empty text. Throws InputError.
+  static std::optional<ClipPlane> parse(const std::string& text);
+  std::string text() const;
+
+  /// Takes the hidden atoms and their bonds out.
+  void cut(Scene& scene) const;
+  /// Where it meets the box, as a polygon.
+  std::vector<Vec3> outline(const Scene& scene) const;
+
+ private:
+  double height(const Scene& scene) const;
+};
+
+}  // namespace lockstep

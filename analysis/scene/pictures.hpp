@@ -1,0 +1,14 @@
+// Pictures and movies, which need no display. Failures are InputErrors and ResourceErrors.
+#pragma once
+
+#include "scene/reel.hpp"
+
+namespace lockstep {
+
+/// The reel's last frame, as the bytes of a PNG file.
+std::string render_picture(Reel& reel, const SceneOptions& options);
+
+/// An MP4 or a GIF, by the path's extension.
+void render_movie(Reel& reel, const SceneOptions& options, const std::filesystem::path& path);
+
+}  // namespace lockstep

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/stopwatch.hpp"
+#include "scene/reel.hpp"
+
+namespace lockstep {
+
+/// The window's place in time: which frame is shown, playing, and following a run.
+class Player {
+ public:
+  /// When following, it waits for the first frame. Throws InputError.
+  Player(Subject subject, SceneOptions options);
+
+  std::size_t index() const { return index_; }
+  std::size_t count() const { return frames_.size(); }
+  /// The shown frame's number in the file, and the last one's.
+  std::pair<u64, u64> numbers() const { return {frames_[index_], frames_.back()}; }
+  bool playing() const { return playing_; }
+  Coloring coloring() const { return coloring_; }
+
+  void go_to(std::size_t index);
+  void step(int frames);
+  void toggle_playing();
+  /// Passes over those that the file cannot give, and returns why.
+  std::string next_coloring();
+
+  /// Plays on and looks for new frames, as the clock says. Gives the scene if it has changed.
+  std::optional<Scene> poll();
+  std::vector<std::string> describe(u32 atom) const;
+
+ private:
+  void open();
+  void look_for_frames();
+
+  Subject subject_;
+  SceneOptions options_;
+  std::unique_ptr<Reel> reel_;  ///< Null while a file that is followed cannot be opened.
+  std::vector<u64> frames_;
+  std::size_t index_ = 0;
+  Coloring coloring_;
+  bool playing_ = false;
+  bool changed_ = true;
+  Stopwatch since_step_;
+  Stopwatch since_look_;
+  std::filesystem::file_time_type written_;
+  int looks_due_ = 1;
+};
+
+}  // namespace lockstep

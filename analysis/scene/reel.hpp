@@ -1,0 +1,56 @@
+#pragma once
+
+#include "scene/appearance.hpp"
+#include "source/input.hpp"
+#include "source/unwrapper.hpp"
+
+namespace lockstep {
+
+/// What a command shows of its input.
+struct Subject {
+  Input input;
+  FrameChoice frames;
+  std::vector<std::string> species;
+};
+
+/// The chosen frames of a trajectory, as scenes. Failures are InputErrors.
+class Reel {
+ public:
+  Reel(const Subject& subject, const SceneOptions& options);
+
+  const Contents& contents() const { return trajectory_->contents(); }
+  /// Indices into the trajectory. Other indices here count among these.
+  const std::vector<u64>& frames() const { return frames_; }
+
+  /// Sets the range of colours to suit these frames, unless the options gave one for this
+  /// colouring.
+  void color_by(Coloring coloring, std::span<const std::size_t> examples);
+  Scene scene(std::size_t index);
+  /// Lines about an atom in the last scene.
+  std::vector<std::string> describe(u32 atom) const;
+
+ private:
+  void load(std::size_t index, Coloring coloring);
+  std::vector<double> energies_of(const Snapshot& frame) const;
+  std::string title() const;
+
+  std::unique_ptr<Trajectory> trajectory_;
+  std::vector<u64> frames_;
+  std::vector<u32> atoms_;
+  SceneOptions options_;
+  std::optional<ForceField> force_field_;
+  std::vector<Look> looks_;
+  Unwrapper unwrapper_{*trajectory_};
+  u64 start_frame_ = 0;  ///< Where displacements count from.
+  std::vector<Vec3> start_;
+  Coloring coloring_ = Coloring::species;
+  Interval range_;
+
+  std::optional<std::pair<std::size_t, Coloring>> loaded_;
+  std::optional<Snapshot> frame_;
+  std::vector<double> values_;  ///< Of all atoms: a species, a Structure or a quantity.
+};
+
+Coloring coloring_named(const std::string& name);
+
+}  // namespace lockstep

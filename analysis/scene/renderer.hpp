@@ -1,0 +1,58 @@
+#pragma once
+
+#include <memory>
+
+#include "scene/camera.hpp"
+#include "scene/clip_plane.hpp"
+
+class vtkRenderWindow;
+
+namespace lockstep {
+
+struct Size {
+  int width = 0;
+  int height = 0;
+
+  /// From 1600x1200, or `usual` for an empty text. Throws InputError.
+  static Size parse(const std::string& text, Size usual);
+  Rectangle area() const { return {0, 0, static_cast<double>(width), static_cast<double>(height)}; }
+  bool operator==(const Size&) const = default;
+};
+
+struct Theme {
+  Color paper;
+  Color ink;
+
+  /// "white" or "black".
+  static Theme named(const std::string& name);
+};
+
+/// Draws scenes with VTK. Spheres and sticks are impostors: a flat polygon each, on which a shader
+/// finds the surface and its depth.
+class Renderer {
+ public:
+  /// It needs a display. A hidden one draws finer than `size`, for smooth edges. Throws
+  /// ResourceError.
+  Renderer(Size size, Theme theme, bool hidden);
+  ~Renderer();
+
+  vtkRenderWindow* window() const;
+  Size size() const;
+
+  /// The plane's outline is drawn. The scene must have been cut by it.
+  void set_scene(const Scene& scene, const std::optional<ClipPlane>& plane);
+  /// Draws into the window, under a layer of its size.
+  void show(const Camera& camera, Canvas& layer);
+  /// Draws onto a PNG canvas of its size.
+  void capture(const Camera& camera, Canvas& canvas);
+
+ private:
+  struct Parts;
+  void render(const Camera& camera);
+
+  std::unique_ptr<Parts> parts_;
+  Theme theme_;
+  int oversampling_;
+};
+
+}  // namespace lockstep

@@ -1,0 +1,55 @@
+#include "scene/scene.hpp"
+
+namespace lockstep {
+namespace {
+
+std::array<Vec3, 8> corners_of(const Cell& cell, const Bounds& fractions) {
+  std::array<Vec3, 8> corners;
+  for (std::size_t index = 0; index < corners.size(); ++index)
+    corners[index] = cell.point_at(per_axis([&](std::size_t axis) {
+      return (index >> axis & 1) != 0 ? fractions.high[axis] : fractions.low[axis];
+    }));
+  return corners;
+}
+
+}  // namespace
+
+std::array<Vec3, 8> Scene::corners() const {
+  const double depth = dimension == 2 ? cell.fractions({}).z : 0;
+  return corners_of(cell, {{0, 0, depth}, {1, 1, dimension == 2 ? depth : 1}});
+}
+
+std::vector<std::pair<Vec3, Vec3>> Scene::edges() const {
+  const std::array<Vec3, 8> ends = corners();
+  std::vector<std::pair<Vec3, Vec3>> pairs;
+  for (std::size_t index = 0; index < std::size_t{1} << dimension; ++index) {
+    for (int axis = 0; axis < dimension; ++axis) {
+      if ((index >> axis & 1) == 0) pairs.emplace_back(ends[index], ends[index | 1 << axis]);
+    }
+  }
+  return pairs;
+}
+
+std::vector<Vec3> Scene::hull() const {
+  Bounds bounds;
+  float radius = 0;
+  for (const Sphere& sphere : spheres) {
+    bounds.add(cell.fractions(sphere.centre));
+    radius = std::max(radius, sphere.radius);
+  }
+  const Vec3 widths = cell.box().widths();
+  const Vec3 margin = per_axis([&](std::size_t axis) { return radius / widths[axis]; });
+  bounds = {bounds.low - margin, bounds.high + margin};
+  for (const Vec3& corner : corners()) {
+    if (has_box) bounds.add(cell.fractions(corner));
+  }
+  const std::array<Vec3, 8> points = corners_of(cell, bounds);
+  return {points.begin(), points.end()};
+}
+
+const Sphere* Scene::find(u32 atom) const {
+  const auto found = std::ranges::lower_bound(spheres, atom, {}, &Sphere::atom);
+  return found != spheres.end() && found->atom == atom ? &*found : nullptr;
+}
+
+}  // namespace lockstep

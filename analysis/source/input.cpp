@@ -1,0 +1,114 @@
+#include "source/input.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/output_path.hpp"
+#include "core/errors.hpp"
+#include "io/run_folder.hpp"
+#include "source/h5md_trajectory.hpp"
+#include "source/single_frame.hpp"
+
+namespace lockstep {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool present(const fs::path& path) {
+  std::error_code unreachable;
+  return fs::exists(path, unreachable);
+}
+
+bool is_run_file(const fs::path& path) {
+  const fs::path deck = path.parent_path() / run_files::deck;
+  return std::ranges::count(run_files::all, path.filename().string()) > 0 && present(deck) &&
+         is_as_run(read_deck_text(deck));
+}
+
+bool is_deck(const fs::path& path) {
+  const std::string extension = extension_of(extension_of(path) == ".gz" ? path.stem() : path);
+  return extension == ".yaml" || extension == ".yml";
+}
+
+std::unique_ptr<Trajectory> open_deck(const Input& input) {
+  Deck deck = read_deck(input.path, input.overrides);
+  return std::make_unique<SingleFrame>(std::move(deck.model.system),
+                                       Contents{.name = input.path,
+                                                .units = deck.model.units,
+                                                .timeline = {{0}, {0}},
+                                                .deck = deck.as_run});
+}
+
+std::unique_ptr<Trajectory> open_checkpoint(const fs::path& path, const Input& input) {
+  Checkpoint checkpoint = read_checkpoint(path);
+  return std::make_unique<SingleFrame>(
+      std::move(checkpoint.system),
+      Contents{.name = input.path,
+               .units = unit_system(checkpoint.units),
+               .timeline = {{static_cast<i64>(checkpoint.step)}, {checkpoint.time}},
+               .deck = checkpoint.deck});
+}
+
+}  // namespace
+
+bool is_hdf5(const fs::path& path) {
+  hdf5::file_access();  // It silences the library.
+  return H5Fis_hdf5(path.c_str()) > 0;
+}
+
+std::optional<fs::path> Input::run_folder() const {
+  if (std::error_code absent; fs::is_directory(path, absent)) return path;
+  if (is_run_file(path) && !is_deck(path)) return fs::absolute(path).parent_path();
+  return {};
+}
+
+fs::path Input::frames_file() const {
+  if (!present(path)) throw InputError(fmt::format("there is no file or folder '{}'", path));
+  if (!fs::is_directory(path)) return path;
+  for (const char* name : {run_files::trajectory, run_files::checkpoint}) {
+    if (present(fs::path(path) / name)) return fs::path(path) / name;
+  }
+  throw InputError(fmt::format("the folder '{}' has no {} and no {}", path, run_files::trajectory,
+                               run_files::checkpoint));
+}
+
+std::string Input::stem() const {
+  const fs::path whole =
+      (fs::absolute(run_folder().value_or(path)) / "").lexically_normal().parent_path();
+  const std::string name =
+      (run_folder() && whole.extension() != ".out" ? whole.filename() : whole.stem()).string();
+  return name.empty() ? "lockstep" : name;
+}
+
+void Input::require_harmless(const fs::path& output) const {
+  if (is_run_file(output))
+    throw InputError(
+        fmt::format("'{}' is the name of a run's own file. Choose another", output.string()));
+  if (!present(output)) return;
+  std::vector<fs::path> inputs;
+  if (is_deck(path)) inputs = read_deck(path, overrides).files;
+  inputs.emplace_back(path);
+  for (const fs::path& input : inputs) {
+    if (std::error_code absent; fs::equivalent(input, output, absent))
+      throw InputError(
+          fmt::format("'{}' is an input. Choose another name for the output", output.string()));
+  }
+}
+
+std::unique_ptr<Trajectory> open_trajectory(const Input& input) {
+  const fs::path file = input.frames_file();
+  if (is_deck(file)) return open_deck(input);
+  if (!input.overrides.empty())
+    throw InputError(fmt::format("--set is for a deck, which '{}' is not", input.path));
+  if (!is_hdf5(file) && !extension_of(file).starts_with(".h5")) {
+    throw InputError(fmt::format(
+        "'{}' is not a run's folder, an H5MD trajectory, a checkpoint or a deck (.yaml). To open a "
+        "structure file, name it in a deck's system.file",
+        input.path));
+  }
+  if (hdf5::Reader(file).has("checksum")) return open_checkpoint(file, input);
+  return std::make_unique<H5mdTrajectory>(file, input);
+}
+
+}  // namespace lockstep

@@ -1,0 +1,32 @@
+// Finding what a PATH on the command line holds.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "source/trajectory.hpp"
+
+namespace lockstep {
+
+struct Input {
+  std::string path;                    ///< A run's folder, a trajectory, a checkpoint or a deck.
+  std::string group;                   ///< Of particles, in a file with several.
+  std::string units;                   ///< For a file that does not say.
+  std::vector<std::string> overrides;  ///< For a deck.
+
+  /// The folder of the run that it belongs to, if any.
+  std::optional<std::filesystem::path> run_folder() const;
+  /// The file that has its frames. Throws InputError if there is none.
+  std::filesystem::path frames_file() const;
+  /// What outputs are named after: "melt" for melt.out, melt.out/trajectory.h5 and melt.yaml.
+  std::string stem() const;
+  /// Throws InputError if writing this file would destroy the input, or any run's own files.
+  void require_harmless(const std::filesystem::path& output) const;
+};
+
+/// Throws InputError.
+std::unique_ptr<Trajectory> open_trajectory(const Input& input);
+
+bool is_hdf5(const std::filesystem::path& path);
+
+}  // namespace lockstep

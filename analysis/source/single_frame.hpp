@@ -1,0 +1,21 @@
+#pragma once
+
+#include "source/trajectory.hpp"
+
+namespace lockstep {
+
+/// A deck's starting structure, or a checkpoint. `contents` has all but what the system gives.
+class SingleFrame : public Trajectory {
+ public:
+  SingleFrame(System system, Contents contents);
+
+  bool has(Field field, u64 frame) const override;
+  Cell cell(u64 /*frame*/) const override { return Cell(system_.box); }
+
+ private:
+  Snapshot read_atoms(u64 frame, unsigned fields, AtomRange atoms) const override;
+
+  System system_;
+};
+
+}  // namespace lockstep

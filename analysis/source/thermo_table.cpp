@@ -1,0 +1,142 @@
+#include "source/thermo_table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "cli/output_path.hpp"
+#include "io/csv.hpp"
+#include "io/deck/recorded.hpp"
+#include "io/problems.hpp"
+#include "io/run_folder.hpp"
+#include "source/h5md_element.hpp"
+#include "source/symbols.hpp"
+
+namespace lockstep {
+namespace {
+
+namespace fs = std::filesystem;
+
+void add_stage(Timeline& timeline, const std::string& name) {
+  const auto known = std::ranges::find(timeline.stages, name, &Stage::name);
+  timeline.stage_of.push_back(static_cast<u32>(known - timeline.stages.begin()));
+  if (known == timeline.stages.end()) timeline.stages.push_back({.name = name});
+}
+
+void read_csv(const fs::path& path, ThermoTable& table) {
+  LineReader reader(path);
+  const auto fault = [&](const std::string& what) {
+    return LocatedError({path, reader.line_number(), 1}, what);
+  };
+  const std::vector<std::string> header =
+      next_csv_record(reader).value_or(std::vector<std::string>());
+  if (std::ranges::count(header, "step") != 1 || std::ranges::count(header, "time") != 1 ||
+      std::ranges::count(header, "stage") > 1)
+    throw fault(
+        "the first line must name the columns, 'step' and 'time' among them, with commas between");
+
+  std::vector<std::vector<double>> values(header.size());
+  while (const std::optional<std::vector<std::string>> row = next_csv_record(reader)) {
+    // A run that is going on, or was killed, may have written a part of a row.
+    if (reader.unended() && (row->size() < header.size() || row->back().empty())) break;
+    if (row->size() != header.size())
+      throw fault(fmt::format("this row has {} fields, and the first line has {}", row->size(),
+                              header.size()));
+    for (std::size_t column = 0; column < header.size(); ++column) {
+      const std::string& field = (*row)[column];
+      const std::optional<double> number = parse_number(field);
+      if (header[column] == "stage") {
+        add_stage(table.timeline, field);
+      } else if (number && (header[column] != "step" || std::abs(*number) < 0x1p62)) {
+        values[column].push_back(*number);
+      } else if (!header[column].empty()) {
+        throw fault(fmt::format("'{}' in the column '{}' is not a number", field, header[column]));
+      }
+    }
+  }
+  for (std::size_t column = 0; column < header.size(); ++column) {
+    if (header[column] == "step") {
+      table.timeline.steps.assign(values[column].begin(), values[column].end());
+    } else if (header[column] == "time") {
+      table.timeline.times = std::move(values[column]);
+    } else if (header[column] != "stage" && !header[column].empty()) {
+      table.columns.emplace_back(header[column], std::move(values[column]));
+    }
+  }
+}
+
+/// Takes those that have the steps of the first.
+void read_observables(const hdf5::Reader& file, const std::string& prefix, int depth,
+                      ThermoTable& table) {
+  const std::string group = "observables/" + prefix;
+  for (const std::string& name : file.members(group)) {
+    const std::optional<H5mdElement> element = H5mdElement::find(file, group + name);
+    if (!element && depth > 0) read_observables(file, prefix + name + "/", depth - 1, table);
+    if (!element || !element->varies() || !element->shape().empty()) continue;
+    if (table.columns.empty()) table.timeline = {element->steps(), element->times()};
+    if (element->steps() != table.timeline.steps) continue;
+    std::vector<double> values =
+        file.values<double>(element->dataset(), file.shape(element->dataset()));
+    values.resize(table.timeline.size());
+    if (std::ranges::all_of(values, [](double value) { return std::isfinite(value); }))
+      table.columns.emplace_back(prefix + name, std::move(values));
+  }
+}
+
+}  // namespace
+
+const std::vector<double>* ThermoTable::find(std::string_view column) const {
+  const auto found =
+      std::ranges::find_if(columns, [&](const auto& named) { return named.first == column; });
+  return found != columns.end() ? &found->second : nullptr;
+}
+
+std::vector<double> ThermoTable::values(const std::string& column,
+                                        std::span<const u64> rows) const {
+  const std::vector<double>* all = column == "time" ? &timeline.times : find(column);
+  if (all == nullptr) {
+    std::vector<std::string> names(columns.size());
+    std::ranges::transform(columns, names.begin(), [](const auto& named) { return named.first; });
+    throw InputError(
+        fmt::format("'{}' has no column '{}'. It has: {}", name, column, fmt::join(names, ", ")));
+  }
+  std::vector<double> chosen(rows.size());
+  std::ranges::transform(rows, chosen.begin(), [&](u64 row) { return (*all)[row]; });
+  return chosen;
+}
+
+std::string ThermoTable::unit_of(std::string_view column) const {
+  const Symbols symbols(units);
+  const auto among = [&](std::initializer_list<std::string_view> names) {
+    return std::ranges::count(names, column) > 0;
+  };
+  if (among({"potential", "kinetic", "total", "virial", "tail"})) return symbols.energy;
+  if (among({"pressure", "pxx", "pyy", "pzz", "pxy", "pxz", "pyz"})) return symbols.pressure;
+  if (column == "density") return is_physical(units) ? "g/cm³" : symbols.per_volume;
+  return column == "temperature" ? symbols.temperature : column == "volume" ? symbols.volume : "";
+}
+
+ThermoTable read_thermo_table(const Input& input) {
+  ThermoTable table{input.path, input.units.empty() ? unknown_units() : unit_system(input.units)};
+  const std::optional<fs::path> folder = input.run_folder();
+  const fs::path path = folder ? *folder / run_files::thermo : fs::path(input.path);
+  if (folder && fs::exists(*folder / run_files::deck)) {
+    const fs::path deck = *folder / run_files::deck;
+    RecordedProtocol protocol = recorded_protocol(read_deck_text(deck), deck);
+    table.units = protocol.units;
+    table.timeline.stages = std::move(protocol.stages);
+  }
+  if (is_hdf5(path)) {
+    if (const hdf5::Reader file(path); file.has("observables"))
+      read_observables(file, "", 2, table);
+  } else if (!extension_of(path).starts_with(".y")) {
+    read_csv(path, table);
+  }
+  if (table.columns.empty() || table.timeline.size() == 0) {
+    throw InputError(fmt::format("'{}' has no thermodynamic data. Give a run's folder or its {}",
+                                 path.string(), run_files::thermo));
+  }
+  return table;
+}
+
+}  // namespace lockstep

@@ -1,0 +1,153 @@
+#include "source/timeline.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "cli/terminal.hpp"
+#include "core/errors.hpp"
+#include "io/text.hpp"
+
+namespace lockstep {
+namespace {
+
+/// The numbers between colons, of which any may be left out. None if one is no number.
+std::vector<std::optional<double>> colon_parts(std::string_view text) {
+  std::vector<std::optional<double>> parts;
+  for (std::size_t begin = 0; begin <= text.size();) {
+    const std::size_t end = std::min(text.find(':', begin), text.size());
+    const std::string_view word = trimmed(text.substr(begin, end - begin));
+    parts.push_back(parse_number(word));
+    if (!word.empty() && !parts.back()) return {};
+    begin = end + 1;
+  }
+  return parts;
+}
+
+u32 stage_index(const Timeline& timeline, const std::string& wanted) {
+  if (timeline.stage_of.empty())
+    throw InputError("this file does not record stages. Choose with --frames or --time");
+  std::vector<std::string> names(timeline.stages.size());
+  std::ranges::transform(timeline.stages, names.begin(), &Stage::name);
+  if (const auto named = std::ranges::find(names, wanted); named != names.end())
+    return static_cast<u32>(named - names.begin());
+  for (u32 index = 0; index < names.size(); ++index) {
+    if (std::to_string(index) == wanted) return index;
+  }
+  throw InputError(
+      fmt::format("there is no stage '{}'. The stages are: {}", wanted, fmt::join(names, ", ")));
+}
+
+std::vector<u64> sliced(const std::vector<u64>& frames, const std::string& text) {
+  const std::vector<std::optional<double>> parts = colon_parts(text);
+  const auto whole = [](std::optional<double> part) { return !part || *part == std::floor(*part); };
+  const double stride = parts.size() == 3 ? parts[2].value_or(1) : 1;
+  if (parts.empty() || parts.size() > 3 || !std::ranges::all_of(parts, whole) || stride < 1) {
+    throw InputError(fmt::format(
+        "'{}' is not a frame or a range of frames. Give N or START:STOP:STEP, such as 10: or ::5",
+        text));
+  }
+  const auto count = static_cast<double>(frames.size());
+  const auto from_start = [&](double index) { return index < 0 ? index + count : index; };
+  const double start = from_start(parts[0].value_or(0));
+  const double stop = parts.size() == 1 ? start + 1 : from_start(parts[1].value_or(count));
+  const auto clamped = [&](double index) {
+    return static_cast<u64>(std::clamp(index, 0.0, count));
+  };
+  std::vector<u64> kept;
+  for (u64 index = clamped(start); index < clamped(stop); index += clamped(stride))
+    kept.push_back(frames[index]);
+  if (kept.empty()) {
+    throw InputError(fmt::format(
+        "there is no frame {}: there are {} to choose from, counted from 0", text, frames.size()));
+  }
+  return kept;
+}
+
+}  // namespace
+
+void Timeline::set_stages(std::vector<Stage> run) {
+  stages = std::move(run);
+  if (stages.empty()) return;
+  std::vector<i64> ends;
+  i64 end = 0;
+  for (const Stage& stage : stages) ends.push_back(end += static_cast<i64>(stage.steps));
+  ends.pop_back();
+  stage_of.clear();
+  for (const i64 step : steps)
+    stage_of.push_back(static_cast<u32>(std::ranges::lower_bound(ends, step) - ends.begin()));
+}
+
+Interval parse_interval(const std::string& text, std::string_view option) {
+  if (text.empty()) return {};
+  const std::vector<std::optional<double>> parts = colon_parts(text);
+  if (parts.size() != 2 || parts[0].value_or(-HUGE_VAL) > parts[1].value_or(HUGE_VAL)) {
+    throw InputError(fmt::format(
+        "{} takes two bare numbers, the lower first, as in 10:50, not '{}'", option, text));
+  }
+  return {parts[0].value_or(-HUGE_VAL), parts[1].value_or(HUGE_VAL)};
+}
+
+std::vector<u64> choose_frames(const Timeline& timeline, const FrameChoice& choice,
+                               const std::function<bool(u64)>& usable) {
+  const Interval time = parse_interval(choice.time, "--time");
+  const bool any_stage = choice.stage.empty();
+  const u32 stage = any_stage ? 0 : stage_index(timeline, choice.stage);
+  std::vector<u64> frames;
+  for (u64 frame = 0; frame < timeline.size(); ++frame) {
+    const double at = timeline.times[frame];
+    const double rounding = 1e-12 * std::abs(at);
+    if (at + rounding >= time.low && at - rounding <= time.high &&
+        (any_stage || timeline.stage_of[frame] == stage) && (!usable || usable(frame)))
+      frames.push_back(frame);
+  }
+  if (frames.empty()) {
+    throw InputError(fmt::format(
+        "nothing was recorded in that stage or time. The record goes from time {:g} to {:g}",
+        timeline.times.front(), timeline.times.back()));
+  }
+  return choice.frames.empty() ? frames : sliced(frames, choice.frames);
+}
+
+std::vector<u64> thinned(std::span<const u64> frames, std::size_t most) {
+  const std::size_t stride = divide_up(frames.size(), most);
+  std::vector<u64> kept;
+  for (std::size_t index = (frames.size() - 1) % stride; index < frames.size(); index += stride)
+    kept.push_back(frames[index]);
+  return kept;
+}
+
+double even_spacing(const Timeline& timeline, std::span<const u64> frames, std::size_t fewest) {
+  if (frames.size() < fewest) {
+    throw InputError(
+        fmt::format("this needs at least {} points in time, and it has {}", fewest, frames.size()));
+  }
+  const auto time = [&](std::size_t index) { return timeline.times[frames[index]]; };
+  const double first = time(1) - time(0);
+  for (std::size_t index = 1; index < frames.size(); ++index) {
+    const double gap = time(index) - time(index - 1);
+    // Other programs store times as float32.
+    const double rounding = std::min(0x1p-22 * std::abs(time(index)), 0.1 * first);
+    if (gap > 0 && std::abs(gap - first) <= 1e-4 * first + rounding) continue;
+    throw InputError(fmt::format(
+        "this needs even steps in time, but they begin as {:g} and are {:g} before time {:g}. "
+        "Choose a part with --stage, --time or --frames",
+        first, gap, time(index)));
+  }
+  return (time(frames.size() - 1) - time(0)) / static_cast<double>(frames.size() - 1);
+}
+
+void warn_of_friction(const Timeline& timeline, std::span<const u64> frames) {
+  if (timeline.stage_of.empty()) return;
+  for (u32 index = timeline.stage_of[frames.front()]; index <= timeline.stage_of[frames.back()];
+       ++index) {
+    const Stage& stage = timeline.stages[index];
+    if (!stage.thermostat) continue;
+    return warn(
+        fmt::format("stage '{}' has a Langevin thermostat, whose friction alters the motion. "
+                    "For transport coefficients, use a stage without one",
+                    stage.name));
+  }
+}
+
+}  // namespace lockstep

@@ -1,0 +1,53 @@
+// When the frames of a trajectory or the rows of a table are, and choosing among them.
+#pragma once
+
+#include <cmath>
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/protocol.hpp"
+
+namespace lockstep {
+
+struct Timeline {
+  std::vector<i64> steps;
+  std::vector<double> times;
+  std::vector<u32> stage_of;  ///< Empty if the stages are not known.
+  std::vector<Stage> stages;
+
+  u64 size() const { return steps.size(); }
+  /// A step on the border of two stages belongs to the one that ends there.
+  void set_stages(std::vector<Stage> run);
+};
+
+/// As typed. `frames` counts among those that `stage` and `time` leave.
+struct FrameChoice {
+  std::string frames;  ///< N or START:STOP:STEP, as in Python.
+  std::string time;    ///< FROM:TO, both included.
+  std::string stage;   ///< A name or an index.
+};
+
+/// Rising. Only the `usable` ones count. Throws InputError if that leaves none.
+std::vector<u64> choose_frames(const Timeline& timeline, const FrameChoice& choice,
+                               const std::function<bool(u64)>& usable = {});
+
+/// At most so many, evenly spaced, with the last.
+std::vector<u64> thinned(std::span<const u64> frames, std::size_t most);
+
+/// The time from each frame to the next. Throws InputError if it varies, or for too few frames.
+double even_spacing(const Timeline& timeline, std::span<const u64> frames, std::size_t fewest);
+
+/// Warns if a thermostat has altered the motion in these frames.
+void warn_of_friction(const Timeline& timeline, std::span<const u64> frames);
+
+struct Interval {
+  double low = -HUGE_VAL;
+  double high = HUGE_VAL;
+};
+
+/// LOW:HIGH, of which one may be left out. Throws InputError, which names the option.
+Interval parse_interval(const std::string& text, std::string_view option);
+
+}  // namespace lockstep

@@ -1,0 +1,19 @@
+// lockstep-analysis, the program beside this one that links VTK.
+#pragma once
+
+#include <string>
+
+#include "cli/program.hpp"
+
+namespace lockstep {
+
+/// Throws ResourceError if it was not built.
+std::string companion_path();
+
+/// Replaces this process with the companion, on the same command line.
+[[noreturn]] void become_companion(char** words);
+
+/// Has it draw the results of `bench`.
+void plot_benchmark(const Json& document, const std::string& path);
+
+}  // namespace lockstep

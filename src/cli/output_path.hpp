@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace lockstep {
+
+inline const std::vector<std::string> plot_extensions = {".png", ".svg", ".pdf"};
+
+/// In lower case, with its dot.
+std::string extension_of(const std::filesystem::path& path);
+
+/// Finds fault with a file to be written, before the work is done: throws InputError if it has none
+/// of the extensions (if any are given), is no plain file, or lies where it cannot be written.
+void require_output(const std::filesystem::path& path, const std::vector<std::string>& extensions);
+
+}  // namespace lockstep

@@ -1,0 +1,46 @@
+#include "cli/program.hpp"
+
+#include <algorithm>
+#include <csignal>
+
+#include "cli/terminal.hpp"
+#include "core/errors.hpp"
+
+namespace lockstep {
+
+std::string json_text(const Json& document) {
+  return document.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+int run_program(int count, char** words, const std::function<bool(Json&)>& work) {
+  Json document = Json::object();
+  int status = 0;
+  const auto fail = [&](int code, std::string_view message) {
+    std::fflush(stdout);
+    say(stderr, "{}\n", message);
+    document.update({{"status", "failed"}, {"error", message}});
+    status = code;
+  };
+  std::signal(SIGXFSZ, SIG_IGN);  // The write then fails as on a full disk.
+  try {
+    if (!work(document)) return 0;
+  } catch (const InputError& error) {
+    fail(exit_bad_input, error.what());
+  } catch (const InstabilityError& error) {
+    fail(exit_unstable, error.what());
+  } catch (const MismatchError& error) {
+    fail(exit_mismatch, error.what());
+  } catch (const std::bad_alloc&) {
+    fail(exit_resource, "this machine ran out of memory");
+  } catch (const std::exception& error) {
+    fail(exit_resource, error.what());
+  }
+  // It holds even if the line is wrong.
+  if (std::find(words, words + count, std::string_view("--json")) != words + count)
+    std::fputs(json_text(document).c_str(), stdout);
+  if (std::fflush(stdout) != 0 && status == 0 && errno != EPIPE)
+    fail(exit_resource, "cannot write to standard output");
+  return status;
+}
+
+}  // namespace lockstep

@@ -1,0 +1,24 @@
+// What `lockstep` and its companion have in common: --json and the exit statuses.
+#pragma once
+
+#include <functional>
+#include <nlohmann/json.hpp>
+#include <string>
+
+namespace lockstep {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int exit_bad_input = 2;
+constexpr int exit_unstable = 3;
+constexpr int exit_resource = 4;
+constexpr int exit_mismatch = 5;
+
+/// Indented, with a final newline.
+std::string json_text(const Json& document);
+
+/// Does the work and gives the exit status. The work fills in the document that --json prints, and
+/// returns false if all that was asked for is help. If it throws, the document gets the error.
+int run_program(int count, char** words, const std::function<bool(Json&)>& work);
+
+}  // namespace lockstep

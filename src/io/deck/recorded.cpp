@@ -1,0 +1,36 @@
+#include "io/deck/recorded.hpp"
+
+#include "io/deck/sections.hpp"
+#include "io/deck/validate.hpp"
+
+namespace lockstep {
+namespace {
+
+template <class Read>
+auto read_part(const std::string& text, const std::string& source, Read read) {
+  Node deck = parse_yaml(text, source);
+  validate_deck(deck);
+  Problems problems;
+  auto part = read(deck, problems);
+  problems.throw_if_any();
+  return part;
+}
+
+}  // namespace
+
+RecordedProtocol recorded_protocol(const std::string& text, const std::string& source) {
+  return read_part(text, source, [](const Node& deck, Problems& problems) {
+    const Node* run = deck.find("run");
+    return RecordedProtocol{unit_system(deck["units"].text),
+                            run != nullptr ? read_stages(*run, problems) : std::vector<Stage>()};
+  });
+}
+
+ForceField recorded_forces(const std::string& text, const std::string& source,
+                           const System& system) {
+  return read_part(text, source, [&](const Node& deck, Problems& problems) {
+    return read_forces(deck, system, problems);
+  });
+}
+
+}  // namespace lockstep

@@ -1,0 +1,20 @@
+// What can be had from the deck that a run has recorded, without its structure file.
+#pragma once
+
+#include <string>
+
+#include "model/model.hpp"
+
+namespace lockstep {
+
+struct RecordedProtocol {
+  UnitSystem units;
+  std::vector<Stage> stages;
+};
+
+// `source` names the text in messages. Both throw InputError.
+RecordedProtocol recorded_protocol(const std::string& text, const std::string& source);
+ForceField recorded_forces(const std::string& text, const std::string& source,
+                           const System& system);
+
+}  // namespace lockstep
