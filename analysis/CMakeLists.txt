@@ -12,7 +12,7 @@ lockstep_layer(source USES cli)
 lockstep_layer(plot USES core PRIVATE PkgConfig::cairo)
 lockstep_layer(measure USES source plot step PRIVATE OpenMP::OpenMP_CXX)
 lockstep_layer(formats USES source PRIVATE ${VTK_LIBRARIES})
-lockstep_layer(scene USES measure engine PUBLIC ${VTK_LIBRARIES} PRIVATE X11::X11 X11::Xau)
+lockstep_layer(scene USES measure engine PUBLIC ${VTK_LIBRARIES} PRIVATE X11::X11 X11::Xau OpenMP::OpenMP_CXX)
 lockstep_layer(commands USES formats scene)
 target_include_directories(lockstep_measure SYSTEM PUBLIC ${KISSFFT_HEADERS})
 

@@ -3,11 +3,14 @@ find_package(rapidcheck REQUIRED)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER test_sources EXCLUDE REGEX "/tests/(app|fuzz)/")
+if(NOT TARGET lockstep_measure)
+  list(FILTER test_sources EXCLUDE REGEX "/tests/analysis/")
+endif()
 add_executable(lockstep_tests ${test_sources})
 target_include_directories(lockstep_tests PRIVATE .)
 target_compile_definitions(lockstep_tests PRIVATE LOCKSTEP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(lockstep_tests PRIVATE lockstep_engine lockstep_io lockstep_reference
-                      GTest::gmock_main rapidcheck PkgConfig::yaml_cpp)
+                      $<TARGET_NAME_IF_EXISTS:lockstep_measure> GTest::gmock_main rapidcheck PkgConfig::yaml_cpp)
 add_test(NAME library COMMAND lockstep_tests --gtest_brief=1)
 
 # The parsers and the core alone, which build quickly under the sanitizers.

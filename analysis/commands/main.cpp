@@ -194,8 +194,8 @@ class CompanionCommands : public CommandLine<CompanionOptions> {
     };
     const auto add_series = [&](CLI::App* command) {
       add_lag(command);
-      command->add_flag("--remove-drift", settings.remove_drift,
-                        "Take out the motion of the centre of mass");
+      command->add_flag("--keep-drift", settings.keep_drift,
+                        "Count the motion of the centre of mass as diffusion");
       add_number(command, "--memory", settings.megabytes, 1e-3, 1e9,
                  "Megabytes for the atoms' series. Default: 1000");
     };

@@ -18,7 +18,7 @@ struct Settings {
   std::vector<std::string> columns;
   bool exact = false;
   bool center = false;
-  bool remove_drift = false;
+  bool keep_drift = false;
   bool all_rows = false;
   double megabytes = 1000;
 };

@@ -14,10 +14,10 @@ namespace {
 constexpr std::size_t groups_per_kind = 16;
 constexpr std::size_t atoms_per_task = 64;
 
-/// Calls take(index of the frame, a vector for each of the atoms), which are rising.
-template <class Take>
+/// Calls visit(index of the frame, a vector for each of the atoms), which are rising.
+template <class Visit>
 void read_series(const Trajectory& trajectory, std::span<const u64> frames,
-                 std::span<const u32> atoms, AtomSeries series, Progress& progress, Take take) {
+                 std::span<const u32> atoms, AtomSeries series, Progress& progress, Visit visit) {
   const AtomRange range = {atoms.front(), atoms.back() - atoms.front() + 1};
   Unwrapper unwrapper(trajectory, range);
   std::vector<Vec3> vectors(atoms.size());
@@ -37,27 +37,54 @@ void read_series(const Trajectory& trajectory, std::span<const u64> frames,
       const Vec3 before = std::exchange(fractions[index], unwrapped_fractions(frame, atom));
       if (time > 0) vectors[index] += (fractions[index] - before) * frame.cell.box().vectors();
     }
-    take(time, vectors);
+    visit(time, vectors);
     progress.advance();
   }
 }
 
-/// The series of the centre of mass of all atoms, chosen or not.
-std::vector<Vec3> centre_series(const Trajectory& trajectory, std::span<const u64> frames,
-                                AtomSeries series) {
-  const Contents& contents = trajectory.contents();
-  std::vector<Vec3> centres(frames.size());
-  Progress progress("centre of mass", frames.size());
-  read_series(trajectory, frames, atoms_of_species(contents, {}), series, progress,
-              [&](std::size_t time, const std::vector<Vec3>& vectors) {
-                double mass = 0;
-                for (std::size_t atom = 0; atom < vectors.size(); ++atom) {
-                  centres[time] += contents.mass(atom) * vectors[atom];
-                  mass += contents.mass(atom);
-                }
-                centres[time] = centres[time] / mass;
-              });
-  return centres;
+/// The series of the centre of mass of all atoms.
+class CentreOfMass {
+ public:
+  CentreOfMass(const Contents& contents, std::size_t length)
+      : contents_(contents), series_(length) {
+    for (u32 atom = 0; atom < contents.atoms(); ++atom) mass_ += contents.mass(atom);
+  }
+
+  void add(std::size_t time, std::span<const u32> atoms, const std::vector<Vec3>& vectors) {
+    for (std::size_t index = 0; index < atoms.size(); ++index)
+      series_[time] += contents_.mass(atoms[index]) / mass_ * vectors[index];
+  }
+  const std::vector<Vec3>& series() const { return series_; }
+
+ private:
+  const Contents& contents_;
+  std::vector<Vec3> series_;
+  double mass_ = 0;
+};
+
+std::vector<double> take(Correlator& correlator, AtomSeries series) {
+  return series == AtomSeries::velocities ? correlator.take_products()
+                                          : correlator.take_square_changes();
+}
+
+/// Both correlations are quadratic. So a change of frame alters only the part of a group's that
+/// comes from the mean of its atoms.
+void move_into_frame(AtomGroup& group, const std::vector<Vec3>& mean,
+                     const std::vector<Vec3>& frame, AtomSeries series) {
+  Correlator correlator(mean.size());
+  const auto correlate = [&](double part_of_frame) {
+    std::vector<double> values(mean.size());
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      for (std::size_t time = 0; time < mean.size(); ++time)
+        values[time] = mean[time][axis] - part_of_frame * frame[time][axis];
+      correlator.add(values);
+    }
+    return take(correlator, series);
+  };
+  const std::vector<double> before = correlate(0);
+  const std::vector<double> after = correlate(1);
+  for (std::size_t lag = 0; lag < mean.size(); ++lag)
+    group.relative[lag] += after[lag] - before[lag];
 }
 
 /// Gives the group of each of the sample's atoms.
@@ -97,9 +124,7 @@ void correlate_stored(const std::vector<double>& stored, std::span<const std::si
       const std::size_t axis = job % 3;
       for (const std::size_t atom : tasks[job / 3])
         correlator.add(std::span(stored).subspan((3 * atom + axis) * length, length));
-      const std::vector<double> sums = series == AtomSeries::velocities
-                                           ? correlator.take_products()
-                                           : correlator.take_square_changes();
+      const std::vector<double> sums = take(correlator, series);
       AtomGroup& group = groups[group_of[tasks[job / 3].front()]];
 #pragma omp ordered
       for (std::size_t lag = 0; lag < length; ++lag)
@@ -117,28 +142,55 @@ std::vector<double> AtomGroup::total() const {
   return sum;
 }
 
+void AtomGroup::keep_lags(std::size_t lags) {
+  for (std::vector<double>& part : by_axis) part.resize(lags);
+  relative.resize(lags);
+}
+
 std::vector<AtomGroup> correlate_atoms(const Trajectory& trajectory, const Sample& sample,
                                        const Settings& settings, AtomSeries series) {
+  const Contents& contents = trajectory.contents();
   const std::size_t length = sample.frames.size();
-  const std::vector<Vec3> centres = settings.remove_drift
-                                        ? centre_series(trajectory, sample.frames, series)
-                                        : std::vector<Vec3>(length);
   std::vector<AtomGroup> groups;
-  const std::vector<std::size_t> group_of = form_groups(sample, groups);
+  const std::vector<std::size_t> all_groups = form_groups(sample, groups);
   const double bytes = sample.size() * static_cast<double>(length * sizeof(Vec3));
   const auto passes = blocks_of(
       sample.atoms, static_cast<std::size_t>(std::ceil(bytes / 1e6 / settings.megabytes)));
+  std::vector<u32> others;
+  if (!settings.keep_drift)
+    std::ranges::set_difference(atoms_of_species(contents, {}), sample.atoms,
+                                std::back_inserter(others));
 
-  Progress progress(series == AtomSeries::velocities ? "vacf" : "msd", passes.size() * length + 1);
+  CentreOfMass centre(contents, length);
+  std::vector means(groups.size(), std::vector<Vec3>(length));
+  Progress progress(series == AtomSeries::velocities ? "vacf" : "msd",
+                    (passes.size() + (others.empty() ? 0 : 1)) * length + 1);
+  if (!others.empty()) {
+    read_series(trajectory, sample.frames, others, series, progress,
+                [&](std::size_t time, const std::vector<Vec3>& vectors) {
+                  centre.add(time, others, vectors);
+                });
+  }
   for (const std::span<const u32> atoms : passes) {
+    const auto group_of =
+        std::span(all_groups)
+            .subspan(static_cast<std::size_t>(atoms.data() - sample.atoms.data()), atoms.size());
     std::vector<double> stored(3 * atoms.size() * length);
     read_series(trajectory, sample.frames, atoms, series, progress,
                 [&](std::size_t time, const std::vector<Vec3>& vectors) {
-                  for (std::size_t index = 0; index < 3 * atoms.size(); ++index)
-                    stored[index * length + time] = (vectors[index / 3] - centres[time])[index % 3];
+                  centre.add(time, atoms, vectors);
+                  for (std::size_t atom = 0; atom < atoms.size(); ++atom) {
+                    means[group_of[atom]][time] += vectors[atom] / groups[group_of[atom]].atoms;
+                    for (std::size_t axis = 0; axis < 3; ++axis)
+                      stored[(3 * atom + axis) * length + time] = vectors[atom][axis];
+                  }
                 });
-    const auto first = static_cast<std::size_t>(atoms.data() - sample.atoms.data());
-    correlate_stored(stored, std::span(group_of).subspan(first, atoms.size()), series, groups);
+    correlate_stored(stored, group_of, series, groups);
+  }
+  for (std::size_t group = 0; group < groups.size(); ++group) {
+    groups[group].relative = groups[group].total();
+    if (!settings.keep_drift && contents.atoms() > 1)
+      move_into_frame(groups[group], means[group], centre.series(), series);
   }
   return groups;
 }
@@ -153,13 +205,14 @@ std::size_t lag_count(const Settings& settings, double spacing, std::size_t usua
   return static_cast<std::size_t>(std::clamp(wanted, 2.0, static_cast<double>(most)));
 }
 
-void warn_if_coarse(std::span<const double> correlation, std::string_view remedy) {
-  if (correlation[1] >= 0.7 * correlation[0]) return;
+bool warn_if_coarse(std::span<const double> correlation, std::string_view remedy) {
+  if (correlation[1] >= 0.7 * correlation[0]) return false;
   warn(
       fmt::format("the correlation falls to {:.2f} of its start from one sample to the next, so "
                   "its integral is not "
                   "to be trusted. {}",
-                  correlation[1] / correlation[0], remedy));
+                  std::max(correlation[1] / correlation[0], 0.0), remedy));
+  return correlation[1] < 0.2 * correlation[0];
 }
 
 std::vector<Subset> subsets_of(const std::vector<AtomGroup>& groups, const Sample& sample) {

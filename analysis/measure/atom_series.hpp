@@ -10,7 +10,12 @@ struct AtomGroup {
   double atoms = 0;
   std::array<std::vector<double>, 3> by_axis;  ///< Means over its atoms, for each lag.
 
+  /// The total in the frame of the centre of mass of all atoms, unless `keep_drift` is set. That
+  /// centre moves after a Langevin stage, by enough to spoil a diffusion coefficient.
+  std::vector<double> relative;
+
   std::vector<double> total() const;
+  void keep_lags(std::size_t lags);
 };
 
 enum class AtomSeries {
@@ -27,8 +32,9 @@ std::vector<AtomGroup> correlate_atoms(const Trajectory& trajectory, const Sampl
 std::size_t lag_count(const Settings& settings, double spacing, std::size_t usual,
                       std::size_t most);
 
-/// Warns if a correlation that is to be integrated has mostly gone by its first lag.
-void warn_if_coarse(std::span<const double> correlation, std::string_view remedy);
+/// Warns if a correlation that is to be integrated falls steeply by its first lag. Returns whether
+/// so little is left that the integral means nothing.
+bool warn_if_coarse(std::span<const double> correlation, std::string_view remedy);
 
 /// All of the groups, which has no name, or those of one kind.
 struct Subset {

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <complex>
 #include <numbers>
+#include <numeric>
+
+#include "measure/wide_vectors.hpp"
 
 namespace lockstep {
 namespace {
@@ -42,54 +45,64 @@ std::vector<WaveRow> wave_rows(const Cell& cell, int dimension, double q_max) {
   return rows;
 }
 
-/// exp(2 pi i phase / 2^32), to 3e-7.
-std::complex<float> wave(u32 phase) {
-  static const std::vector<std::complex<float>> table = [] {
-    std::vector<std::complex<float>> values(4096);
-    for (std::size_t index = 0; index < values.size(); ++index)
-      values[index] = std::polar(1.0, turn * (static_cast<double>(index) + 0.5) / 4096);
-    return values;
-  }();
-  const std::complex<float> near = table[phase >> 20];
-  const float rest = static_cast<float>(static_cast<i32>(phase & 0xfffff) - 0x80000) *
-                     static_cast<float>(turn * 0x1p-32);
-  const float shrink = 1 - rest * rest / 2;
-  return {shrink * near.real() - rest * near.imag(), shrink * near.imag() + rest * near.real()};
+/// sin(2 pi phase / 2^32) to 3e-7, by Taylor's series within a quarter turn.
+inline float sine_of(u32 phase) {
+  const float turns = static_cast<float>(static_cast<i32>(phase + (1U << 30))) * 0x1p-32F;
+  const float x = static_cast<float>(turn) * (std::abs(turns) - 0.25F);
+  float sum = 1;
+  for (const float factor : {1.0F / 110, 1.0F / 72, 1.0F / 42, 1.0F / 20, 1.0F / 6})
+    sum = 1 - factor * x * x * sum;
+  return x * sum;
 }
+
+inline float cosine_of(u32 phase) { return sine_of(phase + (1U << 30)); }
 
 /// Atoms of one kind. Along a row, each one's wave is multiplied by its `step`.
 struct AtomBatch {
-  static constexpr std::size_t most = 256;
+  static constexpr std::size_t most = 512;
 
   u32 kind = 0;
-  std::vector<std::array<u32, 3>> fractions;
+  std::size_t count = 0;
+  std::array<u32, most> x{}, y{}, z{};
   std::array<float, most> step_real{}, step_imaginary{};
 
-  void add_row(const WaveRow& row, std::complex<double>* densities) const {
-    std::array<float, most> real, imaginary;
-    const std::size_t count = fractions.size();
-    for (std::size_t atom = 0; atom < count; ++atom) {
-      const auto& [x, y, z] = fractions[atom];
-      const std::complex<float> start = wave(row.first * x + row.k * y + row.h * z);
-      real[atom] = start.real();
-      imaginary[atom] = start.imag();
-    }
-    for (std::size_t l = 0; l < row.count; ++l) {
-      float cosines = 0;
-      float sines = 0;
-#pragma omp simd reduction(+ : cosines, sines)
-      for (std::size_t atom = 0; atom < count; ++atom) {
-        const float cosine = real[atom];
-        const float sine = imaginary[atom];
-        cosines += cosine;
-        sines += sine;
-        real[atom] = cosine * step_real[atom] - sine * step_imaginary[atom];
-        imaginary[atom] = cosine * step_imaginary[atom] + sine * step_real[atom];
-      }
-      densities[l] += std::complex<double>(cosines, sines);
-    }
+  void add(Vec3 fractions) {
+    x[count] = fixed_fraction(fractions.x);
+    y[count] = fixed_fraction(fractions.y);
+    z[count] = fixed_fraction(fractions.z);
+    step_real[count] = cosine_of(x[count]);
+    step_imaginary[count] = sine_of(x[count]);
+    ++count;
   }
 };
+
+WITH_WIDE_VECTORS void add_row(const AtomBatch& batch, const WaveRow& row,
+                               std::complex<double>* densities) {
+  constexpr std::size_t lanes = 16;
+  std::array<float, AtomBatch::most> real{}, imaginary{};
+  for (std::size_t atom = 0; atom < batch.count; ++atom) {
+    const u32 phase = row.first * batch.x[atom] + row.k * batch.y[atom] + row.h * batch.z[atom];
+    real[atom] = cosine_of(phase);
+    imaginary[atom] = sine_of(phase);
+  }
+  for (std::size_t l = 0; l < row.count; ++l) {
+    std::array<float, lanes> cosines{}, sines{};
+    for (std::size_t first = 0; first < batch.count; first += lanes) {
+#pragma omp simd
+      for (std::size_t lane = 0; lane < lanes; ++lane) {
+        const std::size_t atom = first + lane;
+        const float cosine = real[atom];
+        const float sine = imaginary[atom];
+        cosines[lane] += cosine;
+        sines[lane] += sine;
+        real[atom] = cosine * batch.step_real[atom] - sine * batch.step_imaginary[atom];
+        imaginary[atom] = cosine * batch.step_imaginary[atom] + sine * batch.step_real[atom];
+      }
+    }
+    densities[l] += std::complex<double>(std::reduce(cosines.begin(), cosines.end()),
+                                         std::reduce(sines.begin(), sines.end()));
+  }
+}
 
 std::vector<AtomBatch> batches_of(const Snapshot& frame, const Sample& sample) {
   std::vector<AtomBatch> batches;
@@ -97,14 +110,8 @@ std::vector<AtomBatch> batches_of(const Snapshot& frame, const Sample& sample) {
     batches.push_back({kind});
     for (std::size_t index = 0; index < sample.atoms.size(); ++index) {
       if (sample.kind_of[index] != kind) continue;
-      if (batches.back().fractions.size() == AtomBatch::most) batches.push_back({kind});
-      AtomBatch& batch = batches.back();
-      const Vec3 place = frame.cell.fractions(frame.positions[sample.atoms[index]]);
-      const std::array fixed = {fixed_fraction(place.x), fixed_fraction(place.y),
-                                fixed_fraction(place.z)};
-      batch.step_real[batch.fractions.size()] = wave(fixed[0]).real();
-      batch.step_imaginary[batch.fractions.size()] = wave(fixed[0]).imag();
-      batch.fractions.push_back(fixed);
+      if (batches.back().count == AtomBatch::most) batches.push_back({kind});
+      batches.back().add(frame.cell.fractions(frame.positions[sample.atoms[index]]));
     }
   }
   return batches;
@@ -123,7 +130,7 @@ void WaveSums::add(const Snapshot& frame, const Sample& sample, int dimension, d
 #pragma omp parallel for ordered schedule(dynamic)
   for (const WaveRow& row : rows) {
     std::vector<std::complex<double>> densities(kinds * row.count);
-    for (const AtomBatch& batch : batches) batch.add_row(row, &densities[batch.kind * row.count]);
+    for (const AtomBatch& batch : batches) add_row(batch, row, &densities[batch.kind * row.count]);
 #pragma omp ordered
     for (std::size_t l = 0; l < row.count; ++l) {
       const double q = norm(row.start + turn * static_cast<double>(l) * frame.cell.reciprocal()[0]);

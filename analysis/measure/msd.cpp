@@ -64,10 +64,9 @@ Result mean_square_displacement(const Trajectory& trajectory, const Settings& se
       correlate_atoms(trajectory, sample, settings, AtomSeries::displacements);
   std::array<MeanCurve, 3> by_axis;
   for (AtomGroup& group : groups) {
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      group.by_axis[axis].resize(lags);
+    group.keep_lags(lags);
+    for (std::size_t axis = 0; axis < 3; ++axis)
       by_axis[axis].add(group.by_axis[axis], group.atoms);
-    }
   }
 
   const Symbols symbols(contents.units);
@@ -75,18 +74,19 @@ Result mean_square_displacement(const Trajectory& trajectory, const Settings& se
   Result result{sample.frames, {{"time", time}}};
   Panel panel{with_unit("time", symbols.time), with_unit("mean square displacement", symbols.area)};
   for (const Subset& subset : subsets_of(groups, sample)) {
-    const MeanCurve msd = subset.mean(&AtomGroup::total);
+    const MeanCurve msd = subset.mean(&AtomGroup::relative);
     if (!window) window = diffusive_window(msd.values(), sample.frames.size());
     const Estimate diffusion =
         subset
             .mean([&](const AtomGroup& group) {
-              return std::array{fit_line(window->of(time), window->of(group.total())).slope /
+              return std::array{fit_line(window->of(time), window->of(group.relative)).slope /
                                 (2 * contents.dimension)};
             })
             .at(0);
-    result.table.push_back({subset.column("msd"), msd.values()});
+    result.table.push_back({subset.column("msd"), subset.mean(&AtomGroup::total).values()});
+    result.table.push_back({subset.column("relative"), msd.values()});
     if (subset.name.empty() && groups.size() > sample.kinds.size())
-      result.table.push_back({"msd_error", msd.errors()});
+      result.table.push_back({"relative_error", msd.errors()});
     result.findings.push_back({subset.column("diffusion"), diffusion, symbols.diffusion});
     if (panel.curves.size() < 8)
       panel.curves.push_back({subset.label(sample), time, msd.values(), msd.errors()});
@@ -94,7 +94,13 @@ Result mean_square_displacement(const Trajectory& trajectory, const Settings& se
   for (int axis = 0; axis < contents.dimension; ++axis)
     result.table.push_back({fmt::format("msd_{}", "xyz"[axis]), by_axis[axis].values()});
 
-  const std::vector<double>& total = result.column("msd").numbers;
+  double highest = 0;
+  for (const Curve& curve : panel.curves) highest = std::max(highest, std::ranges::max(curve.y));
+  const std::vector<double>& total = result.column("relative").numbers;
+  if (const std::vector<double>& raw = result.column("msd").numbers;
+      raw.back() > 1.05 * total.back())
+    panel.curves.push_back(
+        {"with the centre of mass", time, raw, {}, Stroke::thin, ink.faded(0.5)});
   const double exponent = window->exponent(total);
   if (!(std::abs(exponent - 1) < 0.1)) {
     warn(
@@ -116,6 +122,7 @@ Result mean_square_displacement(const Trajectory& trajectory, const Settings& se
        ink});
   panel.shaded = {{from, to}};
   Panel logarithmic = panel;
+  panel.y_range = {0, highest};
   logarithmic.logarithmic = true;
   panel.note = fmt::format("D = {} {}", result.findings.front().estimate.text(), symbols.diffusion);
   result.findings.insert(result.findings.end(), {{"fit_from", {from}, symbols.time},

@@ -9,38 +9,42 @@
 #include "cli/terminal.hpp"
 #include "core/errors.hpp"
 #include "measure/pair_search.hpp"
+#include "measure/wide_vectors.hpp"
 #include "plot/axis.hpp"
 
 namespace lockstep {
 namespace {
 
-/// Counts each pair once, by the kind of its first slot, that of its second, and its bin. A row is
-/// twice `bins` long: pairs out of range spread over its far half, which spares a branch.
-std::vector<u64> count_pairs(const PairSearch& search, u32 kinds, u32 bins, double r_max) {
+/// Counts the pairs of a slot with those after it, by their kind and bin. A row is twice `bins`
+/// long: pairs out of range spread over its far half, which spares a branch.
+WITH_WIDE_VECTORS void count_around(const PairSearch& search, u32 slot, u32 bins, float scale,
+                                    u64* counts) {
   constexpr u32 batch = 256;
-  const u32 row = 2 * bins;
-  const auto scale = static_cast<float>(bins / r_max);
-  const auto last = static_cast<float>(row - 1);
-  std::vector<u64> total(std::size_t{kinds} * kinds * row);
+  const auto last = static_cast<float>(2 * bins - 1);
+  std::array<i32, batch> places;
+  search.each_range(slot, [&](u32 begin, u32 end) {
+    for (u32 first = std::max(begin, slot + 1); first < end; first += batch) {
+      const u32 count = std::min(batch, end - first);
+      search.each_distance(slot, first, count, [&](std::size_t index, float distance, u32 tag) {
+        const float place = scale * distance;
+        places[index] =
+            static_cast<i32>(place < last ? place : last) + static_cast<i32>(tag * 2 * bins);
+      });
+      for (u32 index = 0; index < count; ++index) ++counts[places[index]];
+    }
+  });
+}
+
+/// Each pair once, with those rows for each kind of its first slot.
+std::vector<u64> count_pairs(const PairSearch& search, std::size_t kinds, u32 bins, double r_max) {
+  std::vector<u64> total(kinds * kinds * 2 * bins);
 #pragma omp parallel
   {
     std::vector<u64> counts(total.size());
-    std::array<i32, batch> places{};
 #pragma omp for schedule(dynamic, 64)
-    for (u32 slot = 0; slot < search.slots(); ++slot) {
-      u64* own = &counts[std::size_t{search.tag(slot)} * kinds * row];
-      search.each_range(slot, [&](u32 begin, u32 end) {
-        for (u32 first = std::max(begin, slot + 1); first < end; first += batch) {
-          const u32 count = std::min(batch, end - first);
-          search.each_distance(slot, first, count, [&](std::size_t index, float distance, u32 tag) {
-            const float place = scale * distance;
-            places[index] =
-                static_cast<i32>(place < last ? place : last) + static_cast<i32>(tag * row);
-          });
-          for (u32 index = 0; index < count; ++index) ++own[places[index]];
-        }
-      });
-    }
+    for (u32 slot = 0; slot < search.slots(); ++slot)
+      count_around(search, slot, bins, static_cast<float>(bins / r_max),
+                   &counts[search.tag(slot) * kinds * 2 * bins]);
 #pragma omp critical
     std::ranges::transform(total, counts, total.begin(), std::plus());
   }
@@ -65,8 +69,8 @@ void PairHistogram::add(const Snapshot& frame) {
         frame.step, limit, r_max_));
   }
   const std::vector<u64> counts =
-      count_pairs(PairSearch(frame, sample_.atoms, sample_.kind_of, r_max_),
-                  static_cast<u32>(sample_.kinds.size()), bins_, r_max_);
+      count_pairs(PairSearch(frame, sample_.atoms, sample_.kind_of, r_max_), sample_.kinds.size(),
+                  bins_, r_max_);
   const double volume = frame.cell.box().volume();
   for (std::size_t index = 0; index < counts_.size(); ++index) {
     const auto count = static_cast<double>(counts[index / bins_ * 2 * bins_ + index % bins_]);

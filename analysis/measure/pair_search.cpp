@@ -29,7 +29,10 @@ PairSearch::PairSearch(const Snapshot& frame, std::span<const u32> atoms, std::s
                               (axis == vector ? 0x1p32 : vectors[vector][vector]));
   };
   shape_ = {{part(0, 0), part(1, 1), part(2, 2)}, part(1, 0), part(2, 0), part(2, 1)};
-  grid_ = plan_cells(box, radius * (1 + rounding_margin(box)), {12, 2, 2},
+  // Thinner rows fit the sphere better, and each has a cost of its own.
+  const double rows = std::clamp(
+      radius * std::cbrt(static_cast<double>(atoms.size()) / box.volume()) / 3, 1.0, 4.0);
+  grid_ = plan_cells(box, radius * (1 + rounding_margin(box)), {6 * rows, rows, rows},
                      2.0 * static_cast<double>(atoms.size()) + 64);
 
   std::vector<kernel::Position> unsorted(atoms.size());

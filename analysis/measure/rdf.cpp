@@ -50,6 +50,21 @@ std::vector<Shells> shells_of(const Sample& sample) {
   return all;
 }
 
+/// A run's first frame is often a lattice, whose spikes would pass for the liquid's peaks.
+void warn_if_start_differs(const std::vector<double>& first, const MeanCurve& g, double blocks,
+                           double next_time) {
+  double own = 0;
+  double all = 0;
+  for (std::size_t bin = 0; bin < first.size(); ++bin) {
+    own += std::pow(first[bin] - g.at(bin).value, 2);
+    all += std::pow(g.at(bin).error * (blocks - 1), 2);
+  }
+  // They are equal if the other blocks are all alike.
+  if (blocks < 5 || !(own > 0.8 * all)) return;
+  warn(fmt::format("the first frames differ from all others. To leave them out, give --time {:g}:",
+                   next_time));
+}
+
 void add_findings(const Shells& shells, const std::vector<double>& r, const Symbols& symbols,
                   Result& result) {
   const std::optional<FirstShell> first = first_shell(shells.g.values());
@@ -76,18 +91,25 @@ Result radial_distribution(const Trajectory& trajectory, const Settings& setting
                             settings.bins.value_or(default_bins));
   std::vector<Shells> all = shells_of(sample);
   Progress progress("rdf", sample.frames.size());
-  for (const std::span<const u64> block : blocks_of(sample.frames, time_blocks)) {
+  const auto blocks = blocks_of(sample.frames, time_blocks);
+  std::vector<double> first_block;
+  for (const std::span<const u64> block : blocks) {
     PairHistogram histogram = empty;
     for (const u64 frame : block) {
       histogram.add(trajectory.read(frame));
       progress.advance();
     }
+    if (first_block.empty()) first_block = histogram.g();
     for (Shells& shells : all) {
       shells.g.add(histogram.g(shells.kinds), static_cast<double>(block.size()));
       shells.coordination.add(histogram.coordination(shells.kinds),
                               static_cast<double>(block.size()));
     }
   }
+
+  if (blocks.size() > 1)
+    warn_if_start_differs(first_block, all.front().g, static_cast<double>(blocks.size()),
+                          contents.timeline.times[blocks[1].front()]);
 
   const Symbols symbols(contents.units);
   const std::vector<double> r = empty.centres();

@@ -32,12 +32,10 @@ Result velocity_autocorrelation(const Trajectory& trajectory, const Settings& se
   std::vector<AtomGroup> groups =
       correlate_atoms(trajectory, sample, settings, AtomSeries::velocities);
   const std::vector<Subset> subsets = subsets_of(groups, sample);
-  const std::vector<double> whole = subsets.front().mean(&AtomGroup::total).values();
-  warn_if_coarse(whole, "Write frames more often");
+  const std::vector<double> whole = subsets.front().mean(&AtomGroup::relative).values();
+  const bool coarse = warn_if_coarse(whole, "Write frames more often");
   const std::size_t lags = lag_count(settings, spacing, usual_lags(whole), whole.size());
-  for (AtomGroup& group : groups) {
-    for (std::vector<double>& part : group.by_axis) part.resize(lags);
-  }
+  for (AtomGroup& group : groups) group.keep_lags(lags);
 
   const Symbols symbols(contents.units);
   const bool physical = is_physical(contents.units);
@@ -55,14 +53,14 @@ Result velocity_autocorrelation(const Trajectory& trajectory, const Settings& se
                 with_unit("spectrum", physical ? "1/THz" : symbols.time)};
   std::size_t shown = 2;
   for (const Subset& subset : subsets) {
-    const MeanCurve vacf = subset.mean(&AtomGroup::total);
+    const MeanCurve vacf = subset.mean(&AtomGroup::relative);
     const double scale = vacf.at(0).value > 0 ? 1 / vacf.at(0).value : 0;
     const std::vector<double> normalized = scaled(vacf.values(), scale);
     const std::vector<double> spectrum = cosine_spectrum(normalized, spacing / per_terahertz);
     const auto integral = [&](const AtomGroup& group) {
-      return running_integral(group.total(), spacing / contents.dimension);
+      return running_integral(group.relative, spacing / contents.dimension);
     };
-    result.table.push_back({subset.column("vacf"), vacf.values()});
+    result.table.push_back({subset.column("vacf"), subset.mean(&AtomGroup::total).values()});
     if (subset.name.empty())
       result.table.insert(result.table.end(), {{"normalized", normalized},
                                                {"integral", subset.mean(integral).values()},
@@ -71,8 +69,9 @@ Result velocity_autocorrelation(const Trajectory& trajectory, const Settings& se
     const auto plateau = [&](const AtomGroup& group) {
       return std::array{mean_of(std::span<const double>(integral(group)).subspan(3 * lags / 4))};
     };
-    result.findings.push_back(
-        {subset.column("diffusion"), subset.mean(plateau).at(0), symbols.diffusion});
+    if (!coarse)
+      result.findings.push_back(
+          {subset.column("diffusion"), subset.mean(plateau).at(0), symbols.diffusion});
 
     if (decay.curves.size() == 8) continue;
     decay.curves.push_back({subset.label(sample), time, normalized, scaled(vacf.errors(), scale)});
@@ -83,7 +82,9 @@ Result velocity_autocorrelation(const Trajectory& trajectory, const Settings& se
     }
   }
   for (Curve& curve : spectra.curves) curve.x.resize(std::min(shown, lags));
-  decay.note = fmt::format("D = {} {}", result.findings.front().estimate.text(), symbols.diffusion);
+  if (!coarse)
+    decay.note =
+        fmt::format("D = {} {}", result.findings.front().estimate.text(), symbols.diffusion);
   result.figure = {{decay, spectra}, 2};
   return result;
 }

@@ -45,11 +45,11 @@ Axis::Axis(double low, double high, bool logarithmic, double labels)
     high_ += margin;
   }
   logarithmic_ = logarithmic && low_ > 0;
-  if (logarithmic_ && high_ > 4 * low_) {
-    add_decades(labels);
-  } else {
-    add_linear_ticks(labels);
-  }
+  if (logarithmic_) add_decades(labels);
+  if (std::ranges::count_if(ticks_, [](const Tick& tick) { return !tick.label.empty(); }) > 1)
+    return;
+  ticks_.clear();
+  add_linear_ticks(labels);
 }
 
 double Axis::place(double value) const {

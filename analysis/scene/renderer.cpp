@@ -4,6 +4,7 @@
 #include <vtkActor.h>
 #include <vtkActor2D.h>
 #include <vtkCamera.h>
+#include <vtkCullerCollection.h>
 #include <vtkFloatArray.h>
 #include <vtkImageData.h>
 #include <vtkImageMapper.h>
@@ -22,6 +23,7 @@
 
 #include "core/errors.hpp"
 #include "io/text.hpp"
+#include "scene/occlusion.hpp"
 
 namespace lockstep {
 namespace {
@@ -34,8 +36,8 @@ constexpr const char* shading = R"(
   vec3 facing = normalVCVSOutput;
   float lit = max(dot(facing, vec3(-0.39, 0.50, 0.77)), 0.0);
   float gleam = pow(max(dot(facing, vec3(-0.21, 0.27, 0.94)), 0.0), 60.0);
-  float rim = mix(0.45, 1.0, smoothstep(0.05, 0.5, abs(facing.z)));
-  gl_FragData[0] = vec4(diffuseColor * rim * (0.42 + 0.08 * facing.y + 0.62 * lit) + 0.3 * gleam, 1.0);
+  float rim = mix(0.55, 1.0, smoothstep(0.05, 0.45, abs(facing.z)));
+  gl_FragData[0] = vec4(diffuseColor * rim * (0.56 + 0.08 * facing.y + 0.54 * lit) + 0.3 * gleam, 1.0);
 )";
 
 /// The points of one of the impostors' mappers.
@@ -145,6 +147,8 @@ Renderer::Renderer(Size size, Theme theme, bool hidden)
   parts_->layer_actor->SetMapper(layer_mapper);
   parts_->renderer->AddViewProp(parts_->layer_actor);
   parts_->renderer->SetBackground(theme.paper.red, theme.paper.green, theme.paper.blue);
+  // Points with no cells have no bounds, and would be culled.
+  parts_->renderer->GetCullers()->RemoveAllItems();
   parts_->renderer->SetUseFXAA(oversampling_ == 1);
   window()->SetMultiSamples(0);
   window()->SetOffScreenRendering(hidden ? 1 : 0);
@@ -163,8 +167,11 @@ Size Renderer::size() const {
 void Renderer::set_scene(const Scene& scene, const std::optional<ClipPlane>& plane) {
   parts_->spheres.clear();
   parts_->bonds.clear();
-  for (const Sphere& sphere : scene.spheres)
+  largest_radius_ = 0;
+  for (const Sphere& sphere : scene.spheres) {
     parts_->spheres.add_sphere(sphere.centre, sphere.radius, sphere.color);
+    largest_radius_ = std::max<double>(largest_radius_, sphere.radius);
+  }
   // Each atom has its half, so a bond across a face of the box shows as two stubs.
   for (const Bond& bond : scene.bonds) {
     const Sphere& first = scene.spheres[bond[0]];
@@ -224,6 +231,25 @@ void Renderer::show(const Camera& camera, Canvas& layer) {
   render(camera);
 }
 
+std::vector<float> Renderer::read_depths(const Camera& camera) const {
+  const auto [width, height] = size();
+  const int fine = oversampling_;
+  std::vector<float> buffer(static_cast<std::size_t>(fine * width) * fine * height);
+  window()->GetZbufferData(0, 0, fine * width - 1, fine * height - 1, buffer.data());
+  const double* planes = parts_->renderer->GetActiveCamera()->GetClippingRange();
+  std::vector<float> depths;
+  for (i64 row = height; row-- > 0;) {
+    for (i64 column = 0; column < width; ++column) {
+      const double part = buffer[fine * (row * fine * width + column)];
+      const double depth = camera.perspective ? 1 / std::lerp(1 / planes[0], 1 / planes[1], part)
+                                              : std::lerp(planes[0], planes[1], part);
+      depths.push_back(
+          static_cast<float>(part < 1 ? depth * camera.pixels_per_length() : HUGE_VAL));
+    }
+  }
+  return depths;
+}
+
 void Renderer::capture(const Camera& camera, Canvas& canvas) {
   const auto [width, height] = size();
   const int fine = oversampling_;
@@ -232,6 +258,7 @@ void Renderer::capture(const Camera& camera, Canvas& canvas) {
   render(camera);
   const vtkNew<vtkUnsignedCharArray> rendered;
   window()->GetPixelData(0, 0, fine * width - 1, fine * height - 1, 0, rendered);
+  const std::vector<float> depths = read_depths(camera);
   window()->SwapBuffersOn();
 
   const unsigned char* from = rendered->GetPointer(0);
@@ -250,6 +277,8 @@ void Renderer::capture(const Camera& camera, Canvas& canvas) {
       *to++ = pixel;
     }
   }
+  shade_hollows(canvas.pixels(), depths, width,
+                std::max(5 * largest_radius_ * camera.pixels_per_length(), 6.0));
   canvas.pixels_changed();
 }
 

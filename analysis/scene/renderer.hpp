@@ -43,16 +43,19 @@ class Renderer {
   void set_scene(const Scene& scene, const std::optional<ClipPlane>& plane);
   /// Draws into the window, under a layer of its size.
   void show(const Camera& camera, Canvas& layer);
-  /// Draws onto a PNG canvas of its size.
+  /// Draws onto a PNG canvas of its size, and shades the hollows.
   void capture(const Camera& camera, Canvas& canvas);
 
  private:
   struct Parts;
   void render(const Camera& camera);
+  /// In pixels, by rows from the top.
+  std::vector<float> read_depths(const Camera& camera) const;
 
   std::unique_ptr<Parts> parts_;
   Theme theme_;
   int oversampling_;
+  double largest_radius_ = 0;
 };
 
 }  // namespace lockstep

@@ -195,7 +195,7 @@ void Viewer::draw() {
     const auto [at, scale] = camera_.project(sphere->centre);
     layer.ring(at, scale * sphere->radius + 2, theme_.ink, 5);
     layer.ring(at, scale * sphere->radius + 2, distinct_color(7), 3);
-    draw_card(layer, theme_, {12, 48}, player_.describe(sphere->atom));
+    if (!help_) draw_card(layer, theme_, {12, 48}, player_.describe(sphere->atom));
   }
   annotate(layer, bar.above(), shown_, camera_, theme_);
   bar.draw(layer, theme_, player_.playing(), player_.index(), player_.count(),

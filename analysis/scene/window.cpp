@@ -4,6 +4,8 @@
 #include <vtkRenderWindow.h>
 #include <vtkRenderWindowInteractor.h>
 
+#include <map>
+
 #include "scene/display.hpp"
 #include "scene/viewer.hpp"
 
@@ -16,53 +18,54 @@ constexpr unsigned long tick_milliseconds = 15;
 class Events {
  public:
   Events(Viewer& viewer, vtkRenderWindowInteractor& interactor)
-      : viewer_(viewer), interactor_(interactor) {}
+      : viewer_(viewer), interactor_(interactor) {
+    on(vtkCommand::TimerEvent, [this] {
+      if (viewer_.update()) interactor_.GetRenderWindow()->SetWindowName(viewer_.title().c_str());
+    });
+    on(vtkCommand::KeyPressEvent, [this] {
+      const char* key = interactor_.GetKeySym();
+      if (key != nullptr && !viewer_.press_key(key)) interactor_.TerminateApp();
+    });
+    for (const auto event :
+         {vtkCommand::LeftButtonPressEvent, vtkCommand::LeftButtonDoubleClickEvent})
+      on(event, [this] { viewer_.press_button(pointer(), interactor_.GetShiftKey() == 0); });
+    for (const auto event : {vtkCommand::MiddleButtonPressEvent, vtkCommand::RightButtonPressEvent})
+      on(event, [this] { viewer_.press_button(pointer(), false); });
+    for (const auto event :
+         {vtkCommand::LeftButtonReleaseEvent, vtkCommand::MiddleButtonReleaseEvent,
+          vtkCommand::RightButtonReleaseEvent})
+      on(event, [this] { viewer_.release_button(pointer()); });
+    on(vtkCommand::MouseMoveEvent, [this] { viewer_.move_mouse(pointer()); });
+    on(vtkCommand::MouseWheelForwardEvent, [this] { viewer_.zoom(1.15); });
+    on(vtkCommand::MouseWheelBackwardEvent, [this] { viewer_.zoom(1 / 1.15); });
+  }
+  Events(const Events&) = delete;
+  Events& operator=(const Events&) = delete;
+  ~Events() { interactor_.RemoveAllObservers(); }
+
+ private:
+  void on(unsigned long event, std::function<void()> action) {
+    actions_[event] = std::move(action);
+    interactor_.AddObserver(event, this, &Events::handle);
+  }
 
   /// A frame that cannot be read or a screenshot that cannot be saved leaves the window open.
   void handle(vtkObject* /*sender*/, unsigned long event, void* /*data*/) {
     try {
-      dispatch(event);
+      actions_.at(event)();
     } catch (const std::runtime_error& error) {
       viewer_.report(error.what());
     }
   }
 
- private:
-  void dispatch(unsigned long event) {
+  Point pointer() const {
     const int* place = interactor_.GetEventPosition();
-    const Point at = {place[0] + 0.5, viewer_.renderer().size().height - place[1] - 0.5};
-    switch (event) {
-      case vtkCommand::TimerEvent:
-        if (viewer_.update()) interactor_.GetRenderWindow()->SetWindowName(viewer_.title().c_str());
-        return;
-      case vtkCommand::KeyPressEvent:
-        if (interactor_.GetKeySym() != nullptr && !viewer_.press_key(interactor_.GetKeySym()))
-          interactor_.TerminateApp();
-        return;
-      case vtkCommand::LeftButtonPressEvent:
-        return viewer_.press_button(at, interactor_.GetShiftKey() == 0);
-      case vtkCommand::MiddleButtonPressEvent:
-      case vtkCommand::RightButtonPressEvent:
-        return viewer_.press_button(at, false);
-      case vtkCommand::LeftButtonReleaseEvent:
-      case vtkCommand::MiddleButtonReleaseEvent:
-      case vtkCommand::RightButtonReleaseEvent:
-        return viewer_.release_button(at);
-      case vtkCommand::MouseMoveEvent:
-        return viewer_.move_mouse(at);
-      case vtkCommand::MouseWheelForwardEvent:
-        return viewer_.zoom(1.15);
-      case vtkCommand::MouseWheelBackwardEvent:
-        return viewer_.zoom(1 / 1.15);
-      case vtkCommand::ExitEvent:
-        return interactor_.TerminateApp();
-      default:
-        return;
-    }
+    return {place[0] + 0.5, viewer_.renderer().size().height - place[1] - 0.5};
   }
 
   Viewer& viewer_;
   vtkRenderWindowInteractor& interactor_;
+  std::map<unsigned long, std::function<void()>> actions_;
 };
 
 }  // namespace
@@ -73,17 +76,17 @@ std::vector<std::string> run_window(const Subject& subject, const SceneOptions& 
   require_display();
   Viewer viewer(subject, options, out);
   const vtkNew<vtkRenderWindowInteractor> interactor;
-  Events events(viewer, *interactor);
+
   interactor->SetInteractorStyle(nullptr);
   interactor->SetRenderWindow(viewer.renderer().window());
   viewer.renderer().window()->SetWindowName("Lockstep");
   viewer.update();
   interactor->Initialize();
   viewer.renderer().window()->SetWindowName(viewer.title().c_str());
-  interactor->AddObserver(vtkCommand::AnyEvent, &events, &Events::handle);
+  Events events(viewer, *interactor);
   interactor->CreateRepeatingTimer(tick_milliseconds);
   interactor->Start();
-  interactor->RemoveAllObservers();
+
   return viewer.screenshots();
 }
 

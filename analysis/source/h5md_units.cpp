@@ -67,7 +67,7 @@ std::optional<Quantity> parse(std::string_view text) {
         factor.remove_prefix(letters);
       }
       const double power = factor.empty() ? 1 : parse_number(factor).value_or(0);
-      if (!base || power == 0 || std::abs(power) > 99) return {};
+      if (!base || power == 0 || power != std::floor(power) || std::abs(power) > 99) return {};
       const int whole = sign * static_cast<int>(power);
       product.size *= std::pow(base->size, whole);
       product.powers.length += whole * base->powers.length;

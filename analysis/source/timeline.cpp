@@ -42,7 +42,8 @@ std::vector<u64> sliced(const std::vector<u64>& frames, const std::string& text)
   const std::vector<std::optional<double>> parts = colon_parts(text);
   const auto whole = [](std::optional<double> part) { return !part || *part == std::floor(*part); };
   const double stride = parts.size() == 3 ? parts[2].value_or(1) : 1;
-  if (parts.empty() || parts.size() > 3 || !std::ranges::all_of(parts, whole) || stride < 1) {
+  if (trimmed(text).empty() || parts.empty() || parts.size() > 3 ||
+      !std::ranges::all_of(parts, whole) || stride < 1) {
     throw InputError(fmt::format(
         "'{}' is not a frame or a range of frames. Give N or START:STOP:STEP, such as 10: or ::5",
         text));

@@ -5,10 +5,13 @@ import os
 import subprocess
 from pathlib import Path
 
+import h5md
+import numpy as np
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = os.environ.get("LOCKSTEP", str(ROOT / "build/bin/lockstep"))
+os.environ.pop("DISPLAY", None)
 
 
 class Lockstep:
@@ -39,10 +42,38 @@ class Lockstep:
     def json(self, *words, **settings):
         return json.loads(self(*words, "--json", **settings).stdout)
 
+    def analyze(self, *words, **settings):
+        """What it prints, and its table."""
+        found = self.json("analyze", *words, "--output", "table.csv", **settings)
+        return found, np.genfromtxt(self.folder / "table.csv", delimiter=",", names=True)
+
 
 @pytest.fixture
 def lockstep(tmp_path):
     return Lockstep(tmp_path)
+
+
+def finished_run(tmp_path_factory, deck, **settings):
+    """For tests that only read it."""
+    folder = tmp_path_factory.mktemp("run")
+    Lockstep(folder)("run", deck, "--backend", "cpu", **settings)
+    return h5md.Run(folder / f"{Path(deck).stem}.out")
+
+
+@pytest.fixture(scope="session")
+def mixture(tmp_path_factory):
+    trajectory = "{every: 10, fields: [velocity, force, energy]}"
+    return finished_run(tmp_path_factory, "mixture", output__trajectory=trajectory)
+
+
+@pytest.fixture(scope="session")
+def stages(tmp_path_factory):
+    return finished_run(tmp_path_factory, "stages")
+
+
+@pytest.fixture(scope="session")
+def liquid(tmp_path_factory):
+    return finished_run(tmp_path_factory, ROOT / "inputs/lj-transport.yaml")
 
 
 @pytest.fixture(scope="session")

@@ -1,0 +1,50 @@
+#include "scene/occlusion.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numbers>
+
+namespace lockstep {
+
+// A pixel is compared with the mean of two on opposite sides of it, so that a slope is no hollow.
+void shade_hollows(std::span<u32> pixels, std::span<const float> depths, int width, double reach) {
+  struct Offset {
+    int x, y;
+    float per_length;
+  };
+  std::array<Offset, 32> offsets{};
+  for (std::size_t index = 0; index < offsets.size(); ++index) {
+    const double length = 1 + reach * (static_cast<double>(index) + 0.5) / offsets.size();
+    const double angle = 2 * std::numbers::pi * std::numbers::phi * static_cast<double>(index);
+    offsets[index] = {static_cast<int>(std::lround(length * std::cos(angle))),
+                      static_cast<int>(std::lround(length * std::sin(angle))),
+                      static_cast<float>(1 / length)};
+  }
+  const auto height = static_cast<int>(std::ssize(pixels) / width);
+#pragma omp parallel for schedule(dynamic, 16)
+  for (int y = 0; y < height; ++y) {
+    for (int x = 0; x < width; ++x) {
+      const i64 at = i64{y} * width + x;
+      if (std::isinf(depths[at])) continue;
+      float hidden = 0;
+      for (const Offset& offset : offsets) {
+        if (std::abs(offset.x) > std::min(x, width - 1 - x) ||
+            std::abs(offset.y) > std::min(y, height - 1 - y))
+          continue;
+        const i64 step = i64{offset.y} * width + offset.x;
+        const float slope =
+            (depths[at] - (depths[at + step] + depths[at - step]) / 2) * offset.per_length;
+        hidden += slope > 0 ? slope / (1 + slope) : 0;
+      }
+      const float light = 1 - 0.8F * hidden / offsets.size();
+      u32 shaded = 255;
+      for (const int shift : {16, 8, 0})
+        shaded =
+            shaded << 8 | static_cast<u32>(light * static_cast<float>(pixels[at] >> shift & 255));
+      pixels[at] = shaded;
+    }
+  }
+}
+
+}  // namespace lockstep
