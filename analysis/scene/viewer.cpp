@@ -45,7 +45,7 @@ void Viewer::look_from(const std::string& place) {
 }
 
 void Viewer::frame_camera() {
-  camera_.frame(whole_.hull(), size_.area(), room_for_scene(ControlBar(size_).above(), false));
+  camera_.frame(whole_.hull(), size_.area(), room_for_scene(size_.area(), false));
 }
 
 std::string Viewer::title() const {
@@ -166,13 +166,20 @@ void Viewer::save_screenshot() {
   annotate(canvas, size_.area(), shown_, camera_, theme_);
   write_file(path, canvas.finish());
   screenshots_.push_back(path);
-  tell(fmt::format(
-      "Saved {}. For render: --frame {} --color {} --camera={}{}{}{}", path,
-      player_.numbers().first, coloring_names.at(static_cast<std::size_t>(player_.coloring())),
-      camera_.text(), camera_.perspective ? " --perspective" : "",
-      plane_ ? " --clip=" + plane_->text() : "",
-      radius_ * options_.radius != 1 ? fmt::format(" --radius {:.3g}", radius_ * options_.radius)
-                                     : ""));
+  tell(fmt::format("Saved {}. For render: {}", path, render_options()));
+}
+
+std::string Viewer::render_options() const {
+  std::string text =
+      fmt::format("--frame {} --color {} --camera={}", player_.numbers().first,
+                  coloring_names.at(static_cast<std::size_t>(player_.coloring())), camera_.text());
+  if (const std::optional<Interval>& range = shown_.legend.range)
+    text += fmt::format(" --range={:.5g}:{:.5g}", range->low, range->high);
+  if (camera_.perspective) text += " --perspective";
+  if (plane_) text += fmt::format(" --clip={}", plane_->text());
+  if (const double radius = radius_ * options_.radius; radius != 1)
+    text += fmt::format(" --radius {:.3g}", radius);
+  return text;
 }
 
 void Viewer::prepare_scene() {

@@ -35,6 +35,7 @@ def test_mdanalysis_files_in_nanometres_with_no_images(lockstep, walk):
             universe.dimensions = [*EDGES, 90, 90, 90]
             universe.trajectory.ts.time, universe.trajectory.ts.data["step"] = frame, frame
             writer.write(universe)
+        writer.h5md_file.close()
     found, _ = lockstep.analyze("msd", "m.h5md")
     assert found["diffusion"] == pytest.approx(0.5, abs=3 * found["diffusion_error"])
     assert found["units"]["diffusion"] == "Å²/ps"
