@@ -29,7 +29,7 @@ const Format& format_of(const CompanionOptions& options) {
 
 void export_command(const CompanionOptions& options, Json& document) {
   const Format& format = format_of(options);
-  const std::filesystem::path path = options.output_path(format.extensions.front(), {});
+  const std::filesystem::path path = options.output_path("-export" + format.extensions.front(), {});
   const std::unique_ptr<Trajectory> trajectory = open_trajectory(options.input);
   const Contents& contents = trajectory->contents();
   std::vector<u64> frames = choose_frames(contents.timeline, options.settings.frames);

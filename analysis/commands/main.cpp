@@ -27,9 +27,9 @@ class CompanionCommands : public CommandLine<CompanionOptions> {
     CLI::App* exporting =
         add_listed("export", export_command,
                    "lockstep export melt.out --frames ::10 --unwrap --output melt.dcd");
-    add_output(
-        exporting,
-        "Its extension tells the format: .xyz, .pvd, .vtp, .dcd, .pdb or .data. Default: NAME.xyz");
+    add_output(exporting,
+               "Its extension tells the format: .xyz, .pvd, .vtp, .dcd, .pdb or .data. Default: "
+               "NAME-export.xyz");
     std::vector<std::string> names(formats().size());
     std::ranges::transform(formats(), names.begin(), &Format::name);
     exporting->add_option("--format", options_.format, "For any other name")
@@ -73,8 +73,8 @@ class CompanionCommands : public CommandLine<CompanionOptions> {
         ->type_name("PATH");
     command
         ->add_option("--frames,--frame", choice.frames,
-                     with_atoms ? "N or START:STOP:STEP, from 0, as in Python"
-                                : "Rows: START:STOP:STEP, from 0, as in Python")
+                     with_atoms ? "N or START:STOP:STEP, from 0, with STOP left out"
+                                : "Rows: START:STOP:STEP, from 0, with STOP left out")
         ->type_name("RANGE");
     command->add_option("--time", choice.time, "Only between these times")->type_name("FROM:TO");
     command->add_option("--stage", choice.stage, "Only this stage, by name or index")
@@ -139,6 +139,7 @@ class CompanionCommands : public CommandLine<CompanionOptions> {
     command
         ->add_option("--clip", scene.clip, "Hide atoms beyond a plane: z=0.5, -x=0.3 or 1,1,0=0.5")
         ->type_name("PLANE");
+    command->add_flag("--center", scene.center, "Keep the centre of mass in the middle of the box");
     add_number(command, "--radius", scene.radius, 0.01, 100, "Scale the spheres by this");
     command->add_option("--background", scene.background, "Default: white")
         ->check(CLI::IsMember({"white", "black"}));

@@ -23,6 +23,13 @@ using Rows = std::vector<std::vector<std::string>>;
 constexpr double rdf_atom_frames = 3e6;
 constexpr double msd_atom_frames = 2e8;
 
+std::string shell_word(const std::string& text) {
+  if (text.find_first_of(" \t\n'\"\\$`&;|<>()*?[]#~!") == std::string::npos) return text;
+  std::string word = "'";
+  for (const char c : text) word += c == '\'' ? "'\\''" : std::string(1, c);
+  return word + "'";
+}
+
 /// A run that is going on, or was killed, has no summary.
 Rows facts_of_run(const fs::path& folder) {
   const Json summary = Json::parse(std::ifstream(folder / run_files::summary), nullptr, false);
@@ -154,11 +161,12 @@ class Report {
     page_.table(rows, false);
     for (const std::string& warning : warnings.messages())
       page_.paragraph("Warning: " + warning + ".");
-    page_.paragraph(fmt::format(
-        "From time {:g} to {:g} {}, as by: lockstep analyze {} {} --frames {}{}{}",
-        timeline.times[frames.front()], timeline.times[frames.back()],
-        Symbols(contents().units).time, kind, options_.input.path, settings.frames.frames,
-        settings.species.empty() ? "" : " --species ", fmt::join(settings.species, ",")));
+    page_.paragraph(
+        fmt::format("From time {:g} to {:g} {}, as by: lockstep analyze {} {} --frames {}{}{}",
+                    timeline.times[frames.front()], timeline.times[frames.back()],
+                    Symbols(contents().units).time, kind, shell_word(options_.input.path),
+                    settings.frames.frames, settings.species.empty() ? "" : " --species ",
+                    fmt::join(settings.species, ",")));
   }
 
   const CompanionOptions& options_;

@@ -56,6 +56,7 @@ Excerpt::Excerpt(const Trajectory& trajectory, std::vector<u64> frames, std::vec
 
 void Excerpt::each_frame(unsigned fields, const std::function<void(Snapshot&)>& visit) const {
   Unwrapper unwrapper(trajectory_);
+  if (unwrap_) unwrapper.read(0);
   Progress progress("export", frames_.size());
   for (const u64 index : frames_) {
     Snapshot frame = unwrap_ ? unwrapper.read(index, fields) : trajectory_.read(index, fields);

@@ -4,6 +4,7 @@
 
 #include "formats/formats.hpp"
 #include "io/file.hpp"
+#include "io/text.hpp"
 #include "model/elements.hpp"
 
 namespace lockstep {
@@ -35,6 +36,14 @@ Written write_extended_xyz(const Excerpt& excerpt, const std::filesystem::path& 
   // ASE takes only elements as species, unless a column Z stands in for them.
   const bool with_numbers = !std::ranges::all_of(
       contents.species, [](const std::string& name) { return atomic_number(name).has_value(); });
+  std::vector<long> numbers;
+  for (const std::string& name : contents.species)
+    numbers.push_back(std::lround(std::clamp(parse_number(name).value_or(0), 0.0, 1e3)));
+  if (!std::ranges::all_of(numbers,
+                           [](long number) { return element_symbol(number).has_value(); })) {
+    for (std::size_t species = 0; species < numbers.size(); ++species)
+      numbers[species] = static_cast<long>(species % 118 + 1);
+  }
   StreamedFile file(path);
   excerpt.each_frame(velocities_field | forces_field | energies_field, [&](const Snapshot& frame) {
     std::string text =
@@ -48,7 +57,7 @@ Written write_extended_xyz(const Excerpt& excerpt, const std::filesystem::path& 
     for (u32 atom = 0; atom < contents.atoms(); ++atom) {
       text += contents.species[contents.species_of[atom]];
       add(frame.positions, atom);
-      if (with_numbers) fmt::format_to(to, " {}", contents.species_of[atom] % 118 + 1);
+      if (with_numbers) fmt::format_to(to, " {}", numbers[contents.species_of[atom]]);
       if (!contents.masses.empty())
         fmt::format_to(to, " {}", static_cast<float>(contents.masses[atom]));
       add(frame.velocities, atom);

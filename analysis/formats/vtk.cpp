@@ -96,13 +96,16 @@ Written write_vtk_series(const Excerpt& excerpt, const fs::path& path) {
   std::string index =
       "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"0.1\">\n  <Collection>\n";
   std::size_t count = 0;
+  const auto next_file = [&] { return folder / fmt::format("frame_{:06}.vtp", count++); };
   excerpt.each_frame(all_fields, [&](const Snapshot& frame) {
-    const fs::path file = folder / fmt::format("frame_{:06}.vtp", count++);
+    const fs::path file = next_file();
     write_file(path.parent_path() / file, polydata_text(excerpt, frame));
     index += fmt::format("    <DataSet timestep=\"{:.14g}\" part=\"0\" file=\"{}\"/>\n", frame.time,
                          escaped(file.string()));
   });
   write_file(path, index + "  </Collection>\n</VTKFile>\n");
+  // An earlier export may have been longer.
+  while (fs::remove(path.parent_path() / next_file())) continue;
   return {path};
 }
 

@@ -99,8 +99,7 @@ Result mean_square_displacement(const Trajectory& trajectory, const Settings& se
   const std::vector<double>& total = result.column("relative").numbers;
   if (const std::vector<double>& raw = result.column("msd").numbers;
       raw.back() > 1.05 * total.back())
-    panel.curves.push_back(
-        {"with the centre of mass", time, raw, {}, Stroke::thin, ink.faded(0.5)});
+    panel.curves.push_back({"with drift", time, raw, {}, Stroke::thin, ink.faded(0.5)});
   const double exponent = window->exponent(total);
   if (!(std::abs(exponent - 1) < 0.1)) {
     warn(

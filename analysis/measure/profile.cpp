@@ -1,8 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <complex>
-#include <numbers>
 
 #include "cli/terminal.hpp"
 #include "core/errors.hpp"
@@ -16,28 +14,15 @@ namespace {
 struct Slab {
   std::vector<double> kinds;
   double atoms = 0;
+  double massive = 0;  ///< Virtual sites have no degrees of freedom.
   double mass = 0;
   Vec3 momentum;
   double twice_kinetic = 0;
 };
 
-/// The centre of mass along a periodic axis is the direction of the mean on a circle.
-double centre_of(const Snapshot& frame, const Contents& contents, const Sample& sample,
-                 std::size_t axis) {
-  constexpr double turn = 2 * std::numbers::pi;
-  std::complex<double> on_circle;
-  WeightedMean on_line;
-  for (const u32 atom : sample.atoms) {
-    const double place = frame.cell.fractions(frame.positions[atom])[axis];
-    on_circle += std::polar(contents.mass(atom), turn * place);
-    on_line.add(place, contents.mass(atom));
-  }
-  return frame.cell.periodic()[axis] ? std::arg(on_circle) / turn : on_line.estimate().value;
-}
-
 std::vector<Slab> slabs_of(const Snapshot& frame, const Contents& contents, const Sample& sample,
                            std::size_t axis, std::size_t bins, bool centred) {
-  const double shift = centred ? 0.5 - centre_of(frame, contents, sample, axis) : 0;
+  const double shift = centred ? 0.5 - centre_of_mass(frame, contents, sample.atoms)[axis] : 0;
   std::vector<Slab> slabs(bins, {std::vector<double>(sample.kinds.size())});
   for (std::size_t index = 0; index < sample.atoms.size(); ++index) {
     const u32 atom = sample.atoms[index];
@@ -48,6 +33,7 @@ std::vector<Slab> slabs_of(const Snapshot& frame, const Contents& contents, cons
     Slab& slab =
         slabs[std::min(static_cast<std::size_t>(place * static_cast<double>(bins)), bins - 1)];
     ++slab.atoms;
+    slab.massive += contents.mass(atom) > 0 ? 1 : 0;
     ++slab.kinds[sample.kind_of[index]];
     slab.mass += contents.mass(atom);
     if (frame.velocities.empty()) continue;
@@ -82,11 +68,11 @@ std::vector<Quantity> quantities_of(const Contents& contents, const Sample& samp
   if (with_velocities && (weighed || !is_physical(units))) {
     // The slab's own flow is no heat, and takes one atom's degrees of freedom.
     all.push_back({"temperature", [&](const Slab& slab, double, bool moving) {
-                     if (!moving || slab.atoms < 2) return std::pair(0.0, 0.0);
+                     if (!moving || slab.massive < 2) return std::pair(0.0, 0.0);
                      return std::pair(
                          units.energy_per_mv2 *
                              (slab.twice_kinetic - dot(slab.momentum, slab.momentum) / slab.mass),
-                         units.boltzmann * contents.dimension * (slab.atoms - 1));
+                         units.boltzmann * contents.dimension * (slab.massive - 1));
                    }});
   } else {
     warn(fmt::format("there is no temperature, since '{}' has no {}", contents.name,
@@ -151,6 +137,7 @@ Result profile(const Trajectory& trajectory, const Settings& settings) {
                     }));
 
   WeightedMean width;
+  double outside = 0;
   Progress progress("profile", sample.frames.size());
   for (const std::span<const u64> block : blocks_of(sample.frames, time_blocks)) {
     std::vector<std::pair<double, double>> sums(quantities.size() * bins);
@@ -158,6 +145,8 @@ Result profile(const Trajectory& trajectory, const Settings& settings) {
       const Snapshot frame = trajectory.read(index, velocities_field);
       const std::vector<Slab> slabs =
           slabs_of(frame, contents, sample, axis, bins, settings.center);
+      outside += sample.size();
+      for (const Slab& slab : slabs) outside -= slab.atoms;
       width.add(frame.cell.box().widths()[axis] / bins);
       for (std::size_t at = 0; at < sums.size(); ++at) {
         const auto [above, below] = quantities[at / bins].ratio(
@@ -172,6 +161,11 @@ Result profile(const Trajectory& trajectory, const Settings& settings) {
     }
   }
 
+  if (outside > 0) {
+    warn(fmt::format(
+        "{:.3g}% of the atoms are outside the box along this open axis, and are left out",
+        100 * outside / sample.size() / static_cast<double>(sample.frames.size())));
+  }
   const double step = width.estimate().value;
   const Cell cell = trajectory.cell(sample.frames.front());
   const std::vector<double> place =

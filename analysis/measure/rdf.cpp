@@ -17,17 +17,25 @@ struct FirstShell {
   std::size_t minimum;
 };
 
-/// A peak or a minimum counts if nothing passes it within the next eighth of r, so noise does not.
-std::optional<FirstShell> first_shell(const std::vector<double>& g) {
+/// A peak or a minimum counts if nothing passes it within the next eighth of r, and the peak must
+/// rest on enough pairs, so that noise does not count. `pairs` is the running total of those.
+std::optional<FirstShell> first_shell(const std::vector<double>& g,
+                                      const std::vector<double>& pairs) {
   const auto ahead = [&](std::size_t bin) {
     return std::span(g).subspan(bin, std::min(bin / 8 + 2, g.size() - bin));
   };
+  const auto stands_out = [&](std::size_t bin) {
+    return (1 - 1 / g[bin]) * std::sqrt(pairs[bin] - (bin > 0 ? pairs[bin - 1] : 0)) > 4;
+  };
   const double tall = std::max(1.1, 0.3 * std::ranges::max(g));
   std::size_t peak = 0;
-  while (peak < g.size() && (g[peak] < tall || g[peak] < std::ranges::max(ahead(peak)))) ++peak;
+  while (peak < g.size() &&
+         (g[peak] < tall || g[peak] < std::ranges::max(ahead(peak)) || !stands_out(peak)))
+    ++peak;
   for (std::size_t bin = peak + 1; bin + 1 < g.size(); ++bin) {
     const bool gap = g[bin] == 0 && g[bin + 1] == 0;
-    if (gap || (g[bin] < 1 && g[bin] <= std::ranges::min(ahead(bin)))) return FirstShell{peak, bin};
+    if (gap || (g[bin] < 0.6 * g[peak] && g[bin] <= std::ranges::min(ahead(bin))))
+      return FirstShell{peak, bin};
   }
   return {};
 }
@@ -65,9 +73,14 @@ void warn_if_start_differs(const std::vector<double>& first, const MeanCurve& g,
                    next_time));
 }
 
-void add_findings(const Shells& shells, const std::vector<double>& r, const Symbols& symbols,
-                  Result& result) {
-  const std::optional<FirstShell> first = first_shell(shells.g.values());
+void add_findings(const Shells& shells, const Sample& sample, const std::vector<double>& r,
+                  const Symbols& symbols, Result& result) {
+  std::vector<double> pairs = shells.coordination.values();
+  const double centres = shells.kinds ? sample.counts[shells.kinds->first] : sample.size();
+  for (double& count : pairs) count *= centres * static_cast<double>(sample.frames.size()) / 2;
+  const std::optional<FirstShell> first = first_shell(shells.g.values(), pairs);
+  if (!first && !shells.kinds)
+    say(stderr, "No first shell stands out, so no coordination number is given.\n");
   if (!first) return;
   const double half_bin = r.front();
   if (!shells.kinds) {
@@ -118,7 +131,7 @@ Result radial_distribution(const Trajectory& trajectory, const Settings& setting
   for (const Shells& shells : all) {
     if (!shells.mirrored()) result.table.push_back({"g" + shells.suffix, shells.g.values()});
     result.table.push_back({"coordination" + shells.suffix, shells.coordination.values()});
-    add_findings(shells, r, symbols, result);
+    add_findings(shells, sample, r, symbols, result);
     if (shells.mirrored() || (shells.kinds && sample.kinds.size() > 3)) continue;
     const std::string label =
         shells.kinds ? sample.kinds[shells.kinds->first] + "–" + sample.kinds[shells.kinds->second]

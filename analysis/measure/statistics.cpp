@@ -7,7 +7,8 @@
 namespace lockstep {
 
 std::string Estimate::text() const {
-  if (!(error > 0 && std::isfinite(error) && std::isfinite(value)))
+  if (std::isnan(value)) return "nan";
+  if (!(error > 1e-12 * std::abs(value) && std::isfinite(error) && std::isfinite(value)))
     return fmt::format("{:.6g}", value);
   const auto decade = [](double number) {
     return static_cast<int>(std::floor(std::log10(number)));

@@ -57,6 +57,19 @@ double transform(const PairHistogram& histogram, const std::vector<double>& g, i
   return sum;
 }
 
+/// The transform cuts g off, which is harmless only where it has come to 1.
+void warn_if_unsettled(const std::vector<double>& g, double q) {
+  const std::span<const double> tail = std::span(g).last(g.size() / 4);
+  double squares = 0;
+  for (const double value : tail) squares += (value - 1) * (value - 1);
+  if (std::abs(mean_of(tail) - 1) < 0.05 && squares < 0.04 * static_cast<double>(tail.size()))
+    return;
+  warn(fmt::format(
+      "above q = {:.3g}, S(q) is from g(r), which does not come to 1 as a uniform fluid's does. "
+      "For a crystal, a film or a droplet, give --exact",
+      q));
+}
+
 }  // namespace
 
 Result structure_factor(const Trajectory& trajectory, const Settings& settings) {
@@ -82,6 +95,8 @@ Result structure_factor(const Trajectory& trajectory, const Settings& settings) 
     if (direct < bins) pairs.add(frame);
     progress.advance();
   }
+
+  if (direct < bins) warn_if_unsettled(pairs.g(), width * static_cast<double>(direct));
 
   std::vector<std::size_t> shells;
   std::vector<double> q, vectors;

@@ -30,9 +30,10 @@ Axis axis_of(const Panel& panel, std::vector<double> Curve::*values) {
   for (const Curve& curve : panel.curves) {
     marked = marked || curve.stroke == Stroke::marked;
     for (std::size_t index = 0; index < curve.x.size(); ++index) {
-      if (!drawable(panel, curve, index)) continue;
+      if (!drawable(panel, curve, index) && (vertical || panel.logarithmic)) continue;
       low = std::min(low, (curve.*values)[index]);
-      high = std::max(high, (curve.*values)[index]);
+      const bool banded = vertical && !curve.errors.empty() && std::isfinite(curve.errors[index]);
+      high = std::max(high, (curve.*values)[index] + (banded ? curve.errors[index] : 0));
     }
   }
   if (vertical && panel.y_range) std::tie(low, high) = *panel.y_range;
@@ -111,9 +112,16 @@ class PanelPainter {
 
   void paint_curve(std::size_t which) {
     const Curve& curve = panel_.curves[which];
+    for (std::size_t first = 0, past = 0; first < curve.x.size(); first = ++past) {
+      while (past < curve.x.size() && drawable(panel_, curve, past)) ++past;
+      paint_stretch(which, first, past);
+    }
+  }
+
+  void paint_stretch(std::size_t which, std::size_t first, std::size_t past) {
+    const Curve& curve = panel_.curves[which];
     std::vector<Point> points, above, below;
-    for (std::size_t index = 0; index < curve.x.size(); ++index) {
-      if (!drawable(panel_, curve, index)) continue;
+    for (std::size_t index = first; index < past; ++index) {
       const double x = across(curve.x[index]);
       points.push_back({x, up(curve.y[index])});
       if (curve.errors.empty() || !std::isfinite(up(curve.y[index] - curve.errors[index])))

@@ -13,7 +13,7 @@ enum class Stroke { solid, thin, dashed, marked };
 
 constexpr Color ink = Color::of(0x1a1a1a);
 
-/// Points that are not finite, or not positive on a logarithmic axis, are left out.
+/// Points that are not finite, or not positive on a logarithmic axis, leave a gap.
 struct Curve {
   std::string label;  ///< In the legend, unless it is empty.
   std::vector<double> x, y;

@@ -78,7 +78,7 @@ double letter_size(const Rectangle& area) {
 Rectangle room_for_scene(const Rectangle& area, bool bare) {
   const double size = letter_size(area);
   if (bare) return {area.left + size, area.top + size, area.right - size, area.bottom - size};
-  return {area.left + 6 * size, area.top + 2.5 * size, area.right - (legend_letters + 1.5) * size,
+  return {area.left + 8 * size, area.top + 2.5 * size, area.right - (legend_letters + 1.5) * size,
           area.bottom - 2.5 * size};
 }
 

@@ -56,7 +56,7 @@ void ClipPlane::cut(Scene& scene) const {
   }
 }
 
-std::vector<Vec3> ClipPlane::outline(const Scene& scene) const {
+std::vector<Segment> ClipPlane::outline(const Scene& scene) const {
   const double limit = height(scene);
   std::vector<Vec3> points;
   for (const auto& [from, to] : scene.edges()) {
@@ -70,7 +70,10 @@ std::vector<Vec3> ClipPlane::outline(const Scene& scene) const {
     return std::atan2(dot(point - middle, cross(normal, first)), dot(point - middle, first));
   };
   std::sort(points.begin(), points.end(), [&](Vec3 a, Vec3 b) { return angle(a) < angle(b); });
-  return points;
+  std::vector<Segment> sides(points.size());
+  for (std::size_t index = 0; index < sides.size(); ++index)
+    sides[index] = {points[index], points[(index + 1) % sides.size()]};
+  return sides;
 }
 
 }  // namespace lockstep

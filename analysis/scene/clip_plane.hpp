@@ -15,8 +15,8 @@ struct ClipPlane {
 
   /// Takes the hidden atoms and their bonds out.
   void cut(Scene& scene) const;
-  /// Where it meets the box, as a polygon.
-  std::vector<Vec3> outline(const Scene& scene) const;
+  /// Where it meets the box.
+  std::vector<Segment> outline(const Scene& scene) const;
 
  private:
   double height(const Scene& scene) const;

@@ -33,9 +33,10 @@ void shade_hollows(std::span<u32> pixels, std::span<const float> depths, int wid
             std::abs(offset.y) > std::min(y, height - 1 - y))
           continue;
         const i64 step = i64{offset.y} * width + offset.x;
-        const float slope =
-            (depths[at] - (depths[at + step] + depths[at - step]) / 2) * offset.per_length;
-        hidden += slope > 0 ? slope / (1 + slope) : 0;
+        const float below = depths[at] - (depths[at + step] + depths[at - step]) / 2;
+        const float slope = below * offset.per_length;
+        // What is far in front, such as the box's edge, hides no light.
+        hidden += below > 0 && below < 3 * reach ? slope / (1 + slope) : 0;
       }
       const float light = 1 - 0.8F * hidden / offsets.size();
       u32 shaded = 255;

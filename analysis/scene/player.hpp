@@ -15,6 +15,7 @@ class Player {
   std::size_t count() const { return frames_.size(); }
   /// The shown frame's number in the file, and the last one's.
   std::pair<u64, u64> numbers() const { return {frames_[index_], frames_.back()}; }
+  u64 first_number() const { return frames_.front(); }
   bool playing() const { return playing_; }
   Coloring coloring() const { return coloring_; }
 

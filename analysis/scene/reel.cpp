@@ -130,10 +130,14 @@ Scene Reel::scene(std::size_t index) {
     const auto category = static_cast<std::size_t>(value);
     return coloring_ == Coloring::species ? looks_[category].color : structures.at(category).second;
   };
+  const Vec3 shift = options_.center
+                         ? frame.cell.point_at({0.5, 0.5, 0.5}) -
+                               frame.cell.point_at(centre_of_mass(frame, contents(), atoms_))
+                         : Vec3{};
   scene.spheres.reserve(atoms_.size());
   for (const u32 atom : atoms_) {
     scene.spheres.push_back(
-        {atom, frame.cell.wrapped(frame.positions[atom]),
+        {atom, frame.cell.wrapped(frame.positions[atom] + shift),
          static_cast<float>(options_.radius * looks_[contents().species_of[atom]].radius),
          rgb_of(color_of(values_[atom]))});
     if (!is_quantity(coloring_)) ++counts[static_cast<std::size_t>(values_[atom])];

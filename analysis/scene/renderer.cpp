@@ -4,6 +4,7 @@
 #include <vtkActor.h>
 #include <vtkActor2D.h>
 #include <vtkCamera.h>
+#include <vtkCellArray.h>
 #include <vtkCullerCollection.h>
 #include <vtkFloatArray.h>
 #include <vtkImageData.h>
@@ -13,12 +14,12 @@
 #include <vtkOpenGLStickMapper.h>
 #include <vtkPointData.h>
 #include <vtkPolyData.h>
+#include <vtkProperty.h>
 #include <vtkRenderWindow.h>
 #include <vtkRenderer.h>
 #include <vtkShaderProperty.h>
 #include <vtkUnsignedCharArray.h>
 
-#include <cstring>
 #include <numbers>
 
 #include "core/errors.hpp"
@@ -96,6 +97,18 @@ class Impostors {
   vtkNew<vtkActor> actor_;
 };
 
+void set_lines(vtkActor* actor, const std::vector<Segment>& segments) {
+  const vtkNew<vtkPoints> points;
+  const vtkNew<vtkCellArray> lines;
+  for (const auto& [from, to] : segments)
+    lines->InsertNextCell({points->InsertNextPoint(from.x, from.y, from.z),
+                           points->InsertNextPoint(to.x, to.y, to.z)});
+  const vtkNew<vtkPolyData> data;
+  data->SetPoints(points);
+  data->SetLines(lines);
+  actor->GetMapper()->SetInputDataObject(data);
+}
+
 }  // namespace
 
 Size Size::parse(const std::string& text, Size usual) {
@@ -122,23 +135,27 @@ struct Renderer::Parts {
   vtkNew<vtkRenderWindow> window;
   vtkNew<vtkRenderer> renderer;
   vtkNew<vtkOpenGLSphereMapper> sphere_mapper;
-  vtkNew<vtkOpenGLStickMapper> bond_mapper, line_mapper;
+  vtkNew<vtkOpenGLStickMapper> bond_mapper;
   Impostors spheres{sphere_mapper, renderer, 1};
   Impostors bonds{bond_mapper, renderer, 3};
-  Impostors lines{line_mapper, renderer, 3};
-  std::vector<std::tuple<Vec3, Vec3, Color>> outlines;
+  vtkNew<vtkActor> box, cut;
   vtkNew<vtkImageData> layer;
   vtkNew<vtkActor2D> layer_actor;
 };
 
 Renderer::Renderer(Size size, Theme theme, bool hidden)
     : parts_(std::make_unique<Parts>()),
-      theme_(theme),
+
       oversampling_(hidden && 2 * std::max(size.width, size.height) <= longest_side ? 2 : 1) {
   parts_->sphere_mapper->SetScaleArray("sizes");
-  for (vtkOpenGLStickMapper* mapper : {parts_->bond_mapper.Get(), parts_->line_mapper.Get()}) {
-    mapper->SetScaleArray("sizes");
-    mapper->SetOrientationArray("directions");
+  parts_->bond_mapper->SetScaleArray("sizes");
+  parts_->bond_mapper->SetOrientationArray("directions");
+  for (const auto& [actor, color] :
+       {std::pair(parts_->box.Get(), theme.ink), std::pair(parts_->cut.Get(), distinct_color(4))}) {
+    actor->SetMapper(vtkNew<vtkPolyDataMapper>());
+    actor->GetProperty()->SetColor(color.red, color.green, color.blue);
+    actor->GetProperty()->LightingOff();
+    parts_->renderer->AddActor(actor);
   }
   const vtkNew<vtkImageMapper> layer_mapper;
   layer_mapper->SetInputData(parts_->layer);
@@ -182,22 +199,15 @@ void Renderer::set_scene(const Scene& scene, const std::optional<ClipPlane>& pla
     parts_->bonds.add_stick(second.centre, second.centre - half, radius, second.color);
   }
 
-  parts_->outlines.clear();
-  for (const auto& [from, to] : scene.edges()) {
-    if (scene.has_box) parts_->outlines.emplace_back(from, to, theme_.ink);
-  }
-  const std::vector<Vec3> cut = plane ? plane->outline(scene) : std::vector<Vec3>();
-  for (std::size_t index = 0; index < cut.size(); ++index)
-    parts_->outlines.emplace_back(cut[index], cut[(index + 1) % cut.size()], distinct_color(4));
+  set_lines(parts_->box, scene.has_box ? scene.edges() : std::vector<Segment>());
+  set_lines(parts_->cut, plane ? plane->outline(scene) : std::vector<Segment>());
 }
 
 void Renderer::render(const Camera& camera) {
+  for (vtkActor* lines : {parts_->box.Get(), parts_->cut.Get()})
+    lines->GetProperty()->SetLineWidth(
+        static_cast<float>(oversampling_ * std::max(1.0, size().height / 600.0)));
   const double height = size().height / camera.pixels_per_length();
-  parts_->lines.clear();
-  for (const auto& [from, to, color] : parts_->outlines)
-    parts_->lines.add_stick(from, to, std::max(0.0011 * height, 0.6 / camera.pixels_per_length()),
-                            rgb_of(color));
-
   vtkCamera* view = parts_->renderer->GetActiveCamera();
   const Vec3 focus = camera.focus();
   const Vec3 eye = focus + camera.distance() * camera.backward();

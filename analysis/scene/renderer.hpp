@@ -53,7 +53,7 @@ class Renderer {
   std::vector<float> read_depths(const Camera& camera) const;
 
   std::unique_ptr<Parts> parts_;
-  Theme theme_;
+
   int oversampling_;
   double largest_radius_ = 0;
 };

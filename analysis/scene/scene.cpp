@@ -19,9 +19,9 @@ std::array<Vec3, 8> Scene::corners() const {
   return corners_of(cell, {{0, 0, depth}, {1, 1, dimension == 2 ? depth : 1}});
 }
 
-std::vector<std::pair<Vec3, Vec3>> Scene::edges() const {
+std::vector<Segment> Scene::edges() const {
   const std::array<Vec3, 8> ends = corners();
-  std::vector<std::pair<Vec3, Vec3>> pairs;
+  std::vector<Segment> pairs;
   for (std::size_t index = 0; index < std::size_t{1} << dimension; ++index) {
     for (int axis = 0; axis < dimension; ++axis) {
       if ((index >> axis & 1) == 0) pairs.emplace_back(ends[index], ends[index | 1 << axis]);
@@ -39,10 +39,11 @@ std::vector<Vec3> Scene::hull() const {
   }
   const Vec3 widths = cell.box().widths();
   const Vec3 margin = per_axis([&](std::size_t axis) { return radius / widths[axis]; });
-  bounds = {bounds.low - margin, bounds.high + margin};
+  // Atoms are wrapped along a periodic axis, so there the hull is the same for all frames.
   for (const Vec3& corner : corners()) {
     if (has_box) bounds.add(cell.fractions(corner));
   }
+  bounds = {bounds.low - margin, bounds.high + margin};
   const std::array<Vec3, 8> points = corners_of(cell, bounds);
   return {points.begin(), points.end()};
 }

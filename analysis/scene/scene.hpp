@@ -21,6 +21,7 @@ struct SceneOptions {
   double radius = 1;  ///< Times the usual one.
   double fps = 15;
   bool perspective = false;
+  bool center = false;
   bool bare = false;
   bool follow = false;
 };
@@ -38,6 +39,8 @@ inline Rgb rgb_of(Color color) {
   const auto byte = [](double part) { return static_cast<unsigned char>(std::lround(255 * part)); };
   return {byte(color.red), byte(color.green), byte(color.blue)};
 }
+
+using Segment = std::pair<Vec3, Vec3>;
 
 struct Sphere {
   u32 atom = 0;
@@ -59,7 +62,7 @@ struct Scene {
   /// The box's corners, by the bits of their index.
   std::array<Vec3, 8> corners() const;
   /// Pairs of those.
-  std::vector<std::pair<Vec3, Vec3>> edges() const;
+  std::vector<Segment> edges() const;
   /// Points around all that is drawn.
   std::vector<Vec3> hull() const;
   /// Null if that atom is not shown.

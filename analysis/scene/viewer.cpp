@@ -170,9 +170,18 @@ void Viewer::save_screenshot() {
 }
 
 std::string Viewer::render_options() const {
-  std::string text =
-      fmt::format("--frame {} --color {} --camera={}", player_.numbers().first,
+  const u64 frame = player_.numbers().first;
+  std::string text = player_.coloring() == Coloring::displacement && player_.first_number() > 0
+                         ? fmt::format("--frames {}:{}", player_.first_number(), frame + 1)
+                         : fmt::format("--frame {}", frame);
+  text +=
+      fmt::format(" --color {} --camera={}",
                   coloring_names.at(static_cast<std::size_t>(player_.coloring())), camera_.text());
+  if (!subject_.species.empty())
+    text += fmt::format(" --species {}", fmt::join(subject_.species, ","));
+  if (options_.background != SceneOptions().background)
+    text += " --background " + options_.background;
+  if (options_.center) text += " --center";
   if (const std::optional<Interval>& range = shown_.legend.range)
     text += fmt::format(" --range={:.5g}:{:.5g}", range->low, range->high);
   if (camera_.perspective) text += " --perspective";

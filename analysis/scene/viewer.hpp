@@ -35,7 +35,7 @@ class Viewer {
   void clip_along(Vec3 axis);
   void pick(Point at);
   void save_screenshot();
-  /// Those that keys and the mouse can change.
+
   std::string render_options() const;
   void tell(const std::string& message);
   void prepare_scene();

@@ -112,6 +112,14 @@ void H5mdTrajectory::read_units(const std::string& declared) {
   const std::optional<double> length = h5md_scale(position_.unit(), powers::length, units);
   const std::optional<double> time = h5md_scale(position_.time_unit(), powers::time, units);
   if (units.reduced()) return;
+  for (const auto& [unit, scale] :
+       {std::pair(position_.unit(), length), std::pair(position_.time_unit(), time)}) {
+    if (unit.empty() || scale) continue;
+    const std::string message =
+        fmt::format("the unit '{}' in '{}' is not known", unit, contents_.name);
+    if (!name.empty()) throw InputError(message + ", so it cannot be converted. Leave out --units");
+    warn(message + ", so its numbers are taken as they are");
+  }
   if (name.empty() && !length) {
     units = unknown_units();
     return;
@@ -131,14 +139,20 @@ void H5mdTrajectory::read_species() {
   if (std::optional<H5mdElement> mass = find("mass", {}); set_scale(mass, powers::mass), mass) {
     contents_.masses = values<double>(*mass, 0, order, all);
     for (double& value : contents_.masses) value *= mass->scale;
-    if (!std::ranges::all_of(contents_.masses, [](double m) { return m > 0 && std::isfinite(m); }))
+    if (!std::ranges::all_of(contents_.masses,
+                             [](double m) { return m >= 0 && std::isfinite(m); }) ||
+        std::ranges::max(contents_.masses) == 0)
       contents_.masses.clear();
   }
 
   const std::optional<H5mdElement> species = find("species", {});
+  if (species && file_.is_text(species->dataset()))
+    throw InputError(fmt::format(
+        "the species in '{}' are strings. H5MD needs integers or an enumeration", contents_.name));
+  // With no species to read, the positions show that the file really holds so many atoms.
+  if (!species) position_.values<float>(0);
   const std::vector<i64> numbers =
-      species ? values<i64>(*species, 0, order, all)
-              : std::vector<i64>(position_.values<float>(0).size() / position_.shape()[1], 1);
+      species ? values<i64>(*species, 0, order, all) : std::vector<i64>(atoms_, 1);
   std::map<i64, std::string> names;
   if (species) names = file_.value_names(species->dataset());
   if (file_.has(own_group)) {
@@ -214,6 +228,14 @@ void H5mdTrajectory::read_box() {
                          bounds.low[axis] < -0.25 * bounds.high[axis];
     return centred || axis >= dimension ? -0.5 : 0;
   });
+  if (image_) return;
+
+  // Whole molecules reach a little way out of the box. Only unwrapped atoms are half a box away.
+  const Snapshot last = read(position_.steps().size() - 1);
+  unwrapped_ = std::ranges::any_of(last.positions, [&](Vec3 position) {
+    return last.cell.nearest_laps(0.5 * (last.cell.fractions(position) - Vec3{0.5, 0.5, 0.5})) !=
+           Vec3{};
+  });
 }
 
 Box H5mdTrajectory::box_at(u64 frame) const {
@@ -288,6 +310,7 @@ std::vector<Vec3> H5mdTrajectory::vectors(const H5mdElement& element, u64 row,
 }
 
 bool H5mdTrajectory::has(Field field, u64 frame) const {
+  if (field == images_field && unwrapped_) return true;
   return row_of(field == images_field       ? image_
                 : field == velocities_field ? velocity_
                 : field == forces_field     ? force_
@@ -313,6 +336,7 @@ Snapshot H5mdTrajectory::read_atoms(u64 frame, unsigned fields, AtomRange atoms)
     for (const Vec3& image : vectors(*image_, *at, order, atoms))
       snapshot.images.push_back(image_of(snapshot.cell.nearest_laps(image)));
   }
+  if (unwrapped_ && (fields & images_field) != 0) snapshot.images.resize(atoms.count);
   return snapshot;
 }
 

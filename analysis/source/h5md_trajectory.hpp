@@ -40,6 +40,7 @@ class H5mdTrajectory : public Trajectory {
   std::optional<H5mdElement> id_, edges_, image_, velocity_, force_, energy_;
   std::vector<i64> ids_;  ///< Rising.
   Periodic periodic_{};
+  bool unwrapped_ = false;  ///< The positions are so already, and there are no images.
   Vec3 corner_;
   Vec3 extent_ = {1, 1, 1};  ///< Of an axis whose edge is missing or zero.
 };

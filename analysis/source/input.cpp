@@ -6,6 +6,7 @@
 
 #include "cli/output_path.hpp"
 #include "core/errors.hpp"
+#include "io/deck/recorded.hpp"
 #include "io/run_folder.hpp"
 #include "source/h5md_trajectory.hpp"
 #include "source/single_frame.hpp"
@@ -50,6 +51,30 @@ std::unique_ptr<Trajectory> open_checkpoint(const fs::path& path, const Input& i
                .deck = checkpoint.deck});
 }
 
+std::vector<std::string> files_of_deck(const Input& input) {
+  try {
+    const std::string deck = open_trajectory(input)->contents().deck;
+    return deck.empty() ? std::vector<std::string>() : recorded_protocol(deck, input.path).files;
+  } catch (const InputError&) {
+    return {};  // It is a table, or the command will say what is wrong with it.
+  }
+}
+
+std::unique_ptr<Trajectory> open_any(const Input& input) {
+  const fs::path file = input.frames_file();
+  if (is_deck(file)) return open_deck(input);
+  if (!input.overrides.empty())
+    throw InputError(fmt::format("--set is for a deck, which '{}' is not", input.path));
+  if (!is_hdf5(file) && !extension_of(file).starts_with(".h5")) {
+    throw InputError(fmt::format(
+        "'{}' is not a run's folder, an H5MD trajectory, a checkpoint or a deck (.yaml). To open a "
+        "structure file, name it in a deck's system.file",
+        input.path));
+  }
+  if (hdf5::Reader(file).has("checksum")) return open_checkpoint(file, input);
+  return std::make_unique<H5mdTrajectory>(file, input);
+}
+
 }  // namespace
 
 bool is_hdf5(const fs::path& path) {
@@ -86,29 +111,23 @@ void Input::require_harmless(const fs::path& output) const {
     throw InputError(
         fmt::format("'{}' is the name of a run's own file. Choose another", output.string()));
   if (!present(output)) return;
-  std::vector<fs::path> inputs;
-  if (is_deck(path)) inputs = read_deck(path, overrides).files;
-  inputs.emplace_back(path);
-  for (const fs::path& input : inputs) {
-    if (std::error_code absent; fs::equivalent(input, output, absent))
-      throw InputError(
-          fmt::format("'{}' is an input. Choose another name for the output", output.string()));
-  }
+  const auto is_output = [&](const fs::path& input) {
+    std::error_code absent;
+    return fs::equivalent(input, output, absent);
+  };
+  if (is_deck(output) || is_hdf5(output) || is_output(path) ||
+      std::ranges::any_of(files_of_deck(*this), is_output))
+    throw InputError(
+        fmt::format("'{}' is an input. Choose another name for the output", output.string()));
 }
 
 std::unique_ptr<Trajectory> open_trajectory(const Input& input) {
-  const fs::path file = input.frames_file();
-  if (is_deck(file)) return open_deck(input);
-  if (!input.overrides.empty())
-    throw InputError(fmt::format("--set is for a deck, which '{}' is not", input.path));
-  if (!is_hdf5(file) && !extension_of(file).starts_with(".h5")) {
-    throw InputError(fmt::format(
-        "'{}' is not a run's folder, an H5MD trajectory, a checkpoint or a deck (.yaml). To open a "
-        "structure file, name it in a deck's system.file",
-        input.path));
-  }
-  if (hdf5::Reader(file).has("checksum")) return open_checkpoint(file, input);
-  return std::make_unique<H5mdTrajectory>(file, input);
+  std::unique_ptr<Trajectory> trajectory = open_any(input);
+  if (const std::string_view own = trajectory->contents().units.name;
+      !input.units.empty() && input.units != own)
+    throw InputError(fmt::format("'{}' is in {} units. --units is for a file that does not say",
+                                 input.path, own));
+  return trajectory;
 }
 
 }  // namespace lockstep

@@ -20,7 +20,8 @@ struct Input {
   std::filesystem::path frames_file() const;
   /// What outputs are named after: "melt" for melt.out, melt.out/trajectory.h5 and melt.yaml.
   std::string stem() const;
-  /// Throws InputError if writing this file would destroy the input, or any run's own files.
+  /// Throws InputError if writing this file would destroy an input: this one, a file that its
+  /// deck names, or any deck, HDF5 file or run's own file.
   void require_harmless(const std::filesystem::path& output) const;
 };
 

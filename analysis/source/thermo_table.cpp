@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "cli/output_path.hpp"
+#include "cli/terminal.hpp"
 #include "io/csv.hpp"
 #include "io/deck/recorded.hpp"
 #include "io/problems.hpp"
@@ -65,21 +66,35 @@ void read_csv(const fs::path& path, ThermoTable& table) {
   }
 }
 
-/// Takes those that have the steps of the first.
-void read_observables(const hdf5::Reader& file, const std::string& prefix, int depth,
-                      ThermoTable& table) {
-  const std::string group = "observables/" + prefix;
+void find_scalars(const hdf5::Reader& file, const std::string& group, int depth,
+                  std::vector<H5mdElement>& found) {
   for (const std::string& name : file.members(group)) {
     const std::optional<H5mdElement> element = H5mdElement::find(file, group + name);
-    if (!element && depth > 0) read_observables(file, prefix + name + "/", depth - 1, table);
-    if (!element || !element->varies() || !element->shape().empty()) continue;
-    if (table.columns.empty()) table.timeline = {element->steps(), element->times()};
-    if (element->steps() != table.timeline.steps) continue;
+    if (!element && depth > 0) find_scalars(file, group + name + "/", depth - 1, found);
+    if (element && element->varies() && element->shape().empty()) found.push_back(*element);
+  }
+}
+
+/// Takes those that have the steps of the longest.
+void read_observables(const hdf5::Reader& file, ThermoTable& table) {
+  const std::string group = "observables/";
+  std::vector<H5mdElement> scalars;
+  if (file.has("observables")) find_scalars(file, group, 2, scalars);
+  if (scalars.empty()) return;
+  const H5mdElement longest = std::ranges::max(
+      scalars, {}, [](const H5mdElement& element) { return element.steps().size(); });
+  table.timeline = {longest.steps(), longest.times()};
+  for (const H5mdElement& element : scalars) {
     std::vector<double> values =
-        file.values<double>(element->dataset(), file.shape(element->dataset()));
+        file.values<double>(element.dataset(), file.shape(element.dataset()));
     values.resize(table.timeline.size());
-    if (std::ranges::all_of(values, [](double value) { return std::isfinite(value); }))
-      table.columns.emplace_back(prefix + name, std::move(values));
+    if (element.steps() == longest.steps() &&
+        std::ranges::all_of(values, [](double value) { return std::isfinite(value); })) {
+      table.columns.emplace_back(element.path().substr(group.size()), std::move(values));
+    } else {
+      warn(fmt::format("'{}' is left out, since it has no number at some step of '{}'",
+                       element.path(), longest.path()));
+    }
   }
 }
 
@@ -127,8 +142,7 @@ ThermoTable read_thermo_table(const Input& input) {
     table.timeline.stages = std::move(protocol.stages);
   }
   if (is_hdf5(path)) {
-    if (const hdf5::Reader file(path); file.has("observables"))
-      read_observables(file, "", 2, table);
+    read_observables(hdf5::Reader(path), table);
   } else if (!extension_of(path).starts_with(".y")) {
     read_csv(path, table);
   }

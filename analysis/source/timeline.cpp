@@ -24,6 +24,11 @@ std::vector<std::optional<double>> colon_parts(std::string_view text) {
   return parts;
 }
 
+/// Other programs store times as float32.
+double rounding_of(double time, double spacing) {
+  return std::min(0x1p-22 * std::abs(time), 0.1 * spacing);
+}
+
 u32 stage_index(const Timeline& timeline, const std::string& wanted) {
   if (timeline.stage_of.empty())
     throw InputError("this file does not record stages. Choose with --frames or --time");
@@ -97,7 +102,9 @@ std::vector<u64> choose_frames(const Timeline& timeline, const FrameChoice& choi
   std::vector<u64> frames;
   for (u64 frame = 0; frame < timeline.size(); ++frame) {
     const double at = timeline.times[frame];
-    const double rounding = 1e-12 * std::abs(at);
+    const double neighbor =
+        timeline.size() > 1 ? timeline.times[frame > 0 ? frame - 1 : 1] : HUGE_VAL;
+    const double rounding = rounding_of(at, std::abs(at - neighbor));
     if (at + rounding >= time.low && at - rounding <= time.high &&
         (any_stage || timeline.stage_of[frame] == stage) && (!usable || usable(frame)))
       frames.push_back(frame);
@@ -121,15 +128,15 @@ std::vector<u64> thinned(std::span<const u64> frames, std::size_t most) {
 double even_spacing(const Timeline& timeline, std::span<const u64> frames, std::size_t fewest) {
   if (frames.size() < fewest) {
     throw InputError(
-        fmt::format("this needs at least {} points in time, and it has {}", fewest, frames.size()));
+        fmt::format("this needs at least {} frames or rows, and it has {}{}", fewest, frames.size(),
+                    timeline.size() == 1 ? ", as a deck or a run with no trajectory does" : ""));
   }
   const auto time = [&](std::size_t index) { return timeline.times[frames[index]]; };
   const double first = time(1) - time(0);
   for (std::size_t index = 1; index < frames.size(); ++index) {
     const double gap = time(index) - time(index - 1);
-    // Other programs store times as float32.
-    const double rounding = std::min(0x1p-22 * std::abs(time(index)), 0.1 * first);
-    if (gap > 0 && std::abs(gap - first) <= 1e-4 * first + rounding) continue;
+    if (gap > 0 && std::abs(gap - first) <= 1e-4 * first + rounding_of(time(index), first))
+      continue;
     throw InputError(fmt::format(
         "this needs even steps in time, but they begin as {:g} and are {:g} before time {:g}. "
         "Choose a part with --stage, --time or --frames",

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <complex>
+#include <numbers>
 
 #include "core/errors.hpp"
 
@@ -25,6 +27,24 @@ std::vector<u32> atoms_of_species(const Contents& contents, const std::vector<st
   if (atoms.empty())
     throw InputError(fmt::format("'{}' has no atom of that species", contents.name));
   return atoms;
+}
+
+Vec3 centre_of_mass(const Snapshot& frame, const Contents& contents, std::span<const u32> atoms) {
+  constexpr double turn = 2 * std::numbers::pi;
+  std::array<std::complex<double>, 3> on_circle{};
+  Vec3 moment;
+  double mass = 0;
+  for (const u32 atom : atoms) {
+    const Vec3 place = frame.cell.fractions(frame.positions[atom]);
+    for (std::size_t axis = 0; axis < 3; ++axis)
+      on_circle[axis] += std::polar(contents.mass(atom), turn * place[axis]);
+    moment += contents.mass(atom) * place;
+    mass += contents.mass(atom);
+  }
+  return per_axis([&](std::size_t axis) {
+    return frame.cell.periodic()[axis] || mass == 0 ? std::arg(on_circle[axis]) / turn
+                                                    : moment[axis] / mass;
+  });
 }
 
 void throw_missing_velocities(const Contents& contents) {

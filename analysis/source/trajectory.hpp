@@ -95,6 +95,10 @@ class Trajectory {
 /// The atoms of these species, or all if none is named. Throws InputError for an unknown one.
 std::vector<u32> atoms_of_species(const Contents& contents, const std::vector<std::string>& names);
 
+/// In fractions of the cell. Along a periodic axis it is the direction of the mean on a circle, so
+/// a droplet may lie across a face.
+Vec3 centre_of_mass(const Snapshot& frame, const Contents& contents, std::span<const u32> atoms);
+
 /// Says how to get them.
 [[noreturn]] void throw_missing_velocities(const Contents& contents);
 

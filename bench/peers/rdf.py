@@ -19,7 +19,7 @@ BINS = 200
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="a run in lj units, such as lj-melt.out")
-    parser.add_argument("--frames", type=int, default=10)
+    parser.add_argument("--frames", type=int, default=3)
     parser.add_argument("--r-max", type=float, default=5)
     parser.add_argument("--lockstep", default=HERE.parents[1] / "build/bin/lockstep")
     options = parser.parse_args()

@@ -77,6 +77,10 @@ bool Reader::is_dataset(const std::string& name) const {
          H5Iget_type(owned(H5Oopen(file_, name.c_str(), H5P_DEFAULT), name)) == H5I_DATASET;
 }
 
+bool Reader::is_text(const std::string& name) const {
+  return H5Tget_class(owned(H5Dget_type(dataset(name)), name)) == H5T_STRING;
+}
+
 std::vector<std::string> Reader::members(const std::string& group) const {
   std::vector<std::string> names;
   const auto add = [](hid_t, const char* name, const H5L_info_t*, void* list) {

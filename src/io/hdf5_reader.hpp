@@ -20,6 +20,7 @@ class Reader {
 
   bool has(const std::string& name) const;
   bool is_dataset(const std::string& name) const;
+  bool is_text(const std::string& name) const;
   /// The names in a group, in order.
   std::vector<std::string> members(const std::string& group) const;
   Shape shape(const std::string& name) const;

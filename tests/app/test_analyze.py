@@ -335,3 +335,16 @@ def test_bad_input_is_named_and_nothing_is_written(lockstep, stages, words, mess
     (lockstep.folder / "stages.out").symlink_to(stages.folder)
     assert message in lockstep("analyze", *words, status=2).stderr
     assert [path.name for path in lockstep.folder.iterdir()] == ["stages.out"]
+
+
+def test_a_droplet_has_a_first_shell_and_a_gas_has_none(lockstep, liquid):
+    drop = (liquid.position[-2000::200] + 50) % 100
+    h5md.write(lockstep.folder / "drop.h5", drop, np.full(3, 100.0))
+    assert lockstep.analyze("rdf", "drop.h5")[0]["first_minimum"] == pytest.approx(1.55, abs=0.1)
+    assert "--exact" in lockstep("analyze", "sq", "drop.h5", "--frame", 0).stderr
+    h5md.write(
+        lockstep.folder / "gas.h5",
+        np.random.default_rng(1).uniform(0, 9, (3, 500, 3)),
+        np.full(3, 9.0),
+    )
+    assert "coordination" not in lockstep.analyze("rdf", "gas.h5")[0]

@@ -67,8 +67,10 @@ def test_vtk(lockstep, mixture):
 
 
 def test_extended_xyz_goes_to_ase_and_back_into_a_deck(lockstep, mixture):
-    assert lockstep.json("export", mixture.folder, "--frames", "-3:")["files"] == ["mixture.xyz"]
-    frames = ase.io.read(lockstep.folder / "mixture.xyz", ":")
+    assert lockstep.json("export", mixture.folder, "--frames", "-3:")["files"] == [
+        "mixture-export.xyz"
+    ]
+    frames = ase.io.read(lockstep.folder / "mixture-export.xyz", ":")
     np.testing.assert_allclose(
         [atoms.positions for atoms in frames], mixture.position[-3:], atol=1e-8
     )
@@ -76,7 +78,9 @@ def test_extended_xyz_goes_to_ase_and_back_into_a_deck(lockstep, mixture):
     np.testing.assert_array_equal(frames[-1].numbers, np.where(mixture.names == "A", 1, 2))
     np.testing.assert_allclose(frames[-1].get_forces(), mixture.force[-1], rtol=1e-8)
     np.testing.assert_allclose(frames[-1].get_masses(), mixture.mass, rtol=1e-7)
-    found = lockstep.json("energy", "mixture", system=f"{{file: {lockstep.folder}/mixture.xyz}}")
+    found = lockstep.json(
+        "energy", "mixture", system=f"{{file: {lockstep.folder}/mixture-export.xyz}}"
+    )
     assert found["potential"] == pytest.approx(mixture.energy[-1].sum(), rel=1e-5)
     assert found["kinetic"] == pytest.approx(
         (mixture.mass[:, None] * mixture.velocity[-1] ** 2).sum() / 2
@@ -93,7 +97,7 @@ def test_forces_of_a_metal_run_are_exported_in_electronvolts(lockstep):
     lockstep("run", "stages", "--backend", "cpu", **settings)
     lockstep("energy", "stages", "--backend", "cpu", "--forces", "f.txt", **settings)
     lockstep("export", "stages.out")
-    atoms = ase.io.read(lockstep.folder / "stages.xyz")
+    atoms = ase.io.read(lockstep.folder / "stages-export.xyz")
     np.testing.assert_allclose(atoms.get_forces(), np.loadtxt(lockstep.folder / "f.txt"), atol=1e-7)
     assert atoms.get_chemical_formula() == "Ar108Kr36"
 
@@ -201,3 +205,15 @@ def test_an_export_replaces_no_file_of_the_users(lockstep, mixture):
     )
     assert "--format" in lockstep("export", mixture.folder, "--output", "x.gro", status=2).stderr
     assert sorted(path.name for path in lockstep.folder.iterdir()) == ["protein.pdb", "start.xyz"]
+
+    lockstep("run", "mixture", "--backend", "cpu", "--stop-at", 0, system=start)
+    (lockstep.folder / "other.yaml").write_text("units: lj")
+    for name in ("start.xyz", "other.yaml"):
+        words = ("export", "mixture.out", "--format", "xyz", "--output", name)
+        assert "is an input" in lockstep(*words, status=2).stderr
+
+
+def test_a_shorter_series_leaves_no_frame_of_the_earlier_one(lockstep, mixture):
+    for frames in (":4", ":2"):
+        lockstep("export", mixture.folder, "--frames", frames, "--output", "x.pvd")
+    assert len(list((lockstep.folder / "x_frames").iterdir())) == 2

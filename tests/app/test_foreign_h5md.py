@@ -39,7 +39,7 @@ def test_mdanalysis_files_in_nanometres_with_no_images(lockstep, walk):
     found, _ = lockstep.analyze("msd", "m.h5md")
     assert found["diffusion"] == pytest.approx(0.5, abs=3 * found["diffusion_error"])
     assert found["units"]["diffusion"] == "Å²/ps"
-    last = exported(lockstep, "m.h5md", "--unwrap", "--frames", "::59")[-1]
+    last = exported(lockstep, "m.h5md", "--unwrap", "--frame", -1)[-1]
     np.testing.assert_allclose(last.positions - walk[0] % EDGES, walk[-1] - walk[0], atol=1e-4)
     np.testing.assert_allclose(last.arrays["velo"], walk[0], atol=1e-4)
 
@@ -76,6 +76,7 @@ def test_groups_fixed_steps_sparse_velocities_and_observables(lockstep, walk):
         position["step"].attrs["offset"], position["time"].attrs["offset"] = 100, 2.5
         file["particles/B/velocity/value"] = walk[::3]
         file["particles/B/velocity/step"] = 100 + 30 * np.arange(20)
+        file["observables/A/value"], file["observables/A/step"] = [1.0], [0]
         file["observables/B/pressure/value"] = [1.0, 3.0, 1.0, 3.0]
         file["observables/B/pressure/step"] = np.arange(4)
     assert "--group. It has: A, B" in lockstep("export", "h.h5", status=2).stderr
@@ -118,3 +119,26 @@ def test_damaged_files_are_refused(lockstep, walk):
     assert "damaged" in lockstep("export", "cut.h5", status=2).stderr
     h5py.File(lockstep.folder / "other.h5", "w").close()
     assert "not an H5MD" in lockstep("export", "other.h5", status=2).stderr
+
+
+def test_unwrapped_positions_are_not_folded_however_far_atoms_move(lockstep, walk):
+    h5md.write(lockstep.folder / "u.h5", 4 * walk, EDGES)
+    found, _ = lockstep.analyze("msd", "u.h5")
+    assert found["diffusion"] == pytest.approx(8, abs=3 * found["diffusion_error"])
+
+
+def test_float32_times_numbered_species_and_massless_sites(lockstep, walk):
+    times = (np.arange(60) / 10).astype("f4")
+    numbers = np.tile([8, 1, 1, 2], 100)
+    mass = np.tile([16.0, 1, 1, 0], 100)
+    h5md.write(lockstep.folder / "f.h5", walk, EDGES, times=times, species=numbers, mass=mass)
+    frames = exported(lockstep, "f.h5", "--time", "0.1:0.3")
+    assert len(frames) == 3
+    np.testing.assert_array_equal([frames[0].numbers, frames[0].get_masses()], [numbers, mass])
+
+
+def test_a_unit_that_is_not_known_is_never_taken_for_another(lockstep, walk):
+    h5md.write(lockstep.folder / "u.h5", walk, EDGES, units={"position/value": "furlong"})
+    assert "furlong" in lockstep("analyze", "msd", "u.h5", "--units", "metal", status=2).stderr
+    done = lockstep("analyze", "msd", "u.h5")
+    assert "furlong" in done.stderr and "Å" not in done.stdout

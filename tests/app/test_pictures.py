@@ -61,6 +61,14 @@ def test_spheres_are_round_shaded_and_where_the_atoms_are(lockstep, pair):
     assert near.sum() > 1.2 * far.sum()
 
 
+def test_centring_joins_what_lies_across_a_face(lockstep):
+    h5md.write(lockstep.folder / "split.h5", [[[0.5, 0.5, 5], [9.5, 9.5, 5]]], np.full(3, 10.0))
+    pixels = render(
+        lockstep, "split.h5", "--center", "--camera", "z", "--bare", "--size", "200x200"
+    )
+    assert np.abs(np.argwhere(hues(pixels)[0]) - 100).max() < 25
+
+
 def test_bonds_are_drawn(lockstep, pair):
     with h5py.File(lockstep.folder / "pair.h5", "a") as file:
         file["connectivity/bonds"] = [[0, 1]]

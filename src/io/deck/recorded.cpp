@@ -20,9 +20,10 @@ auto read_part(const std::string& text, const std::string& source, Read read) {
 
 RecordedProtocol recorded_protocol(const std::string& text, const std::string& source) {
   return read_part(text, source, [](const Node& deck, Problems& problems) {
-    const Node* run = deck.find("run");
-    return RecordedProtocol{unit_system(deck["units"].text),
-                            run != nullptr ? read_stages(*run, problems) : std::vector<Stage>()};
+    RecordedProtocol protocol{unit_system(deck["units"].text)};
+    if (const Node* run = deck.find("run")) protocol.stages = read_stages(*run, problems);
+    if (const Node* file = deck["system"].find("file")) protocol.files.push_back(file->text);
+    return protocol;
   });
 }
 

@@ -10,6 +10,7 @@ namespace lockstep {
 struct RecordedProtocol {
   UnitSystem units;
   std::vector<Stage> stages;
+  std::vector<std::string> files;  ///< That it names.
 };
 
 // `source` names the text in messages. Both throw InputError.
