@@ -37,7 +37,8 @@ struct Clock {
 
 // Steps have 32 bits. Where the run's do not fit, a "step" is the time between frames.
 Clock clock_of(const Timeline& timeline) {
-  const auto& [steps, times] = std::tie(timeline.steps, timeline.times);
+  const std::vector<i64>& steps = timeline.steps;
+  const std::vector<double>& times = timeline.times;
   const i64 gaps = std::ssize(steps) - 1;
   const double spacing =
       gaps > 0 ? (times.back() - times.front()) / static_cast<double>(gaps) : times.front();

@@ -137,6 +137,10 @@ Result thermo_statistics(const ThermoTable& table, const Settings& settings) {
                   values,
                   {},
                   chosen.size() > 300 ? Stroke::thin : Stroke::solid}}};
+    // The first row is often a lattice, far from all that follows.
+    if (values.size() > 10)
+      panel.y_range = {*std::min_element(values.begin() + 1, values.end()),
+                       *std::max_element(values.begin() + 1, values.end())};
     for (const auto& stage : stages) {
       const Row& row = rows.emplace_back(summarise(table, column, stage.second, settings.all_rows));
       const double mean = row.statistics.mean.value;

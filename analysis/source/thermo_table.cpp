@@ -29,15 +29,18 @@ void read_csv(const fs::path& path, ThermoTable& table) {
   const auto fault = [&](const std::string& what) {
     return LocatedError({path, reader.line_number(), 1}, what);
   };
-  const std::vector<std::string> header =
-      next_csv_record(reader).value_or(std::vector<std::string>());
+  std::string separators = ",;\t";
+  std::vector<std::string> header =
+      next_csv_record(reader, separators).value_or(std::vector<std::string>());
+  std::ranges::transform(header, header.begin(), lowercase);
   if (std::ranges::count(header, "step") != 1 || std::ranges::count(header, "time") != 1 ||
       std::ranges::count(header, "stage") > 1)
-    throw fault(
-        "the first line must name the columns, 'step' and 'time' among them, with commas between");
+    throw fault("the first line must name the columns, with 'step' and 'time' among them");
 
+  // A column with no number in it holds somebody's remarks.
   std::vector<std::vector<double>> values(header.size());
-  while (const std::optional<std::vector<std::string>> row = next_csv_record(reader)) {
+  std::vector<std::optional<LocatedError>> faults(header.size());
+  while (const std::optional<std::vector<std::string>> row = next_csv_record(reader, separators)) {
     // A run that is going on, or was killed, may have written a part of a row.
     if (reader.unended() && (row->size() < header.size() || row->back().empty())) break;
     if (row->size() != header.size())
@@ -50,17 +53,20 @@ void read_csv(const fs::path& path, ThermoTable& table) {
         add_stage(table.timeline, field);
       } else if (number && (header[column] != "step" || std::abs(*number) < 0x1p62)) {
         values[column].push_back(*number);
-      } else if (!header[column].empty()) {
-        throw fault(fmt::format("'{}' in the column '{}' is not a number", field, header[column]));
+      } else if (!faults[column]) {
+        faults[column] =
+            fault(fmt::format("'{}' in the column '{}' is not a number", field, header[column]));
       }
     }
   }
   for (std::size_t column = 0; column < header.size(); ++column) {
+    const bool needed = header[column] == "step" || header[column] == "time";
+    if (faults[column] && (needed || !values[column].empty())) throw LocatedError(*faults[column]);
     if (header[column] == "step") {
       table.timeline.steps.assign(values[column].begin(), values[column].end());
     } else if (header[column] == "time") {
       table.timeline.times = std::move(values[column]);
-    } else if (header[column] != "stage" && !header[column].empty()) {
+    } else if (!values[column].empty()) {
       table.columns.emplace_back(header[column], std::move(values[column]));
     }
   }

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times `lockstep analyze rdf` beside MDAnalysis on a run's last frames, and compares their g(r)."""
+"""Times `lockstep analyze rdf` beside MDAnalysis on a run's last frames, and compares g(r)."""
 
 import argparse
 import subprocess
@@ -46,7 +46,8 @@ def main() -> None:
             found = np.genfromtxt(table, delimiter=",", names=True)["g"]
         print(
             f"Lockstep, {'one thread' if threads else 'all threads'}: {seconds:.2f} s, "
-            f"{peer_seconds / seconds:.0f} times as fast; g differs by {np.abs(found - expected).max():.1e}"
+            f"{peer_seconds / seconds:.0f} times as fast; "
+            f"g differs by {np.abs(found - expected).max():.1e}"
         )
 
 

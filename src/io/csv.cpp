@@ -17,16 +17,18 @@ std::string csv_field(std::string text) {
   return field + '"';
 }
 
-std::optional<std::vector<std::string>> next_csv_record(LineReader& reader) {
+std::optional<std::vector<std::string>> next_csv_record(LineReader& reader,
+                                                        std::string& separators) {
   std::vector<std::string> fields(1);
   bool quoted = false;
   while (const std::optional<std::string> line = reader.next()) {
     if (quoted) fields.back() += '\n';
-    if (!quoted && line->find_first_not_of(", \t") == std::string::npos) continue;
+    if (!quoted && line->find_first_not_of(",; \t") == std::string::npos) continue;
     char last = 0;
     for (const char c : *line) {
       if (c == '"') quoted = !quoted;
-      if (c == ',' && !quoted) {
+      if (!quoted && separators.find(c) != std::string::npos) {
+        separators.assign(1, c);
         fields.emplace_back();
       } else if (c != '"' || (quoted && last == '"')) {
         fields.back() += c;

@@ -5,7 +5,7 @@ import numpy as np
 
 
 def write(path, position, edges=None, *, times=None, steps=None, group="all", units=None, **more):
-    """`position` has frames. Of `edges` and the other elements, a list varies and an array does not."""
+    """`position` has frames. Of the other elements, a list varies and an array does not."""
     steps = np.arange(len(position)) * 10 if steps is None else steps
     with h5py.File(path, "a") as file:
         file.require_group("h5md").attrs["version"] = [1, 1]

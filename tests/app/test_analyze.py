@@ -10,13 +10,14 @@ from PIL import Image
 
 
 def universe_of(run):
-    """MDAnalysis reads the file itself. It needs each frame turned, as docs/files.md says."""
     universe = MDAnalysis.Universe.empty(len(run.mass))
     universe.load_new(str(run.folder / "trajectory.h5"), format="H5MD", convert_units=False)
     return universe
 
 
 def turned(run):
+    """MDAnalysis needs each frame turned, as docs/files.md says."""
+
     def turn(frame):
         frame.positions = frame.positions @ np.linalg.inv(run.edges) @ frame.triclinic_dimensions
         return frame
@@ -199,8 +200,10 @@ def test_thermo_keeps_stages_apart_and_reads_a_file_that_a_spreadsheet_saved(loc
         lockstep.json("analyze", "thermo", "saved.csv", "--units", "real", *words)["results"]
         == results
     )
-    (lockstep.folder / "saved.csv").write_text("\n".join(lines).replace(",", ";"))
-    assert "commas" in lockstep("analyze", "thermo", "saved.csv", status=2).stderr
+    (lockstep.folder / "saved.csv").write_text("Step;Time;Remarks;P\n0;0;fine;1\n1;1;;2\n")
+    assert lockstep.json("analyze", "thermo", "saved.csv")["results"][0]["mean"] == 1.5
+    (lockstep.folder / "saved.csv").write_text("step;time;p\n0;0;1\n1;1;2,5\n")
+    assert "saved.csv:3:1: '2,5'" in lockstep("analyze", "thermo", "saved.csv", status=2).stderr
 
 
 def test_the_spectrum_of_oscillators_is_at_their_frequency(lockstep):

@@ -1,4 +1,4 @@
-"""Each export is read back by VTK, ASE or MDAnalysis. The mixture's cell is turned and left-handed."""
+"""VTK, ASE or MDAnalysis reads each export back. The mixture's cell is turned and left-handed."""
 
 from xml.etree import ElementTree
 
