@@ -37,7 +37,7 @@ double round_down(double limit) {
 }
 
 Axis::Axis(double low, double high, bool logarithmic, double labels)
-    : low_(low), high_(high), logarithmic_(logarithmic) {
+    : low_(low), high_(high), logarithmic_(logarithmic), labels_(labels) {
   if (!(low <= high && high - low < 1e300)) low_ = high_ = 1;
   if (high_ - low_ <= 1e-11 * std::abs(high_) + 1e-200) {
     const double margin = std::abs(high_) < 1e-100 ? 1 : 0.1 * std::abs(high_);
@@ -45,11 +45,17 @@ Axis::Axis(double low, double high, bool logarithmic, double labels)
     high_ += margin;
   }
   logarithmic_ = logarithmic && low_ > 0;
-  if (logarithmic_) add_decades(labels);
+  if (logarithmic_) add_decades();
   if (std::ranges::count_if(ticks_, [](const Tick& tick) { return !tick.label.empty(); }) > 1)
     return;
   ticks_.clear();
-  add_linear_ticks(labels);
+  add_linear_ticks();
+}
+
+Axis Axis::stretched(double factor) const {
+  return {low_,
+          logarithmic_ ? low_ * std::pow(high_ / low_, factor) : std::lerp(low_, high_, factor),
+          logarithmic_, labels_};
 }
 
 double Axis::place(double value) const {
@@ -57,8 +63,8 @@ double Axis::place(double value) const {
                       : (value - low_) / (high_ - low_);
 }
 
-void Axis::add_linear_ticks(double labels) {
-  const double rough = (high_ - low_) / labels;
+void Axis::add_linear_ticks() {
+  const double rough = (high_ - low_) / labels_;
   const double decade = std::pow(10, decade_of(rough));
   const int leading = rough < 1.5 * decade   ? 1
                       : rough < 3.2 * decade ? 2
@@ -75,9 +81,9 @@ void Axis::add_linear_ticks(double labels) {
   }
 }
 
-void Axis::add_decades(double labels) {
+void Axis::add_decades() {
   const double decades = std::log10(high_ / low_);
-  const int stride = static_cast<int>(std::ceil(decades / (1.5 * labels)));
+  const int stride = static_cast<int>(std::ceil(decades / (1.5 * labels_)));
   for (int exponent = decade_of(low_); exponent <= decade_of(high_); ++exponent) {
     for (int digit = 1; digit < (stride > 1 ? 2 : 10); ++digit) {
       const double value = digit * std::pow(10, exponent);

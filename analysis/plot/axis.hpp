@@ -18,15 +18,18 @@ class Axis {
 
   /// From 0 at the low end to 1 at the high one.
   double place(double value) const;
+  /// So many times as long, from the same low end.
+  Axis stretched(double factor) const;
   const std::vector<Tick>& ticks() const { return ticks_; }
 
  private:
-  void add_linear_ticks(double labels);
-  void add_decades(double labels);
+  void add_linear_ticks();
+  void add_decades();
 
   double low_;
   double high_;
   bool logarithmic_;
+  double labels_;
   std::vector<Tick> ticks_;
 };
 

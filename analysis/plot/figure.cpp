@@ -13,6 +13,8 @@ namespace {
 constexpr double panel_width = 360;
 constexpr double panel_height = 252;
 constexpr double pixels_per_point = 300.0 / 72;
+constexpr double legend_row = 12.5;
+constexpr double legend_sample = 22;
 constexpr Lettering title_letters = {10.5, ink, 0.5};
 constexpr Lettering small_letters = {9, ink};
 
@@ -75,11 +77,12 @@ class PanelPainter {
     double widest = 0;
     for (const Tick& tick : y_.ticks())
       widest = std::max(widest, canvas_.width_of(tick.label, small_letters));
-    return widest + 28;
+    return widest + 30;
   }
 
   void paint(const Rectangle& area, double margin) {
     frame_ = {area.left + margin, area.top + 10, area.right - 16, area.bottom - 36};
+    make_room_for_legend();
     canvas_.clip(frame_);
     for (const auto& [from, to] : panel_.shaded)
       canvas_.fill(Rectangle{across(from), frame_.top, across(to), frame_.bottom}.corners(),
@@ -135,13 +138,9 @@ class PanelPainter {
     canvas_.fill(above, color_of(which).faded(0.22));
     points = sparse(points);
     paint_line(points, which);
-    for (std::size_t index = 0; index < points.size(); ++index) {
+    for (const Point& point : points) {
       if (curve.stroke == Stroke::marked || points.size() == 1)
-        canvas_.disc(points[index], 2.4, color_of(which));
-      const Point from = points[std::max<std::size_t>(index, 1) - 1];
-      for (const double part : {0.2, 0.4, 0.6, 0.8, 1.0})
-        drawn_.push_back(
-            {std::lerp(from.x, points[index].x, part), std::lerp(from.y, points[index].y, part)});
+        canvas_.disc(point, 2.4, color_of(which));
     }
   }
 
@@ -169,45 +168,57 @@ class PanelPainter {
                  {title_letters.size, ink, 0.5, false, true});
   }
 
-  /// The place that hides the least.
-  Rectangle emptiest(double width, double height) const {
-    Rectangle best;
-    std::ptrdiff_t fewest = std::ssize(drawn_) + 1;
-    for (const double down : {0.0, 1.0, 0.5}) {
-      for (const double right : {1.0, 0.0, 0.5}) {
-        const double left = frame_.left + 7 + right * (frame_.width() - 14 - width);
-        const double top = frame_.top + 7 + down * (frame_.height() - 14 - height);
-        const Rectangle place = {left, top, left + width, top + height};
-        const auto hidden =
-            std::count_if(drawn_.begin(), drawn_.end(), [&](Point p) { return place.contains(p); });
-        if (hidden >= fewest) continue;
-        fewest = hidden;
-        best = place;
+  /// How many points along the curves a legend would hide there.
+  std::size_t hidden_by(const Rectangle& place) const {
+    std::size_t hidden = 0;
+    for (const Curve& curve : panel_.curves) {
+      const std::size_t stride = curve.x.size() / 2000 + 1;
+      for (std::size_t to = 0; to < curve.x.size(); to += stride) {
+        const std::size_t from = std::max(to, stride) - stride;
+        for (const double part : {0.2, 0.4, 0.6, 0.8, 1.0})
+          hidden += place.contains({std::lerp(across(curve.x[from]), across(curve.x[to]), part),
+                                    std::lerp(up(curve.y[from]), up(curve.y[to]), part)})
+                        ? 1
+                        : 0;
       }
     }
-    return best;
+    return hidden;
+  }
+
+  /// Takes the place that hides the least. If each hides something, the axis grows to make one.
+  void make_room_for_legend() {
+    double width = canvas_.width_of(panel_.note, small_letters);
+    double height = panel_.note.empty() ? 0 : legend_row;
+    for (const Curve& curve : panel_.curves) {
+      if (curve.label.empty()) continue;
+      width = std::max(width, legend_sample + canvas_.width_of(curve.label, small_letters));
+      height += legend_row;
+    }
+    std::vector<Rectangle> places;
+    for (const double down : {0.0, 1.0, 0.5}) {
+      for (const double right : {1.0, 0.0, 0.5}) {
+        const double left = frame_.left + 7 + right * (frame_.width() - 20 - width);
+        const double top = frame_.top + 7 + down * (frame_.height() - 14 - height);
+        places.push_back({left, top, left + width + 6, top + height});
+      }
+    }
+    legend_ =
+        std::ranges::min(places, {}, [&](const Rectangle& place) { return hidden_by(place); });
+    if (hidden_by(legend_) == 0 || height > frame_.height() / 3) return;
+    y_ = y_.stretched(frame_.height() / (frame_.height() - height - 5));
+    legend_ = places.front();
   }
 
   void paint_legend() {
-    constexpr double row = 12.5;
-    constexpr double sample = 22;
-    std::vector<std::size_t> listed;
-    double width = canvas_.width_of(panel_.note, small_letters);
+    canvas_.fill(legend_.corners(), {1, 1, 1, 0.8});
+    Point at = {legend_.left + 3, legend_.top + legend_row / 2};
+    canvas_.text(at, panel_.note, small_letters);
+    if (!panel_.note.empty()) at.y += legend_row;
     for (std::size_t index = 0; index < panel_.curves.size(); ++index) {
       if (panel_.curves[index].label.empty()) continue;
-      listed.push_back(index);
-      width = std::max(width, sample + canvas_.width_of(panel_.curves[index].label, small_letters));
-    }
-    const std::size_t rows = listed.size() + (panel_.note.empty() ? 0 : 1);
-    const Rectangle box = emptiest(width + 6, row * static_cast<double>(rows));
-    canvas_.fill(box.corners(), {1, 1, 1, 0.8});
-    Point at = {box.left + 3, box.top + row / 2};
-    canvas_.text(at, panel_.note, small_letters);
-    if (!panel_.note.empty()) at.y += row;
-    for (const std::size_t index : listed) {
-      paint_line({at, {at.x + sample - 5, at.y}}, index);
-      canvas_.text({at.x + sample, at.y}, panel_.curves[index].label, small_letters);
-      at.y += row;
+      paint_line({at, {at.x + legend_sample - 5, at.y}}, index);
+      canvas_.text({at.x + legend_sample, at.y}, panel_.curves[index].label, small_letters);
+      at.y += legend_row;
     }
   }
 
@@ -216,7 +227,7 @@ class PanelPainter {
   Axis x_;
   Axis y_;
   Rectangle frame_;
-  std::vector<Point> drawn_;
+  Rectangle legend_;
 };
 
 }  // namespace

@@ -126,10 +126,11 @@ def test_transport_coefficients_are_the_published_ones(lockstep, liquid):
     assert table["vacf"][0] == pytest.approx(3 * 0.85, rel=0.01)
     assert np.trapezoid(table["spectrum"], table["frequency"]) == pytest.approx(1)
 
-    # Stokes and Einstein: D eta / (kT rho^(1/3)) is 0.146 to 0.17 in simple liquids.
+    # LAMMPS, with fix ave/correlate over a million steps, gives 3.34(6).
     found, _ = lockstep.analyze("viscosity", *stage)
     assert found["viscosity_error"] < 0.3
-    assert 0.12 < found["viscosity"] * msd["diffusion"] / 0.85 / 0.86 ** (1 / 3) < 0.17
+    error = np.hypot(found["viscosity_error"], 0.06)
+    assert found["viscosity"] == pytest.approx(3.34, abs=2 * error)
 
 
 def noise_with_memory(seed, shape, memory):
