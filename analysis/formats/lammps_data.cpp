@@ -34,9 +34,9 @@ std::string mass_lines(const Contents& contents) {
 
 std::string data_text(const Contents& contents, const Snapshot& frame) {
   const bool bonded = !contents.bonds.empty();
-  std::string text =
-      fmt::format("LAMMPS data file from Lockstep, step {}, {} units\n\n{} atoms\n{} atom types\n",
-                  frame.step, contents.units.name, contents.atoms(), contents.species.size());
+  std::string text = fmt::format(
+      "LAMMPS data file from Lockstep, step {}, units = {}\n\n{} atoms\n{} atom types\n",
+      frame.step, contents.units.name, contents.atoms(), contents.species.size());
   const auto to = std::back_inserter(text);
   if (bonded) fmt::format_to(to, "{} bonds\n1 bond types\n", contents.bonds.size());
   fmt::format_to(to, "{}{}\nAtoms # {}\n\n", box_lines(frame.cell), mass_lines(contents),

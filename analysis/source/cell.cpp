@@ -5,11 +5,7 @@
 namespace lockstep {
 
 Cell::Cell(const Box& box, Periodic periodic, Vec3 corner)
-    : box_(box), periodic_(periodic), corner_(corner) {
-  const auto& [a, b, c] = box.vectors();
-  const double volume = dot(a, cross(b, c));
-  reciprocal_ = {cross(b, c) / volume, cross(c, a) / volume, cross(a, b) / volume};
-}
+    : box_(box), periodic_(periodic), corner_(corner), reciprocal_(reciprocal_of(box.vectors())) {}
 
 double Cell::periodic_width() const {
   double width = HUGE_VAL;

@@ -35,6 +35,14 @@ inline Vec3 operator*(const Mat3& m, Vec3 v) { return {dot(m[0], v), dot(m[1], v
 /// The rows, weighted and added.
 inline Vec3 operator*(Vec3 v, const Mat3& m) { return v.x * m[0] + v.y * m[1] + v.z * m[2]; }
 
+inline double determinant(const Mat3& m) { return dot(m[0], cross(m[1], m[2])); }
+
+/// Rows whose products with those of `m` are 1 or 0.
+inline Mat3 reciprocal_of(const Mat3& m) {
+  const double volume = determinant(m);
+  return {cross(m[1], m[2]) / volume, cross(m[2], m[0]) / volume, cross(m[0], m[1]) / volume};
+}
+
 inline double trace(const Mat3& m) { return m[0].x + m[1].y + m[2].z; }
 
 }  // namespace lockstep

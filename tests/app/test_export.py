@@ -168,6 +168,15 @@ def test_lammps_data(lockstep, mixture):
     assert np.abs(universe.atoms.positions @ np.linalg.inv(atoms.cell) - 0.5).max() < 0.5001
 
 
+def test_lammps_data_goes_back_into_a_deck(lockstep, mixture):
+    lockstep("export", mixture.folder, "--output", "last.data")
+    system = f"{{file: {lockstep.folder}/last.data, species: [A, B]}}"
+    found = lockstep.json("energy", "mixture", system=system)
+    assert found["potential"] == pytest.approx(mixture.energy[-1].sum(), rel=1e-5)
+    kinetic = (mixture.mass[:, None] * mixture.velocity[-1] ** 2).sum() / 2
+    assert found["kinetic"] == pytest.approx(kinetic)
+
+
 def test_bonds_reach_the_formats_that_have_them(lockstep):
     chain = [[[1, 1, 1], [2, 1, 1], [9.5, 1, 1], [5, 5, 5]]]
     h5md.write(lockstep.folder / "chain.h5", chain, np.full(3, 10.0), id=np.array([5, 6, 7, 8]))

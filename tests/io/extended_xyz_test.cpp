@@ -1,7 +1,4 @@
 #include <gmock/gmock.h>
-#include <unistd.h>
-
-#include <fstream>
 
 #include "core/errors.hpp"
 #include "support/inputs.hpp"
@@ -15,14 +12,7 @@ const std::string clean =
     " Properties=species:S:1:pos:R:3:vel:R:3\nKr 1 2 3 0.5 0 0\nAr -4 25 6 0 0 -1.5\n";
 
 System read(const std::string& text, const std::string& more = "") {
-  const std::filesystem::path path = ::testing::TempDir() + std::to_string(getpid()) + "-atoms.xyz";
-  const std::unique_ptr<const std::filesystem::path, void (*)(const std::filesystem::path*)>
-      remover(&path, [](auto* done) { remove(*done); });
-  std::ofstream(path, std::ios::binary) << text;
-  const std::string deck =
-      "{units: metal, forces: [{type: lj, cutoff: 3, coefficients: {default: {epsilon: 1, sigma: "
-      "1}}}], system: {file: '";
-  return parse_deck(deck + path.string() + "', " + more + "}}", "deck.yaml").model.system;
+  return deck_with_file("atoms.xyz", text, more).model.system;
 }
 
 TEST(ExtendedXyz, KeepsOrderImagesAndVelocities) {

@@ -1,53 +1,10 @@
 #include <gtest/gtest.h>
 
-#include "model/lattice.hpp"
 #include "reference/evaluator.hpp"
 #include "support/inputs.hpp"
 
 namespace lockstep::testing {
 namespace {
-
-TEST(Lattices, HaveTheirNeighboursAndDensity) {
-  struct Case {
-    std::string type;
-    int neighbors;
-    double distance;
-  };
-  for (const Case& known : {Case{"sc", 6, 1},
-                            {"bcc", 8, std::sqrt(0.75)},
-                            {"fcc", 12, std::sqrt(0.5)},
-                            {"hcp", 12, 1},
-                            {"diamond", 4, std::sqrt(3.0) / 4}}) {
-    Lattice lattice{.type = known.type, .cells = {3, 4, 5}, .species = {{"A"}}};
-    lattice.constant = lattice.constant_at(0.7);
-    const System system = build_lattice(lattice, 1);
-    EXPECT_NEAR(static_cast<double>(system.atoms.size()) / system.box.volume(), 0.7, 1e-14);
-    for (const Atom& atom : system.atoms) {
-      const auto within = [&](double factor) {
-        return std::ranges::count_if(system.atoms, [&](const Atom& other) {
-          return norm(system.box.separation(atom.position, other.position)) <
-                 factor * known.distance * lattice.constant;
-        });
-      };
-      ASSERT_EQ(within(1 - 1e-9), 1) << known.type;
-      ASSERT_EQ(within(1 + 1e-9), known.neighbors + 1) << known.type;
-    }
-  }
-}
-
-TEST(Lattices, MeetFractionsExactlyAndDealByTheSeed) {
-  const Lattice lattice{
-      .type = "fcc", .cells = {5, 5, 5}, .species = {{"A", 0.7}, {"B", 0.2}, {"C", 0.1}}};
-  EXPECT_EQ(build_lattice(lattice, 1).census(), (std::vector<u64>{350, 100, 50}));
-  EXPECT_NE(build_lattice(lattice, 1).atoms, build_lattice(lattice, 2).atoms);
-}
-
-TEST(Lattices, AreTheSameCrystalInALeaningBox) {
-  const Model leaning = test_model("nve", {"system.lattice.tilt=[2, 1, 1]"});
-  EXPECT_TRUE(leaning.system.box.tilted());
-  EXPECT_NEAR(reference::evaluate(leaning).totals.energies[0],
-              reference::evaluate(test_model("nve")).totals.energies[0], 1e-8);
-}
 
 TEST(Replicate, KeepsTheEnergyPerAtomAndTheUnwrappedPositions) {
   Model model = test_model("mixture");

@@ -2,6 +2,9 @@
 
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
+#include <unistd.h>
+
+#include <fstream>
 
 namespace lockstep::testing {
 
@@ -17,6 +20,17 @@ std::filesystem::path reference_path(const std::string& relative) {
 
 Model test_model(const std::string& name, const std::vector<std::string>& overrides) {
   return read_deck(source_path("tests/decks/" + name + ".yaml"), overrides).model;
+}
+
+Deck deck_with_file(const std::string& name, const std::string& text, const std::string& more) {
+  const std::filesystem::path path = ::testing::TempDir() + std::to_string(getpid()) + "-" + name;
+  const std::unique_ptr<const std::filesystem::path, void (*)(const std::filesystem::path*)>
+      remover(&path, [](auto* done) { remove(*done); });
+  std::ofstream(path, std::ios::binary) << text;
+  const std::string deck =
+      "{units: metal, forces: [{type: lj, cutoff: 3, coefficients: {default: {epsilon: 1, sigma: "
+      "1}}}], system: {file: '";
+  return parse_deck(deck + path.string() + "', " + more + "}}", "deck.yaml");
 }
 
 void for_random_seeds(int count, const std::function<void(Random&)>& property) {

@@ -17,6 +17,9 @@ std::filesystem::path reference_path(const std::string& relative);
 /// From tests/decks/.
 Model test_model(const std::string& name, const std::vector<std::string>& overrides = {});
 
+/// In metal units, with a structure file of this name and text, and `more` keys of `system`.
+Deck deck_with_file(const std::string& name, const std::string& text, const std::string& more);
+
 using Random = std::mt19937_64;
 
 /// Checks a property for random seeds, the same ones every time unless RC_PARAMS sets another.

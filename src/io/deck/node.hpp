@@ -24,7 +24,7 @@ struct Node {
 
   // Validation fills these in.
   double number = 0;  ///< In the deck's units.
-  u64 integer = 0;
+  u64 integer = 0;    ///< One that may be negative is in `number`.
   bool has_unit = false;
 
   const Node* find(std::string_view name) const;

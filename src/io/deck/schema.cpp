@@ -1,5 +1,6 @@
 #include "io/deck/schema.hpp"
 
+#include "io/lammps_data.hpp"
 #include "model/observables.hpp"
 
 namespace lockstep {
@@ -41,33 +42,60 @@ Rule length() { return positive(Dimension::length, 1e-3, 1e8); }
 Rule temperature() { return or_zero(positive(Dimension::temperature, 1e-15)); }
 Rule velocities() { return table({{"temperature", temperature(), required}}); }
 
+Rule coordinate() { return positive(Dimension::length, -1e8, 1e8); }
+Rule density() { return positive(Dimension::density, 1e-18); }
+Rule shares() { return either(text(), dictionary(or_zero(positive(Dimension::none, 1e-12, 1)))); }
+
 Rule lattice() {
-  return table(
-      {{"type", choice({"sc", "bcc", "fcc", "hcp", "diamond"}), required},
-       {"density", positive(Dimension::density, 1e-18)},
-       {"constant", length()},
-       {"cells", triple(integer(1, 1e6)), required},
-       {"tilt", triple(integer(0, 1e6))},
-       {"c_over_a", positive(Dimension::none, 1e-3, 1e3)},
-       {"species", either(text(), dictionary(or_zero(positive(Dimension::none, 1e-12, 1)))),
-        required}},
-      {"basis", "orient"});
+  const Rule numbers = triple(positive(Dimension::none, -1e3, 1e3));
+  const Rule sites = list(numbers, 1, 4096);
+  const Rule direction = triple(integer(-100, 100));
+  return table({{"type", choice({"sc", "bcc", "fcc", "hcp", "diamond"})},
+                {"basis", either(sites, dictionary(sites))},
+                {"vectors", triple(numbers)},
+                {"density", density()},
+                {"constant", length()},
+                {"cells", triple(integer(1, 1e6)), required},
+                {"orient", either(table({{"x", direction, required},
+                                         {"y", direction, required},
+                                         {"z", direction, required}}),
+                                  triple(direction))},
+                {"tilt", triple(integer(0, 1e6))},
+                {"c_over_a", positive(Dimension::none, 1e-3, 1e3)},
+                {"species", shares()}});
+}
+
+Rule region() {
+  const Key axis = {"axis", choice({"x", "y", "z"}), required};
+  const Key radius = {"radius", length(), required};
+  const Key centre = {"center", triple(coordinate())};
+  const Rule bounds = list(coordinate(), 2, 2);
+  return table({{"sphere", table({radius, centre})},
+                {"cylinder", table({axis, radius, centre})},
+                {"slab", table({axis, {"thickness", length(), required}, centre})},
+                {"block", table({{"x", bounds}, {"y", bounds}, {"z", bounds}})},
+                {"outside", boolean()}});
 }
 
 Rule system() {
-  const Rule component = positive(Dimension::length, -1e8, 1e8);
   return table({{"lattice", lattice()},
+                {"random", table({{"atoms", integer(1, most_atoms), required},
+                                  {"species", shares(), required},
+                                  {"gap", length(), required},
+                                  {"density", density()}})},
                 {"file", text()},
-                {"format", choice({"xyz", "extxyz", "h5"}, {"lammps", "pdb", "gro", "amber"})},
+                {"format", choice({"xyz", "extxyz", "h5", "lammps"}, {"pdb", "gro", "amber"})},
                 {"frame", integer(0, 1e12)},
+                {"atom_style", choice(lammps_atom_styles())},
                 {"species", list(text(), 1, most_species)},
-                {"box", triple(either(length(), triple(component)))},
+                {"box", triple(either(length(), triple(coordinate())))},
                 {"periodic", triple(boolean())},
+                {"region", region()},
+                {"vacancies", or_zero(positive(Dimension::none, 1e-12, most_atoms))},
                 {"replicate", triple(integer(1, 1e6))},
                 {"masses", dictionary(positive(Dimension::mass, lightest_mass, heaviest_mass))},
                 {"velocities", velocities()}},
-               {"topology", "include", "defines", "atom_style", "charges", "hydrogen_mass",
-                "dimension", "region"});
+               {"topology", "include", "defines", "charges", "hydrogen_mass", "dimension"});
 }
 
 Rule force() {

@@ -84,6 +84,11 @@ void check_integer(Node& node, const Rule& rule, const std::string& path) {
   const std::optional<double> value = parse_number(node.text);
   if (!value || *value != std::floor(*value)) reject(node, rule, path);
   check_range(*value, node, rule, path);
+  if (rule.least < 0) {
+    node.integer = 0;
+    node.number = *value;
+    return;
+  }
   if (error == std::errc() && *end == '\0') return;
   if (*value > 0x1p53)
     throw InputError(

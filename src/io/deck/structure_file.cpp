@@ -1,0 +1,126 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "io/deck/species.hpp"
+#include "io/deck/system_parts.hpp"
+#include "io/extended_xyz.hpp"
+#include "io/lammps_data.hpp"
+#include "io/stored_structure.hpp"
+#include "io/text.hpp"
+
+namespace lockstep {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The deck's, or that of the file's name, or else empty.
+std::string format_of(const Node& section) {
+  if (const Node* format = section.find("format"))
+    return format->text == "extxyz" ? "xyz" : format->text;
+  static const std::map<std::string, std::string> formats = {
+      {".xyz", "xyz"}, {".extxyz", "xyz"},  {".h5", "h5"},     {".h5md", "h5"},
+      {".hdf5", "h5"}, {".data", "lammps"}, {".lmp", "lammps"}};
+  const fs::path path = section["file"].text;
+  const fs::path name =
+      lowercase((path.extension() == ".gz" ? path.stem() : path.filename()).string());
+  const auto known = formats.find(name.extension());
+  return known != formats.end()               ? known->second
+         : name.string().starts_with("data.") ? "lammps"
+                                              : "";
+}
+
+StartingSystem read_stored(Node& section, const fs::path& path, const UnitSystem& units,
+                           Problems& problems) {
+  const Location where = section["file"].where;
+  if (const Node* box = section.find("box"))
+    throw LocatedError(box->key_where, "the file has a box, so system.box must be left out");
+  const Node* frame = section.find("frame");
+  StoredStructure stored = read_stored_structure(
+      path, frame != nullptr ? std::optional(frame->integer) : std::nullopt, units);
+  const u64 hash = state_hash(stored.system, stored.step, 0);
+  if (stored.frame && frame == nullptr)
+    section.set("frame", parse_yaml_at(std::to_string(*stored.frame), where)).integer =
+        *stored.frame;
+  if (!stored.has_velocities && section.find("velocities") == nullptr) {
+    problems.warn(where,
+                  "this trajectory has no velocities, so the atoms start at rest. Add velocities "
+                  "to system, or start from checkpoint.h5");
+  }
+  if (const Node* names = section.find("species"))
+    name_numbered_species(stored.system.species, *names);
+  assign_masses(stored.system, true, section, units);
+  return {std::move(stored.system), hash};
+}
+
+System read_xyz(const Node& section, const fs::path& path, const UnitSystem& units,
+                Problems& problems) {
+  const Node& file = section["file"];
+  XyzRequest request{.assume_periodic = section.find("periodic") != nullptr};
+  if (const Node* frame = section.find("frame")) request.frame = frame->integer;
+  if (const Node* box = section.find("box")) request.box = read_box(*box);
+  XyzStructure structure = read_extended_xyz(path, request);
+  for (const std::string& warning : structure.warnings) problems.warn(file.where, warning);
+  System& system = structure.system;
+  if (const Node* names = section.find("species")) name_numbered_species(system.species, *names);
+  assign_masses(system, structure.has_masses, section, units);
+  if (!structure.apply_momenta(units) && section.find("velocities") == nullptr) {
+    problems.warn(file.where,
+                  "the file's momenta are for other masses than this run has. The atoms keep their "
+                  "velocities, so their temperature changes");
+  }
+  return std::move(system);
+}
+
+System read_lammps(const Node& section, const fs::path& path, const UnitSystem& units,
+                   Problems& problems) {
+  refuse_keys(section, {"frame", "box"}, "a LAMMPS data file");
+  const Node* style = section.find("atom_style");
+  LammpsStructure structure = read_lammps_data(path, style != nullptr ? style->text : "", units);
+  for (const std::string& warning : structure.warnings)
+    problems.warn(section["file"].where, warning);
+  if (const Node* names = section.find("species"))
+    name_numbered_species(structure.system.species, *names);
+  assign_masses(structure.system, structure.has_masses, section, units);
+  return std::move(structure.system);
+}
+
+}  // namespace
+
+bool is_stored_structure(const Node& system) {
+  return system.find("file") != nullptr && format_of(system) == "h5";
+}
+
+StartingSystem read_structure_file(Node& section, const SystemContext& context,
+                                   Problems& problems) {
+  const Location where = section["file"].where;
+  const fs::path path = context.folder / section["file"].text;
+  if (std::error_code error; !fs::exists(path, error))
+    throw LocatedError(
+        where, fmt::format("there is no file '{}'. Paths are relative to the deck", path.string()));
+  const std::string format = format_of(section);
+  if (format.empty()) {
+    throw LocatedError(
+        where,
+        "this version reads extended XYZ, LAMMPS data, and its own trajectories and checkpoints. "
+        "If the file is one of those, add format: xyz, format: lammps or format: h5");
+  }
+  if (format != "lammps") refuse_keys(section, {"atom_style"}, "a file that is not LAMMPS data");
+  StartingSystem start = format == "h5" ? read_stored(section, path, context.units, problems)
+                                        : StartingSystem{(format == "xyz" ? read_xyz : read_lammps)(
+                                              section, path, context.units, problems)};
+  section.find("file")->text = fs::weakly_canonical(path).string();
+
+  System& system = start.system;
+  const double density = static_cast<double>(system.atoms.size()) / system.box.volume();
+  const Region region = read_region(section.find("region"), system.box);
+  std::erase_if(system.atoms, [&](const Atom& atom) {
+    return !region.contains(system.box.wrapped(atom.position));
+  });
+  thin_out(system, section, context.seed);
+  admit(section, context, static_cast<double>(system.atoms.size()), density);
+  return start;
+}
+
+}  // namespace lockstep

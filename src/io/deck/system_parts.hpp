@@ -1,0 +1,35 @@
+// The three sources of a system's atoms, and what they share. All throw InputError.
+#pragma once
+
+#include "io/deck/sections.hpp"
+#include "model/region.hpp"
+
+namespace lockstep {
+
+// These cut out `region` and make `vacancies`, and leave `replicate` to the caller.
+System read_lattice(const Node& section, const SystemContext& context);
+System read_packing(const Node& section, const SystemContext& context);
+StartingSystem read_structure_file(Node& section, const SystemContext& context, Problems& problems);
+
+/// A list of three numbers.
+inline Vec3 vector_of(const Node& list) {
+  return {list.children[0].number, list.children[1].number, list.children[2].number};
+}
+
+/// Three edges, or three vectors.
+Mat3 read_box(const Node& node);
+
+/// All of space if `node` is null. Shapes are around the box's middle unless they say otherwise.
+Region read_region(const Node* node, const Box& box);
+
+/// Refuses a region that has left no atom, and makes the vacancies.
+void thin_out(System& system, const Node& section, u64 seed);
+
+/// Tells the context how many atoms there will be at most, once they are replicated.
+void admit(const Node& section, const SystemContext& context, double atoms, double density);
+
+/// Refuses these keys of `section`, which do not go with `source`.
+void refuse_keys(const Node& section, std::initializer_list<const char*> keys,
+                 std::string_view source);
+
+}  // namespace lockstep

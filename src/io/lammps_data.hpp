@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+
+#include "core/units.hpp"
+#include "model/system.hpp"
+
+namespace lockstep {
+
+/// The styles of the Atoms section that can be read.
+std::vector<std::string> lammps_atom_styles();
+
+struct LammpsStructure {
+  System system;
+  bool has_masses = false;
+  std::vector<std::string> warnings;
+};
+
+/// Atoms are in the order of their ids. Species are the types' labels, or else "1", "2" and so on.
+/// `atom_style` may be empty. Throws LocatedError.
+LammpsStructure read_lammps_data(const std::filesystem::path& path, const std::string& atom_style,
+                                 const UnitSystem& units);
+
+}  // namespace lockstep

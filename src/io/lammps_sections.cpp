@@ -1,0 +1,103 @@
+#include "io/lammps_sections.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "model/system.hpp"
+
+namespace lockstep {
+
+DataLines::DataLines(const std::filesystem::path& path)
+    : name_(path.string()), reader_(path), title_(reader_.next().value_or("")) {
+  advance();
+}
+
+void DataLines::advance() {
+  words_.clear();
+  comment_ = {};
+  while (std::optional<std::string> line = words_.empty() ? reader_.next() : std::nullopt) {
+    line_ = std::move(*line);
+    const std::size_t hash = std::min(line_.find('#'), line_.size());
+    words_ = split(std::string_view(line_).substr(0, hash));
+    comment_ = trimmed(std::string_view(line_).substr(std::min(hash + 1, line_.size())));
+  }
+}
+
+std::string DataLines::heading() const {
+  return words_.empty() || parse_number(words_.front()) ? ""
+                                                        : fmt::to_string(fmt::join(words_, " "));
+}
+
+double DataLines::number(std::size_t word) const {
+  const std::optional<double> value = parse_number(words_.at(word));
+  if (!value) throw LocatedError(where(), fmt::format("'{:.40}' is not a number", words_[word]));
+  return *value;
+}
+
+i64 DataLines::integer(std::size_t word, double least, double most) const {
+  const double value = number(word);
+  if (value != std::floor(value) || value < least || value > most)
+    throw LocatedError(where(), fmt::format("'{:.40}' must be a whole number from {:.0f} to {:.0f}",
+                                            words_[word], least, most));
+  return static_cast<i64>(value);
+}
+
+DataHeader::DataHeader(DataLines& lines) {
+  static const std::map<std::string, std::size_t> box_keywords = {
+      {"xlo xhi", 2}, {"ylo yhi", 2}, {"zlo zhi", 2}, {"xy xz yz", 3},
+      {"avec", 3},    {"bvec", 3},    {"cvec", 3},    {"abc origin", 3}};
+  static const std::array unread = {"bonds", "angles",    "dihedrals", "impropers", "ellipsoids",
+                                    "lines", "triangles", "bodies",    "crossterms"};
+  std::map<std::string, Vec3> box;
+  for (; !lines.words().empty() && lines.heading().empty(); lines.advance()) {
+    const std::vector<std::string_view>& words = lines.words();
+    const auto name =
+        std::ranges::find_if(words, [](std::string_view word) { return !parse_number(word); });
+    const auto count = static_cast<std::size_t>(name - words.begin());
+    const std::string keyword = lowercase(fmt::to_string(fmt::join(name, words.end(), " ")));
+    if (box_keywords.contains(keyword) && count == box_keywords.at(keyword)) {
+      box[keyword] = {lines.number(0), lines.number(1), count == 3 ? lines.number(2) : 0};
+    } else if (count == 1 && keyword == "atoms") {
+      atoms = static_cast<u32>(lines.integer(0, 1, most_atoms));
+    } else if (count == 1 && keyword == "atom types") {
+      types = static_cast<u32>(lines.integer(0, 1, most_species));
+    } else if (count == 1 && std::ranges::count(unread, keyword) > 0) {
+      if (lines.number(0) != 0)
+        throw LocatedError(lines.where(),
+                           fmt::format("{} are not available in this version", keyword));
+    } else if (count != 1 || !(keyword.ends_with(" types") || keyword.starts_with("extra "))) {
+      throw LocatedError(lines.where(),
+                         fmt::format("'{:.60}' is not a line of a LAMMPS data file's header",
+                                     fmt::to_string(fmt::join(words, " "))));
+    }
+  }
+
+  const auto require = [&](bool present, std::string_view keyword) {
+    if (present) return;
+    throw LocatedError(
+        lines.where(),
+        fmt::format(
+            "the header has no line for '{}'. The file's first line is its title, and is not read",
+            keyword));
+  };
+  require(atoms > 0, "atoms");
+  require(types > 0, "atom types");
+  const bool general = box.contains("avec");
+  for (const char* keyword :
+       general ? std::array{"avec", "bvec", "cvec"} : std::array{"xlo xhi", "ylo yhi", "zlo zhi"})
+    require(box.contains(keyword), keyword);
+  const auto edge = [&](const char* keyword) {
+    if (box[keyword].y <= box[keyword].x)
+      throw LocatedError(lines.where(),
+                         fmt::format("in the header's '{}', the first must be the lower", keyword));
+    return box[keyword].y - box[keyword].x;
+  };
+  const Vec3 tilt = box["xy xz yz"];
+  vectors = general ? Mat3{box["avec"], box["bvec"], box["cvec"]}
+                    : Mat3{Vec3{edge("xlo xhi"), 0, 0}, Vec3{tilt.x, edge("ylo yhi"), 0},
+                           Vec3{tilt.y, tilt.z, edge("zlo zhi")}};
+}
+
+}  // namespace lockstep

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <array>
+#include <cmath>
+
+#include "core/box.hpp"
+
+namespace lockstep {
+
+/// A part of space in the user's frame, which does not repeat with the box. The default is all of
+/// it. Rounding never splits a lattice's plane or shell that lies on its surface.
+struct Region {
+  /// From `low` up to, but without, `high`.
+  std::array<double, 3> low = {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
+  std::array<double, 3> high = {HUGE_VAL, HUGE_VAL, HUGE_VAL};
+  /// And up to `radius` from `centre`, measured along the axes that are `round`.
+  std::array<bool, 3> round{};
+  Vec3 centre;
+  double radius = 0;
+  bool outside = false;  ///< All but that.
+
+  bool contains(Vec3 point) const;
+  /// Along each box vector, two fractions from 0 to 1 between which all of it lies.
+  std::array<std::array<double, 2>, 3> fractions_in(const Box& box) const;
+};
+
+}  // namespace lockstep
