@@ -67,6 +67,8 @@ RenderingDisplay::RenderingDisplay() {
       fmt::format("rendering with no display needs Xvfb, which is not installed. {}", packages));
   setenv("DISPLAY", fmt::format(":{}", server_->receive_line()).c_str(), 1);
   setenv("XAUTHORITY", authority.c_str(), 1);
+  // Recent Mesa would first try Vulkan, and complain.
+  setenv("LIBGL_ALWAYS_SOFTWARE", "1", 0);
   if (probe_display() != DisplayState::usable)
     throw ResourceError(fmt::format("Xvfb has no OpenGL. {}", packages));
 }
