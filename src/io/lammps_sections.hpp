@@ -1,7 +1,6 @@
 // The outline of a LAMMPS data file: its header, and its sections as lines of words.
 #pragma once
 
-
 #include "core/box.hpp"
 #include "io/problems.hpp"
 #include "io/text.hpp"
