@@ -17,7 +17,7 @@ void keep(std::vector<Value>& values, const std::vector<Index>& rising) {
 
 Mat3 standard_vectors(const Cell& cell, bool least_tilt) {
   auto [a, b, c] = cell.box().vectors();
-  if (dot(a, cross(b, c)) < 0) c = -1.0 * c;
+  if (determinant({a, b, c}) < 0) c = -1.0 * c;
   // A tilt of just half an edge stays.
   const auto straighten = [&](Vec3& vector, Vec3 edge, Vec3 direction, std::size_t axis) {
     const double tilt = dot(vector, direction) / dot(edge, direction);
