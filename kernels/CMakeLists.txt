@@ -12,7 +12,8 @@ add_library(lockstep_language INTERFACE)
 target_include_directories(lockstep_language INTERFACE .)
 target_link_libraries(lockstep_language INTERFACE lockstep_options)
 
-add_library(lockstep_kernels STATIC cpu/instruction_sets.cpp cpu/thread_number.cpp embedded_sources.cpp)
+file(GLOB cpu_sources CONFIGURE_DEPENDS cpu/*.cpp)
+add_library(lockstep_kernels STATIC ${cpu_sources} embedded_sources.cpp)
 target_link_libraries(lockstep_kernels PUBLIC lockstep_language PRIVATE PkgConfig::highway OpenMP::OpenMP_CXX)
 # No result changes, and loops with selects can be vectorised.
 target_compile_options(lockstep_kernels PRIVATE -fno-trapping-math)

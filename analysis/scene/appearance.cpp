@@ -36,11 +36,8 @@ std::vector<Look> looks_of(const Contents& contents, const Snapshot& frame,
   for (std::size_t species = 0; species < contents.species.size(); ++species) {
     const std::string& name = contents.species[species];
     double radius = real_sizes && name == "H" ? 0.7 * usual : usual;
-    for (const PairEntry& entry : force_field.value_or(ForceField{}).entries) {
-      if (const PairParameters& own = entry.pair(species, species);
-          own.cutoff > 0 && own.epsilon > 0 && contents.bonds.empty())
-        radius = own.sigma / 2;
-    }
+    if (force_field && contents.bonds.empty())
+      radius = force_field->diameter(species).value_or(2 * radius) / 2;
     looks.push_back({customary ? customary_color(name).value_or(Color{})
                                : blend(distinct_color(species), {1, 1, 1}, 0.18),
                      contents.bonds.empty() ? radius : 0.65 * radius});

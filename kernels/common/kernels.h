@@ -6,4 +6,3 @@
 #include "common/measure.h"
 #include "common/probe.h"
 #include "common/sort.h"
-#include "common/wide_pair_forces.h"

@@ -106,6 +106,10 @@ typedef struct Flags {
   u32 largest_halo;       /* likewise */
   u32 peak_displacement2; /* over its allowance's square: bits of a float, which order as integers
                            */
+  u32 longest_row;        /* of a list by atoms that did not fit */
+  u32 most_bonds;         /* of an atom that had no room for them */
+  u32 last_capped;        /* 1 + the last time at which a force was capped, or 0 */
+  u32 extrapolated;       /* 1 if a density was beyond its embedding function's table */
 } Flags;
 
 /* The record of one replica. */
@@ -131,43 +135,14 @@ typedef struct Replica {
   Flags flags;
 } Replica;
 
-enum PairPotentialKind { POTENTIAL_LENNARD_JONES };
-
-enum TruncationKind {
-  TRUNCATION_NONE,
-  TRUNCATION_SHIFT,
-  TRUNCATION_FORCE_SHIFT,
-  TRUNCATION_SWITCH,
-  TRUNCATION_FORCE_SWITCH
-};
-
-/* The structure of a pair force. Hot kernels are specialised on it. */
-typedef struct PairForm {
-  u32 potential;
-  u32 truncation;
-  u32 species;
-  u32 tilted; /* the box has off-diagonal elements */
-  u32 tight;  /* the cutoff is so near half the box that rounding could let that distance in */
-} PairForm;
-
-/* The coefficients of one pair of species, in force quanta and lengths. Each formula says what its
-   entries mean. */
-typedef struct ALIGNED(16) PairRow {
-  float cutoff2;
-  float potential[3];
-  float truncation[4];
-} PairRow;
-
-/* A pair force with a component of this many quanta, 2^40, stops the run. */
-#define FORCE_LIMIT 1099511627776.0f
-
 /* What a launch does. */
 enum Action {
   FINISH_STEP = 1, /* the second half-kick of the step that led here */
   BEGIN_STEP = 2,  /* the first half-kick and the drift of the next */
   ADD_FORCE = 4,   /* an earlier launch left a part of the force */
   TALLY = 8,       /* sum energy and virial */
-  ALL_PAIRS = 16   /* there is no list */
+  ALL_PAIRS = 16,  /* there is no list */
+  CAP_FORCES = 32  /* a term that is too large is cut down, and does not stop the run */
 };
 
 /* The totals of a replica: two symmetric tensors in the order of Triangle, then an energy for each
@@ -180,20 +155,10 @@ enum Total { TOTAL_KINETIC = 0, TOTAL_VIRIAL = 6, TOTAL_ENERGY = 12 };
 /* The part of the neighbour list that one buffer holds: the rows of some atoms of every replica. */
 typedef struct ListPart {
   u32 first_atom;
-  u32 rows;     /* per replica; a multiple of 32 */
-  u32 capacity; /* entries per row; a multiple of 4 */
+  u32 rows;        /* per replica; a multiple of 32 */
+  u32 capacity;    /* entries per row; a multiple of 4 */
+  float shortfall; /* how much less than the list radius these rows reach */
 } ListPart;
-
-/* One launch of one entry of the force field. */
-typedef struct PairPass {
-  PairForm form;
-  ListPart part;
-  u32 actions;
-  u32 elapsed;        /* steps since the start of the batch */
-  u32 entry;          /* its index in the force field */
-  u32 total_count;    /* per replica */
-  float narrow_bound; /* see narrow_sum_is_exact */
-} PairPass;
 
 /* A tile's halo is the atoms in it and within reach of it. Lists name them by 16 bits: the offset
    of a Position in local memory. */

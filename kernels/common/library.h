@@ -13,5 +13,5 @@
 #include "common/ownership.h"
 #include "common/list.h"
 #include "common/motion.h"
-#include "common/pair_sum.h"
+#include "common/force_library.h"
 // clang-format on

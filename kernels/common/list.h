@@ -21,11 +21,18 @@ FUNCTION u64 entry_offset(u32 entry, u32 slice) {
 }
 
 /* The length to store for a row that found so many neighbours and had room for `room`. */
-FUNCTION u32 kept_length(GLOBAL Replica* replica, u32 found, u32 room, u32 elapsed) {
+FUNCTION u32 kept_length(GLOBAL Replica* replica, GLOBAL u32* longest, u32 found, u32 room,
+                         u32 elapsed) {
   if (found <= room) return found;
   atomic_lower(&replica->flags.full_at, elapsed);
-  atomic_raise(&replica->flags.longest_list, found);
+  atomic_raise(longest, found);
   return 0u;
+}
+
+/* The list radius has room for far more rounding than this adds. */
+FUNCTION float row_radius2(GLOBAL const Replica* replica, ListPart part) {
+  const float radius = square_root(replica->list_radius2) - part.shortfall;
+  return part.shortfall > 0.0f ? radius * radius : replica->list_radius2;
 }
 
 /* Fast atoms get a larger allowance than slow ones, so that the few fastest do not set everyone's.

@@ -12,10 +12,6 @@
 #define MOTION_ARGUMENTS \
   replicas, positions, next_positions, fine_positions, velocities, images, forces, anchors
 
-#define PAIR_FORCES_PARAMETERS \
-  MOTION_PARAMETERS, IN(u32, list), IN(u32, lengths), IN(PairRow, table), PairPass pass
-#define PAIR_FORCES_ARGUMENTS MOTION_ARGUMENTS, list, lengths, table, pass
-
 #define BUILD_LIST_PARAMETERS                                                              \
   GLOBAL Replica *replicas, IN(Position, positions), IN(u32, cell_starts), OUT(u32, list), \
       OUT(u32, lengths), ListPart part, u32 elapsed
@@ -28,14 +24,6 @@
   OUT(u32, cell_counts), OUT(u32, cell_starts), OUT(u32, block_sums), u32 cells, u32 block_cells, \
       u32 blocks, UNUSED u32 slots
 
-/* Where a launch that tallies puts its totals, and each atom's sum over its pairs, in quanta. */
-#define TALLY_PARAMETERS GLOBAL i64 *stripes, GLOBAL float *energies
-
 #define BUILD_TILES_PARAMETERS                                                           \
   GLOBAL Replica *replicas, IN(Anchor, anchors), IN(u32, cell_starts), OUT(Tile, tiles), \
       OUT(u32, halo_slots), OUT(TileRow, rows), OUT(u32, list), TileRoom room, u32 elapsed
-
-#define TILE_FORCES_PARAMETERS                                                               \
-  MOTION_PARAMETERS, IN(Tile, tiles), IN(u32, halo_slots), IN(TileRow, rows), IN(u32, list), \
-      TileRoom room, IN(PairRow, table), PairPass pass
-#define TILE_FORCES_ARGUMENTS MOTION_ARGUMENTS, tiles, halo_slots, rows, list, room, table, pass

@@ -70,19 +70,8 @@ constexpr BlockRange part_range(u32 atoms, u32 parts, u32 part) {
 
 }  // namespace lockstep::kernel
 
-// A work item of these kernels is a part.
+// A work item is a part.
 
 #define BUILD_CLUSTERS_PARAMETERS                                                            \
   Replica *replicas, IN(Position, positions), IN(u32, cell_starts), OUT(ClusterPart, parts), \
       OUT(ClusterRow, rows), OUT(u32, list), ClusterShape shape, u32 elapsed
-
-/// A part leaves the sums for its own atoms in `sums`, and those for the atoms ahead of it in its
-/// stretch of `spills`. `windows` has a stretch for each thread.
-#define CLUSTER_PAIRS_PARAMETERS                                                          \
-  MOTION_PARAMETERS, IN(u32, cell_starts), IN(ClusterPart, parts), OUT(ClusterRow, rows), \
-      OUT(u32, list), UNUSED ClusterShape shape, OUT(i32, windows), OUT(BlockSums, sums), \
-      OUT(BlockSums, spills), IN(PairRow, table), PairPass pass, UNUSED i64 *stripes,     \
-      UNUSED float *energies
-#define CLUSTER_PAIRS_ARGUMENTS                                                                \
-  MOTION_ARGUMENTS, cell_starts, parts, rows, list, shape, windows, sums, spills, table, pass, \
-      stripes, energies

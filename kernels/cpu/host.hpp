@@ -1,7 +1,7 @@
 // The kernels' functions for set-up code and tests, and their signatures for launches.
 #pragma once
 
-#include "cpu/cluster_layout.hpp"
+#include "cpu/cluster_parameters.hpp"
 #include "cpu/language.hpp"
 
 namespace lockstep::kernel::host {

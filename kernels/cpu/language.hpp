@@ -25,8 +25,12 @@ using i64 = std::int64_t;
 
 namespace kernel {
 
+// clang-format off
 #include "common/layout.h"
 #include "common/parameters.h"
+#include "common/force_layout.h"
+#include "common/force_parameters.h"
+// clang-format on
 
 struct WorkItem {
   u32 item;

@@ -41,4 +41,5 @@ FUNCTION u32 stripe_of(u32 /*atom*/) { return thread_number() * 8u; }
 #include "common/primitives.h"
 #include "common/library.h"
 #include "common/kernels.h"
+#include "common/force_kernels.h"
 // clang-format on

@@ -161,14 +161,3 @@ static void deliver_energies(WorkItem work, CLUSTER_PAIRS_PARAMETERS) {
   scalar::add_to_total(stripes, work.replica * pass.total_count + TOTAL_ENERGY + pass.entry,
                        work.item, total);
 }
-
-static void tally_kinetic(WorkRange range, const Replica* replicas, const Velocity* velocities,
-                          i64* stripes, u32 total_count) {
-  const Replica& replica = replicas[range.replica];
-  scalar::TensorSum sum = scalar::empty_tensor();
-  for (u32 atom = range.begin; atom < std::min(range.end, replica.atoms); ++atom) {
-    const Velocity v = velocities[replica.first_slot + atom];
-    sum = scalar::plus_outer_product(sum, v.mass * replica.kinetic_scale, {v.x, v.y, v.z});
-  }
-  scalar::add_to_tensor(stripes, range.replica * total_count + TOTAL_KINETIC, range.begin, sum);
-}

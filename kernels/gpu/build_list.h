@@ -61,7 +61,7 @@ GROUP_KERNEL void build_list(BUILD_LIST_PARAMETERS) {
   }
   const CellGrid grid = replica->grid;
   const Triangle box = replica->box;
-  const float radius2 = replica->list_radius2;
+  const float radius2 = row_radius2(replica, part);
   const CellSpan x = cells_within_reach(grid.x, self.x);
   const CellSpan y = cells_within_reach(grid.y, self.y);
   const CellSpan z = cells_within_reach(grid.z, self.z);
@@ -84,5 +84,5 @@ GROUP_KERNEL void build_list(BUILD_LIST_PARAMETERS) {
     while (writer.found % 4u != 0u) writer = with_find(writer, slot, true);
     after_writing_four(writer);
   }
-  lengths[slot] = kept_length(replica, found, part.capacity, elapsed);
+  lengths[slot] = kept_length(replica, &replica->flags.longest_row, found, part.capacity, elapsed);
 }

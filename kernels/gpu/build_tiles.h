@@ -138,7 +138,8 @@ GROUP_KERNEL void build_tiles(BUILD_TILES_PARAMETERS SCRATCH_PARAMETER) {
       report_halo(replica, NEVER, elapsed);
       finds.words = finds.atoms = 0u;
     }
-    finds.atoms = kept_length(replica, finds.atoms, room.capacity, elapsed);
+    finds.atoms =
+        kept_length(replica, &replica->flags.longest_list, finds.atoms, room.capacity, elapsed);
     write_entries((GLOBAL uint2*)list + tile_row_offset(room, REPLICA, tile.first_row + atom),
                   words, finds, self);
     const TileRow stored = {slot, finds.atoms << 16 | self * 16u};

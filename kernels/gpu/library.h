@@ -8,6 +8,8 @@ FUNCTION u32 stripe_of(u32 atom) { return atom; }
 // clang-format off
 #include "common/layout.h"
 #include "common/parameters.h"
+#include "common/force_layout.h"
+#include "common/force_parameters.h"
 #include "common/primitives.h"
 #include "common/library.h"
 // clang-format on

@@ -28,6 +28,7 @@ class Reporter final : public Observer {
         console_(model, !options.json) {}
 
   void stage_begins(const Stage& stage) override { console_.stage_begins(stage); }
+  void warning(const std::string& text) override { warn(text); }
   void frame(PendingFrame&& frame) override { folder_.add(std::move(frame)); }
 
   void thermo(const Thermo& row) override {

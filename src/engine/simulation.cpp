@@ -1,5 +1,7 @@
 #include "engine/simulation.hpp"
 
+#include <utility>
+
 #include "model/velocities.hpp"
 
 namespace lockstep {
@@ -22,6 +24,8 @@ bool Simulation::run(Observer& observer, u64 stop_at) {
     } else {
       return true;
     }
+    if (stepper_.extrapolated() && !std::exchange(warned_of_density_, true))
+      observer.warning(extrapolation_warning);
     wanted = observer.progress(step());
   }
 }

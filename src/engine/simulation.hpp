@@ -5,12 +5,17 @@
 
 namespace lockstep {
 
+constexpr const char* extrapolation_warning =
+    "an atom's electron density is beyond the table of its EAM file. The embedding energy is "
+    "extrapolated along a straight line, as LAMMPS does";
+
 /// Is told what happens in a run, in order. Nothing that it does can change the run.
 class Observer {
  public:
   virtual ~Observer() = default;
 
   virtual void stage_begins(const Stage& /*stage*/) {}
+  virtual void warning(const std::string& /*text*/) {}
   virtual void thermo(const Thermo& /*row*/) {}
   virtual void frame(PendingFrame&& /*frame*/) {}
   /// On the steps of the deck's period for checkpoints, after their row and frame.
@@ -58,6 +63,7 @@ class Simulation {
   Stepper& stepper_ = pacer_.stepper();
   Thermometer thermometer_;
   Stage stage_;
+  bool warned_of_density_ = false;
   std::size_t stages_entered_ = 0;
   u64 stage_end_ = 0;
   u64 timestep_start_ = 0;  ///< The step since which the timestep has been this stage's.

@@ -17,11 +17,10 @@ std::string kind_of_work(const DeviceInfo& device, std::span<const Model* const>
   const auto atoms = static_cast<double>(model.system.atoms.size());
   const double cutoff = model.force_field.longest_cutoff();
   return fmt::format(
-      "tuning {} {} {} {} {}: {} x {} atoms, {} near, {} species, {} entries, {}, step {}",
-      version(), name_of(device.backend), device.name, device.driver, device.compute_units,
-      models.size(), bucket(atoms),
-      bucket(atoms * cutoff * cutoff * cutoff / model.system.box.volume()),
-      std::min<std::size_t>(model.system.species.size(), 3), model.force_field.entries.size(),
+      "tuning {} {} {} {} {}: {} x {} atoms, {} near, {} species, {}, {}, step {}", version(),
+      name_of(device.backend), device.name, device.driver, device.compute_units, models.size(),
+      bucket(atoms), bucket(atoms * cutoff * cutoff * cutoff / model.system.box.volume()),
+      std::min<std::size_t>(model.system.species.size(), 3), model.force_field.kinds(),
       model.system.box.tilted(), bucket(model.stages.empty() ? 0 : model.stages.front().timestep));
 }
 

@@ -29,6 +29,14 @@ double ForceField::longest_cutoff() const {
   return longest;
 }
 
+std::optional<double> ForceField::diameter(std::size_t species) const {
+  for (const PairEntry& entry : entries) {
+    const PairParameters& own = entry.pair(species, species);
+    if (own.cutoff > 0 && own.epsilon > 0) return own.sigma;
+  }
+  return std::nullopt;
+}
+
 std::optional<Tail> ForceField::tail(const std::vector<u64>& census, double volume) const {
   if (std::ranges::none_of(entries, &PairEntry::tail_correction)) return std::nullopt;
   Tail tail;

@@ -48,7 +48,17 @@ struct ForceField {
   std::vector<PairEntry> entries;
 
   double longest_cutoff() const;
-  /// If any entry asks for it.
+  /// Whether it is not the same at every step.
+  bool varies() const { return false; }
+  /// With nothing in the place of each entry that does not act in this stage.
+  ForceField in_stage(std::size_t /*index*/) const { return *this; }
+  /// Whether an entry needs a list of pairs, and not only the cells.
+  bool has_pairs() const { return true; }
+  /// A word for the kind of each entry.
+  std::string kinds() const { return std::to_string(entries.size()); }
+  /// The sigma of a species' Lennard-Jones term with itself.
+  std::optional<double> diameter(std::size_t species) const;
+  /// If any entry asks for it. Take it from `in_stage`.
   std::optional<Tail> tail(const std::vector<u64>& census, double volume) const;
 };
 

@@ -20,6 +20,14 @@ struct Model {
   Performance performance;
   u64 first_step = 0;  ///< Of `system`. A resumed run has its checkpoint's.
 
+  /// The one that led to `first_step`, or else the first.
+  Stage starting_stage() const {
+    for (const Stage& stage : stages) {
+      if (stage.first_step + stage.steps >= first_step) return stage;
+    }
+    return {};
+  }
+
   u64 total_steps() const {
     u64 total = 0;
     for (const Stage& stage : stages) total += stage.steps;

@@ -38,10 +38,10 @@ const ThermoColumn& further_column(std::string_view name) {
 }
 
 Thermometer::Thermometer(const Model& model)
-    : units_(model.units),
-      atoms_(model.system.atoms.size()),
-      volume_(model.system.box.volume()),
-      tail_(model.force_field.tail(model.system.census(), volume_).value_or(Tail{})) {
+    : units_(model.units), atoms_(model.system.atoms.size()), volume_(model.system.box.volume()) {
+  const std::vector<u64> census = model.system.census();
+  for (std::size_t stage = 0; stage < std::max<std::size_t>(model.stages.size(), 1); ++stage)
+    tails_.push_back(model.force_field.in_stage(stage).tail(census, volume_).value_or(Tail{}));
   double mass = 0;
   for (const Atom& atom : model.system.atoms) mass += atom.mass;
   density_ = (units_.reduced() ? static_cast<double>(atoms_) : mass * mass_density_unit) / volume_;
@@ -49,8 +49,9 @@ Thermometer::Thermometer(const Model& model)
 
 Thermo Thermometer::read(const Totals& totals, const Stage& stage, u64 step, double time) const {
   const double freedom = stage.degrees_of_freedom(atoms_);
-  const Mat3 tail = {Vec3{tail_.pressure, 0, 0}, Vec3{0, tail_.pressure, 0},
-                     Vec3{0, 0, tail_.pressure}};
+  const Tail& beyond = tails_.at(stage.index);
+  const Mat3 tail = {Vec3{beyond.pressure, 0, 0}, Vec3{0, beyond.pressure, 0},
+                     Vec3{0, 0, beyond.pressure}};
   Mat3 pressure;
   for (std::size_t row = 0; row < 3; ++row) {
     pressure[row] = units_.pressure_per_density *
@@ -61,12 +62,12 @@ Thermo Thermometer::read(const Totals& totals, const Stage& stage, u64 step, dou
           .stage = stage.name,
           .temperature = freedom > 0 ? trace(totals.kinetic) / (freedom * units_.boltzmann) : 0,
           .potential =
-              std::accumulate(totals.energies.begin(), totals.energies.end(), 0.0) + tail_.energy,
+              std::accumulate(totals.energies.begin(), totals.energies.end(), 0.0) + beyond.energy,
           .kinetic = trace(totals.kinetic) / 2,
           .volume = volume_,
           .density = density_,
           .virial = trace(totals.virial),
-          .tail = tail_.energy,
+          .tail = beyond.energy,
           .pressure = pressure};
 }
 

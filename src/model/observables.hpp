@@ -67,7 +67,7 @@ class Thermometer {
   std::size_t atoms_;
   double volume_;
   double density_;
-  Tail tail_;
+  std::vector<Tail> tails_;  ///< For each stage.
 };
 
 struct Frame {

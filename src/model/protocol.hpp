@@ -1,6 +1,7 @@
 // What to do with a system, what to write, and how to go about it.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
@@ -16,10 +17,18 @@ struct Langevin {
 
 struct Stage {
   std::string name;
+  std::size_t index = 0;  ///< Among the stages.
+  u64 first_step = 0;
   u64 steps = 0;
   double timestep = 0;
   std::optional<double> initial_temperature;  ///< To draw new velocities at.
   std::optional<Langevin> thermostat;
+
+  /// How far its ramps have come at a step: from 0 to 1.
+  double progress(u64 step) const {
+    if (step <= first_step || steps == 0) return 0;
+    return static_cast<double>(std::min(step - first_step, steps)) / static_cast<double>(steps);
+  }
 
   /// Three for each atom, less three where momentum is conserved.
   double degrees_of_freedom(std::size_t atoms) const {

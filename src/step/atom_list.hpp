@@ -1,37 +1,51 @@
 #pragma once
 
+#include "step/atom_rows.hpp"
 #include "step/cell_sort.hpp"
 #include "step/list_geometry.hpp"
 #include "step/neighbor_search.hpp"
 
 namespace lockstep {
 
-/// A GPU's full list with a row for each atom, in the format of kernels/common/list.h.
-class AtomList final : public NeighborSearch {
+/// Sorts the atoms and lists no pair, for forces that keep rows of their own.
+class CellsOnly : public NeighborSearch {
  public:
-  /// The rows of some atoms. A list is split where it would pass the device's largest buffer.
-  struct Part {
-    kernel::ListPart shape;
-    Buffer<u32> entries;
-  };
+  CellsOnly(DeviceState& state, const std::vector<ListGeometry>& geometries)
+      : sort_(state, std::ranges::max(geometries, {}, &ListGeometry::cells).cells(),
+              state.tilted()) {}
 
-  AtomList(DeviceState& state, const std::vector<ListGeometry>& geometries);
-
-  void rebuild(u32 elapsed) override;
-  std::optional<Tuning> grow(const kernel::Flags& flags) override;
-  std::vector<std::pair<u32, u32>> listed_pairs(u32 replica) const override;
-
-  const std::vector<Part>& parts() const { return parts_; }
-  const Buffer<u32>& lengths() const { return lengths_; }
+  void rebuild(u32 /*elapsed*/) override { sort_.sort(); }
+  std::optional<Tuning> grow(const kernel::Flags& /*flags*/) override { return std::nullopt; }
+  const Buffer<u32>& cell_starts() const final { return sort_.cell_starts(); }
+  std::vector<std::pair<u32, u32>> listed_pairs(u32 /*replica*/) const override { return {}; }
 
  private:
-  void allocate(double longest_row);
-
-  DeviceState& state_;
   CellSort sort_;
-  Kernel<kernel::host::BuildListSignature> build_;
-  Buffer<u32> lengths_;
-  std::vector<Part> parts_;
+};
+
+/// A GPU's full list with a row for each atom.
+class AtomList final : public CellsOnly {
+ public:
+  AtomList(DeviceState& state, const std::vector<ListGeometry>& geometries)
+      : CellsOnly(state, geometries),
+        rows_(state, std::ranges::max(geometries, {}, &ListGeometry::longest_row).longest_row, 0) {}
+
+  void rebuild(u32 elapsed) override {
+    CellsOnly::rebuild(elapsed);
+    rows_.build(cell_starts(), elapsed);
+  }
+  std::optional<Tuning> grow(const kernel::Flags& flags) override {
+    rows_.grow(flags);
+    return std::nullopt;
+  }
+  std::vector<std::pair<u32, u32>> listed_pairs(u32 replica) const override {
+    return rows_.listed_pairs(replica);
+  }
+
+  const AtomRows& rows() const { return rows_; }
+
+ private:
+  AtomRows rows_;
 };
 
 }  // namespace lockstep

@@ -2,25 +2,16 @@
 
 namespace lockstep {
 
-ClusterForces::ClusterForces(DeviceState& state, const Tally& tally, const ForceField& force_field,
-                             const ClusterList& list)
-    : PairForces(state, tally, force_field),
-      list_(list),
-      forces_(state.device, common_program(), "pair_forces", 1),
-      deliver_forces_(state.device, common_program(), "deliver_forces", 1),
-      energies_(state.device, common_program(), "pair_energies", 1),
-      deliver_energies_(state.device, common_program(), "deliver_energies", 1) {}
-
-void ClusterForces::launch(const Buffer<kernel::PairRow>& table, kernel::PairPass pass) {
-  const auto run = [&](const PartKernel& kernel) {
-    list_.launch(kernel, table, pass, tally_.stripes(), state_.energies);
+PairLoader over_clusters(DeviceState& state, const Tally& tally, const ClusterList& list) {
+  return [&](kernel::PairForm) -> PairLaunch {
+    std::vector<Kernel<kernel::host::ClusterPairsSignature>> kernels;
+    for (const char* name : {"pair_energies", "deliver_energies", "pair_forces", "deliver_forces"})
+      kernels.emplace_back(state.device, force_program(), name, 1);
+    return [&, kernels](const Buffer<kernel::PairRow>& table, kernel::PairPass pass) {
+      for (const auto& one : std::span(kernels).last((pass.actions & kernel::TALLY) != 0 ? 4 : 2))
+        list.launch(one, table, pass, tally.stripes(), state.energies);
+    };
   };
-  if ((pass.actions & kernel::TALLY) != 0) {
-    run(energies_);
-    run(deliver_energies_);
-  }
-  run(forces_);
-  run(deliver_forces_);
 }
 
 }  // namespace lockstep

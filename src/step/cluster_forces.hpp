@@ -5,22 +5,6 @@
 
 namespace lockstep {
 
-/// Pair forces over a ClusterList.
-class ClusterForces final : public PairForces {
- public:
-  ClusterForces(DeviceState& state, const Tally& tally, const ForceField& force_field,
-                const ClusterList& list);
-
- private:
-  using PartKernel = Kernel<kernel::host::ClusterPairsSignature>;
-
-  void launch(const Buffer<kernel::PairRow>& table, kernel::PairPass pass) override;
-
-  const ClusterList& list_;
-  PartKernel forces_;
-  PartKernel deliver_forces_;
-  PartKernel energies_;
-  PartKernel deliver_energies_;
-};
+PairLoader over_clusters(DeviceState& state, const Tally& tally, const ClusterList& list);
 
 }  // namespace lockstep

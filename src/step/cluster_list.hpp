@@ -13,6 +13,7 @@ class ClusterList final : public NeighborSearch {
   ClusterList(DeviceState& state, const std::vector<ListGeometry>& geometries, double cutoff);
 
   void rebuild(u32 elapsed) override;
+  const Buffer<u32>& cell_starts() const override { return sort_.cell_starts(); }
   std::optional<Tuning> grow(const kernel::Flags& flags) override;
   /// Without the pairs beyond the list radius, which only share their clusters with nearer ones.
   std::vector<std::pair<u32, u32>> listed_pairs(u32 replica) const override;

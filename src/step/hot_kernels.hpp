@@ -10,6 +10,9 @@ constexpr u32 search_group_size = 256;
 Program search_program(Backend backend, bool tilted, u32 group_size, bool trimmed = false);
 Program pair_program(Backend backend, kernel::PairForm form, u32 threads_per_atom, u32 group_size);
 
+/// The kernels for forces that are the same on every device.
+inline Program force_program() { return {"common/force_kernels.h", {}}; }
+
 /// CUDA and OpenCL share it.
 Program tile_program(kernel::PairForm form, u32 threads_per_atom, u32 group_size);
 

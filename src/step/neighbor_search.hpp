@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "device/buffer.hpp"
 #include "step/tuning.hpp"
 
 namespace lockstep {
@@ -22,6 +23,9 @@ class NeighborSearch {
   /// Makes room after a build has raised that flag. If this variant cannot, or does not suit these
   /// atoms, returns the tuning to go on with.
   virtual std::optional<Tuning> grow(const kernel::Flags& flags) = 0;
+
+  /// Of the last build: the first slot of each cell of the records' grids.
+  virtual const Buffer<u32>& cell_starts() const = 0;
 
   /// The ids of each listed pair of a replica, in both orders. This is for tests, and waits.
   virtual std::vector<std::pair<u32, u32>> listed_pairs(u32 replica) const = 0;

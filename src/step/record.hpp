@@ -5,7 +5,7 @@
 
 namespace lockstep {
 
-constexpr kernel::Flags no_flags = {NEVER, NEVER, NEVER, NEVER, NEVER, 0, 0, 0};
+constexpr kernel::Flags no_flags = {NEVER, NEVER, NEVER, NEVER, NEVER};
 
 /// From the three columns.
 kernel::Triangle triangle_of(const Mat3& m, double scale);

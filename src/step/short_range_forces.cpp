@@ -1,8 +1,10 @@
 #include "step/short_range_forces.hpp"
 
 #include "core/portable_math.hpp"
+#include "step/atom_list.hpp"
 #include "step/cluster_forces.hpp"
 #include "step/cluster_geometry.hpp"
+#include "step/force_sum.hpp"
 #include "step/tile_forces.hpp"
 #include "step/tile_geometry.hpp"
 
@@ -10,9 +12,11 @@ namespace lockstep {
 namespace {
 
 /// Empty if some replica can have no such tiles.
-std::vector<ListGeometry> plan_replicas(const DeviceState& state, double cutoff,
+std::vector<ListGeometry> plan_replicas(const DeviceState& state, const ForceField& force_field,
                                         const Tuning& tuning) {
-  if (state.device.info().backend == Backend::cpu) return plan_clusters(state, cutoff, tuning.skin);
+  const double cutoff = force_field.longest_cutoff();
+  if (state.device.info().backend == Backend::cpu && force_field.has_pairs())
+    return plan_clusters(state, cutoff, tuning.skin);
   std::vector<ListGeometry> geometries;
   for (const Box& box : state.boxes) {
     std::optional<ListGeometry> geometry =
@@ -30,14 +34,18 @@ std::vector<ListGeometry> plan_replicas(const DeviceState& state, double cutoff,
 
 ShortRange make_short_range(DeviceState& state, const Tally& tally, const ForceField& force_field,
                             Tuning tuning) {
-  if (!tuning.listed)
-    return {nullptr, std::make_unique<AllPairForces>(state, tally, force_field), tuning};
+  const auto over = [&](std::unique_ptr<NeighborSearch> search, const PairLoader& loader) {
+    auto forces = std::make_unique<ForceSum>(state, tally, force_field, search.get(), loader);
+    return ShortRange{std::move(search), std::move(forces), tuning};
+  };
+  if (!tuning.listed) return over(nullptr, over_all_pairs(state, tally));
+  if (!force_field.has_pairs()) tuning.tile_atoms = 0;
 
-  std::vector<ListGeometry> geometries = plan_replicas(state, force_field.longest_cutoff(), tuning);
+  std::vector<ListGeometry> geometries = plan_replicas(state, force_field, tuning);
   while (tuning.tile_atoms > 0 &&
          (geometries.empty() || !TileList::fits(state, geometries, tuning))) {
     tuning = with_smaller_tiles(tuning);
-    geometries = plan_replicas(state, force_field.longest_cutoff(), tuning);
+    geometries = plan_replicas(state, force_field, tuning);
   }
   tuning.skin = std::ranges::min(geometries, {}, &ListGeometry::skin).skin;
   for (u32 replica = 0; replica < state.replica_count(); ++replica) {
@@ -50,22 +58,22 @@ ShortRange make_short_range(DeviceState& state, const Tally& tally, const ForceF
     record.most_allowance = portable::to_float(geometry.most_allowance);
   }
 
+  if (!force_field.has_pairs()) return over(std::make_unique<CellsOnly>(state, geometries), {});
   if (state.device.info().backend == Backend::cpu) {
     auto list = std::make_unique<ClusterList>(state, geometries, force_field.longest_cutoff());
-    auto forces = std::make_unique<ClusterForces>(state, tally, force_field, *list);
-    return {std::move(list), std::move(forces), tuning};
+    const PairLoader loader = over_clusters(state, tally, *list);
+    return over(std::move(list), loader);
   }
   if (tuning.tile_atoms > 0) {
     auto list = std::make_unique<TileList>(state, geometries, tuning);
-    auto forces = std::make_unique<TileForces>(
-        state, tally, force_field, *list,
+    const PairLoader loader = over_tiles(
+        state, tally, *list,
         with_group(tuning, std::ranges::max(geometries, {}, &ListGeometry::tile_atoms).tile_atoms));
-    return {std::move(list), std::move(forces), tuning};
+    return over(std::move(list), loader);
   }
   auto list = std::make_unique<AtomList>(state, geometries);
-  auto forces =
-      std::make_unique<ListedPairForces>(state, tally, force_field, *list, with_group(tuning, 0));
-  return {std::move(list), std::move(forces), tuning};
+  const PairLoader loader = over_rows(state, tally, list->rows(), with_group(tuning, 0));
+  return over(std::move(list), loader);
 }
 
 }  // namespace lockstep

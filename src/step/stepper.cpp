@@ -1,5 +1,7 @@
 #include "step/stepper.hpp"
 
+#include <utility>
+
 #include "core/errors.hpp"
 #include "step/instability.hpp"
 #include "step/record.hpp"
@@ -9,6 +11,7 @@ namespace lockstep {
 Stepper::Stepper(Device& device, std::span<const Model* const> models, Domain& domain,
                  const std::optional<Tuning>& tuning)
     : force_field_(models[0]->force_field),
+      stage_(models[0]->starting_stage()),
       domain_(domain),
       state_(device, models, domain.split()),
       snapshot_(device, state_.anchors.size()),
@@ -30,13 +33,15 @@ void Stepper::retune(const Tuning& tuning) {
 void Stepper::use(const Tuning& tuning) {
   const Tuning wanted = tuning;  // It may be the old list's, which must go first to leave room.
   short_range_ = {.tuning = wanted};
-  short_range_ = make_short_range(state_, tally_, force_field_, wanted);
+  short_range_ = make_short_range(state_, tally_, force_field_.in_stage(stage_.index), wanted);
   constrained_ = constrained_ || short_range_.tuning.skin != wanted.skin;
   schedule_.set_skin(short_range_.tuning.skin);
 }
 
 void Stepper::make_room(const Outcome& outcome) {
   if (!outcome.full_here) return;
+  short_range_.forces->grow(outcome.flags);
+  if (!short_range_.search) return;
   if (const std::optional<Tuning> instead = short_range_.search->grow(outcome.flags)) {
     constrained_ = constrained_ || instead->tile_atoms == 0;
     use(*instead);
@@ -46,16 +51,27 @@ void Stepper::make_room(const Outcome& outcome) {
 void Stepper::set_dynamics(u32 replica, const Stage& stage) {
   lockstep::set_dynamics(state_.records.at(replica), state_.units, state_.boxes[replica], stage);
   timesteps_[replica] = stage.timestep;
+  if (replica > 0) return;
+  forces_outdated_ |= force_field_.varies() && stage.index != stage_.index;
+  stage_ = stage;
+}
+
+void Stepper::update_forces() {
+  if (!std::exchange(forces_outdated_, false)) return;
+  use(tuning());
+  refresh_forces();
 }
 
 void Stepper::replace_atoms(std::span<const System* const> systems) {
   const u32 room = state_.atoms;
   domain_.upload(state_, systems);
-  if (state_.atoms != room) use(tuning());
+  if (std::exchange(forces_outdated_, false) || state_.atoms != room) use(tuning());
   refresh_forces();
 }
 
 Sample Stepper::sample() {
+  update_forces();
+  short_range_.forces->prepare(stage_, step_, 0);
   send_records();
   short_range_.forces->compute(kernel::TALLY, 0);
   tally_.take_sample(0);
@@ -110,6 +126,7 @@ void Stepper::rebuild(u32 elapsed) {
     state_.update_records();
   }
   short_range_.search->rebuild(elapsed);
+  short_range_.forces->follow_search(elapsed);
 }
 
 void Stepper::take_snapshot() {
@@ -125,10 +142,12 @@ void Stepper::restore_snapshot() {
 }
 
 std::vector<Sample> Stepper::advance(u32 steps, const std::function<bool(u64)>& sampled) {
+  update_forces();
   take_snapshot();
   for (;; ++replays_) {
+    steps = short_range_.forces->prepare(stage_, step_, std::max(steps, 1u));
     send_records();
-    const Batch batch = queue_batch(std::max(steps, 1u), sampled);
+    const Batch batch = queue_batch(steps, sampled);
     const Outcome outcome = fetch_outcome();
     const kernel::Flags& flags = outcome.flags;
 
@@ -137,6 +156,7 @@ std::vector<Sample> Stepper::advance(u32 steps, const std::function<bool(u64)>& 
     if (first == NEVER) {
       schedule_.held(outcome.peak_displacement);
       step_ += batch.steps;
+      extrapolated_ |= flags.extrapolated != 0;
       std::vector<Sample> samples;
       for (auto& totals : tally_.fetch(static_cast<u32>(batch.sampled_steps.size()), domain_)) {
         samples.push_back({batch.sampled_steps[samples.size()], std::move(totals)});
@@ -165,6 +185,7 @@ std::vector<Sample> Stepper::advance(u32 steps, const std::function<bool(u64)>& 
 
 void Stepper::refresh_forces() {
   for (;;) {
+    short_range_.forces->prepare(stage_, step_, 0);
     send_records();
     if (short_range_.search) rebuild(0);
     schedule_.restart();
@@ -173,6 +194,7 @@ void Stepper::refresh_forces() {
     const Outcome outcome = fetch_outcome();
     if (outcome.flags.full_at == NEVER) {
       if (outcome.flags.fault_at != NEVER) throw InstabilityError(describe(outcome, step_));
+      extrapolated_ |= outcome.flags.extrapolated != 0;
       return;
     }
     make_room(outcome);
@@ -191,6 +213,9 @@ Stepper::Outcome Stepper::fetch_outcome() const {
     all.full_at = std::min(all.full_at, own.full_at);
     all.longest_list = std::max(all.longest_list, own.longest_list);
     all.largest_halo = std::max(all.largest_halo, own.largest_halo);
+    all.longest_row = std::max(all.longest_row, own.longest_row);
+    all.most_bonds = std::max(all.most_bonds, own.most_bonds);
+    all.extrapolated |= own.extrapolated;
     if (own.fault_at < all.fault_at) {
       all.fault_at = own.fault_at;
       all.crowded_atom = own.crowded_atom;
@@ -204,7 +229,8 @@ Stepper::Outcome Stepper::fetch_outcome() const {
 }
 
 std::string Stepper::describe(const Outcome& outcome, u64 step) const {
-  return describe_fault(outcome.flags, systems()[outcome.faulty_replica], force_field_, step);
+  return describe_fault(outcome.flags, systems()[outcome.faulty_replica],
+                        force_field_.in_stage(stage_.index), step);
 }
 
 }  // namespace lockstep

@@ -35,6 +35,8 @@ class Stepper {
   bool constrained() const { return constrained_; }
   u32 rebuild_interval() const { return schedule_.interval(); }
   u64 replays() const { return replays_; }
+  /// Whether an atom's density has been beyond the table of its embedding function.
+  bool extrapolated() const { return extrapolated_; }
 
   /// The timestep and thermostat of one replica's coming steps.
   void set_dynamics(u32 replica, const Stage& stage);
@@ -78,11 +80,14 @@ class Stepper {
   Outcome fetch_outcome() const;
   void use(const Tuning& tuning);
   void make_room(const Outcome& outcome);
+  /// Takes up the forces of a new stage, where they differ.
+  void update_forces();
   /// Builds a list that fits, and computes the forces of the present step.
   void refresh_forces();
   std::string describe(const Outcome& outcome, u64 step) const;
 
   ForceField force_field_;
+  Stage stage_;  ///< The first replica's.
   Domain& domain_;
   DeviceState state_;
   AtomArrays snapshot_;
@@ -95,6 +100,8 @@ class Stepper {
   u64 step_;
   u64 replays_ = 0;
   bool constrained_ = false;
+  bool forces_outdated_ = false;
+  bool extrapolated_ = false;
 };
 
 }  // namespace lockstep

@@ -108,6 +108,7 @@ void TileList::allocate() {
 }
 
 std::optional<Tuning> TileList::grow(const kernel::Flags& flags) {
+  if (flags.largest_halo == 0 && flags.longest_list == 0) return std::nullopt;
   // Tiles are all of one volume. For a droplet or a slab, most would be empty and the rest
   // overfull.
   if (room_.tiles >= 64 && flags.largest_halo > 1.4 * halos_.uniform_atoms + 50) {

@@ -27,6 +27,7 @@ class TileList final : public NeighborSearch {
   TileList(DeviceState& state, const std::vector<ListGeometry>& geometries, const Tuning& tuning);
 
   void rebuild(u32 elapsed) override;
+  const Buffer<u32>& cell_starts() const override { return sort_.cell_starts(); }
   std::optional<Tuning> grow(const kernel::Flags& flags) override;
   std::vector<std::pair<u32, u32>> listed_pairs(u32 replica) const override;
 

@@ -194,7 +194,8 @@ void expect_documented(const Rule& rule, const std::string& manual) {
 
 TEST(Deck, EveryKeyIsInTheManual) {
   std::ostringstream manual;
-  manual << std::ifstream(source_path("docs/deck.md")).rdbuf();
+  for (const char* page : {"docs/deck.md", "docs/forces.md"})
+    manual << std::ifstream(source_path(page)).rdbuf();
   expect_documented(deck_rule(), manual.str());
 }
 

@@ -21,8 +21,8 @@ Mat3 rows_of(const Node& list) {
 /// In atoms per volume. `census` has the numbers of the species in some sample of the atoms.
 double number_density(const Node& density, const std::vector<SpeciesShare>& shares,
                       const std::vector<u64>& census, const Node& section,
-                      const UnitSystem& units) {
-  if (!density.has_unit && !units.reduced() && density.number > 0.3) {
+                      const SystemContext& context) {
+  if (!density.has_unit && !context.units.reduced() && density.number > 0.3) {
     throw LocatedError(
         density.where,
         fmt::format("a bare density is atoms per cubic angstrom, and no matter has "
@@ -34,7 +34,7 @@ double number_density(const Node& density, const std::vector<SpeciesShare>& shar
   double mass = 0;
   for (std::size_t i = 0; i < census.size(); ++i) {
     atoms += static_cast<double>(census[i]);
-    mass += static_cast<double>(census[i]) * mass_of(shares[i].name, section, units);
+    mass += static_cast<double>(census[i]) * mass_of(shares[i].name, section, context);
   }
   return density.number * atoms / (mass * mass_density_unit);
 }
@@ -120,11 +120,11 @@ System read_lattice(const Node& section, const SystemContext& context) {
   const double sites = std::min(static_cast<double>(lattice.cell.sites.size()) * lattice.cells[0] *
                                     lattice.cells[1] * lattice.cells[2],
                                 1e15);
-  lattice.constant = density == nullptr
-                         ? node["constant"].number
-                         : lattice.cell.constant_at(number_density(
-                               *density, shares, census_of(shares, static_cast<u64>(sites)),
-                               section, context.units));
+  lattice.constant =
+      density == nullptr
+          ? node["constant"].number
+          : lattice.cell.constant_at(number_density(
+                *density, shares, census_of(shares, static_cast<u64>(sites)), section, context));
   lattice.region = read_region(section.find("region"), lattice.box());
   admit(section, context, lattice.most_atoms(), sites / lattice.box().volume());
   System system = build_lattice(lattice);
@@ -132,7 +132,7 @@ System read_lattice(const Node& section, const SystemContext& context) {
   if (dealt) deal_species(system, shares, context.seed);
   for (std::size_t species = 0; !dealt && species < shares.size(); ++species)
     system.species.push_back(shares[species].name);
-  assign_masses(system, false, section, context.units);
+  assign_masses(system, false, section, context);
   return system;
 }
 
@@ -151,14 +151,14 @@ System read_packing(const Node& section, const SystemContext& context) {
       density == nullptr
           ? 0
           : portable::cube_root(atoms / number_density(*density, shares, census_of(shares, atoms),
-                                                       section, context.units));
+                                                       section, context));
   const Box box =
       density != nullptr ? Box::orthogonal({edge, edge, edge}) : Box(read_box(*given_box));
   admit(section, context, atoms, atoms / box.volume());
   System system = pack_at_random(box, read_region(section.find("region"), box), atoms,
                                  node["gap"].number, context.seed);
   deal_species(system, shares, context.seed);
-  assign_masses(system, false, section, context.units);
+  assign_masses(system, false, section, context);
   return system;
 }
 

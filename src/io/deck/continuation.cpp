@@ -99,7 +99,10 @@ class Comparison {
     const auto path_of = [&](const Node& child) {
       return path.empty() ? child.key : path + '.' + child.key;
     };
-    const auto counts = [&](const Node& child) { return std::ranges::count(free, child.key) == 0; };
+    // A file may move. What it holds is compared by its hash.
+    const auto counts = [&](const Node& child) {
+      return child.key != "file" && std::ranges::count(free, child.key) == 0;
+    };
     for (const Node& child : now.children) {
       if (!counts(child)) continue;
       if (const Node* old = then.find(child.key)) {
@@ -136,8 +139,7 @@ void inherit_choices(Node& deck, const Node& earlier) {
 void compare_physics(const Node& deck, const Node& earlier, u64 least_steps, Problems& problems) {
   Comparison comparison(problems);
   comparison.compare(deck, earlier, "", {"system", "forces", "run", "output", "performance"});
-  // A file may move. What it holds is compared by its hash.
-  comparison.compare(deck["system"], earlier["system"], "system", {"file", "format"});
+  comparison.compare(deck["system"], earlier["system"], "system", {"format"});
   comparison.compare(deck["forces"], earlier["forces"], "forces", {"name"});
   if (deck.find("run") != nullptr && earlier.find("run") != nullptr)
     comparison.compare_stages(deck, earlier, least_steps);

@@ -8,6 +8,7 @@
 #include "core/hash.hpp"
 #include "core/version.hpp"
 #include "io/deck/continuation.hpp"
+#include "io/deck/forces_section.hpp"
 #include "io/deck/overrides.hpp"
 #include "io/deck/sections.hpp"
 #include "io/deck/validate.hpp"
@@ -95,35 +96,39 @@ bool continue_from(const EarlierDeck& earlier, Node& deck, const std::filesystem
   return false;
 }
 
-double cutoff_volume(const Node& forces) {
-  double cutoff = 0;
-  for (const Node& entry : forces.children) cutoff = std::max(cutoff, entry["cutoff"].number);
-  return 4 * std::numbers::pi / 3 * cutoff * cutoff * cutoff;
-}
-
-/// A comment for the deck as run, with a hash of the system that its file gave, or else the earlier
-/// deck's. Throws if the two differ. Another arithmetic may read the same file to other bits.
-std::string file_comment(const Node& section, const System* read,
-                         const std::optional<EarlierDeck>& earlier) {
-  const Node* file = section.find("file");
-  if (file == nullptr) return "";
-  const std::string start =
-      fmt::format("# In arithmetic {}, system.file gave ", arithmetic_version);
+/// A comment for the deck as run, with a hash of what its files gave, or else the earlier deck's.
+/// Throws if the two differ. Another arithmetic may read the same file to other bits.
+std::string hash_comment(std::string_view what, std::optional<u64> hash,
+                         const std::optional<EarlierDeck>& earlier, const Location& where,
+                         const std::string& change) {
+  const std::string start = fmt::format("# In arithmetic {}, {} gave ", arithmetic_version, what);
   const std::size_t place = earlier ? earlier->text.find(start) : std::string::npos;
   std::string old = earlier && place != std::string::npos
                         ? earlier->text.substr(place, start.size() + 16) + '\n'
                         : "";
-  if (read == nullptr) return old;
-  std::string comment =
-      start +
-      hexadecimal(hash_words(std::array{
-          state_hash(*read, 0, 0), hash_text(fmt::to_string(fmt::join(read->species, " ")))})) +
-      '\n';
-  if (!old.empty() && old != comment)
-    throw LocatedError(
-        file->where,
-        "cannot resume, since system.file holds another structure than the run began with");
+  if (!hash) return old;
+  std::string comment = start + hexadecimal(*hash) + '\n';
+  if (!old.empty() && old != comment) throw LocatedError(where, "cannot resume, since " + change);
   return comment;
+}
+
+/// `read` is the system, if its file was read.
+std::string file_comments(const Node& deck, const System* read, const ForcesSection& forces,
+                          const std::optional<EarlierDeck>& earlier) {
+  std::string comments;
+  if (const Node* file = deck["system"].find("file")) {
+    std::optional<u64> hash;
+    if (read != nullptr) {
+      hash = hash_words(std::array{state_hash(*read, 0, 0),
+                                   hash_text(fmt::to_string(fmt::join(read->species, " ")))});
+    }
+    comments = hash_comment("system.file", hash, earlier, file->where,
+                            "system.file holds another structure than the run began with");
+  }
+  if (files_of(deck["forces"]).empty()) return comments;
+  return comments + hash_comment("the potential files", forces.files_hash(), earlier,
+                                 deck["forces"].key_where,
+                                 "a potential file holds other values than the run began with");
 }
 
 }  // namespace
@@ -157,25 +162,29 @@ Deck parse_deck(const std::string& text, const std::filesystem::path& path,
 
   const UnitSystem& units = unit_system(deck["units"].text);
   const u64 seed = deck["seed"].integer;
-  const auto admit = [&](double atoms, double density) {
-    if (context.admit && atoms <= most_atoms)
-      context.admit(atoms, std::min(atoms, density * cutoff_volume(deck["forces"])));
-  };
   Problems problems;
+  const ForcesSection forces(deck, path.parent_path(), problems);
+  const auto admit = [&](double atoms, double density) {
+    const double cutoff_volume = 4 * std::numbers::pi / 3 * std::pow(forces.longest_cutoff(), 3);
+    if (context.admit && atoms <= most_atoms)
+      context.admit(atoms, std::min(atoms, density * cutoff_volume));
+  };
   std::optional<StartingSystem> start;
   ForceField force_field;
   problems.attempt(deck["system"].key_where, [&] {
     if (reading) {
-      start = read_system(*deck.find("system"), {path.parent_path(), units, seed, admit}, problems);
+      start = read_system(*deck.find("system"),
+                          {path.parent_path(), units, seed, admit, forces.masses()}, problems);
     } else {
       const auto atoms = static_cast<double>(saved->atoms.size());
       admit(atoms, atoms / saved->box.volume());
       start = {*saved};
     }
   });
-  if (start) force_field = read_forces(deck, start->system, problems);
+
   const Node* run = deck.find("run");
   std::vector<Stage> stages = run != nullptr ? read_stages(*run, problems) : std::vector<Stage>();
+  if (start) force_field = forces.read(start->system, stages, problems);
   problems.throw_if_any();
 
   auto [system, earlier_hash] = std::move(start).value();
@@ -189,8 +198,9 @@ Deck parse_deck(const std::string& text, const std::filesystem::path& path,
   Model& model = result.model;
   model.output = read_output(*deck.find("output"), model.total_steps(), model.system.atoms.size());
   const std::string comment =
-      file_comment(deck["system"], reading ? &model.system : nullptr, context.earlier);
+      file_comments(deck, reading ? &model.system : nullptr, forces, context.earlier);
   if (const Node* file = deck["system"].find("file")) result.files.emplace_back(file->text);
+  for (const std::string& file : files_of(deck["forces"])) result.files.emplace_back(file);
   if (context.earlier && saved != nullptr) {
     if (reading) model.system = *saved;
     model.seed = context.earlier->seed;

@@ -1,3 +1,5 @@
+#include "io/deck/forces_section.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -137,7 +139,39 @@ void require_every_pair(const std::vector<bool>& covered, const Species& species
 
 }  // namespace
 
-ForceField read_forces(const Node& deck, const System& system, Problems& problems) {
+ForcesSection::ForcesSection(Node& deck, const std::filesystem::path&, Problems&) : deck_(deck) {}
+std::map<std::string, double> ForcesSection::masses() const { return {}; }
+u64 ForcesSection::files_hash() const { return 0; }
+
+double ForcesSection::longest_cutoff() const {
+  double cutoff = 0;
+  for (const Node& entry : deck_["forces"].children)
+    cutoff = std::max(cutoff, entry["cutoff"].number);
+  return cutoff;
+}
+
+std::vector<std::string> files_of(const Node& section) {
+  std::vector<std::string> files;
+  for (const Node& child : section.children) {
+    if (child.key == "file" && child.kind == Node::Kind::scalar) files.push_back(child.text);
+    for (const std::string& file : files_of(child)) files.push_back(file);
+  }
+  return files;
+}
+
+ForceField read_plain_forces(const Node& section, const Species& species) {
+  ForceField force_field;
+  for (const Node& node : section.children) {
+    force_field.entries.push_back({.species = species.size()});
+    for (const std::optional<PairParameters>& pair : read_coefficients(node, species))
+      force_field.entries.back().pairs.push_back(pair.value_or(PairParameters{}));
+  }
+  return force_field;
+}
+
+ForceField ForcesSection::read(const System& system, const std::vector<Stage>&,
+                               Problems& problems) const {
+  const Node& deck = deck_;
   const Node& section = deck["forces"];
   const std::size_t count = system.species.size();
   ForceField force_field;

@@ -1,6 +1,6 @@
 #include "io/deck/recorded.hpp"
 
-#include "io/deck/sections.hpp"
+#include "io/deck/forces_section.hpp"
 #include "io/deck/validate.hpp"
 
 namespace lockstep {
@@ -23,14 +23,15 @@ RecordedProtocol recorded_protocol(const std::string& text, const std::string& s
     RecordedProtocol protocol{unit_system(deck["units"].text)};
     if (const Node* run = deck.find("run")) protocol.stages = read_stages(*run, problems);
     if (const Node* file = deck["system"].find("file")) protocol.files.push_back(file->text);
+    for (const std::string& file : files_of(deck["forces"])) protocol.files.push_back(file);
     return protocol;
   });
 }
 
 ForceField recorded_forces(const std::string& text, const std::string& source,
                            const System& system) {
-  return read_part(text, source, [&](const Node& deck, Problems& problems) {
-    return read_forces(deck, system, problems);
+  return read_part(text, source, [&](const Node& deck, Problems&) {
+    return read_plain_forces(deck["forces"], system.species);
   });
 }
 

@@ -15,6 +15,7 @@ struct RecordedProtocol {
 
 // `source` names the text in messages. Both throw InputError.
 RecordedProtocol recorded_protocol(const std::string& text, const std::string& source);
+/// Only the entries that need no file.
 ForceField recorded_forces(const std::string& text, const std::string& source,
                            const System& system);
 

@@ -35,7 +35,9 @@ std::vector<Stage> read_stages(const Node& section, Problems& problems) {
   u64 total = 0;
   for (const Node& node : section.children) {
     const Node* name = node.find("name");
-    Stage stage{.name = name != nullptr ? name->text : std::to_string(stages.size())};
+    Stage stage{.name = name != nullptr ? name->text : std::to_string(stages.size()),
+                .index = stages.size(),
+                .first_step = total};
     if (name != nullptr && std::ranges::count(stages, stage.name, &Stage::name) > 0) {
       problems.add(name->where, fmt::format("two stages have the name '{}'", stage.name));
     }

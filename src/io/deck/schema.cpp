@@ -1,44 +1,14 @@
 #include "io/deck/schema.hpp"
 
+#include "io/deck/rules.hpp"
 #include "io/lammps_data.hpp"
 #include "model/observables.hpp"
 
 namespace lockstep {
 namespace {
 
-using Type = Rule::Type;
-using Words = std::vector<std::string>;
+using namespace rules;
 
-Rule boolean() { return {.type = Type::boolean}; }
-Rule text() { return {.type = Type::text}; }
-Rule integer(double least, double most) {
-  return {.type = Type::integer, .least = least, .most = most};
-}
-
-// The ranges keep everything that is derived from a deck's numbers within float32.
-Rule positive(Dimension dimension, double least = 1e-9, double most = 1e9) {
-  return {.type = Type::number, .dimension = dimension, .least = least, .most = most};
-}
-Rule or_zero(Rule rule) {
-  rule.zero_allowed = true;
-  return rule;
-}
-Rule choice(Words choices, Words planned = {}) {
-  return {.type = Type::choice, .choices = std::move(choices), .planned = std::move(planned)};
-}
-Rule list(const Rule& item, double least, double most) {
-  return {.type = Type::list, .least = least, .most = most, .parts = {item}};
-}
-Rule triple(const Rule& item) { return list(item, 3, 3); }
-Rule table(std::vector<Key> keys, Words planned = {}) {
-  return {.type = Type::table, .keys = std::move(keys), .planned = std::move(planned)};
-}
-Rule dictionary(const Rule& value) { return {.type = Type::dictionary, .parts = {value}}; }
-Rule either(const Rule& one, const Rule& other) {
-  return {.type = Type::either, .parts = {one, other}};
-}
-
-Rule length() { return positive(Dimension::length, 1e-3, 1e8); }
 Rule temperature() { return or_zero(positive(Dimension::temperature, 1e-15)); }
 Rule velocities() { return table({{"temperature", temperature(), required}}); }
 
@@ -98,26 +68,6 @@ Rule system() {
                {"topology", "include", "defines", "charges", "hydrogen_mass", "dimension"});
 }
 
-Rule force() {
-  const Rule coefficients =
-      table({{"epsilon", or_zero(positive(Dimension::energy, 1e-12, 1e6)), required},
-             {"sigma", or_zero(positive(Dimension::length, 1e-2, 1e2)), required},
-             {"cutoff", length()}});
-  return table(
-      {{"type",
-        choice({"lj"}, {"morse", "buckingham", "yukawa", "soft", "table", "expression", "eam", "sw",
-                        "tersoff", "coulomb", "topology"}),
-        required},
-       {"name", text()},
-       {"cutoff", length(), required},
-       {"coefficients", dictionary(either(coefficients, choice({"none"}))), required},
-       {"mixing", choice({"lorentz-berthelot", "geometric"}), "lorentz-berthelot"},
-       {"truncation", choice({"none", "shift", "force-shift", "switch", "force-switch"}), "none"},
-       {"switch_from", length()},
-       {"tail_correction", boolean(), "false"}},
-      {"stages"});
-}
-
 Rule stage() {
   const Rule thermostat = table({{"type", choice({"langevin"}, {"bussi", "nose-hoover"}), required},
                                  {"temperature", temperature(), required},
@@ -169,7 +119,7 @@ const Rule& deck_rule() {
   static const Rule deck = table({{"units", choice({"lj", "metal", "real"}), required},
                                   {"seed", integer(0, 0x1p64), "1"},
                                   {"system", system(), required},
-                                  {"forces", list(force(), 1, 16), required},
+                                  {"forces", list(force_rule(), 1, 16), required},
                                   {"run", list(stage(), 0, 1e5)},
                                   {"output", output(), "{}"},
                                   {"performance", performance()}},

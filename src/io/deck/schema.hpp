@@ -22,7 +22,8 @@ struct Rule {
     list,
     table,       ///< A map with declared keys.
     dictionary,  ///< A map whose keys are the user's names.
-    either       ///< The first of `parts` that has the value's shape.
+    either,      ///< The first of `parts` that has the value's shape.
+    typed        ///< The one of `parts`, which are tables, that allows the value's `type`.
   };
 
   Type type = Type::text;
@@ -46,5 +47,8 @@ struct Key {
 constexpr const char* required = "required";
 
 const Rule& deck_rule();
+
+/// Of an entry of `forces`.
+Rule force_rule();
 
 }  // namespace lockstep

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
 
 #include "io/deck/node.hpp"
 #include "model/model.hpp"
@@ -16,6 +17,7 @@ struct SystemContext {
   u64 seed = 0;
   /// Is told how many atoms there will be, and how many per volume, before they take any memory.
   std::function<void(double atoms, double density)> admit;
+  std::map<std::string, double> masses;  ///< By species, from the potential files.
 };
 
 struct StartingSystem {
@@ -29,8 +31,6 @@ StartingSystem read_system(Node& section, const SystemContext& context, Problems
 
 /// Whether `system` names a trajectory or a checkpoint.
 bool is_stored_structure(const Node& system);
-
-ForceField read_forces(const Node& deck, const System& system, Problems& problems);
 
 std::vector<Stage> read_stages(const Node& section, Problems& problems);
 

@@ -64,10 +64,11 @@ void name_numbered_species(std::vector<std::string>& species, const Node& names)
   }
 }
 
-double mass_of(const std::string& species, const Node& section, const UnitSystem& units) {
+double mass_of(const std::string& species, const Node& section, const SystemContext& context) {
   const Node* masses = section.find("masses");
   if (const Node* given = masses != nullptr ? masses->find(species) : nullptr) return given->number;
-  if (units.reduced()) return 1;
+  if (context.masses.contains(species)) return context.masses.at(species);
+  if (context.units.reduced()) return 1;
   if (const std::optional<double> mass = element_mass(species)) return *mass;
   throw LocatedError(masses != nullptr ? masses->key_where : section.key_where,
                      fmt::format("'{0}' is not the symbol of an element, so it needs a mass: add "
@@ -76,14 +77,14 @@ double mass_of(const std::string& species, const Node& section, const UnitSystem
 }
 
 void assign_masses(System& system, bool file_has_masses, const Node& section,
-                   const UnitSystem& units) {
+                   const SystemContext& context) {
   std::vector<std::optional<double>> masses(system.species.size());
   if (const Node* given = section.find("masses")) {
     for (const Node& mass : given->children)
       masses[species_index(system.species, mass.key, mass.key_where)] = mass.number;
   }
   for (std::size_t i = 0; !file_has_masses && i < masses.size(); ++i)
-    masses[i] = mass_of(system.species[i], section, units);
+    masses[i] = mass_of(system.species[i], section, context);
   for (Atom& atom : system.atoms)
     atom.mass = static_cast<float>(masses[atom.species].value_or(atom.mass));
 }

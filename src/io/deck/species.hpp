@@ -14,11 +14,11 @@ std::vector<SpeciesShare> read_shares(const Node& species);
 /// Replaces a file's 1, 2, ... by the names in a list.
 void name_numbered_species(std::vector<std::string>& species, const Node& names);
 
-/// From the deck or, failing that, from the name.
-double mass_of(const std::string& species, const Node& section, const UnitSystem& units);
+/// From the deck, else from a potential file, else from the name.
+double mass_of(const std::string& species, const Node& section, const SystemContext& context);
 
 /// Atoms keep their file's masses, unless the deck gives one.
 void assign_masses(System& system, bool file_has_masses, const Node& section,
-                   const UnitSystem& units);
+                   const SystemContext& context);
 
 }  // namespace lockstep

@@ -31,14 +31,14 @@ std::string format_of(const Node& section) {
                                               : "";
 }
 
-StartingSystem read_stored(Node& section, const fs::path& path, const UnitSystem& units,
+StartingSystem read_stored(Node& section, const fs::path& path, const SystemContext& context,
                            Problems& problems) {
   const Location where = section["file"].where;
   if (const Node* box = section.find("box"))
     throw LocatedError(box->key_where, "the file has a box, so system.box must be left out");
   const Node* frame = section.find("frame");
   StoredStructure stored = read_stored_structure(
-      path, frame != nullptr ? std::optional(frame->integer) : std::nullopt, units);
+      path, frame != nullptr ? std::optional(frame->integer) : std::nullopt, context.units);
   const u64 hash = state_hash(stored.system, stored.step, 0);
   if (stored.frame && frame == nullptr)
     section.set("frame", parse_yaml_at(std::to_string(*stored.frame), where)).integer =
@@ -50,11 +50,11 @@ StartingSystem read_stored(Node& section, const fs::path& path, const UnitSystem
   }
   if (const Node* names = section.find("species"))
     name_numbered_species(stored.system.species, *names);
-  assign_masses(stored.system, true, section, units);
+  assign_masses(stored.system, true, section, context);
   return {std::move(stored.system), hash};
 }
 
-System read_xyz(const Node& section, const fs::path& path, const UnitSystem& units,
+System read_xyz(const Node& section, const fs::path& path, const SystemContext& context,
                 Problems& problems) {
   const Node& file = section["file"];
   XyzRequest request{.assume_periodic = section.find("periodic") != nullptr};
@@ -64,8 +64,8 @@ System read_xyz(const Node& section, const fs::path& path, const UnitSystem& uni
   for (const std::string& warning : structure.warnings) problems.warn(file.where, warning);
   System& system = structure.system;
   if (const Node* names = section.find("species")) name_numbered_species(system.species, *names);
-  assign_masses(system, structure.has_masses, section, units);
-  if (!structure.apply_momenta(units) && section.find("velocities") == nullptr) {
+  assign_masses(system, structure.has_masses, section, context);
+  if (!structure.apply_momenta(context.units) && section.find("velocities") == nullptr) {
     problems.warn(file.where,
                   "the file's momenta are for other masses than this run has. The atoms keep their "
                   "velocities, so their temperature changes");
@@ -73,16 +73,17 @@ System read_xyz(const Node& section, const fs::path& path, const UnitSystem& uni
   return std::move(system);
 }
 
-System read_lammps(const Node& section, const fs::path& path, const UnitSystem& units,
+System read_lammps(const Node& section, const fs::path& path, const SystemContext& context,
                    Problems& problems) {
   refuse_keys(section, {"frame", "box"}, "a LAMMPS data file");
   const Node* style = section.find("atom_style");
-  LammpsStructure structure = read_lammps_data(path, style != nullptr ? style->text : "", units);
+  LammpsStructure structure =
+      read_lammps_data(path, style != nullptr ? style->text : "", context.units);
   for (const std::string& warning : structure.warnings)
     problems.warn(section["file"].where, warning);
   if (const Node* names = section.find("species"))
     name_numbered_species(structure.system.species, *names);
-  assign_masses(structure.system, structure.has_masses, section, units);
+  assign_masses(structure.system, structure.has_masses, section, context);
   return std::move(structure.system);
 }
 
@@ -107,9 +108,9 @@ StartingSystem read_structure_file(Node& section, const SystemContext& context,
         "If the file is one of those, add format: xyz, format: lammps or format: h5");
   }
   if (format != "lammps") refuse_keys(section, {"atom_style"}, "a file that is not LAMMPS data");
-  StartingSystem start = format == "h5" ? read_stored(section, path, context.units, problems)
+  StartingSystem start = format == "h5" ? read_stored(section, path, context, problems)
                                         : StartingSystem{(format == "xyz" ? read_xyz : read_lammps)(
-                                              section, path, context.units, problems)};
+                                              section, path, context, problems)};
   section.find("file")->text = fs::weakly_canonical(path).string();
 
   System& system = start.system;

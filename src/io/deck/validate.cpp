@@ -28,7 +28,9 @@ std::string hint(const std::string& word, const std::vector<std::string>& choice
 
 Kind kind_of(const Rule& rule) {
   if (rule.type == Type::list) return Kind::list;
-  return rule.type == Type::table || rule.type == Type::dictionary ? Kind::map : Kind::scalar;
+  return rule.type == Type::table || rule.type == Type::dictionary || rule.type == Type::typed
+             ? Kind::map
+             : Kind::scalar;
 }
 
 std::string expectation(const Rule& rule) {
@@ -49,6 +51,8 @@ std::string expectation(const Rule& rule) {
       return rule.least == rule.most ? fmt::format("a list of {} values", rule.most) : "a list";
     case Type::table:
       return fmt::format("a map, such as {{{}: ...}}", rule.keys.front().name);
+    case Type::typed:
+      return expectation(rule.parts[0]);
     case Type::dictionary:
       return "a map of names to values";
     case Type::either:
@@ -158,6 +162,8 @@ class Validator {
         return check_list(node, rule, path);
       case Type::table:
         return check_table(node, rule, path);
+      case Type::typed:
+        return check_typed(node, rule, path);
       case Type::dictionary:
         for (Node& child : node.children)
           check(child, rule.parts[0], fmt::format("{}.{}", path, child.key));
@@ -209,6 +215,20 @@ class Validator {
     }
     for (std::size_t i = 0; i < node.children.size(); ++i)
       check(node.children[i], rule.parts[0], fmt::format("{}[{}]", path, i));
+  }
+
+  // The other keys of an entry depend on its type, so they mean nothing if that is wrong.
+  void check_typed(Node& node, const Rule& rule, const std::string& path) {
+    Rule types = {.type = Type::choice, .planned = rule.planned};
+    Node* type = node.find("type");
+    for (const Rule& part : rule.parts) {
+      const std::vector<std::string>& own = part.keys.front().rule.choices;
+      if (type != nullptr && contains(own, type->text)) return check_table(node, part, path);
+      types.choices.insert(types.choices.end(), own.begin(), own.end());
+    }
+    if (type == nullptr)
+      throw InputError(fmt::format("{} needs the key 'type': {}", path, expectation(types)));
+    check(*type, types, path + ".type");
   }
 
   void check_table(Node& node, const Rule& rule, const std::string& path) {

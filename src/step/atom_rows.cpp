@@ -1,4 +1,6 @@
-#include "step/atom_list.hpp"
+#include "step/atom_rows.hpp"
+
+#include "step/hot_kernels.hpp"
 
 namespace lockstep {
 namespace {
@@ -7,24 +9,23 @@ constexpr u32 gpu_slice = 32;
 
 }  // namespace
 
-AtomList::AtomList(DeviceState& state, const std::vector<ListGeometry>& geometries)
+AtomRows::AtomRows(DeviceState& state, double longest_row, double shortfall)
     : state_(state),
-      sort_(state, std::ranges::max(geometries, {}, &ListGeometry::cells).cells(), state.tilted()),
+      shortfall_(static_cast<float>(shortfall * (1 - 0x1p-18))),
       build_(load_fitting<kernel::host::BuildListSignature>(
           state.device, "build_list", search_group_size,
           [&](u32 size) {
             return search_program(state.device.info().backend, state.tilted(), size);
           })),
       lengths_(state.device, state.anchors.size()) {
-  allocate(std::ranges::max(geometries, {}, &ListGeometry::longest_row).longest_row);
+  allocate(longest_row);
 }
 
-std::optional<Tuning> AtomList::grow(const kernel::Flags& flags) {
-  allocate(1.08 * flags.longest_list + 4);
-  return std::nullopt;
+void AtomRows::grow(const kernel::Flags& flags) {
+  if (flags.longest_row > parts_.front().shape.capacity) allocate(1.08 * flags.longest_row + 4);
 }
 
-void AtomList::allocate(double longest_row) {
+void AtomRows::allocate(double longest_row) {
   const u32 capacity = round_up(static_cast<u32>(std::min<double>(longest_row, state_.atoms)), 4u);
   const u64 slice_bytes = u64{gpu_slice} * capacity * sizeof(u32) * state_.replica_count();
   const u64 most_rows =
@@ -34,20 +35,19 @@ void AtomList::allocate(double longest_row) {
   for (u32 first = 0; first < state_.atoms; first += parts_.back().shape.rows) {
     const auto rows =
         static_cast<u32>(std::min<u64>(most_rows, round_up(state_.atoms - first, gpu_slice)));
-    parts_.push_back({{first, rows, capacity},
+    parts_.push_back({{first, rows, capacity, shortfall_},
                       Buffer<u32>(state_.device, u64{rows} * capacity * state_.replica_count())});
   }
 }
 
-void AtomList::rebuild(u32 elapsed) {
-  sort_.sort();
+void AtomRows::build(const Buffer<u32>& cell_starts, u32 elapsed) {
   for (const Part& part : parts_) {
     build_(part.shape.rows, state_.replica_count(), state_.replicas, state_.now.positions,
-           sort_.cell_starts(), part.entries, lengths_, part.shape, elapsed);
+           cell_starts, part.entries, lengths_, part.shape, elapsed);
   }
 }
 
-std::vector<std::pair<u32, u32>> AtomList::listed_pairs(u32 replica) const {
+std::vector<std::pair<u32, u32>> AtomRows::listed_pairs(u32 replica) const {
   const u32 first_slot = state_.records[replica].first_slot;
   const auto atoms = state_.now.fine_positions.download();
   const auto lengths = lengths_.download();

@@ -1,0 +1,3 @@
+/* The kernels for forces that are the same on every device. */
+
+#include "common/wide_pair_forces.h"

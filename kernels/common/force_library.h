@@ -1,0 +1,3 @@
+/* The functions that the kernels for forces share. */
+
+#include "common/pair_sum.h"

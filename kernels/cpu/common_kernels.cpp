@@ -1,0 +1,50 @@
+// The CPU's kernels for all but forces.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/common_kernels.cpp"
+#include "cpu/each_target.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace lockstep::kernel::HWY_NAMESPACE {
+
+namespace scalar {
+#include "cpu/prelude.h"
+}  // namespace scalar
+
+// clang-format off
+#include "cpu/lanes.h"
+#include "cpu/records.h"
+#include "cpu/entry.h"
+#include "cpu/packing.h"
+#include "cpu/cell_scan.h"
+#include "cpu/cluster_lanes.h"
+#include "cpu/cluster_search.h"
+#include "cpu/kinetic.h"
+// clang-format on
+
+static void add_kernels(InstructionSet& set) {
+  set.lanes = lane_count;
+  set.kernels.insert({{"build_clusters", Entry<build_clusters>::run},
+                      {"collect_sample", Entry<scalar::collect_sample>::run},
+                      {"count_cells", Entry<scalar::count_cells>::run},
+                      {"index_copies", Entry<scalar::index_copies>::run},
+                      {"integrate", Entry<scalar::integrate>::run},
+                      {"pack_atoms", Entry<scalar::pack_atoms>::run},
+                      {"pack_positions", Entry<scalar::pack_positions>::run},
+                      {"probe", Entry<scalar::probe>::run},
+                      {"route_atoms", Entry<scalar::route_atoms>::run},
+                      {"scan_cells", Entry<scan_cells>::run},
+                      {"sort_atoms", Entry<scalar::sort_atoms>::run},
+                      {"sum_blocks", Entry<sum_blocks>::run},
+                      {"tally_kinetic", Entry<tally_kinetic>::run},
+                      {"unpack_atoms", Entry<scalar::unpack_atoms>::run},
+                      {"unpack_positions", Entry<scalar::unpack_positions>::run}});
+}
+
+}  // namespace lockstep::kernel::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace lockstep::kernel {
+KernelSource common_kernels() { return FOR_EACH_TARGET(add_kernels); }
+}  // namespace lockstep::kernel
+#endif

@@ -1,0 +1,43 @@
+// The CPU's kernels for forces.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/force_kernels.cpp"
+#include "cpu/each_target.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace lockstep::kernel::HWY_NAMESPACE {
+
+namespace scalar {
+#include "cpu/prelude.h"
+}  // namespace scalar
+
+// clang-format off
+#include "cpu/lanes.h"
+#include "cpu/records.h"
+#include "cpu/entry.h"
+#include "cpu/packing.h"
+#include "cpu/cluster_lanes.h"
+#include "cpu/cluster_window.h"
+#include "cpu/cluster_walk.h"
+#include "cpu/wide_sum.h"
+#include "cpu/coefficient_table.h"
+#include "cpu/motion.h"
+#include "cpu/pair_forces.h"
+#include "cpu/tallies.h"
+// clang-format on
+
+static void add_kernels(InstructionSet& set) {
+  set.kernels.insert({{"deliver_energies", Entry<deliver_energies>::run},
+                      {"deliver_forces", Entry<deliver_forces>::run},
+                      {"pair_energies", Entry<pair_energies>::run},
+                      {"pair_forces", Entry<pair_forces>::run},
+                      {"wide_pair_forces", Entry<scalar::wide_pair_forces>::run}});
+}
+
+}  // namespace lockstep::kernel::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace lockstep::kernel {
+KernelSource force_kernels() { return FOR_EACH_TARGET(add_kernels); }
+}  // namespace lockstep::kernel
+#endif
