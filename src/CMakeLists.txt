@@ -1,5 +1,5 @@
 lockstep_layer(core USES language PUBLIC fmt::fmt PRIVATE PkgConfig::xxhash)
-lockstep_layer(model USES core)
+lockstep_layer(model USES core PRIVATE PkgConfig::muparser)
 lockstep_layer(device USES core kernels PRIVATE OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 lockstep_layer(step USES device model)
 lockstep_layer(engine USES step)

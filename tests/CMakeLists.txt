@@ -23,7 +23,7 @@ if(LOCKSTEP_FUZZ)
 endif()
 
 # Without the option they are only listed, for the linters.
-foreach(parser deck lammps xyz)
+foreach(parser deck lammps potential xyz)
   add_executable(fuzz_${parser} EXCLUDE_FROM_ALL fuzz/${parser}_fuzzer.cpp)
   target_link_libraries(fuzz_${parser} PRIVATE lockstep_io -fsanitize=fuzzer)
 endforeach()

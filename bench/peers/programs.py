@@ -5,7 +5,7 @@ import re
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -92,15 +92,23 @@ def gromacs(program: str, case: Case, hardware: Hardware, steps: int) -> Timing:
     return Timing(float(last_match(r"^ +Time: +\S+ +(\S+)", log)), kelvin / cases.EPSILON_KELVIN)
 
 
-def lammps(program: str, case: Case, hardware: Hardware, steps: int) -> Timing:
-    command = [program, "-in", str(HERE / "lammps" / "lj.in"), "-log", "none", "-nocite"]
-    command += f"-var cells {case.cells} -var cutoff {case.cutoff}".split()
-    command += f"-var warmup {cases.WARMUP_STEPS} -var steps {steps}".split()
+def run_lammps(
+    program: str, script: str, variables: Mapping[str, str | float], hardware: Hardware
+) -> str:
+    command = [program, "-in", str(HERE / "lammps" / script), "-log", "none", "-nocite"]
+    for name, value in variables.items():
+        command += ["-var", name, str(value)]
     if hardware.gpu:
         command += ["-kokkos", "on", "g", "1", "-suffix", "kk"]
     else:
         command += ["-suffix", "omp" if hardware.threads > 1 else "opt"]
-    log = output_of(command, hardware)
+    return output_of(command, hardware)
+
+
+def lammps(program: str, case: Case, hardware: Hardware, steps: int) -> Timing:
+    system = {"cells": case.cells, "cutoff": case.cutoff}
+    length = {"warmup": cases.WARMUP_STEPS, "steps": steps}
+    log = run_lammps(program, "lj.in", system | length, hardware)
     return Timing(
         float(last_match(r"^Loop time of (\S+)", log)),
         float(last_match(r"^ *\d+ +(\S+) +\S+ *\nLoop time", log)),

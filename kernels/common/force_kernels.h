@@ -1,3 +1,31 @@
 /* The kernels for forces that are the same on every device. */
 
-#include "common/wide_pair_forces.h"
+/* Pair forces with 64-bit sums: for steps that need energy and virial, and for runs with no list.
+ */
+KERNEL void wide_pair_forces(WORK_ITEM PAIR_FORCES_PARAMETERS, TALLY_PARAMETERS) {
+  const u32 atom = pass.part.first_atom + ITEM;
+  if (ITEM >= pass.part.rows || atom >= replicas[REPLICA].atoms) return;
+  const u32 slot = replicas[REPLICA].first_slot + atom;
+  const bool tally = pass.actions & TALLY;
+  const WideSum sum = wide_pair_sum(PAIR_FORCES_ARGUMENTS, REPLICA, atom, tally);
+  deliver_sum(MOTION_ARGUMENTS, ENTRY_ARGUMENTS, REPLICA, slot, positions[slot], sum.force);
+  if (tally)
+    deliver_tally(TALLY_ARGUMENTS, pass, REPLICA, slot, with_embedding(sum, ENTRY_ARGUMENTS, slot));
+}
+
+/* Follows bond_forces, and leaves its sums zero for the next. */
+STARTS_EARLY(deliver_scattered)
+KERNEL void deliver_scattered(WORK_ITEM MOTION_PARAMETERS, OUT(Force, scattered), PairPass pass) {
+  await_earlier_launches();
+  if (ITEM >= replicas[REPLICA].atoms) return;
+  const u32 slot = replicas[REPLICA].first_slot + ITEM;
+  const Force force = scattered[slot];
+  const Force none = {0, 0, 0};
+  scattered[slot] = none;
+  apply_force(MOTION_ARGUMENTS, pass, REPLICA, slot, positions[slot], force);
+}
+
+/* Takes a ramped entry's table for one step from those of the batch. */
+KERNEL void take_table(WORK_ITEM IN(PairRow, tables), u32 first, u32 count, OUT(PairRow, table)) {
+  if (ITEM < count) table[ITEM] = tables[first + ITEM];
+}

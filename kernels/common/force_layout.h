@@ -1,6 +1,17 @@
 /* The data of the force field that the host and the kernels share, by the rules of layout.h. */
 
-enum PairPotentialKind { POTENTIAL_LENNARD_JONES };
+/* The embedded-atom method is two passes over the pairs. The first sums each atom's density in the
+   place of a force's x. The second takes the forces, from the sites that the first has left. */
+enum PairPotentialKind {
+  POTENTIAL_LENNARD_JONES,
+  POTENTIAL_MORSE,
+  POTENTIAL_BUCKINGHAM,
+  POTENTIAL_YUKAWA,
+  POTENTIAL_SOFT,
+  POTENTIAL_TABLE,
+  POTENTIAL_DENSITY,
+  POTENTIAL_EMBEDDED
+};
 
 enum TruncationKind {
   TRUNCATION_NONE,
@@ -14,9 +25,9 @@ enum TruncationKind {
 typedef struct PairForm {
   u32 potential;
   u32 truncation;
-  u32 species;
-  u32 tilted; /* the box has off-diagonal elements */
-  u32 tight;  /* the cutoff is so near half the box that rounding could let that distance in */
+  u32 species; /* or elements, for POTENTIAL_EMBEDDED */
+  u32 tilted;  /* the box has off-diagonal elements */
+  u32 tight;   /* the cutoff is so near half the box that rounding could let that distance in */
 } PairForm;
 
 /* The coefficients of one pair of species, in force quanta and lengths. Each formula says what its
@@ -26,6 +37,36 @@ typedef struct ALIGNED(16) PairRow {
   float potential[3];
   float truncation[4];
 } PairRow;
+
+/* One interval of a table: a polynomial in the distance from its middle, in intervals. An entry's
+   cubics lie after its rows, and are numbered from the start of those. */
+typedef struct ALIGNED(16) Cubic {
+  float c0, c1, c2, c3;
+} Cubic;
+
+/* Cubics are numbered by floats that have this added, so that the number is in their last bits. */
+#define INDEX_BIAS 12582912.0f /* 1.5 * 2^23 */
+#define MOST_CUBICS 4194304u
+
+/* The embedding function of a species. These follow the rows of POTENTIAL_DENSITY, and are as
+ * large.
+ */
+typedef struct ALIGNED(16) Embedding {
+  float scale, last, first; /* see place_in_table */
+  float end;                /* the density beyond which it is a straight line */
+  u32 element, element_mask;
+  u32 unused[2];
+} Embedding;
+
+/* A site is a Position whose fourth word is the slope of the atom's embedding function, as a float
+   that has the atom's element in its last bits. There are up to five of those. */
+#define MOST_ELEMENTS 32u
+
+/* With CAP_FORCES, no term is larger. A narrow sum is never exact with such a term in it. */
+#define FORCE_CAP 0x1p31f
+
+/* An action that goes with TALLY: keep each atom's virial too. */
+#define TALLY_STRESS 0x10000u
 
 /* A pair force with a component of this many quanta, 2^40, stops the run. */
 #define FORCE_LIMIT 1099511627776.0f
@@ -40,3 +81,44 @@ typedef struct PairPass {
   u32 total_count;    /* per replica */
   float narrow_bound; /* see narrow_sum_is_exact */
 } PairPass;
+
+enum BondPotentialKind { POTENTIAL_STILLINGER_WEBER, POTENTIAL_TERSOFF };
+
+/* The structure of a potential in which an atom's energy depends on all of its bonds: those to the
+   atoms within a short cutoff. */
+typedef struct BondForm {
+  u32 potential;
+  u32 species;
+  u32 elements;
+  u32 room; /* for the bonds of one atom */
+} BondForm;
+
+/* For an atom of one species and a neighbour of another. */
+typedef struct ALIGNED(8) BondRule {
+  float cutoff2;
+  u32 element; /* the neighbour's */
+} BondRule;
+
+/* The parameters of the elements i, j and k of an atom and two neighbours. Those of the bond ij
+   alone are in ijj. Energies are in force quanta times length, and halved where ji repeats them. */
+typedef struct ALIGNED(16) TersoffTriplet {
+  float cutoff, inverse_width; /* R + D, 1 / 2D */
+  float gamma, gamma_c2_over_d2, d2, cosine;
+  float lambda3;
+  u32 cubed;
+  float repulsion, lambda1, attraction, lambda2;
+  float beta, n, inverse_2n;
+  u32 unused;
+} TersoffTriplet;
+
+typedef struct ALIGNED(16) StillingerWeberTriplet {
+  float cutoff, end; /* end is a sigma */
+  float sigma, gamma_sigma;
+  float repulsion, p, attraction, q;
+  float stiffness, cosine; /* lambda epsilon, cos(theta0) */
+} StillingerWeberTriplet;
+
+typedef union Triplet {
+  TersoffTriplet tersoff;
+  StillingerWeberTriplet stillinger_weber;
+} Triplet;

@@ -1,13 +1,25 @@
 /* The parameters of the kernels that compute forces, in the manner of parameters.h. */
 
-#define PAIR_FORCES_PARAMETERS \
-  MOTION_PARAMETERS, IN(u32, list), IN(u32, lengths), IN(PairRow, table), PairPass pass
-#define PAIR_FORCES_ARGUMENTS MOTION_ARGUMENTS, list, lengths, table, pass
+/* Only the embedded-atom method has sites, and embedding energies in quanta. */
+#define ENTRY_PARAMETERS \
+  IN(PairRow, table), OUT(Position, sites), OUT(float, embeddings), PairPass pass
+#define ENTRY_ARGUMENTS table, sites, embeddings, pass
 
-/* Where a launch that tallies puts its totals, and each atom's sum over its pairs, in quanta. */
-#define TALLY_PARAMETERS GLOBAL i64 *stripes, GLOBAL float *energies
+#define PAIR_FORCES_PARAMETERS MOTION_PARAMETERS, IN(u32, list), IN(u32, lengths), ENTRY_PARAMETERS
+#define PAIR_FORCES_ARGUMENTS MOTION_ARGUMENTS, list, lengths, ENTRY_ARGUMENTS
+
+/* Where a launch that tallies puts its totals, and each atom's energy and virial, in quanta. */
+#define TALLY_PARAMETERS \
+  UNUSED GLOBAL i64 *stripes, UNUSED GLOBAL float *energies, UNUSED GLOBAL Triangle *virials
+#define TALLY_ARGUMENTS stripes, energies, virials
 
 #define TILE_FORCES_PARAMETERS                                                               \
   MOTION_PARAMETERS, IN(Tile, tiles), IN(u32, halo_slots), IN(TileRow, rows), IN(u32, list), \
-      TileRoom room, IN(PairRow, table), PairPass pass
-#define TILE_FORCES_ARGUMENTS MOTION_ARGUMENTS, tiles, halo_slots, rows, list, room, table, pass
+      TileRoom room, ENTRY_PARAMETERS
+#define TILE_FORCES_ARGUMENTS MOTION_ARGUMENTS, tiles, halo_slots, rows, list, room, ENTRY_ARGUMENTS
+
+/* An atom adds to its own sum in `scattered` and to those of its neighbours. */
+#define BOND_FORCES_PARAMETERS                                                         \
+  GLOBAL Replica *replicas, IN(Position, positions), IN(FinePosition, fine_positions), \
+      IN(u32, list), IN(u32, lengths), IN(BondRule, rules), IN(Triplet, triplets),     \
+      UNUSED GLOBAL Force *scattered, UNUSED BondForm bond_form, PairPass pass, TALLY_PARAMETERS

@@ -12,3 +12,15 @@ FUNCTION float choose(bool condition, float if_true, float if_false) {
 
 /* A constant, or a value that is the same in every lane. */
 FUNCTION real R(float value) { return value; }
+
+/* x 2^n, where `biased` is INDEX_BIAS + n. The result must be a normal number. */
+FUNCTION float times_two_to_the(float x, float biased) {
+  return float_from_bits(float_bits(x) + (float_bits(biased) << 23));
+}
+
+typedef Cubic Cubics;
+
+/* The one that is `offset` after the number `biased`. */
+FUNCTION Cubics cubic_at(GLOBAL const Cubic* cubics, float biased, u32 offset) {
+  return load_cubic(cubics + (float_bits(biased) - 0x4b400000u) + offset);
+}

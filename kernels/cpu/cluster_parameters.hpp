@@ -8,8 +8,7 @@
 #define CLUSTER_PAIRS_PARAMETERS                                                          \
   MOTION_PARAMETERS, IN(u32, cell_starts), IN(ClusterPart, parts), OUT(ClusterRow, rows), \
       OUT(u32, list), UNUSED ClusterShape shape, OUT(i32, windows), OUT(BlockSums, sums), \
-      OUT(BlockSums, spills), IN(PairRow, table), PairPass pass, UNUSED i64 *stripes,     \
-      UNUSED float *energies
-#define CLUSTER_PAIRS_ARGUMENTS                                                                \
-  MOTION_ARGUMENTS, cell_starts, parts, rows, list, shape, windows, sums, spills, table, pass, \
-      stripes, energies
+      OUT(BlockSums, spills), ENTRY_PARAMETERS, TALLY_PARAMETERS
+#define CLUSTER_PAIRS_ARGUMENTS                                                                    \
+  MOTION_ARGUMENTS, cell_starts, parts, rows, list, shape, windows, sums, spills, ENTRY_ARGUMENTS, \
+      TALLY_ARGUMENTS

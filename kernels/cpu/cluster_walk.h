@@ -2,7 +2,10 @@
 
      evaluate(pairs)      a value from the distances, zero beyond the cutoff
      round(value, pairs)  the LaneSums that each lane adds to its own atom
-     opposite             whether the other atom gets the negatives of the three words */
+     share                what the other atom gets of the three words
+     with_sites           whether the atoms' fourth words may be those of sites */
+
+enum class Share { same, opposite, first_two_swapped };
 
 /* The lanes' pairs with one cluster. */
 struct Pairs {
@@ -10,6 +13,7 @@ struct Pairs {
   real r2; /* infinite in a lane that has no pair */
   real inv_r2;
   integer table_row;
+  real own_slope, other_slope;
   integer owners; /* how many of the two atoms this rank owns */
   u64 place;
 };
@@ -67,14 +71,17 @@ enum class Geometry {
 template <Geometry geometry, class Terms>
 class Slice {
  public:
-  HWY_INLINE Slice(const Window& window, const Triangle& box, u32 species, u32 place, u32 slice)
+  HWY_INLINE Slice(const Window& window, const Triangle& box, const PairForm& form, u32 place,
+                   u32 slice)
       : window_(window),
         box_(box),
         place_(place),
         slice_(slice),
+        kind_mask_(every_lane(Terms::with_sites ? scalar::kind_mask(form) : ~0u)),
+        own_slope_(slope_of(as_own(window.species(place), slice))),
         own_{as_own(window.x(place), slice), as_own(window.y(place), slice),
              as_own(window.z(place), slice),
-             hn::Mul(as_own(window.species(place), slice), every_lane(species))},
+             hn::Mul(kind_of(as_own(window.species(place), slice)), every_lane(form.species))},
         tenures_(as_own(window.tenures(place), slice)),
         sums_(no_sums()) {}
 
@@ -86,7 +93,9 @@ class Slice {
     Pairs pairs = {d,
                    norm2(d),
                    R(0.0f),
-                   hn::Add(own_.w, other.w),
+                   hn::Add(own_.w, kind_of(other.w)),
+                   own_slope_,
+                   slope_of(other.w),
                    hn::Sub(hn::Add(tenures_, tenures), every_lane(2 * COPIED)),
                    place};
     if (geometry == Geometry::any)
@@ -106,8 +115,10 @@ class Slice {
     LaneSums other = window_.sums(pairs.place);
     for (u32 n = 0; n < 3; ++n) {
       sums_.words[n] = hn::Add(sums_.words[n], terms.words[n]);
-      other.words[n] = Terms::opposite ? hn::Sub(other.words[n], terms.words[n])
-                                       : hn::Add(other.words[n], terms.words[n]);
+      const integer word =
+          terms.words[Terms::share == Share::first_two_swapped && n < 2 ? 1 - n : n];
+      other.words[n] = Terms::share == Share::opposite ? hn::Sub(other.words[n], word)
+                                                       : hn::Add(other.words[n], word);
     }
     sums_.magnitudes = sums_.magnitudes + terms.magnitudes;
     other.magnitudes = other.magnitudes + terms.magnitudes;
@@ -129,6 +140,13 @@ class Slice {
   }
 
  private:
+  HWY_INLINE integer kind_of(integer word) const {
+    return Terms::with_sites ? hn::And(word, kind_mask_) : word;
+  }
+  HWY_INLINE real slope_of(integer word) const {
+    return real_from_bits(hn::AndNot(kind_mask_, word));
+  }
+
   HWY_INLINE static void leave_out(Pairs& pairs, Mask lanes) {
     pairs.r2 = choose(lanes, R(std::numeric_limits<float>::infinity()), pairs.r2);
   }
@@ -137,6 +155,8 @@ class Slice {
   Triangle box_;
   u32 place_;
   u32 slice_;
+  integer kind_mask_;
+  real own_slope_;
   Records own_; /* with the first of its rows of the table for a species */
   integer tenures_;
   LaneSums sums_;
@@ -146,11 +166,11 @@ class Slice {
    with the next. So each turn of the loop does a different quarter of the work for four entries.
    The rare geometry is not worth that code. */
 template <Geometry geometry, class Terms>
-HWY_NOINLINE void walk_row(const Window& window, const Triangle& box, u32 species, RowView row,
-                           typename Terms::Context& context) {
+HWY_NOINLINE void walk_row(const Window& window, const Triangle& box, const PairForm& form,
+                           RowView row, typename Terms::Context& context) {
   Terms terms(context);
   for (u32 number = 0; number < slices; ++number) {
-    Slice<geometry, Terms> slice(window, box, species, row.place, number);
+    Slice<geometry, Terms> slice(window, box, form, row.place, number);
     Pairs first = inverted(slice.pairs_within());
     if (geometry == Geometry::any || row.count < 2) {
       for (u32 k = 0;; ++k) {
@@ -184,7 +204,7 @@ HWY_NOINLINE void walk_row(const Window& window, const Triangle& box, u32 specie
 }
 
 template <class Context>
-using RowWalk = void (*)(const Window&, const Triangle&, u32, RowView, Context&);
+using RowWalk = void (*)(const Window&, const Triangle&, const PairForm&, RowView, Context&);
 
 /* `careful` must be for Geometry::any. */
 template <class Context>
@@ -206,7 +226,7 @@ HWY_INLINE void walk_part(WorkItem work, CLUSTER_PAIRS_PARAMETERS, RowWalk<Conte
   for (u32 block = 0; block < own_blocks; ++block) {
     for (; entered < std::min(blocks, block + parts[part].reach + 1u); ++entered) {
       window.enter(place_of(entered), replica, (range.begin + entered) % blocks_of(replica.atoms),
-                   positions, anchors, shape.gaps_per_length);
+                   scalar::atoms_for(pass.form, positions, sites), anchors, shape.gaps_per_length);
     }
     const u32 place = place_of(block);
     ClusterRow* own_rows = rows + (first_block + block) * block_clusters;
@@ -217,7 +237,7 @@ HWY_INLINE void walk_part(WorkItem work, CLUSTER_PAIRS_PARAMETERS, RowWalk<Conte
     }
     for (u32 n = 0; n < block_clusters; ++n) {
       const auto walk = own_rows[n].ragged || pass.form.tight ? careful : usual;
-      walk(window, replica.box, pass.form.species, views[n], context);
+      walk(window, replica.box, pass.form, views[n], context);
     }
     window.leave(place, sums[first_block + block]);
   }

@@ -19,7 +19,17 @@ class CoefficientTable {
             gathered(hn::Min(lane_numbers(), every_lane(form.species * form.species - 1u)))) {}
 
   template <Lookup lookup>
-  HWY_INLINE PairCoefficients at(integer rows) const {
+  HWY_INLINE PairCoefficients at(const Pairs& pairs) const {
+    PairCoefficients c = of_rows<lookup>(pairs.table_row);
+    c.cubics = reinterpret_cast<const Cubic*>(table_);
+    c.own_slope = pairs.own_slope;
+    c.other_slope = pairs.other_slope;
+    return c;
+  }
+
+ private:
+  template <Lookup lookup>
+  HWY_INLINE PairCoefficients of_rows(integer rows) const {
     if constexpr (lookup == Lookup::none) {
       return picked([](real values) HWY_ATTR { return values; });
     } else if constexpr (lookup == Lookup::shuffle) {
@@ -30,13 +40,16 @@ class CoefficientTable {
     }
   }
 
- private:
   template <class Pick>
   HWY_INLINE PairCoefficients picked(Pick pick) const {
-    const auto& [cutoff2, p, t] = first_rows_;
-    return {pick(cutoff2),
+    const auto& p = first_rows_.potential;
+    const auto& t = first_rows_.truncation;
+    return {pick(first_rows_.cutoff2),
             {pick(p[0]), pick(p[1]), pick(p[2])},
-            {pick(t[0]), pick(t[1]), pick(t[2]), pick(t[3])}};
+            {pick(t[0]), pick(t[1]), pick(t[2]), pick(t[3])},
+            nullptr,
+            R(0.0f),
+            R(0.0f)};
   }
 
   HWY_INLINE PairCoefficients gathered(integer row_numbers) const {
@@ -46,7 +59,10 @@ class CoefficientTable {
     Records t = gather_records([&](u32 lane) { return table_[rows.lanes[lane]].truncation; });
     return {real_from_bits(p.x),
             {real_from_bits(p.y), real_from_bits(p.z), real_from_bits(p.w)},
-            {real_from_bits(t.x), real_from_bits(t.y), real_from_bits(t.z), real_from_bits(t.w)}};
+            {real_from_bits(t.x), real_from_bits(t.y), real_from_bits(t.z), real_from_bits(t.w)},
+            nullptr,
+            R(0.0f),
+            R(0.0f)};
   }
 
   const PairRow* table_;

@@ -1,4 +1,4 @@
-// The CPU's kernels for forces.
+// The CPU's kernels for Lennard-Jones forces, and those that deliver any force.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/force_kernels.cpp"
 #include "cpu/each_target.h"
@@ -18,19 +18,24 @@ namespace scalar {
 #include "cpu/cluster_lanes.h"
 #include "cpu/cluster_window.h"
 #include "cpu/cluster_walk.h"
-#include "cpu/wide_sum.h"
 #include "cpu/coefficient_table.h"
-#include "cpu/motion.h"
 #include "cpu/pair_forces.h"
 #include "cpu/tallies.h"
+#include "cpu/near_runs.h"
+#include "cpu/wide_sum.h"
+#include "cpu/motion.h"
+#include "cpu/force_delivery.h"
 // clang-format on
 
 static void add_kernels(InstructionSet& set) {
-  set.kernels.insert({{"deliver_energies", Entry<deliver_energies>::run},
-                      {"deliver_forces", Entry<deliver_forces>::run},
-                      {"pair_energies", Entry<pair_energies>::run},
-                      {"pair_forces", Entry<pair_forces>::run},
-                      {"wide_pair_forces", Entry<scalar::wide_pair_forces>::run}});
+  set.kernels.insert(
+      {{"deliver_energies", Entry<deliver_energies>::run},
+       {"deliver_forces", Entry<deliver_forces>::run},
+       {"deliver_scattered", Entry<scalar::deliver_scattered>::run},
+       {"lennard_jones_energies", Entry<pair_energies<POTENTIAL_LENNARD_JONES>>::run},
+       {"lennard_jones_forces", Entry<pair_forces<true>>::run},
+       {"take_table", Entry<scalar::take_table>::run},
+       {"wide_pair_forces", Entry<scalar::wide_pair_forces>::run}});
 }
 
 }  // namespace lockstep::kernel::HWY_NAMESPACE

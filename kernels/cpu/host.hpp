@@ -13,6 +13,7 @@ using BuildListSignature = void(WorkItem, BUILD_LIST_PARAMETERS);
 using BuildTilesSignature = void(WorkItem, BUILD_TILES_PARAMETERS);
 using TileForcesSignature = void(WorkItem, TILE_FORCES_PARAMETERS);
 using TileTallySignature = void(WorkItem, TILE_FORCES_PARAMETERS, TALLY_PARAMETERS);
+using BondForcesSignature = void(WorkItem, BOND_FORCES_PARAMETERS);
 using BuildClustersSignature = void(WorkItem, BUILD_CLUSTERS_PARAMETERS);
 using ClusterPairsSignature = void(WorkItem, CLUSTER_PAIRS_PARAMETERS);
 using ScanSignature = void(WorkItem, SCAN_PARAMETERS);

@@ -74,7 +74,29 @@ struct alignas(lane_count * sizeof(Value)) LaneArray {
   Value lanes[lane_count];
 };
 
+FUNCTION real times_two_to_the(real x, real biased) {
+  return real_from_bits(hn::Add(bits_of(x), hn::ShiftLeft<23>(bits_of(biased))));
+}
+
+#include "cpu/gather.h"
+
+struct Cubics {
+  real c0, c1, c2, c3;
+};
+
+FUNCTION Cubics cubic_at(const Cubic* cubics, real biased, u32 offset) {
+  LaneArray<i32> numbers;
+  numbers.store(hn::And(bits_of(biased), every_lane(MOST_CUBICS - 1u)));
+  Records found = gather_records(
+      [&](u32 lane) { return cubics + static_cast<u32>(numbers.lanes[lane]) + offset; });
+  return {real_from_bits(found.x), real_from_bits(found.y), real_from_bits(found.z),
+          real_from_bits(found.w)};
+}
+
+// clang-format off
+#include "physics/exponential.h"
 #include "physics/formulas.h"
+// clang-format on
 
 /* A Vector for each lane, in memory. */
 struct VectorArray {

@@ -7,95 +7,122 @@ struct PairContext {
   PairForm form;
 };
 
+/* In the place of a potential that is known only when the kernel runs. */
+constexpr u32 any_potential = ~0u;
+
+template <u32 potential>
+constexpr bool may_have_sites = potential == POTENTIAL_EMBEDDED || potential == any_potential;
+
+/* Tells the compiler what a template knows. */
+template <u32 potential, Lookup lookup>
+HWY_INLINE PairForm known_form(PairForm form) {
+  if (potential != any_potential) form.potential = potential;
+  form.species = lookup == Lookup::none ? 1u : std::max(form.species, 2u);
+  return form;
+}
+
 /* The sums are those of a NarrowSum. `plain` stands for the common case of a potential whose force
    is not changed by its truncation. Other forms are decided in the loop, by branches that never
    change. */
-template <Lookup lookup, bool plain>
-class ForceTerms {
+template <u32 potential, bool plain>
+struct Forces {
+  template <Lookup lookup>
+  class Terms {
+   public:
+    using Context = const PairContext;
+    static constexpr Share share = Share::opposite;
+    static constexpr bool with_sites = may_have_sites<potential>;
+
+    HWY_INLINE explicit Terms(Context& context)
+        : coefficients_(context.coefficients), form_(known_form<potential, lookup>(context.form)) {
+      if (plain) form_.truncation = TRUNCATION_NONE;
+    }
+
+    HWY_INLINE real evaluate(const Pairs& pairs) const {
+      PairCoefficients c = coefficients_.at<lookup>(pairs);
+      return hn::IfThenElseZero(pairs.r2 < c.cutoff2,
+                                pair_term_from(form_, pairs.r2, pairs.inv_r2, c).force_over_r);
+    }
+
+    HWY_INLINE LaneSums round(real force_over_r, const Pairs& pairs) const {
+      return {{round_to_i32(force_over_r * pairs.d.x), round_to_i32(force_over_r * pairs.d.y),
+               round_to_i32(force_over_r * pairs.d.z)},
+              hn::Abs(force_over_r)};
+    }
+
+   private:
+    CoefficientTable coefficients_;
+    PairForm form_;
+  };
+};
+
+/* An atom's first sum is its density. Among several species, the second takes the other atom's,
+   whose function begins at the row's first coefficient of truncation. */
+template <Lookup lookup>
+class DensityTerms {
  public:
   using Context = const PairContext;
-  static constexpr bool opposite = true;
+  static constexpr bool alike = lookup == Lookup::none;
+  static constexpr Share share = alike ? Share::same : Share::first_two_swapped;
+  static constexpr bool with_sites = false;
 
-  HWY_INLINE explicit ForceTerms(Context& context)
-      : coefficients_(context.coefficients), form_(context.form) {
-    if (plain) form_.truncation = TRUNCATION_NONE;
+  struct Value {
+    real arriving, leaving;
+  };
+
+  HWY_INLINE explicit DensityTerms(Context& context) : coefficients_(context.coefficients) {}
+
+  HWY_INLINE Value evaluate(const Pairs& pairs) const {
+    PairCoefficients c = coefficients_.at<lookup>(pairs);
+    const Mask inside = pairs.r2 < c.cutoff2;
+    return {hn::IfThenElseZero(inside, electron_density(pairs.r2, c, c.potential[2])),
+            alike ? R(0.0f)
+                  : hn::IfThenElseZero(inside, electron_density(pairs.r2, c, c.truncation[0]))};
   }
 
-  HWY_INLINE real evaluate(const Pairs& pairs) const {
-    PairCoefficients c = coefficients_.at<lookup>(pairs.table_row);
-    return hn::IfThenElseZero(pairs.r2 < c.cutoff2,
-                              pair_term_from(form_, pairs.r2, pairs.inv_r2, c).force_over_r);
-  }
-
-  HWY_INLINE LaneSums round(real force_over_r, const Pairs& pairs) const {
-    return {{round_to_i32(force_over_r * pairs.d.x), round_to_i32(force_over_r * pairs.d.y),
-             round_to_i32(force_over_r * pairs.d.z)},
-            hn::Abs(force_over_r)};
+  HWY_INLINE LaneSums round(const Value& value, const Pairs& /*pairs*/) const {
+    return {{round_to_i32(value.arriving), alike ? every_lane(0u) : round_to_i32(value.leaving),
+             every_lane(0u)},
+            hn::Abs(value.arriving) + hn::Abs(value.leaving)};
   }
 
  private:
   CoefficientTable coefficients_;
-  PairForm form_;
 };
 
-template <Geometry geometry, bool plain>
-HWY_INLINE RowWalk<const PairContext> force_walk(PairForm form) {
+template <Geometry geometry, template <Lookup> class Terms>
+HWY_INLINE auto walk_for(PairForm form) {
   const Lookup lookup = lookup_for(form);
-  return lookup == Lookup::none      ? walk_row<geometry, ForceTerms<Lookup::none, plain>>
-         : lookup == Lookup::shuffle ? walk_row<geometry, ForceTerms<Lookup::shuffle, plain>>
-                                     : walk_row<geometry, ForceTerms<Lookup::gather, plain>>;
+  return lookup == Lookup::none      ? walk_row<geometry, Terms<Lookup::none>>
+         : lookup == Lookup::shuffle ? walk_row<geometry, Terms<Lookup::shuffle>>
+                                     : walk_row<geometry, Terms<Lookup::gather>>;
 }
 
+FUNCTION bool is_plain(PairForm form) {
+  return form.truncation == TRUNCATION_NONE || form.truncation == TRUNCATION_SHIFT;
+}
+
+/* Lennard-Jones and the others are compiled apart. */
+template <bool lennard_jones>
 static void pair_forces(WorkItem work, CLUSTER_PAIRS_PARAMETERS) {
   const PairForm form = pass.form;
-  const bool plain = form.truncation == TRUNCATION_NONE || form.truncation == TRUNCATION_SHIFT;
-  const auto usual = !plain        ? force_walk<Geometry::tilted, false>(form)
-                     : form.tilted ? force_walk<Geometry::tilted, true>(form)
-                                   : force_walk<Geometry::orthogonal, true>(form);
+  constexpr u32 potential = lennard_jones ? u32{POTENTIAL_LENNARD_JONES} : any_potential;
+  auto careful = walk_for<Geometry::any, Forces<potential, false>::template Terms>(form);
+  auto usual = careful;
+  if constexpr (lennard_jones) {
+    usual = !is_plain(form)
+                ? walk_for<Geometry::tilted, Forces<potential, false>::template Terms>(form)
+            : form.tilted
+                ? walk_for<Geometry::tilted, Forces<potential, true>::template Terms>(form)
+                : walk_for<Geometry::orthogonal, Forces<potential, true>::template Terms>(form);
+  } else if (form.potential == POTENTIAL_DENSITY) {
+    usual = walk_for<Geometry::tilted, DensityTerms>(form);
+    careful = walk_for<Geometry::any, DensityTerms>(form);
+  } else if (form.potential == POTENTIAL_EMBEDDED) {
+    usual = walk_for<Geometry::tilted, Forces<POTENTIAL_EMBEDDED, true>::Terms>(form);
+  } else if (form.potential == POTENTIAL_TABLE && is_plain(form)) {
+    usual = walk_for<Geometry::tilted, Forces<POTENTIAL_TABLE, true>::Terms>(form);
+  }
   const PairContext context = {CoefficientTable(table, form), form};
-  walk_part(work, CLUSTER_PAIRS_ARGUMENTS, usual, force_walk<Geometry::any, false>(form), context);
-}
-
-/* A copy lacks some of its pairs, so its sums mean nothing. */
-HWY_NOINLINE static void deliver_one(CLUSTER_PAIRS_PARAMETERS, u32 replica, u32 atom,
-                                     const BlockSums& block) {
-  const u32 slot = replicas[replica].first_slot + atom;
-  const u32 n = atom % block_atoms;
-  Force force = {block.words[0][n], block.words[1][n], block.words[2][n]};
-  if (scalar::is_copy(velocities[slot])) {
-    force = {};
-  } else if (!scalar::narrow_sum_is_exact(pass, block.magnitudes[n])) {
-    force = wide_sum_over_cells<false>(CLUSTER_PAIRS_ARGUMENTS, replica, slot).force;
-  }
-  scalar::apply_force(MOTION_ARGUMENTS, pass, replica, slot, positions[slot], force);
-}
-
-/* The ordinary case, for a whole vector of atoms. */
-FUNCTION bool try_deliver(MOTION_PARAMETERS, PairPass pass, u32 replica, u32 atom,
-                          const BlockSums& block) {
-  const u32 slot = replicas[replica].first_slot + atom;
-  const u32 n = atom % block_atoms;
-  if (!all_of(hn::Load(Reals(), block.magnitudes + n) < R(pass.narrow_bound))) return false;
-  const auto word = [&](u32 axis)
-                        HWY_ATTR { return to_real(hn::Load(Integers(), block.words[axis] + n)); };
-  VectorArray quanta;
-  quanta.store({word(0), word(1), word(2)});
-  Records own = load_records(positions + slot);
-  if (!try_move_atoms(MOTION_ARGUMENTS, replica, slot, own, quanta, pass.elapsed)) return false;
-  check_displacements(replicas[replica], own, positions + slot, anchors + slot, pass.elapsed);
-  return true;
-}
-
-static void deliver_forces(WorkItem work, CLUSTER_PAIRS_PARAMETERS) {
-  const u32 atoms = replicas[work.replica].atoms;
-  const BlockRange range = collect_spills(work, atoms, parts, shape, sums, spills);
-  const u32 end = std::min(atoms, range.end * block_atoms);
-  for (u32 first = range.begin * block_atoms; first < end; first += lane_count) {
-    const BlockSums& block = sums[u64{work.replica} * shape.blocks + first / block_atoms];
-    if (pass.actions == BEGIN_STEP && first + lane_count <= end &&
-        try_deliver(MOTION_ARGUMENTS, pass, work.replica, first, block))
-      continue;
-    for (u32 atom = first; atom < std::min(end, first + lane_count); ++atom)
-      deliver_one(CLUSTER_PAIRS_ARGUMENTS, work.replica, atom, block);
-  }
+  walk_part(work, CLUSTER_PAIRS_ARGUMENTS, usual, careful, context);
 }

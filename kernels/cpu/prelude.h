@@ -9,6 +9,8 @@ FUNCTION float float_from_bits(u32 bits) { return std::bit_cast<float>(bits); }
 FUNCTION float magnitude(float x) { return __builtin_fabsf(x); }
 FUNCTION i64 round_to_i64(float x) { return __builtin_llrintf(x); }
 
+FUNCTION Cubic load_cubic(const Cubic* address) { return *address; }
+
 #define STARTS_EARLY(kernel)
 FUNCTION void await_earlier_launches() {}
 

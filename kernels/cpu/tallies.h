@@ -90,74 +90,57 @@ struct TallyContext {
   PairContext pair;
   VirialSum virial;
   float energy_scale;
+  bool capping;
 };
 
 /* An atom's sums are the two words of its energy, and the number and the magnitudes of its terms.
  */
-template <Lookup lookup>
-class TallyTerms {
- public:
-  using Context = TallyContext;
-  static constexpr bool opposite = false;
+template <u32 potential>
+struct Tallies {
+  template <Lookup lookup>
+  class Terms {
+   public:
+    using Context = TallyContext;
+    static constexpr Share share = Share::same;
+    static constexpr bool with_sites = may_have_sites<potential>;
 
-  struct Value {
-    real energy, weight;
-    Mask inside;
+    struct Value {
+      real energy, weight;
+      Mask inside;
+    };
+
+    HWY_INLINE explicit Terms(Context& context) : context_(context) {}
+
+    HWY_INLINE Value evaluate(const Pairs& pairs) const {
+      PairCoefficients c = context_.pair.coefficients.at<lookup>(pairs);
+      const Mask inside = pairs.r2 < c.cutoff2;
+      PairTerm term = pair_term_from(known_form<potential, lookup>(context_.pair.form), pairs.r2,
+                                     pairs.inv_r2, c);
+      if (context_.capping) term.force_over_r = capped(term.force_over_r, pairs.r2);
+      return {hn::IfThenElseZero(inside, term.energy) * R(context_.energy_scale),
+              hn::IfThenElseZero(inside, term.force_over_r) * R(context_.energy_scale), inside};
+    }
+
+    HWY_INLINE LaneSums round(const Value& value, const Pairs& pairs) const {
+      context_.virial.add(value.weight, hn::IfThenElseZero(value.inside, pairs.r2), pairs);
+      SplitTerm energy(value.energy);
+      return {{energy.high, energy.low, hn::Neg(bits_of(hn::VecFromMask(Reals(), value.inside)))},
+              hn::Abs(value.energy)};
+    }
+
+   private:
+    Context& context_;
   };
-
-  HWY_INLINE explicit TallyTerms(Context& context) : context_(context) {}
-
-  HWY_INLINE Value evaluate(const Pairs& pairs) const {
-    PairCoefficients c = context_.pair.coefficients.at<lookup>(pairs.table_row);
-    const Mask inside = pairs.r2 < c.cutoff2;
-    PairTerm term = pair_term_from(context_.pair.form, pairs.r2, pairs.inv_r2, c);
-    return {hn::IfThenElseZero(inside, term.energy) * R(context_.energy_scale),
-            hn::IfThenElseZero(inside, term.force_over_r) * R(context_.energy_scale), inside};
-  }
-
-  HWY_INLINE LaneSums round(const Value& value, const Pairs& pairs) const {
-    context_.virial.add(value.weight, hn::IfThenElseZero(value.inside, pairs.r2), pairs);
-    SplitTerm energy(value.energy);
-    return {{energy.high, energy.low, hn::Neg(bits_of(hn::VecFromMask(Reals(), value.inside)))},
-            hn::Abs(value.energy)};
-  }
-
- private:
-  Context& context_;
 };
 
+template <u32 potential>
 static void pair_energies(WorkItem work, CLUSTER_PAIRS_PARAMETERS) {
-  const Lookup lookup = lookup_for(pass.form);
-  const auto walk = lookup == Lookup::none ? walk_row<Geometry::any, TallyTerms<Lookup::none>>
-                    : lookup == Lookup::shuffle
-                        ? walk_row<Geometry::any, TallyTerms<Lookup::shuffle>>
-                        : walk_row<Geometry::any, TallyTerms<Lookup::gather>>;
-  TallyContext context = {
-      {CoefficientTable(table, pass.form), pass.form}, {}, replicas[work.replica].energy_scale};
+  const auto walk = walk_for<Geometry::any, Tallies<potential>::template Terms>(pass.form);
+  TallyContext context = {{CoefficientTable(table, pass.form), pass.form},
+                          {},
+                          replicas[work.replica].energy_scale,
+                          (pass.actions & CAP_FORCES) != 0};
   walk_part(work, CLUSTER_PAIRS_ARGUMENTS, walk, walk, context);
   scalar::add_to_tensor(stripes, work.replica * pass.total_count + TOTAL_VIRIAL, work.item,
                         context.virial.total());
-}
-
-static void deliver_energies(WorkItem work, CLUSTER_PAIRS_PARAMETERS) {
-  const Replica& replica = replicas[work.replica];
-  const BlockRange range = collect_spills(work, replica.atoms, parts, shape, sums, spills);
-  const u32 end = std::min(replica.atoms, range.end * block_atoms);
-  scalar::LongSum total = {};
-  for (u32 atom = range.begin * block_atoms; atom < end; ++atom) {
-    const BlockSums& block = sums[u64{work.replica} * shape.blocks + atom / block_atoms];
-    const u32 n = atom % block_atoms;
-    const u32 slot = replica.first_slot + atom;
-    scalar::LongSum energy = plus({}, SplitTerm::joined(block.words[0][n], block.words[1][n]));
-    if (scalar::is_copy(velocities[slot])) {
-      energy = {};
-    } else if (!(block.magnitudes[n] < SplitTerm::most_magnitudes &&
-                 block.words[2][n] <= SplitTerm::most_terms)) {
-      energy = wide_sum_over_cells<true>(CLUSTER_PAIRS_ARGUMENTS, work.replica, slot).energy;
-    }
-    total = scalar::carried({total.high + energy.high, total.low + energy.low});
-    scalar::store_energy(energies, pass, slot, energy);
-  }
-  scalar::add_to_total(stripes, work.replica * pass.total_count + TOTAL_ENERGY + pass.entry,
-                       work.item, total);
 }

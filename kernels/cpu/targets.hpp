@@ -31,5 +31,6 @@ using KernelSource = std::array<void (*)(InstructionSet&), 4>;
 
 KernelSource common_kernels();
 KernelSource force_kernels();
+KernelSource material_kernels();
 
 }  // namespace lockstep::kernel

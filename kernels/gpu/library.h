@@ -10,6 +10,16 @@ FUNCTION u32 stripe_of(u32 atom) { return atom; }
 #include "common/parameters.h"
 #include "common/force_layout.h"
 #include "common/force_parameters.h"
+// clang-format on
+
+FUNCTION Cubic load_cubic(GLOBAL const Cubic* address) {
+  const uint4 words = load_cached((GLOBAL const uint4*)address);
+  const Cubic cubic = {float_from_bits(words.x), float_from_bits(words.y), float_from_bits(words.z),
+                       float_from_bits(words.w)};
+  return cubic;
+}
+
+// clang-format off
 #include "common/primitives.h"
 #include "common/library.h"
 // clang-format on

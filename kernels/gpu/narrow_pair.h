@@ -4,7 +4,7 @@
 FUNCTION PairPass specialized(PairPass pass) {
   const PairForm form = {PAIR_FORM};
   pass.form = form;
-  pass.actions &= ADD_FORCE | BEGIN_STEP;
+  pass.actions &= ADD_FORCE | BEGIN_STEP | CAP_FORCES | TALLY_STRESS;
   return pass;
 }
 
@@ -14,7 +14,7 @@ typedef struct RowContext {
   Triangle box;
   Position self;
   PairRow with_first, with_last;
-  GLOBAL const PairRow* rows;
+  GLOBAL const PairRow *table, *rows;
 } RowContext;
 
 FUNCTION PairRow load_row(GLOBAL const PairRow* address, u32 truncation) {
@@ -33,7 +33,9 @@ FUNCTION RowContext context_of(PairForm form, GLOBAL const Replica* replica,
   context.form = form;
   context.box = replica->box;
   context.self = self;
-  context.rows = form.species == 1u ? table : table + self.species * form.species;
+  context.table = table;
+  context.rows =
+      form.species == 1u ? table : table + (self.species & kind_mask(form)) * form.species;
   context.with_first = load_row(context.rows, form.truncation);
   context.with_last = load_row(context.rows + form.species - 1u, form.truncation);
   return context;
@@ -53,7 +55,7 @@ FUNCTION PairRow row_with(RowContext context, u32 species) {
   return row;
 }
 
-/* Outside the cutoff, the term is zero. */
+/* Outside the cutoff, the term is zero. A density takes the place of its force. */
 typedef struct Pair {
   Vector d;
   float r2;
@@ -61,13 +63,16 @@ typedef struct Pair {
 } Pair;
 
 FUNCTION Pair pair_with(RowContext context, Position other, bool real_entry) {
-  const PairRow row = row_with(context, other.species);
+  const PairRow row = row_with(context, other.species & kind_mask(context.form));
   Pair pair;
   pair.d = separation(context.box, context.form.tilted, context.self, other);
   pair.r2 = norm2(pair.d);
   const bool inside = real_entry && pair.r2 < row.cutoff2 &&
                       !(context.form.tight && half_a_box_apart(context.self, other));
-  const PairTerm term = pair_term(context.form, pair.r2, coefficients_of(row));
+  const PairCoefficients c = coefficients_of(context.form, context.table, row, context.self, other);
+  PairTerm term = pair_term(context.form, pair.r2, c);
+  if (context.form.potential == POTENTIAL_DENSITY)
+    term.force_over_r = electron_density(pair.r2, c, c.potential[2]);
   pair.term.energy = choose(inside, term.energy, 0.0f);
   pair.term.force_over_r = choose(inside, term.force_over_r, 0.0f);
   return pair;
@@ -82,7 +87,11 @@ FUNCTION NarrowSum plus_force(NarrowSum sum, Pair pair) {
 }
 
 FUNCTION NarrowSum plus_pair(NarrowSum sum, RowContext context, Position other, bool real_entry) {
-  return plus_force(sum, pair_with(context, other, real_entry));
+  const Pair pair = pair_with(context, other, real_entry);
+  if (context.form.potential != POTENTIAL_DENSITY) return plus_force(sum, pair);
+  sum.x += (u32)round_to_i32(pair.term.force_over_r);
+  sum.magnitudes += magnitude(pair.term.force_over_r);
+  return sum;
 }
 
 FUNCTION NarrowSum merged(NarrowSum a, NarrowSum b) {

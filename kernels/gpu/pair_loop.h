@@ -25,7 +25,8 @@ FUNCTION NarrowSum sum_of_lane(PAIR_FORCES_PARAMETERS, u32 replica_number, u32 r
       (GLOBAL const uint4*)(list + row_offset(pass.part, replica_number, row_number, LIST_SLICE)) +
       lane * LIST_SLICE;
 
-  const RowContext context = context_of(pass.form, replica, table, load_position(positions + slot));
+  GLOBAL const Position* atoms = atoms_for(pass.form, positions, sites);
+  const RowContext context = context_of(pass.form, replica, table, load_position(atoms + slot));
 
   NarrowSum sum = {0u, 0u, 0u, 0.0f};
   i32 left = (i32)count - (i32)(4u * lane);
@@ -36,10 +37,10 @@ FUNCTION NarrowSum sum_of_lane(PAIR_FORCES_PARAMETERS, u32 replica_number, u32 r
   for (; left > 4 * THREADS_PER_ATOM; left -= 4 * THREADS_PER_ATOM) {
     next += THREADS_PER_ATOM * LIST_SLICE;
     const uint4 coming = load_streamed(next);
-    sum = plus_four_pairs(sum, context, positions, entries, 4u);
+    sum = plus_four_pairs(sum, context, atoms, entries, 4u);
     entries = coming;
   }
-  return plus_four_pairs(sum, context, positions, entries, (u32)left);
+  return plus_four_pairs(sum, context, atoms, entries, (u32)left);
 }
 
 FUNCTION bool has_row(GLOBAL const Replica* replica, ListPart part, u32 row_number) {

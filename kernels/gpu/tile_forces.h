@@ -25,14 +25,14 @@ FUNCTION void fetch_first_row(TILE_FORCES_PARAMETERS, Tile tile, u32 atom, u32 t
 
 FUNCTION void stage_halo(TILE_FORCES_PARAMETERS, Tile tile, LOCAL uint4* halo) {
   GLOBAL const u32* slots = halo_slots + ((u64)REPLICA * room.tiles + GROUP) * room.halo_atoms;
+  GLOBAL const uint4* all = (GLOBAL const uint4*)atoms_for(pass.form, positions, sites);
   const u32 last = tile.halo_atoms - 1u;
   /* Four loads at a time, so that their latencies overlap. */
   for (u32 first = MEMBER; first <= last; first += 4u * GROUP_SIZE) {
     uint4 atoms[4];
 #pragma unroll
     for (u32 k = 0u; k < 4u; ++k) {
-      atoms[k] =
-          load_cached((GLOBAL const uint4*)positions + slots[min(first + k * GROUP_SIZE, last)]);
+      atoms[k] = load_cached(all + slots[min(first + k * GROUP_SIZE, last)]);
     }
 #pragma unroll
     for (u32 k = 0u; k < 4u; ++k) {
@@ -96,7 +96,7 @@ FUNCTION WideSum wide_sum_of_row(TILE_FORCES_PARAMETERS, LOCAL const uint4* halo
 #pragma unroll 1
   for (u32 entry = 0u; entry < row.length; ++entry) {
     const Position other = halo_atom(halo, nth_offset(row.entries[entry / 4u * 32u], entry % 4u));
-    sum = plus_wide_pair(sum, replicas + REPLICA, pass.form, table, row.self, other, tally);
+    sum = plus_wide_pair(sum, replicas + REPLICA, pass, table, row.self, other, tally);
   }
   check_range(replicas + REPLICA, sum, fine_positions + row.slot, pass.elapsed);
   return sum;
@@ -117,7 +117,7 @@ GROUP_KERNEL void tile_forces(TILE_FORCES_PARAMETERS SCRATCH_PARAMETER) {
     const u32 atom = first + MEMBER % TEAM_SIZE;
     const Row row =
         row_of(TILE_FORCES_ARGUMENTS, scratch, tile.first_row + min(atom, tile.atoms - 1u));
-    if (team == 0u) {
+    if (team == 0u && pass.form.potential != POTENTIAL_DENSITY) {
       fetch_ahead(anchors + row.slot);
       fetch_ahead(velocities + row.slot);
       fetch_ahead(fine_positions + row.slot);
@@ -140,7 +140,7 @@ GROUP_KERNEL void tile_forces(TILE_FORCES_PARAMETERS SCRATCH_PARAMETER) {
       Force force = {(i32)sum.x, (i32)sum.y, (i32)sum.z};
       if (!narrow_sum_is_exact(pass, sum.magnitudes))
         force = wide_sum_of_row(TILE_FORCES_ARGUMENTS, scratch, row, false).force;
-      apply_force(MOTION_ARGUMENTS, pass, REPLICA, row.slot, row.self, force);
+      deliver_sum(MOTION_ARGUMENTS, ENTRY_ARGUMENTS, REPLICA, row.slot, row.self, force);
     }
   }
 }

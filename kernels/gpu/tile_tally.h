@@ -31,7 +31,7 @@ FUNCTION LongSum widened(u64 sum) {
 GROUP_KERNEL void tile_tally(TILE_FORCES_PARAMETERS, TALLY_PARAMETERS SCRATCH_PARAMETER) {
   SCRATCH_DECLARATION;
   pass = specialized(pass);
-  pass.actions &= ADD_FORCE;
+  pass.actions &= ~(u32)BEGIN_STEP;
   const Tile tile = tiles[REPLICA * room.tiles + GROUP];
   if (tile.atoms == 0u) return;
   stage_halo(TILE_FORCES_ARGUMENTS, tile, scratch);
@@ -58,11 +58,13 @@ GROUP_KERNEL void tile_tally(TILE_FORCES_PARAMETERS, TALLY_PARAMETERS SCRATCH_PA
                    widened(quick.energy),
                    {widened(quick.xx), widened(quick.yy), widened(quick.zz), widened(quick.xy),
                     widened(quick.xz), widened(quick.yz)},
+                   0u,
                    0u};
     if (!(narrow_sum_is_exact(pass, quick.force.magnitudes) && quick.magnitudes < 0x1p61f)) {
       sum = wide_sum_of_row(TILE_FORCES_ARGUMENTS, scratch, row, true);
     }
     apply_force(MOTION_ARGUMENTS, pass, REPLICA, row.slot, row.self, sum.force);
-    deliver_tally(stripes, energies, pass, REPLICA, row.slot, sum);
+    deliver_tally(TALLY_ARGUMENTS, pass, REPLICA, row.slot,
+                  with_embedding(sum, ENTRY_ARGUMENTS, row.slot));
   }
 }

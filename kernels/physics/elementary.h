@@ -1,25 +1,7 @@
 /* Elementary functions with the same bits on every device. Vendors' versions differ from each
    other. The error bounds are under test. */
 
-/* ln 2 in two parts. The first has 16 bits, so its product with an exponent is exact. */
-#define LN2_HIGH 0.693145751953125f
-#define LN2_LOW 1.42860677e-6f
-
-/* Within 1 ulp. Zero below -87, where the result would turn subnormal; x above 88 counts as 88. */
-FUNCTION float exponential(float x) {
-  const float bounded = choose(x > -87.0f, choose(x < 88.0f, x, 88.0f), -87.0f);
-  const float rounder = 12582912.0f; /* 1.5 * 2^23: the sum's last bits are the nearest integer */
-  const float biased = fma(bounded, 1.44269502f, rounder);
-  const float n = biased - rounder;
-  const float r = fnma(n, LN2_LOW, fnma(n, LN2_HIGH, bounded));
-  float series = fma(r, 1.0f / 5040, 1.0f / 720);
-  series = fma(series, r, 1.0f / 120);
-  series = fma(series, r, 1.0f / 24);
-  series = fma(series, r, 1.0f / 6);
-  series = fma(series, r, 0.5f);
-  series = fma(fma(series, r, 1.0f), r, 1.0f);
-  return choose(x < -87.0f, 0.0f, float_from_bits(float_bits(series) + (float_bits(biased) << 23)));
-}
+#include "physics/exponential.h"
 
 /* Within 2 ulp, for positive normal x. With x = 2^n (1 + f) and s = f / (2 + f),
    ln(1 + f) = 2 atanh(s) = f - s (f - 2 s^2 / 3 - 2 s^4 / 5 - ...). */

@@ -18,16 +18,24 @@
 namespace lockstep {
 namespace {
 
-Deck read_case(const std::string& name, const std::vector<std::string>& overrides) {
+Deck read_case(const Options& options, const std::vector<std::string>& overrides) {
+  const std::string& name = options.deck;
   if (!bench_cases().contains(name) && !std::filesystem::exists(name)) {
     std::vector<std::string> names;
-    for (const auto& known : bench_cases()) names.push_back(known.first);
+    for (const auto& one : bench_cases()) names.push_back(one.first);
     throw InputError(fmt::format("'{}' is neither a deck nor a case. The cases are: {}", name,
                                  fmt::join(names, ", ")));
   }
-  Deck deck =
-      parse_deck(bench_cases().contains(name) ? bench_cases().at(name) : read_deck_text(name), name,
-                 overrides);
+  const bool known = bench_cases().contains(name);
+  if (known && options.files.empty() && bench_cases().at(name).find("file:") != std::string::npos) {
+    throw InputError(
+        fmt::format("the case {} needs a potential file of LAMMPS's, Cu_u3.eam or Si.tersoff. Name "
+                    "its folder with --files",
+                    name));
+  }
+  Deck deck = known ? parse_deck(bench_cases().at(name),
+                                 std::filesystem::path(options.files) / name, overrides)
+                    : read_deck(name, overrides);
   Model& model = deck.model;
   if (model.stages.empty()) throw LocatedError({name, 1, 1}, "the deck has no stage to time");
   const Stage& stage = model.stages.front();
@@ -40,7 +48,7 @@ Deck read_case(const std::string& name, const std::vector<std::string>& override
 
 /// Adds the overrides that give a deck about this many atoms.
 Options resized(Options options, double atoms) {
-  const Deck deck = read_case(options.deck, options.overrides);
+  const Deck deck = read_case(options, options.overrides);
   const double factor = std::cbrt(atoms / static_cast<double>(deck.model.system.atoms.size()));
   for (const auto& [key, counts] : deck.size_keys) {
     std::vector<long> scaled;
@@ -120,7 +128,7 @@ void bench_one_size(const Options& options, const std::vector<DeviceRequest>& re
   for (u32 replica = 0; replica < options.replicas; ++replica) {
     std::vector<std::string> overrides = options.overrides;
     if (replica > 0) overrides.push_back(fmt::format("seed={}", models.front().seed + replica));
-    models.push_back(read_case(options.deck, overrides).model);
+    models.push_back(read_case(options, overrides).model);
   }
   std::vector<const Model*> pointers(models.size());
   std::ranges::transform(models, pointers.begin(), [](const Model& model) { return &model; });

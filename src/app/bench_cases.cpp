@@ -16,6 +16,28 @@ run: [{{steps: 10000, timestep: 0.005}}]
                      cells, cutoff);
 }
 
+std::string copper(int cells, double constant, double temperature) {
+  return fmt::format(R"(units: metal
+system:
+  lattice: {{type: fcc, constant: {1}, cells: [{0}, {0}, {0}], species: Cu}}
+  velocities: {{temperature: {2}}}
+forces: [{{type: eam, file: Cu_u3.eam}}]
+run: [{{steps: 10000, timestep: 5 fs}}]
+)",
+                     cells, constant, temperature);
+}
+
+std::string silicon(int cells, double temperature) {
+  return fmt::format(R"(units: metal
+system:
+  lattice: {{type: diamond, constant: 5.431, cells: [{0}, {0}, {0}], species: Si}}
+  velocities: {{temperature: {1}}}
+forces: [{{type: tersoff, file: Si.tersoff}}]
+run: [{{steps: 10000, timestep: 1 fs}}]
+)",
+                     cells, temperature);
+}
+
 // Kob and Andersen, Phys. Rev. E 51, 4626 (1995). Each pair's cutoff is 2.5 of its sigma.
 constexpr const char* kob_andersen = R"(units: lj
 system:
@@ -35,8 +57,18 @@ run: [{steps: 10000, timestep: 0.005, thermostat: {type: langevin, temperature: 
 
 const std::map<std::string, std::string>& bench_cases() {
   static const std::map<std::string, std::string> cases = {
-      {"lj-864", melt(6, 2.5)}, {"lj-4k", melt(10, 2.5)},       {"lj-32k", melt(20, 2.5)},
-      {"lj-1m", melt(64, 2.5)}, {"lj-long-32k", melt(20, 4.5)}, {"ka-1m", kob_andersen}};
+      {"lj-864", melt(6, 2.5)},
+      {"lj-4k", melt(10, 2.5)},
+      {"lj-32k", melt(20, 2.5)},
+      {"lj-1m", melt(64, 2.5)},
+      {"lj-long-32k", melt(20, 4.5)},
+      {"ka-1m", kob_andersen},
+      {"eam-32k", copper(20, 3.615, 1600)},
+      {"eam-1m", copper(64, 3.615, 1600)},
+      {"eam-molten-1m", copper(64, 3.76, 4400)},
+      {"tersoff-32k", silicon(16, 1000)},
+      {"tersoff-1m", silicon(50, 1000)},
+      {"tersoff-molten-1m", silicon(50, 12000)}};
   return cases;
 }
 

@@ -27,6 +27,7 @@ struct Options {
   bool profile = false;
   std::vector<std::string> backends;
   std::vector<double> sizes;
+  std::string files;  ///< The folder of those that a benchmark's case names.
   u32 replicas = 1;
   double seconds = 1;
   std::string plot;

@@ -4,6 +4,7 @@
 #include <fstream>
 
 #include "app/device_choice.hpp"
+#include "cli/terminal.hpp"
 #include "core/errors.hpp"
 #include "engine/simulation.hpp"
 #include "reference/evaluator.hpp"
@@ -19,13 +20,22 @@ void write_forces(const std::string& path, const std::vector<Vec3>& forces) {
     throw ResourceError(fmt::format("cannot write '{}': {}", path, std::strerror(errno)));
 }
 
+Evaluation evaluate_on(Device& device, const Model& model) {
+  Simulation simulation(device, model);
+  if (simulation.stepper().extrapolated()) warn(extrapolation_warning);
+  return simulation.evaluate();
+}
+
 /// Entries with no name of their own add up under their type's.
 Json terms_of(const Model& model, const Totals& totals, const Thermo& thermo) {
-  const std::vector<PairEntry>& entries = model.force_field.entries;
+  const ForceField acting = model.force_field.in_stage(0);
   Json terms = Json::object();
-  for (std::size_t i = 0; i < entries.size(); ++i)
-    terms[entries[i].name] = terms.value(entries[i].name, 0.0) + totals.energies[i];
-  if (std::ranges::any_of(entries, &PairEntry::tail_correction)) terms["tail"] = thermo.tail;
+  for (std::size_t i = 0; i < acting.entries.size(); ++i) {
+    const ForceEntry& entry = acting.entries[i];
+    if (entry.as<NoForce>() == nullptr)
+      terms[entry.name] = terms.value(entry.name, 0.0) + totals.energies[i];
+  }
+  if (acting.tail(model.system.census(), 1)) terms["tail"] = thermo.tail;
   return terms;
 }
 
@@ -36,8 +46,7 @@ void energy_command(const Options& options, Json& document) {
   const Model& model = deck.model;
   const std::unique_ptr<Device> device =
       options.backend == "reference" ? nullptr : open_tested_device(options);
-  const Evaluation result =
-      device ? Simulation(*device, model).evaluate() : reference::evaluate(model);
+  const Evaluation result = device ? evaluate_on(*device, model) : reference::evaluate(model);
   const Thermo thermo = Thermometer(model).read(result.totals, {}, 0, 0);
   if (!options.forces.empty()) write_forces(options.forces, result.atoms.forces);
 

@@ -44,6 +44,8 @@ class EngineCommands : public CommandLine<Options> {
         ->type_name("CASE");
     add_overrides(bench);
     add_device_list(bench);
+    bench->add_option("--files", options_.files, "The folder with a case's potential file")
+        ->check(CLI::ExistingDirectory);
     bench->add_option("--sizes", options_.sizes, "Repeat for about so many atoms")
         ->delimiter(',')
         ->expected(0, 64)

@@ -1,59 +1,91 @@
 #include "model/force_field.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <numbers>
 
-#include "core/portable_math.hpp"
-
 namespace lockstep {
 
-double PairParameters::c6() const { return 4 * epsilon * portable::power(sigma, 6); }
-double PairParameters::c12() const { return 4 * epsilon * portable::power(sigma, 12); }
-
-PairParameters mixed(const PairParameters& a, const PairParameters& b, Mixing rule) {
-  if (a.cutoff == 0 || b.cutoff == 0) return {};
-  const auto distance = [rule](double p, double q) {
-    return rule == Mixing::geometric ? std::sqrt(p * q) : (p + q) / 2;
-  };
-  return {std::sqrt(a.epsilon * b.epsilon), distance(a.sigma, b.sigma),
-          distance(a.cutoff, b.cutoff)};
+bool ForceEntry::acts_in(std::size_t stage) const {
+  return stages.empty() || std::ranges::count(stages, stage) > 0;
 }
 
-double PairEntry::longest_cutoff() const {
-  return std::ranges::max(pairs, {}, &PairParameters::cutoff).cutoff;
+double ForceEntry::longest_cutoff() const {
+  return std::visit([](const auto& own) { return own.longest_cutoff(); }, form);
+}
+
+double ForceEntry::cutoff(std::size_t a, std::size_t b) const {
+  if (const auto* pairs = as<PairEntry>()) return pairs->pair(a, b).cutoff;
+  if (const auto* eam = as<EamEntry>())
+    return eam->elements[a] && eam->elements[b] ? eam->tables->cutoff : 0;
+  const auto* bonds = as<BondEntry>();
+  if (bonds == nullptr || !bonds->elements[a] || !bonds->elements[b]) return 0;
+  return bonds->reach(bonds->elements[a].value_or(0), bonds->elements[b].value_or(0));
 }
 
 double ForceField::longest_cutoff() const {
   double longest = 0;
-  for (const PairEntry& entry : entries) longest = std::max(longest, entry.longest_cutoff());
+  for (const ForceEntry& entry : entries) longest = std::max(longest, entry.longest_cutoff());
   return longest;
 }
 
+bool ForceField::varies() const {
+  return std::ranges::any_of(entries, [](const ForceEntry& entry) {
+    return !entry.stages.empty() ||
+           (entry.as<PairEntry>() != nullptr && entry.as<PairEntry>()->ramped());
+  });
+}
+
+ForceField ForceField::in_stage(std::size_t index) const {
+  ForceField acting;
+  for (const ForceEntry& entry : entries)
+    acting.entries.push_back(entry.acts_in(index) ? entry : ForceEntry{entry.name});
+  return acting;
+}
+
+bool ForceField::has_pairs() const {
+  return std::ranges::any_of(entries, [](const ForceEntry& entry) {
+    return entry.as<PairEntry>() != nullptr || entry.as<EamEntry>() != nullptr;
+  });
+}
+
+std::string ForceField::kinds() const {
+  std::string text;
+  for (const ForceEntry& entry : entries) {
+    const auto* pairs = entry.as<PairEntry>();
+    text += fmt::format("[{}.{}]", entry.form.index(),
+                        pairs != nullptr ? static_cast<int>(pairs->potential) : 0);
+  }
+  return text;
+}
+
 std::optional<double> ForceField::diameter(std::size_t species) const {
-  for (const PairEntry& entry : entries) {
-    const PairParameters& own = entry.pair(species, species);
-    if (own.cutoff > 0 && own.epsilon > 0) return own.sigma;
+  for (const ForceEntry& entry : entries) {
+    const auto* pairs = entry.as<PairEntry>();
+    if (pairs == nullptr || pairs->potential != Potential::lennard_jones) continue;
+    const PairParameters& own = pairs->pair(species, species);
+    if (own.cutoff > 0 && own.values[0] > 0) return own.values[1];
   }
   return std::nullopt;
 }
 
 std::optional<Tail> ForceField::tail(const std::vector<u64>& census, double volume) const {
-  if (std::ranges::none_of(entries, &PairEntry::tail_correction)) return std::nullopt;
-  Tail tail;
-  for (const PairEntry& entry : entries) {
-    for (std::size_t index = 0; entry.tail_correction && index < entry.pairs.size(); ++index) {
-      const PairParameters& pair = entry.pairs[index];
-      if (pair.cutoff == 0) continue;
-      const double weight =
-          2 * std::numbers::pi / volume *
-          static_cast<double>(census[index / entry.species] * census[index % entry.species]);
-      const double repulsion = pair.c12() / (9 * portable::power(pair.cutoff, 9));
-      const double attraction = pair.c6() / (3 * portable::power(pair.cutoff, 3));
-      tail.energy += weight * (repulsion - attraction);
-      tail.pressure += weight * (4 * repulsion - 2 * attraction) / volume;
+  std::optional<Tail> total;
+  for (const ForceEntry& entry : entries) {
+    const auto* own = entry.as<PairEntry>();
+    if (own == nullptr || !own->tail_correction) continue;
+    Tail sum = total.value_or(Tail{});
+    for (std::size_t index = 0; index < own->pairs.size(); ++index) {
+      if (own->pairs[index].cutoff == 0) continue;
+      const auto pairs =
+          static_cast<double>(census[index / own->species] * census[index % own->species]);
+      const Tail more = own->tail(own->pairs[index], 2 * std::numbers::pi / volume * pairs, volume);
+      sum = {sum.energy + more.energy, sum.pressure + more.pressure};
     }
+    total = sum;
   }
-  return tail;
+  return total;
 }
 
 std::array<u32, 3> copies_to_fit(const Box& box, double cutoff) {

@@ -5,6 +5,6 @@
 
 namespace lockstep {
 
-PairLoader over_clusters(DeviceState& state, const Tally& tally, const ClusterList& list);
+PairLoader over_clusters(DeviceState& state, const ClusterList& list);
 
 }  // namespace lockstep

@@ -1,30 +1,51 @@
 #include "step/force_sum.hpp"
 
-#include "step/pair_table.hpp"
+#include "core/errors.hpp"
 
 namespace lockstep {
 
 ForceSum::ForceSum(DeviceState& state, const Tally& tally, const ForceField& force_field,
-                   const NeighborSearch*, const PairLoader& loader) {
-  for (const PairEntry& entry : force_field.entries) {
-    const kernel::PairPass pass = {.form = pair_form(entry, state.boxes),
-                                   .entry = static_cast<u32>(entries_.size()),
-                                   .total_count = tally.total_count(),
-                                   .narrow_bound = narrow_bound(entry)};
-    entries_.push_back(
-        {pass, Buffer<kernel::PairRow>(state.device, entry.pairs.size()), loader(pass.form)});
-    entries_.back().table.upload(pair_table(entry, state.units));
+                   const NeighborSearch* search, const PairLoader& loader)
+    : state_(state), tally_(tally) {
+  const kernel::Brick region = state.records.front().region;
+  const bool split = (region.x.extent & region.y.extent & region.z.extent) != ~0u;
+  for (u32 index = 0; index < force_field.entries.size(); ++index) {
+    const ForceEntry& entry = force_field.entries[index];
+    if (const auto* pairs = entry.as<PairEntry>()) {
+      entries_.push_back({index, pair_term(state, *pairs, loader)});
+    } else if (split && entry.as<NoForce>() == nullptr) {
+      throw InputError("a run on several ranks takes only pair potentials in this version");
+    } else if (const auto* eam = entry.as<EamEntry>()) {
+      entries_.push_back({index, eam_term(state, *eam, loader)});
+    } else if (const auto* bonds = entry.as<BondEntry>()) {
+      entries_.push_back({index, bond_term(state, *bonds, search, force_field.longest_cutoff())});
+    }
   }
 }
 
 void ForceSum::compute(u32 actions, u32 elapsed) {
   for (const Entry& entry : entries_) {
-    kernel::PairPass pass = entry.pass;
-    pass.elapsed = elapsed;
-    pass.actions = &entry == &entries_.back() ? actions : actions & ~u32{kernel::BEGIN_STEP};
-    if (pass.entry > 0) pass.actions |= kernel::ADD_FORCE;
-    entry.launch(entry.table, pass);
+    kernel::PairPass pass = {.actions = actions,
+                             .elapsed = elapsed,
+                             .entry = entry.index,
+                             .total_count = tally_.total_count()};
+    if (&entry != &entries_.back()) pass.actions &= ~u32{kernel::BEGIN_STEP};
+    if (&entry != &entries_.front()) pass.actions |= kernel::ADD_FORCE;
+    entry.term->compute(pass, {tally_.stripes(), state_.energies, virials_});
   }
+}
+
+u32 ForceSum::prepare(const Stage& stage, u64 step, u32 steps) {
+  for (const Entry& entry : entries_) steps = entry.term->prepare(stage, step, steps);
+  return steps;
+}
+
+void ForceSum::follow_search(u32 elapsed) {
+  for (const Entry& entry : entries_) entry.term->follow_search(elapsed);
+}
+
+void ForceSum::grow(const kernel::Flags& flags) {
+  for (const Entry& entry : entries_) entry.term->grow(flags);
 }
 
 }  // namespace lockstep

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "step/pair_forces.hpp"
+#include "step/force_term.hpp"
 #include "step/short_range_forces.hpp"
 
 namespace lockstep {
@@ -14,18 +14,20 @@ class ForceSum final : public ShortRangeForces {
            const NeighborSearch* search, const PairLoader& loader);
 
   void compute(u32 actions, u32 elapsed) override;
-  u32 prepare(const Stage&, u64, u32 steps) override { return steps; }
-  void follow_search(u32) override {}
-  void grow(const kernel::Flags&) override {}
+  u32 prepare(const Stage& stage, u64 step, u32 steps) override;
+  void follow_search(u32 elapsed) override;
+  void grow(const kernel::Flags& flags) override;
 
  private:
   struct Entry {
-    kernel::PairPass pass;
-    Buffer<kernel::PairRow> table;
-    PairLaunch launch;
+    u32 index;
+    std::unique_ptr<ForceTerm> term;
   };
 
-  std::vector<Entry> entries_;
+  DeviceState& state_;
+  const Tally& tally_;
+  Buffer<kernel::Triangle> virials_{state_.device, 0};
+  std::vector<Entry> entries_;  ///< Those that act.
 };
 
 }  // namespace lockstep

@@ -27,6 +27,13 @@ Program pair_program(Backend backend, kernel::PairForm form, u32 threads_per_ato
            {"GROUP_SIZE", std::to_string(group_size)}}};
 }
 
+Program bond_program(kernel::BondForm form) {
+  return {"common/bond_forces.h",
+          {{"BOND_FORM", fmt::format("{}u, {}u, {}u, {}u", form.potential, form.species,
+                                     form.elements, form.room)},
+           {"BOND_ROOM", std::to_string(form.room)}}};
+}
+
 Program tile_program(kernel::PairForm form, u32 threads_per_atom, u32 group_size) {
   return {"gpu/tile_forces.h",
           pair_program(Backend::cuda, form, threads_per_atom, group_size).defines};

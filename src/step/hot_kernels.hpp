@@ -13,6 +13,8 @@ Program pair_program(Backend backend, kernel::PairForm form, u32 threads_per_ato
 /// The kernels for forces that are the same on every device.
 inline Program force_program() { return {"common/force_kernels.h", {}}; }
 
+Program bond_program(kernel::BondForm form);
+
 /// CUDA and OpenCL share it.
 Program tile_program(kernel::PairForm form, u32 threads_per_atom, u32 group_size);
 

@@ -11,7 +11,7 @@ std::string label(const System& system, u32 id) {
   return fmt::format("{} ({})", id + 1, system.species[system.atoms[id].species]);
 }
 
-/// The atom that is deepest inside the repulsion of this one.
+/// The atom that is deepest inside the cutoff of this one.
 u32 closest_partner(const System& system, const ForceField& force_field, u32 id) {
   const Atom& atom = system.atoms[id];
   u32 closest = id;
@@ -19,15 +19,26 @@ u32 closest_partner(const System& system, const ForceField& force_field, u32 id)
   for (u32 other = 0; other < system.atoms.size(); ++other) {
     const double distance =
         norm(system.box.separation(atom.position, system.atoms[other].position));
-    for (const PairEntry& entry : force_field.entries) {
-      const PairParameters& pair = entry.pair(atom.species, system.atoms[other].species);
-      if (other != id && distance < pair.cutoff && pair.c6() > 0 && distance / pair.sigma < least) {
-        least = distance / pair.sigma;
+    for (const ForceEntry& entry : force_field.entries) {
+      const double cutoff = entry.cutoff(atom.species, system.atoms[other].species);
+      if (other != id && distance < cutoff && distance / cutoff < least) {
+        least = distance / cutoff;
         closest = other;
       }
     }
   }
   return closest;
+}
+
+std::string advice(const ForceField& force_field, u32 a, u32 b, double distance, u64 step) {
+  for (const ForceEntry& entry : force_field.entries) {
+    const auto* pairs = entry.as<PairEntry>();
+    const PairTable* table = pairs != nullptr ? pairs->pair(a, b).table.get() : nullptr;
+    if (table != nullptr && distance < table->force.first())
+      return fmt::format("Their table begins at {:g}. Extend it inward.", table->force.first());
+  }
+  return step == 0 ? "They overlap in the starting structure. Check it, its box and the units."
+                   : "Try a smaller timestep or a lower temperature.";
 }
 
 }  // namespace
@@ -47,8 +58,7 @@ std::string describe_fault(const kernel::Flags& flags, const System& system,
   return fmt::format(
       "step {}: atoms {} and {} are {:.3g} apart, and their force is out of range.\n  {}", step,
       label(system, id), label(system, partner), distance,
-      step == 0 ? "They overlap in the starting structure. Check it, its box and the units."
-                : "Try a smaller timestep or a lower temperature.");
+      advice(force_field, system.atoms[id].species, system.atoms[partner].species, distance, step));
 }
 
 }  // namespace lockstep

@@ -4,21 +4,35 @@
 #include <functional>
 
 #include "step/atom_rows.hpp"
-#include "step/tally.hpp"
 #include "step/tuning.hpp"
 
 namespace lockstep {
 
+/// What the first pass of the embedded-atom method leaves for the second.
+struct Sites {
+  Sites(Device& device, std::size_t slots) : atoms(device, slots), embeddings(device, slots) {}
+
+  Buffer<kernel::Position> atoms;
+  Buffer<float> embeddings;
+};
+
+/// The TALLY_PARAMETERS.
+struct TallyBuffers {
+  const Buffer<i64>& stripes;
+  const Buffer<float>& energies;
+  const Buffer<kernel::Triangle>& virials;
+};
+
 /// Queues one pass.
-using PairLaunch = std::function<void(const Buffer<kernel::PairRow>& table, kernel::PairPass pass)>;
+using PairLaunch = std::function<void(const Buffer<kernel::PairRow>& table, const Sites& sites,
+                                      kernel::PairPass pass, const TallyBuffers& tallies)>;
 
 /// Loads the kernels for one form of term.
 using PairLoader = std::function<PairLaunch(kernel::PairForm form)>;
 
-PairLoader over_all_pairs(DeviceState& state, const Tally& tally);
+PairLoader over_all_pairs(DeviceState& state);
 
 /// With a GPU's hot kernel.
-PairLoader over_rows(DeviceState& state, const Tally& tally, const AtomRows& rows,
-                     const Tuning& tuning);
+PairLoader over_rows(DeviceState& state, const AtomRows& rows, const Tuning& tuning);
 
 }  // namespace lockstep

@@ -38,7 +38,7 @@ ShortRange make_short_range(DeviceState& state, const Tally& tally, const ForceF
     auto forces = std::make_unique<ForceSum>(state, tally, force_field, search.get(), loader);
     return ShortRange{std::move(search), std::move(forces), tuning};
   };
-  if (!tuning.listed) return over(nullptr, over_all_pairs(state, tally));
+  if (!tuning.listed) return over(nullptr, over_all_pairs(state));
   if (!force_field.has_pairs()) tuning.tile_atoms = 0;
 
   std::vector<ListGeometry> geometries = plan_replicas(state, force_field, tuning);
@@ -61,18 +61,18 @@ ShortRange make_short_range(DeviceState& state, const Tally& tally, const ForceF
   if (!force_field.has_pairs()) return over(std::make_unique<CellsOnly>(state, geometries), {});
   if (state.device.info().backend == Backend::cpu) {
     auto list = std::make_unique<ClusterList>(state, geometries, force_field.longest_cutoff());
-    const PairLoader loader = over_clusters(state, tally, *list);
+    const PairLoader loader = over_clusters(state, *list);
     return over(std::move(list), loader);
   }
   if (tuning.tile_atoms > 0) {
     auto list = std::make_unique<TileList>(state, geometries, tuning);
     const PairLoader loader = over_tiles(
-        state, tally, *list,
+        state, *list,
         with_group(tuning, std::ranges::max(geometries, {}, &ListGeometry::tile_atoms).tile_atoms));
     return over(std::move(list), loader);
   }
   auto list = std::make_unique<AtomList>(state, geometries);
-  const PairLoader loader = over_rows(state, tally, list->rows(), with_group(tuning, 0));
+  const PairLoader loader = over_rows(state, list->rows(), with_group(tuning, 0));
   return over(std::move(list), loader);
 }
 

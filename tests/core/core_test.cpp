@@ -14,8 +14,17 @@ TEST(HostMath, AgreesWithTheStandardLibrary) {
         static_cast<double>(portable::cube_root(x) / std::cbrt(static_cast<long double>(x)) - 1), 0,
         0x1p-52);
     EXPECT_NEAR(portable::one_minus_exp(x) / -std::expm1(-x), 1, 1e-15);
+    EXPECT_NEAR(portable::log(x), std::log(x), 1e-15 * std::abs(std::log(x)));
+    const double y = uniform(random, -12, 12);
+    EXPECT_NEAR(portable::exp(50 * y) / std::exp(50 * y), 1, 1e-15);
+    EXPECT_NEAR(portable::pow(x, y) / std::pow(x, y), 1, 2e-13);
+    EXPECT_NEAR(portable::erfc(y) / std::erfc(y), 1, 1e-13);
+    EXPECT_NEAR(portable::sin(1e4 * y), std::sin(1e4 * y), 1e-15);
+    EXPECT_NEAR(portable::cos(1e4 * y), std::cos(1e4 * y), 1e-15);
   });
   EXPECT_EQ(portable::cube_root(27), 3);
+  EXPECT_EQ(portable::pow(-2, 3), -8);
+  EXPECT_TRUE(std::isnan(portable::pow(-2, 0.5)));
 }
 
 TEST(Box, GivesPointsAndVectorsBackInTheUsersFrame) {

@@ -28,6 +28,7 @@ class Nvrtc : public ::testing::Test {
 TEST_F(Nvrtc, CompilesTheCommonKernelsAndTheSearch) {
   for (const int capability : {75, 90}) {
     expect_machine_code(common_program(), capability);
+    expect_machine_code(force_program(), capability);
     for (const bool tilted : {false, true}) {
       for (const u32 group_size : {32u, 128u, 1024u})
         expect_machine_code(search_program(Backend::cuda, tilted, group_size, group_size == 128),
@@ -46,6 +47,17 @@ TEST_F(Nvrtc, CompilesEveryFormOfThePairKernel) {
       expect_machine_code(tile_program(form, flags < 8 ? 1 : 4, 128));
     }
   }
+}
+
+TEST_F(Nvrtc, CompilesEveryPotential) {
+  for (u32 potential = kernel::POTENTIAL_MORSE; potential <= kernel::POTENTIAL_EMBEDDED;
+       ++potential) {
+    const kernel::PairForm form = {potential, kernel::TRUNCATION_NONE, 1 + potential % 3};
+    expect_machine_code(pair_program(Backend::cuda, form, 1, 128));
+    expect_machine_code(tile_program(form, 2, 128));
+  }
+  expect_machine_code(bond_program({kernel::POTENTIAL_STILLINGER_WEBER, 1, 1, 16}));
+  expect_machine_code(bond_program({kernel::POTENTIAL_TERSOFF, 3, 2, 64}), 75);
 }
 
 TEST_F(Nvrtc, CompilesEveryLayoutOfThreads) {

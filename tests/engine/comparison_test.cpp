@@ -54,7 +54,7 @@ TEST_P(Comparison, NamesTheFirstStepAndAtomOfAFault) {
       {.position = system.box.locate({10.0025, 16, 0}), .velocity = {-1, 0, 0}, .species = 1});
   Random random;  // NOLINT(cert-msc32-c,cert-msc51-cpp)
   Model model = model_of(random, system);
-  for (PairParameters& pair : model.force_field.entries[0].pairs) pair.cutoff = 2.5;
+  for (PairParameters& pair : pairs_of(model)) pair.cutoff = 2.5;
   model.stages = {{.name = "flight", .steps = 900, .timestep = 0.01}};
 
   FaultyDevice faulty(device());

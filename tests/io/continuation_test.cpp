@@ -13,9 +13,10 @@ using ::testing::HasSubstr;
 const std::filesystem::path stages = source_path("tests/decks/stages.yaml");
 
 /// Empty if the run, at step 120, may go on with these changes.
-std::string refusal_of(const std::vector<std::string>& overrides) {
+std::string refusal_of(const std::vector<std::string>& overrides,
+                       const std::filesystem::path& deck = stages) {
   try {
-    read_deck(stages, overrides, {EarlierDeck{read_deck(stages).as_run, "earlier", 120}});
+    read_deck(deck, overrides, {EarlierDeck{read_deck(deck).as_run, "earlier", 120}});
   } catch (const InputError& error) {
     return error.what();
   }
@@ -49,6 +50,14 @@ TEST(Continuation, NamesEachKeyThatChangesThePhysics) {
            {"run.free.time=1 ps", "run[2].time gave 53 steps and now gives 200, and only the last"},
            {"run.cool.steps=19", "the run has gone further"}})
     EXPECT_THAT(refusal_of({change}), HasSubstr(named));
+}
+
+TEST(Continuation, LetsAnEntryJoinOnlyNewStages) {
+  const std::filesystem::path deck = source_path("tests/decks/push-off.yaml");
+  EXPECT_EQ(refusal_of({"run.hold.steps=200"}, deck), "");
+  EXPECT_EQ(refusal_of({"run.3={name: more, steps: 50}", "forces.1.stages.2=more"}, deck), "");
+  EXPECT_THAT(refusal_of({"forces.2.stages=[grow, hold]"}, deck),
+              HasSubstr("forces[2] now acts in the stage 'hold'"));
 }
 
 TEST(Continuation, RefusesToLengthenAStageWithARamp) {

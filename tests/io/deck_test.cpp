@@ -61,8 +61,10 @@ TEST(Deck, ReadsUnitsAnchorsAndInheritsOnlyTheTimestep) {
 
 TEST(Deck, TakesAPairsOwnCoefficientsThenMixesThenTheDefault) {
   const auto unlike = [](const std::vector<std::string>& overrides) {
-    const PairParameters pair = read(overrides).force_field.entries[0].pair(0, 1);
-    return std::array{pair.epsilon, pair.sigma, pair.cutoff};
+    Model model = read(overrides);
+    PairParameters pair = pairs_of(model)[1];
+    pair.values.resize(2);
+    return std::array{pair.values[0], pair.values[1], pair.cutoff};
   };
   const std::string fallback = "forces.0.coefficients.default={epsilon: 7, sigma: 2}";
   EXPECT_EQ(unlike({fallback}), (std::array{0.02, 3.5, 8.5}));
@@ -128,8 +130,8 @@ TEST(Deck, ErrorsSayWhereAndWhat) {
       {"cutoff: 8", "cutoff: 8\n    truncation: switch",
        "deck.yaml:7:17: truncation: switch needs 'switch_from'"},
       {"cutoff: 8", "cutoff: 8\n    truncation: force_shift", "Did you mean 'force-shift'?"},
-      {"type: lj", "type: eam",
-       "deck.yaml:5:11: forces[0].type: 'eam' is not available in this version"},
+      {"type: lj", "type: coulomb",
+       "deck.yaml:5:11: forces[0].type: 'coulomb' is not available in this version"},
       {"No: {", "Ne: {", "deck.yaml:9:7: the system has no species 'Ne'. It has: Ar, No"},
       {"No: {", "Ar No: {",
        "deck.yaml:7:5: no entry of forces has coefficients for the species 'No'"},

@@ -124,6 +124,14 @@ TEST(Phase, IsWithinItsBound) {
             1.2e-7);
 }
 
+TEST(QuarterSine, IsWithinItsBound) {
+  const auto error = [](u32 bits) {
+    const float x = float_from_bits(bits);
+    return quarter_sine(x) / std::sin(std::numbers::pi / 2 * x) - 1;
+  };
+  EXPECT_LT(worst(floats_between(1e-6f, 1, samples), error), 2e-7);
+}
+
 TEST(ComplementaryError, IsWithinItsBound) {
   const auto error = [](u32 bits) {
     return complementary_error(float_from_bits(bits)) / std::erfc(double{float_from_bits(bits)}) -

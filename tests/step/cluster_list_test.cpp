@@ -103,9 +103,9 @@ TEST_P(Clusters, NoticeAnOverflowThatNoOneTermCauses) {
       system.atoms[id].species = 2;
     }
     Model model = model_of(random, system);
-    std::vector<PairParameters>& pairs = model.force_field.entries[0].pairs;
-    std::ranges::fill(pairs, PairParameters{0, 1, 2.5});
-    pairs[1 * 3 + 2].epsilon = pairs[2 * 3 + 1].epsilon = 1;
+    std::vector<PairParameters>& pairs = pairs_of(model);
+    std::ranges::fill(pairs, PairParameters{{0, 1}, 2.5});
+    pairs[1 * 3 + 2].values[0] = pairs[2 * 3 + 1].values[0] = 1;
 
     const std::vector<Vec3> forces = expect_like_all_pairs(*open(random_threads(random)), model, 0);
     const double range = 0x1p31 * model.units.force_quantum;
@@ -122,9 +122,9 @@ TEST_P(Clusters, TallyAnAtomWithThousandsOfNeighbors) {
   system.atoms[0] = {.species = 1};
   Model model = model_of(random, system);
   // At the minimum of the potential, a term is -epsilon.
-  const PairParameters bond = {0.499 * 0x1p20 * model.units.energy_quantum, std::pow(2, -1.0 / 6),
+  const PairParameters bond = {{0.499 * 0x1p20 * model.units.energy_quantum, std::pow(2, -1.0 / 6)},
                                2.5};
-  model.force_field.entries[0].pairs = {{0, 1, 2.5}, bond, bond, {0, 1, 2.5}};
+  pairs_of(model) = {{{0, 1}, 2.5}, bond, bond, {{0, 1}, 2.5}};
   expect_like_all_pairs(*open(2), model, 0);
 }
 

@@ -80,7 +80,7 @@ Model random_model(Random& random) {
                         {uniform(random, -3, 3), uniform(random, -3, 3), uniform(random, -3, 3)});
   }
   Model model = model_of(random, system);
-  model.force_field.entries[0].pairs[0].epsilon = 0;
+  pairs_of(model)[0].values[0] = 0;
   model.performance.skin = uniform(random, 0, 1);
   model.performance.cells_per_radius = 1 + random() % 3;
   model.performance.tile_atoms = std::array{0u, 30u, 240u}[random() % 3];

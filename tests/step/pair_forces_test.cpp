@@ -124,7 +124,7 @@ TEST_P(PairForces, LeaveOutPairsAtExactlyHalfTheBox) {
     Model model = model_of(random, {Box::orthogonal({edge, 10, 10}),
                                     {"A"},
                                     {Atom{}, Atom{.position = {{u64{1} << 63, 0, 0}}}}});
-    model.force_field.entries[0].pairs[0].cutoff = edge / 2;
+    pairs_of(model)[0].cutoff = edge / 2;
     Simulation simulation(device(), model);
     EXPECT_EQ(hot_forces(simulation), std::vector<Vec3>(2));
     EXPECT_EQ(simulation.evaluate().totals.energies[0], 0);

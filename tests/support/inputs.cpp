@@ -22,15 +22,21 @@ Model test_model(const std::string& name, const std::vector<std::string>& overri
   return read_deck(source_path("tests/decks/" + name + ".yaml"), overrides).model;
 }
 
-Deck deck_with_file(const std::string& name, const std::string& text, const std::string& more) {
+Deck deck_around_file(const std::string& name, const std::string& text, const std::string& before,
+                      const std::string& after) {
   const std::filesystem::path path = ::testing::TempDir() + std::to_string(getpid()) + "-" + name;
   const std::unique_ptr<const std::filesystem::path, void (*)(const std::filesystem::path*)>
       remover(&path, [](auto* done) { remove(*done); });
   std::ofstream(path, std::ios::binary) << text;
-  const std::string deck =
+  return parse_deck(before + "file: '" + path.string() + "'" + after, "deck.yaml");
+}
+
+Deck deck_with_file(const std::string& name, const std::string& text, const std::string& more) {
+  return deck_around_file(
+      name, text,
       "{units: metal, forces: [{type: lj, cutoff: 3, coefficients: {default: {epsilon: 1, sigma: "
-      "1}}}], system: {file: '";
-  return parse_deck(deck + path.string() + "', " + more + "}}", "deck.yaml");
+      "1}}}], system: {",
+      ", " + more + "}}");
 }
 
 void for_random_seeds(int count, const std::function<void(Random&)>& property) {
@@ -97,11 +103,11 @@ Model model_of(Random& random, System system, Truncation truncation) {
   for (std::size_t a = 0; a < count; ++a) {
     for (std::size_t b = 0; b <= a; ++b) {
       entry.pairs[a * count + b] =
-          entry.pairs[b * count + a] = {uniform(random, 0.5, 1.5), uniform(random, 0.8, 1),
+          entry.pairs[b * count + a] = {{uniform(random, 0.5, 1.5), uniform(random, 0.8, 1)},
                                         a == 0 ? 2.5 : uniform(random, 1.8, 2.5)};
     }
   }
-  return {unit_system("lj"), 1, std::move(system), {{entry}}, {}, {}, {}};
+  return {unit_system("lj"), 1, std::move(system), {{{"lj", entry}}}, {}, {}, {}};
 }
 
 }  // namespace lockstep::testing

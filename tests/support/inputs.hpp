@@ -17,6 +17,10 @@ std::filesystem::path reference_path(const std::string& relative);
 /// From tests/decks/.
 Model test_model(const std::string& name, const std::vector<std::string>& overrides = {});
 
+/// With the key `file` between two pieces of text, for a file of this name and text.
+Deck deck_around_file(const std::string& name, const std::string& text, const std::string& before,
+                      const std::string& after);
+
 /// In metal units, with a structure file of this name and text, and `more` keys of `system`.
 Deck deck_with_file(const std::string& name, const std::string& text, const std::string& more);
 
@@ -33,6 +37,11 @@ Box random_box(Random& random, double least_width, double most_edge, bool tilted
 /// Adds up to `count` atoms within `spread` of a point, none nearer than `gap` to another.
 void scatter_atoms(Random& random, System& system, int count, Vec3 centre, double spread,
                    double gap);
+
+/// Of the first entry of its forces.
+inline std::vector<PairParameters>& pairs_of(Model& model) {
+  return std::get<PairEntry>(model.force_field.entries[0].form).pairs;
+}
 
 /// Each pair of species gets its own epsilon, sigma and cutoff, the longest of them 2.5.
 Model model_of(Random& random, System system, Truncation truncation = Truncation::none);

@@ -36,6 +36,17 @@ bool has_ramp(const Node& node) {
          std::ranges::any_of(node.children, has_ramp);
 }
 
+bool acts_in(const Node& entry, const Stage& stage) {
+  const Node* names = entry.find("stages");
+  return names == nullptr || std::ranges::count(names->children, stage.name, &Node::text) > 0;
+}
+
+bool ramps_forces(const Node& deck, const Stage& stage) {
+  return std::ranges::any_of(deck["forces"].children, [&](const Node& entry) {
+    return acts_in(entry, stage) && has_ramp(entry);
+  });
+}
+
 class Comparison {
  public:
   explicit Comparison(Problems& problems) : problems_(problems) {}
@@ -72,6 +83,7 @@ class Comparison {
       const Node& node = now.children[i];
       const std::string path = fmt::format("run[{}]", i);
       compare(node, then.children[i], path, {"name", "steps", "time", "timestep"});
+      compare_acting(deck["forces"], earlier["forces"], stages[i], old[i]);
       end += stages[i].steps;
       if (stages[i].timestep != old[i].timestep) {
         const Node* timestep = node.find("timestep");
@@ -82,7 +94,7 @@ class Comparison {
         continue;
       }
       const char* reason = i + 1 < old.size() ? "only the last stage can change its length"
-                           : has_ramp(node) || has_ramp(deck["forces"])
+                           : has_ramp(node) || ramps_forces(deck, stages[i])
                                ? "its ramp would change. Add a stage instead"
                            : end < least_steps ? "the run has gone further"
                                                : nullptr;
@@ -95,6 +107,15 @@ class Comparison {
   }
 
  private:
+  void compare_acting(const Node& now, const Node& then, const Stage& stage, const Stage& old) {
+    for (std::size_t i = 0; i < now.children.size() && i < then.children.size(); ++i) {
+      const bool acts = acts_in(now.children[i], stage);
+      if (acts == acts_in(then.children[i], old)) continue;
+      refuse(now.children[i].where, fmt::format("forces[{}]", i),
+             fmt::format("{} in the stage '{}'", acts ? "now acts" : "no longer acts", stage.name));
+    }
+  }
+
   void compare_maps(const Node& now, const Node& then, const std::string& path, const Keys& free) {
     const auto path_of = [&](const Node& child) {
       return path.empty() ? child.key : path + '.' + child.key;
@@ -140,7 +161,7 @@ void compare_physics(const Node& deck, const Node& earlier, u64 least_steps, Pro
   Comparison comparison(problems);
   comparison.compare(deck, earlier, "", {"system", "forces", "run", "output", "performance"});
   comparison.compare(deck["system"], earlier["system"], "system", {"format"});
-  comparison.compare(deck["forces"], earlier["forces"], "forces", {"name"});
+  comparison.compare(deck["forces"], earlier["forces"], "forces", {"name", "stages"});
   if (deck.find("run") != nullptr && earlier.find("run") != nullptr)
     comparison.compare_stages(deck, earlier, least_steps);
 }

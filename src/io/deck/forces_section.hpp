@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/deck/sections.hpp"
+#include "io/deck/force_files.hpp"
 
 namespace lockstep {
 
@@ -12,15 +12,18 @@ class ForcesSection {
 
   /// By species.
   std::map<std::string, double> masses() const;
+  /// Near enough to judge the memory by.
   double longest_cutoff() const;
 
   /// Of all that the files hold.
-  u64 files_hash() const;
+  u64 files_hash() const { return files_.hash(); }
 
   ForceField read(const System& system, const std::vector<Stage>& stages, Problems& problems) const;
 
  private:
   const Node& deck_;
+  ForceFiles files_;
+  std::vector<bool> loaded_;  ///< For each entry.
 };
 
 /// The paths in a section, as the deck gives them.

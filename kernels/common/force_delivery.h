@@ -1,0 +1,96 @@
+/* What becomes of an atom's sums, whichever kernel has added them. */
+
+/* Energy and virial count each pair in full, so totals over all atoms are twice the true ones. */
+typedef struct WideSum {
+  Force force;
+  LongSum energy;
+  TensorSum virial;
+  u32 out_of_range, capped;
+} WideSum;
+
+FUNCTION WideSum empty_wide_sum(void) {
+  const WideSum sum = {{0, 0, 0}, empty_sum(), empty_tensor(), 0u, 0u};
+  return sum;
+}
+
+/* NaN is not. */
+FUNCTION bool within_force_limit(Vector f) {
+  return magnitude(f.x) < FORCE_LIMIT && magnitude(f.y) < FORCE_LIMIT &&
+         magnitude(f.z) < FORCE_LIMIT;
+}
+
+FUNCTION Force rounded_force(Vector f) {
+  const Force force = {round_to_i64(f.x), round_to_i64(f.y), round_to_i64(f.z)};
+  return force;
+}
+
+FUNCTION Force force_sum(Force a, Force b) {
+  const Force sum = {a.x + b.x, a.y + b.y, a.z + b.z};
+  return sum;
+}
+
+FUNCTION void check_range(GLOBAL Replica* replica, WideSum sum, GLOBAL const FinePosition* atom,
+                          u32 elapsed) {
+  if (sum.capped) atomic_raise(&replica->flags.last_capped, elapsed + 1u);
+  if (!sum.out_of_range) return;
+  atomic_lower(&replica->flags.fault_at, elapsed);
+  atomic_lower(&replica->flags.crowded_atom, atom->id);
+}
+
+/* Stores an atom's force or, in a fused launch, moves the atom by it. */
+FUNCTION void apply_force(MOTION_PARAMETERS, PairPass pass, u32 replica_number, u32 slot,
+                          Position self, Force force) {
+  if (!(pass.actions & ALL_PAIRS))
+    check_displacement(replicas + replica_number, self, anchors[slot], pass.elapsed);
+  if (pass.actions & ADD_FORCE) force = force_sum(force, forces[slot]);
+  if (pass.actions & BEGIN_STEP) {
+    move_atom(MOTION_ARGUMENTS, replica_number, slot, self, force, FINISH_STEP | BEGIN_STEP,
+              pass.elapsed);
+  } else {
+    forces[slot] = force;
+  }
+}
+
+/* The end of a pass over pairs. `self` is what the pass has read of the atom. */
+FUNCTION void deliver_sum(MOTION_PARAMETERS, ENTRY_PARAMETERS, u32 replica_number, u32 slot,
+                          Position self, Force sum) {
+  if (pass.form.potential == POTENTIAL_DENSITY) {
+    embed_atom(ENTRY_ARGUMENTS, replicas + replica_number, slot, self, (float)sum.x);
+    return;
+  }
+  if (pass.form.potential == POTENTIAL_EMBEDDED) self.species = positions[slot].species;
+  apply_force(MOTION_ARGUMENTS, pass, replica_number, slot, self, sum);
+}
+
+FUNCTION WideSum with_embedding(WideSum sum, ENTRY_PARAMETERS, u32 slot) {
+  if (pass.form.potential == POTENTIAL_EMBEDDED)
+    sum.energy = plus_term(sum.energy, embeddings[slot]);
+  return sum;
+}
+
+/* Each entry of the force field adds its share to an atom's, in their order. */
+FUNCTION void store_share(GLOBAL float* address, PairPass pass, LongSum sum) {
+  /* Balanced words, so that a small negative sum is no difference of two large floats. */
+  const i64 low = (i32)(u32)sum.low;
+  const i64 high = sum.high + ((sum.low - low) >> 32);
+  const float share = fma((float)high, 0x1p32f, (float)low);
+  *address = pass.actions & ADD_FORCE ? *address + share : share;
+}
+
+FUNCTION void store_virial(GLOBAL Triangle* address, PairPass pass, TensorSum sum) {
+  store_share(&address->xx, pass, sum.xx);
+  store_share(&address->yy, pass, sum.yy);
+  store_share(&address->zz, pass, sum.zz);
+  store_share(&address->xy, pass, sum.xy);
+  store_share(&address->xz, pass, sum.xz);
+  store_share(&address->yz, pass, sum.yz);
+}
+
+FUNCTION void deliver_tally(TALLY_PARAMETERS, PairPass pass, u32 replica_number, u32 slot,
+                            WideSum sum) {
+  const u32 totals = replica_number * pass.total_count;
+  add_to_total(stripes, totals + TOTAL_ENERGY + pass.entry, slot, sum.energy);
+  add_to_tensor(stripes, totals + TOTAL_VIRIAL, slot, sum.virial);
+  store_share(energies + slot, pass, sum.energy);
+  if (pass.actions & TALLY_STRESS) store_virial(virials + slot, pass, sum.virial);
+}

@@ -1,0 +1,46 @@
+// The CPU's kernels for the other potentials.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/material_kernels.cpp"
+#include "cpu/each_target.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace lockstep::kernel::HWY_NAMESPACE {
+
+namespace scalar {
+#include "cpu/prelude.h"
+
+#define BOND_FORM bond_form.potential, bond_form.species, bond_form.elements, bond_form.room
+#define BOND_ROOM bond_form.room
+#include "common/bond_forces.h"
+}  // namespace scalar
+
+// clang-format off
+#include "cpu/lanes.h"
+#include "cpu/records.h"
+#include "cpu/entry.h"
+#include "cpu/packing.h"
+#include "cpu/cluster_lanes.h"
+#include "cpu/cluster_window.h"
+#include "cpu/cluster_walk.h"
+#include "cpu/coefficient_table.h"
+#include "cpu/pair_forces.h"
+#include "cpu/tallies.h"
+#include "cpu/near_runs.h"
+#include "cpu/row_search.h"
+// clang-format on
+
+static void add_kernels(InstructionSet& set) {
+  set.kernels.insert({{"bond_forces", Entry<scalar::bond_forces>::run},
+                      {"build_list", Entry<build_list>::run},
+                      {"pair_energies", Entry<pair_energies<any_potential>>::run},
+                      {"pair_forces", Entry<pair_forces<false>>::run}});
+}
+
+}  // namespace lockstep::kernel::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace lockstep::kernel {
+KernelSource material_kernels() { return FOR_EACH_TARGET(add_kernels); }
+}  // namespace lockstep::kernel
+#endif

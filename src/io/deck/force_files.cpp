@@ -1,0 +1,88 @@
+#include "io/deck/force_files.hpp"
+
+#include <fmt/core.h>
+
+#include "core/hash.hpp"
+
+namespace lockstep {
+
+namespace fs = std::filesystem;
+
+const PotentialText& ForceFiles::text_of(Node& file, const fs::path& folder,
+                                         const std::string& use) {
+  const fs::path path = folder / file.text;
+  if (std::error_code error; !fs::exists(path, error))
+    throw LocatedError(
+        file.where,
+        fmt::format("there is no file '{}'. Paths are relative to the deck", path.string()));
+  file.text = fs::weakly_canonical(path).string();
+  const PotentialText& text = texts_.try_emplace(file.text, path).first->second;
+  // A sum, since the order of a map's keys must not count.
+  hash_ += hash_words(std::array{text.hash(), hash_text(use), entries_});
+  return text;
+}
+
+// Lengths are angstroms in both systems that convert.
+double ForceFiles::energy_unit(const Node& entry, const PotentialText& text,
+                               Problems& problems) const {
+  const Node* given = entry.find("units");
+  std::string own = given != nullptr ? given->text : text.units();
+  if (own.empty() && (units_.reduced() || entry["type"].text == "table")) return 1;
+  if (own.empty() && units_.name != "metal") {
+    problems.warn(entry.where,
+                  fmt::format("'{}' names no units, so its energies are taken as eV and converted. "
+                              "To settle it, add units: metal or units: real to this entry",
+                              text.whole().source));
+  }
+  if (own.empty()) own = "metal";
+  if (own == units_.name) return 1;
+  if (units_.reduced() || (own != "metal" && own != "real")) {
+    throw LocatedError(entry.where,
+                       fmt::format("'{}' is in {} units, which do not convert to {} units",
+                                   text.whole().source, own, units_.name));
+  }
+  return units_.convert(1, unit_system(own).energy, Dimension::energy);
+}
+
+void ForceFiles::load(Node& entry, const fs::path& folder, Problems& problems) {
+  const std::string& type = entry["type"].text;
+  ++entries_;
+  Node* file = entry.find("file");
+  const PotentialText* shared = file != nullptr ? &text_of(*file, folder, "") : nullptr;
+  if (type == "table") {
+    for (Node& pair : entry.find("coefficients")->children) {
+      if (pair.kind == Node::Kind::scalar) continue;
+      const PotentialText* text =
+          pair.find("file") != nullptr ? &text_of(*pair.find("file"), folder, pair.key) : shared;
+      if (text == nullptr)
+        throw LocatedError(pair.where, "a table needs a 'file', here or in its entry");
+      const Node* keyword = pair.find("keyword");
+      try {
+        tables_[&pair] = std::make_shared<PairTable>(
+            read_pair_table(*text, keyword != nullptr ? keyword->text : "",
+                            energy_unit(entry, *text, problems), problems));
+      } catch (const LocatedError&) {
+        throw;
+      } catch (const InputError& error) {
+        throw LocatedError((keyword != nullptr ? *keyword : pair).where, error.what());
+      }
+    }
+  } else if (shared != nullptr && type == "eam") {
+    eam_[&entry] =
+        std::make_shared<EamTables>(read_eam(*shared, energy_unit(entry, *shared, problems)));
+  } else if (shared != nullptr) {
+    bonds_[&entry] = read_bond_file(
+        *shared, type == "sw" ? BondPotential::stillinger_weber : BondPotential::tersoff,
+        energy_unit(entry, *shared, problems));
+  }
+}
+
+std::shared_ptr<const EamTables> ForceFiles::eam(const Node& entry) const {
+  return eam_.contains(&entry) ? eam_.at(&entry) : nullptr;
+}
+
+const BondFile* ForceFiles::bonds(const Node& entry) const {
+  return bonds_.contains(&entry) ? &bonds_.at(&entry) : nullptr;
+}
+
+}  // namespace lockstep

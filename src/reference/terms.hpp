@@ -1,0 +1,41 @@
+// The reference's evaluation of each kind of entry.
+#pragma once
+
+#include "model/observables.hpp"
+
+namespace lockstep::reference {
+
+/// A function and its derivative.
+struct Curve {
+  double value = 0;
+  double slope = 0;
+};
+
+struct Neighbor {
+  std::size_t atom;
+  Vec3 offset;  ///< From the atom whose neighbour it is.
+  double distance;
+};
+
+/// Takes the energies of atoms, and their gradients, for one entry.
+struct Sum {
+  const System& system;
+  const std::vector<std::vector<Neighbor>>& neighbors;  ///< Within the longest cutoff.
+  Evaluation& result;
+  double& energy;
+
+  u32 species(std::size_t atom) const { return system.atoms[atom].species; }
+  void add_energy(std::size_t atom, double value) const;
+  /// Of the atom's energy, by the neighbour's position.
+  void add_gradient(std::size_t atom, const Neighbor& neighbor, Vec3 gradient) const;
+  void add_slope(std::size_t atom, const Neighbor& neighbor, double slope) const {
+    add_gradient(atom, neighbor, slope / neighbor.distance * neighbor.offset);
+  }
+};
+
+inline void add_terms(const Sum& /*sum*/, const NoForce& /*entry*/) {}
+void add_terms(const Sum& sum, const PairEntry& entry);
+void add_terms(const Sum& sum, const EamEntry& entry);
+void add_terms(const Sum& sum, const BondEntry& entry);
+
+}  // namespace lockstep::reference

@@ -1,0 +1,122 @@
+"""Writes this folder's structures, its made-up potentials, and what LAMMPS gives for cases.yaml.
+
+Usage: generate.py LMP REFERENCE_POTENTIALS. It needs NumPy and PyYAML.
+"""
+
+import gzip
+import itertools
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import yaml
+
+HERE = Path(__file__).resolve().parent
+KEPT_FORCES = 24
+BAR_OR_ATM = {"metal": 1.6021765e6, "real": 68568.415}  # LAMMPS's own
+
+
+def write_structure(name, edge, atoms, gap, random):
+    tilt = np.array([0.16, -0.11, 0.13]) * edge
+    cell = np.array([[edge, 0, 0], [tilt[0], edge, 0], [tilt[1], tilt[2], edge]])
+    placed = random.random((1, 3))
+    while len(placed) < atoms:
+        new = random.random(3)
+        if np.linalg.norm(((placed - new + 0.5) % 1 - 0.5) @ cell, axis=1).min() > gap:
+            placed = np.vstack([placed, new])
+    lines = ["Atoms at random", "", f"{atoms} atoms", "2 atom types"]
+    lines += [f"0 {edge} {axis}lo {axis}hi" for axis in "xyz"]
+    lines += ["{:.4f} {:.4f} {:.4f} xy xz yz".format(*tilt), "", "Masses", "", "1 30", "2 60"]
+    lines += ["", "Atoms # atomic", ""]
+    for number, (x, y, z) in enumerate(placed @ cell, 1):
+        lines.append(f"{number} {random.integers(1, 3)} {x:.3f} {y:.3f} {z:.3f}")
+    (HERE / name).write_text("\n".join(lines) + "\n")
+
+
+def write_potentials():
+    sw, tersoff = [], []
+    for i, j, k in itertools.product((0, 1), repeat=3):
+        names = " ".join("AB"[n] for n in (i, j, k))
+        pair, angle = i + j, j + k
+        sw.append(
+            f"{names} {2 + (2 * i + angle) / 10} {2.1 - pair / 10:g} 1.8 {21 + 3 * angle + i}"
+            f" {1.2 - pair / 5:g} {-0.33 + angle / 20:g} 7.05 0.6 {4 + pair / 2} {pair / 4}"
+            f" {0.001 if pair == 1 else 0}"
+        )
+        tersoff.append(
+            f"{names} {3 - 2 * i} {1 - k / 5} {1.3 - j / 2} {4.8 + angle} 2.04 {-0.1 * angle:.1f}"
+            f" {23 - 21 * i - j} 0.34 {1.33 + pair / 10:g} {95 + 10 * pair} {3 - (i + k) / 10}"
+            f" {0.2 - k / 20:g} 3.24 {3265 - 200 * pair}"
+        )
+    for name, lines in ("AB.sw", sw), ("AB.tersoff", tersoff):
+        (HERE / name).write_text(
+            "\n".join(["# UNITS: metal COMMENT: Made up, for tests", *lines, ""])
+        )
+
+    lines = ["# UNITS: metal COMMENT: Made up, for tests"]
+    for keyword, header, r in (
+        ("EVEN", "N 31 R 1.5 4.5", np.linspace(1.5, 4.5, 31)),
+        ("UNEVEN", "N 25 FPRIME -9 0.01", np.geomspace(1.6, 4.4, 25).round(4)),
+    ):
+        energy, force = np.cos(2 * r) * 8 / r**3, (2 * np.sin(2 * r) + 3 * np.cos(2 * r) / r)
+        rows = enumerate(zip(r, energy, force * 8 / r**3, strict=True), 1)
+        lines += ["", keyword, header, ""]
+        lines += [f"{n} {x:.4f} {u:.8f} {f:.8f}" for n, (x, u, f) in rows]
+    (HERE / "pairs.table").write_text("\n".join(lines) + "\n")
+
+
+def evaluate(case, lmp, reference, folder):
+    units = case.get("units", "metal")
+    script = "\n".join(
+        [
+            f"units {units}",
+            f"read_data {case['system']['file']}",
+            *case["lammps"],
+            "compute w all pressure NULL virial",
+            "thermo_style custom step pe c_w[*]",
+            "run 0",
+            'print "$(pe) $(vol) ' + " ".join(f"$(c_w[{n}])" for n in range(1, 7)) + '"'
+            " file totals",
+            "write_dump all custom forces fx fy fz modify sort id format float %.10g",
+        ]
+    )
+    script = script.replace("REFERENCE", reference)
+    script = script.replace("INPUTS", str(HERE.parents[2] / "inputs/potentials"))
+    subprocess.run([lmp], input=script + "\n", text=True, cwd=folder, check=True)
+    energy, volume, *pressure = np.loadtxt(folder / "totals")
+    forces = np.loadtxt(folder / "forces", skiprows=9)
+
+    def short(values):
+        return [float(f"{value:.9g}") for value in values]
+
+    return {
+        "potential": short([energy])[0],
+        "pressure_times_volume": short(np.array(pressure) * volume / BAR_OR_ATM[units]),
+        "rms_force": short([np.sqrt((forces**2).sum(axis=1).mean())])[0],
+        "first_forces": short(forces[:KEPT_FORCES].flat),
+    }
+
+
+def main(lmp, reference):
+    random = np.random.default_rng(6)
+    write_structure("metal.data", 13.6, 150, 2.1, random)
+    write_structure("crushed.data", 12, 330, 1.2, random)
+    write_structure("covalent.data", 10, 60, 1.9, random)
+    write_potentials()
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(shutil.copytree(HERE, name, dirs_exist_ok=True))
+        packed = Path(reference, "AlFe_mm.eam.fs.gz").read_bytes()
+        (folder / "AlFe_mm.eam.fs").write_bytes(gzip.decompress(packed))
+        cases = yaml.safe_load((HERE / "cases.yaml").read_text())
+        results = {key: evaluate(case, lmp, reference, folder) for key, case in cases.items()}
+    (HERE / "expected.yaml").write_text(
+        "# From LAMMPS, by generate.py. The pressure is xx, yy, zz, xy, xz and yz, as energies.\n"
+        + yaml.safe_dump(results, default_flow_style=None, sort_keys=False, width=100)
+    )
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

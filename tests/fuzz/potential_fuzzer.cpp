@@ -1,0 +1,44 @@
+// A file of any potential either reads to one that can be evaluated, or is refused.
+#include "core/errors.hpp"
+#include "io/potential_files.hpp"
+#include "model/tabulation.hpp"
+#include "structure_file.hpp"
+
+namespace lockstep {
+namespace {
+
+void try_eam(const PotentialText& text) {
+  const EamTables tables = read_eam(text, 1);
+  const std::size_t count = tables.elements.size();
+  if (tables.densities.size() != count * count || tables.pair_terms.size() != count * count ||
+      tables.masses.size() != count)
+    std::abort();
+}
+
+void try_table(const PotentialText& text) {
+  Problems problems;
+  const auto table = std::make_shared<PairTable>(read_pair_table(text, "", 1, problems));
+  tabulate({.potential = Potential::table}, {.cutoff = table->force.last(), .table = table}, 1);
+}
+
+void try_tersoff(const PotentialText& text) { read_bond_file(text, BondPotential::tersoff, 1); }
+
+void try_stillinger_weber(const PotentialText& text) {
+  read_bond_file(text, BondPotential::stillinger_weber, 1);
+}
+
+}  // namespace
+}  // namespace lockstep
+
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
+  using namespace lockstep;
+  const std::string path = file_with({data, size});
+  for (const auto reader : {try_eam, try_table, try_tersoff, try_stillinger_weber}) {
+    try {
+      reader(PotentialText(path));
+    } catch (const InputError&) {
+      continue;
+    }
+  }
+  return 0;
+}

@@ -1,0 +1,143 @@
+// Potential files and the entries of `forces`, as users write them.
+#include <gmock/gmock.h>
+
+#include "core/errors.hpp"
+#include "reference/evaluator.hpp"
+#include "support/inputs.hpp"
+
+namespace lockstep::testing {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using ::testing::ThrowsMessage;
+
+const std::string functions = "0 -1 -1.5 -1.8 -2 -2.1\n9 4 2 1 0.3 0\n";
+const std::string funcfl = "one\n29 63 3.6 fcc\n6 2 6 0.8 3.2\n" + functions + "5 4 3 2 1 0\n";
+const std::string setfl =
+    "one\ntwo\nthree\n1 Cu\n6 2 6 0.8 3.2\n29 63\n" + functions + "5 4 3 2 1 0\n";
+const std::string tersoff =
+    "# UNITS: metal\nCu Cu Cu 3 1 0 1e5 16 -0.6 0.8 1e-6 1.7 471 2.85 0.15 2.5 1830\n";
+const std::string sw = "Cu Cu Cu 2.2 2.1 1.8 21 1.2 -0.33 7 0.6 4 0 0\n";
+const std::string table = "PAIR\nN 3\n\n1 1 4 4\n2 2 1 2\n3 3 0 0\n";
+
+std::string system_in(const std::string& units) {
+  return "{units: " + units +
+         ", system: {lattice: {type: fcc, constant: 3.6, cells: [3, 3, 3], species: Cu}}, ";
+}
+
+Deck read(const std::string& type, const std::string& text, const std::string& more = "",
+          const std::string& units = "metal") {
+  const std::string pairs = type == "table" ? "coefficients: {Cu: {}}, " : "";
+  return deck_around_file("potential", text,
+                          system_in(units) + "forces: [{type: " + type + ", " + pairs,
+                          ", " + more + "}]}");
+}
+
+Deck with_entry(const std::string& entry) {
+  return parse_deck(system_in("metal") + "forces: [{" + entry + "}]}", "deck.yaml");
+}
+
+double energy_of(const Deck& deck) { return reference::evaluate(deck.model).atoms.energies[0]; }
+
+std::string edited(std::string text, const std::string& from, const std::string& to) {
+  return text.replace(text.find(from), from.size(), to);
+}
+
+TEST(PotentialFiles, ReadTheSameHoweverTheyAreWritten) {
+  for (const auto& [type, clean, from, to] : std::vector<std::array<std::string, 4>>{
+           {"eam", funcfl, "one", ""},
+           {"eam", funcfl, "one", "\xef\xbb\xbf# 1 2"},
+           {"eam", funcfl, "-1.5 ", "-15E-1\r\n\n\t"},
+           {"eam", setfl, "two\nthree", "2 Cu Ni\n"},
+           {"eam", setfl, "1 0\n", "1 0 # end"},
+           {"tersoff", tersoff, " 1e-6 ", " # beta is next\n+1.0e-06\t"},
+           {"tersoff", tersoff, "1830\n", "1830\nC Cu C 1 1 0 1 1 0 0 0 0 0 2 1 0 0\n"},
+           {"sw", sw, "Cu 2.2", "Cu\n2.2"},
+           {"table", table, "N 3\n\n1 1", "N 3 R 1 3\n1 7"},
+           {"table", table, "PAIR", "# N 5\n\nPAIR # of copper"}}) {
+    const Deck deck = read(type, edited(clean, from, to));
+    EXPECT_EQ(energy_of(deck), energy_of(read(type, clean))) << to;
+    EXPECT_THAT(deck.warnings, IsEmpty());
+  }
+}
+
+TEST(PotentialFiles, NameTheLineAndTheCauseOfAFault) {
+  for (const auto& [type, text, message] : std::vector<std::array<std::string, 3>>{
+           {"eam", "\n# nothing\n", "is empty"},
+           {"eam", edited(funcfl, "1 0\n", "1"), "ends within the density"},
+           {"eam", edited(funcfl, "-1.8", "-1,8"), ":4: a value of a table must be a number"},
+           {"eam", edited(funcfl, "-1.8", "nan"), ":4: a value of a table must be a number"},
+           {"eam", edited(funcfl, "3.2", "9"), ":3: the cutoff is beyond the tables"},
+           {"eam", edited(funcfl, "29", "28"), "as in elements: {Cu: Ni}"},
+           {"eam", edited(setfl, "1 Cu", "2 Cu"), ":4: this line should name 2 elements"},
+           {"eam", funcfl + functions, "many values follow"},
+           {"eam", tersoff, "atomic number and mass"},
+           {"tersoff", sw, ":1: an entry of a Tersoff file is 3 elements and 14 numbers"},
+           {"tersoff", edited(tersoff, "Cu 3", "Cu 2"), ":2: m must be 1 or 3"},
+           {"tersoff", edited(tersoff, "Cu Cu Cu", "Cu Cu Ni"), "no entry for Cu Cu Cu"},
+           {"sw", sw + sw, ":2: this is a second entry for Cu Cu Cu"},
+           {"sw", edited(sw, "2.1", "-2.1"), "sigma must be between"},
+           {"table", table + edited(table, "PAIR", "MORE"), "PAIR, MORE"},
+           {"table", edited(table, "N 3", "N 4"), ":2: N is 4, but the table has 3 rows"},
+           {"table", edited(table, "2 2 1", "2 1 1"), ":5: distances must rise"},
+           {"table", edited(table, "N 3", "N 3 BITMAP 1 3"), "not 'BITMAP'"}}) {
+    const auto attempt = [type = type, text = text] { read(type, text); };
+    EXPECT_THAT(attempt, ThrowsMessage<InputError>(HasSubstr(message)));
+  }
+}
+
+TEST(PotentialFiles, AreConvertedToTheDecksUnits) {
+  const double in_real_units = 23.060548 * energy_of(read("tersoff", tersoff));
+  const Deck tagged = read("tersoff", tersoff, "", "real");
+  EXPECT_NEAR(energy_of(tagged) / in_real_units, 1, 1e-7);
+  EXPECT_THAT(tagged.warnings, IsEmpty());
+  EXPECT_THAT(read("sw", sw, "", "real").warnings, ElementsAre(HasSubstr("taken as eV")));
+  EXPECT_EQ(energy_of(read("sw", sw, "units: real", "real")), energy_of(read("sw", sw)));
+  EXPECT_EQ(energy_of(read("table", table, "", "real")), energy_of(read("table", table)));
+  EXPECT_THAT([] { read("tersoff", tersoff, "", "lj"); },
+              ThrowsMessage<InputError>(HasSubstr("do not convert to lj")));
+}
+
+TEST(PotentialFiles, GiveTheirMasses) {
+  EXPECT_EQ(read("eam", setfl).model.system.atoms[0].mass, 63);
+  EXPECT_NEAR(read("sw", sw).model.system.atoms[0].mass, 63.546, 1e-3);
+}
+
+TEST(PotentialFiles, WarnOfForcesThatAreNotTheEnergysSlope) {
+  EXPECT_THAT(read("table", "PAIR\nN 3\n1 1 4 -4\n2 2 1 -2\n3 3 0 0\n").warnings,
+              ElementsAre(HasSubstr("will not conserve energy")));
+}
+
+TEST(Expressions, FollowTheRulesOfAlgebra) {
+  const auto energy = [](const std::string& text) {
+    return energy_of(with_entry("type: expression, cutoff: 3, energy: '" + text + "'"));
+  };
+  for (const char* same : {"-r**2", "0 - r*r", "-(r^4)^0.5", "-r^2^1", "-1/r^-2", "2*r^2/-2",
+                           "-exp(2*log(r))", "-max(r, 1)^2*step(r)*sin(pi/2)"})
+    EXPECT_NEAR(energy(same), energy("-r^2"), 1e-12) << same;
+  EXPECT_NEAR(energy("-r^2"), -6 * 3.6 * 3.6 / 2, 1e-9);
+}
+
+TEST(ForceEntries, SayWhatIsWrong) {
+  const std::string expression = "type: expression, cutoff: 3, energy: ";
+  for (const auto& [entry, message] : std::vector<std::array<std::string, 2>>{
+           {expression + "2*(r", "cannot read the energy"},
+           {expression + "'0,5*r'", "A decimal point is '.'"},
+           {expression + "1/R, coefficients: {Cu: {R: 1}}", "which is called r"},
+           {expression + "a/r", "need 'a'"},
+           {expression + "a/r, coefficients: {Cu: {a: 1, b: 2}}", "no parameter 'b'"},
+           {expression + "sqrt(2 - r)", "no finite number near r = 2"},
+           {expression + "1/r, tail_correction: true", "falls at least as 1/r^4"},
+           {expression + "r, stages: [push]", "run has no stage 'push'"},
+           {"type: yukawa, cutoff: 3, coefficients: {Cu: {a: 1}}", "need 'kappa'"},
+           {"type: table, coefficients: {Cu: {}}", "needs a 'file'"},
+           {"type: eam, file: absent.eam", "there is no file"}}) {
+    const auto attempt = [entry = entry] { with_entry(entry); };
+    EXPECT_THAT(attempt, ThrowsMessage<InputError>(HasSubstr(message)));
+  }
+}
+
+}  // namespace
+}  // namespace lockstep::testing

@@ -1,0 +1,217 @@
+// The potentials against LAMMPS, and their part of the promise.
+#include <fmt/format.h>
+#include <yaml-cpp/yaml.h>
+
+#include "core/hash.hpp"
+#include "reference/evaluator.hpp"
+#include "support/devices.hpp"
+#include "support/models.hpp"
+
+namespace lockstep::testing {
+namespace {
+
+const std::filesystem::path folder = source_path("tests/data/potentials");
+
+/// Empty if it needs the public files, and they are absent.
+std::optional<Model> model_of_case(const YAML::Node& keys) {
+  YAML::Node deck = YAML::Clone(keys);
+  deck.remove("lammps");
+  if (!deck["units"]) deck["units"] = "metal";
+  for (YAML::Node entry : deck["forces"]) {
+    const std::filesystem::path file = entry["file"].as<std::string>("");
+    if (file.parent_path() == "INPUTS")
+      entry["file"] = (source_path("inputs/potentials") / file.filename()).string();
+    if (file.parent_path() != "REFERENCE") continue;
+    if (!std::filesystem::exists(reference_path("potentials"))) return std::nullopt;
+    entry["file"] = (reference_path("potentials") / file.filename()).string();
+  }
+  return parse_deck(YAML::Dump(deck), folder / "cases.yaml").model;
+}
+
+void for_each_case(const std::function<void(const Model&, const YAML::Node& expected)>& check) {
+  const YAML::Node expected = YAML::LoadFile(folder / "expected.yaml");
+  for (const auto& named : YAML::LoadFile(folder / "cases.yaml")) {
+    const auto name = named.first.as<std::string>();
+    SCOPED_TRACE(name);
+    if (const std::optional<Model> model = model_of_case(named.second))
+      check(*model, expected[name]);
+  }
+}
+
+void expect_like_lammps(const Model& model, const Evaluation& result, const YAML::Node& expected,
+                        double tolerance) {
+  const Thermo thermo = Thermometer(model).read(result.totals, {}, 0, 0);
+  const auto potential = expected["potential"].as<double>();
+  EXPECT_NEAR(thermo.potential, potential, tolerance * std::abs(potential));
+
+  const auto virial = expected["pressure_times_volume"].as<std::vector<double>>();
+  const Mat3& p = thermo.pressure;
+  const std::array ours = {p[0].x, p[1].y, p[2].z, p[0].y, p[0].z, p[1].z};
+  for (std::size_t n = 0; n < ours.size(); ++n) {
+    EXPECT_NEAR(ours[n] * thermo.volume / model.units.pressure_per_density, virial[n],
+                tolerance * norm({virial[0], virial[1], virial[2]}));
+  }
+
+  const auto rms = expected["rms_force"].as<double>();
+  const auto first = expected["first_forces"].as<std::vector<double>>();
+  const std::vector<Vec3>& forces = result.atoms.forces;
+  for (std::size_t n = 0; n < first.size(); ++n)
+    EXPECT_NEAR(forces[n / 3][n % 3], first[n], tolerance * rms);
+  double squares = 0;
+  for (const Vec3& force : forces) squares += dot(force, force);
+  EXPECT_NEAR(std::sqrt(squares / static_cast<double>(forces.size())), rms, tolerance * rms);
+}
+
+TEST(ReferencePotentials, MatchLammps) {
+  for_each_case([](const Model& model, const YAML::Node& expected) {
+    expect_like_lammps(model, reference::evaluate(model), expected, 1e-7);
+  });
+}
+
+class Potentials : public OnEachDevice {};
+RUN_ON_EACH_DEVICE(Potentials);
+
+TEST_P(Potentials, MatchLammpsAndTheReferenceWithOneResult) {
+  for_each_case([](const Model& model, const YAML::Node& expected) {
+    Simulation simulation(device(), model);
+    const std::vector<Vec3> hot = simulation.stepper().state().download_results().front().forces;
+    const Evaluation result = simulation.evaluate();
+    expect_like_lammps(model, result, expected, 1e-5);
+    EXPECT_EQ(hot, result.atoms.forces);
+
+    const AtomResults exact = reference::evaluate(model).atoms;
+    Vec3 sum;
+    for (std::size_t id = 0; id < hot.size(); ++id) {
+      EXPECT_LT(norm(hot[id] - exact.forces[id]), 1e-5 * expected["rms_force"].as<double>());
+      EXPECT_NEAR(result.atoms.energies[id], exact.energies[id],
+                  1e-5 * expected["rms_force"].as<double>());
+      sum += hot[id];
+    }
+    EXPECT_EQ(sum, Vec3{});
+
+    Model unlisted = model;
+    unlisted.performance.neighbor_list = false;
+    const Evaluation defined = Simulation(cpu(), unlisted).evaluate();
+    EXPECT_EQ(result.atoms.forces, defined.atoms.forces);
+    EXPECT_EQ(result.atoms.energies, defined.atoms.energies);
+    EXPECT_EQ(result.totals.virial, defined.totals.virial);
+  });
+}
+
+TEST(Potentials, GiveThePublishedLatticeEnergies) {
+  if (!std::filesystem::exists(reference_path("potentials"))) GTEST_SKIP() << "no reference data";
+  for (const YAML::Node& one :
+       YAML::LoadFile(reference_path("potentials/expected.yaml"))["lattices"]) {
+    const std::filesystem::path file = one["file"].as<std::string>();
+    const Model model =
+        parse_deck(
+            fmt::format("{{units: metal, system: {{lattice: {{type: {}, constant: {}, cells: [{}], "
+                        "species: {:.2}}}}}, forces: [{{type: {}, file: {}}}]}}",
+                        one["lattice"].as<std::string>(),
+                        one["lattice_constant_angstrom"].as<double>(),
+                        fmt::join(one["cells"].as<std::vector<int>>(), ", "), file.string(),
+                        file.extension().string().substr(1), file.string()),
+            reference_path("potentials/deck.yaml"))
+            .model;
+    const auto energy = one["recomputed"]["energy"].as<double>();
+    EXPECT_NEAR(Simulation(cpu(), model).thermo().potential, energy, 1e-6 * std::abs(energy))
+        << file;
+  }
+}
+
+TEST_P(Potentials, SayWhenADensityIsBeyondItsTable) {
+  EXPECT_FALSE(Simulation(device(), test_model("copper")).stepper().extrapolated());
+  const Model crushed = test_model("copper", {"system.lattice.constant=2.6"});
+  EXPECT_TRUE(Simulation(device(), crushed).stepper().extrapolated());
+}
+
+struct Golden {
+  std::string deck, state, csv;
+};
+
+// As an H100 gave them through CUDA and OpenCL. They change only with the arithmetic version.
+const std::vector<Golden> golden = {{"alloy", "", ""},
+                                    {"copper", "", ""},
+                                    {"carbide", "", ""},
+                                    {"silicon", "", ""},
+                                    {"push-off", "", ""}};
+
+TEST_P(Potentials, GiveOneHashWithAnyList) {
+  for (const auto& [deck, state, csv] : golden) {
+    for (const char* performance :
+         {"{}", "{neighbor_list: false}", "{skin: 0.1, tile_atoms: 0, threads_per_atom: 4}",
+          "{tile_atoms: 60, threads_per_atom: 2}"}) {
+      const Record record =
+          run_model(device(), test_model(deck, {std::string("performance=") + performance}));
+      EXPECT_EQ(record.hash, state) << deck << performance;
+      EXPECT_EQ(hexadecimal(hash_text(record.csv)), csv) << deck << performance << record.csv;
+    }
+  }
+}
+
+TEST_P(Potentials, ResumeExactly) {
+  for (const Golden& one : golden) {
+    const Model model = test_model(one.deck);
+    for (const u64 step : {37, 60, 85}) {
+      if (step >= model.total_steps() || (step > 37 && model.stages.size() == 1)) continue;
+      Simulation first(cpu(), model);
+      Observer nobody;
+      first.run(nobody, step);
+      Model rest = model;
+      rest.first_step = step;
+      rest.system = first.system();
+      EXPECT_EQ(run_model(device(), rest).hash, one.state) << one.deck << " from " << step;
+    }
+  }
+}
+
+TEST_P(Potentials, TransferNoMoreInALongBatchThanInAShortOne) {
+  for (const Golden& one : golden) {
+    const Model model = test_model(one.deck, {"run.0.timestep=1e-6"});
+    Domain domain;
+    Stepper stepper(device(), std::array{&model}, domain);
+    stepper.set_dynamics(0, model.stages[0]);
+    const auto waits_for = [&](u32 steps) {
+      const u64 before = device().traffic().waits;
+      EXPECT_EQ(stepper.advance(steps, [](u64 step) { return step % 2 == 0; }).size(), steps / 2);
+      return device().traffic().waits - before;
+    };
+    EXPECT_EQ(waits_for(2), waits_for(20)) << one.deck;
+  }
+}
+
+TEST(Potentials, ConserveEnergy) {
+  for (const char* deck : {"alloy", "copper", "carbide", "silicon"}) {
+    const std::vector<Thermo> rows =
+        run_model(cpu(), test_model(deck, {"run.0={steps: 2000, timestep: 0.1 fs}"})).rows;
+    for (const Thermo& row : rows) {
+      EXPECT_NEAR(row.potential + row.kinetic, rows[0].potential + rows[0].kinetic,
+                  2e-4 * rows[0].kinetic)
+          << deck;
+    }
+  }
+}
+
+TEST(Ramps, GiveTheForcesOfTheirValueAtEachStep) {
+  const std::string frozen = "run=[{steps: 10, timestep: 1e-9}]";
+  const auto energy_at = [&](const std::string& sigma, std::size_t row) {
+    const std::string own = fmt::format("{{epsilon: 2, sigma: {}}}", sigma);
+    const std::string forces = fmt::format(
+        "forces=[{{type: lj, cutoff: 2, truncation: force-shift, mixing: geometric, coefficients: "
+        "{{A: {0}, B: {{epsilon: 1, sigma: 0.5}}}}}},"
+        "{{type: expression, cutoff: 2, energy: epsilon*exp(-r/sigma), coefficients: {{default: "
+        "{0}}}}}]",
+        own);
+    return run_model(cpu(), test_model("push-off", {frozen, forces, "system.random.gap=0.8",
+                                                    "output.thermo.every=1"}))
+        .rows.at(row)
+        .potential;
+  };
+  for (const std::size_t step : {0, 3, 10}) {
+    const double held = energy_at(std::to_string(0.4 + 0.05 * static_cast<double>(step)), 0);
+    EXPECT_NEAR(energy_at("{from: 0.4, to: 0.9}", step), held, 1e-6 * std::abs(held));
+  }
+}
+
+}  // namespace
+}  // namespace lockstep::testing
