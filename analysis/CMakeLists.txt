@@ -15,6 +15,8 @@ lockstep_layer(formats USES source PRIVATE ${VTK_LIBRARIES})
 lockstep_layer(scene USES measure engine PUBLIC ${VTK_LIBRARIES} PRIVATE X11::X11 X11::Xau OpenMP::OpenMP_CXX)
 lockstep_layer(commands USES formats scene)
 target_include_directories(lockstep_measure SYSTEM PUBLIC ${KISSFFT_HEADERS})
+# GCC warns of a member with a type of no linkage, unless its class is in the main file.
+set_source_files_properties(scene/renderer.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_executable(lockstep-analysis commands/main.cpp)
 target_link_libraries(lockstep-analysis PRIVATE lockstep_commands OpenMP::OpenMP_CXX)

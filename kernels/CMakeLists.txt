@@ -17,3 +17,5 @@ add_library(lockstep_kernels STATIC ${cpu_sources} embedded_sources.cpp)
 target_link_libraries(lockstep_kernels PUBLIC lockstep_language PRIVATE PkgConfig::highway OpenMP::OpenMP_CXX)
 # No result changes, and loops with selects can be vectorised.
 target_compile_options(lockstep_kernels PRIVATE -fno-trapping-math)
+# Highway has each file include itself.
+set_target_properties(lockstep_kernels PROPERTIES UNITY_BUILD OFF)

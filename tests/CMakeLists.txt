@@ -11,7 +11,14 @@ target_include_directories(lockstep_tests PRIVATE .)
 target_compile_definitions(lockstep_tests PRIVATE LOCKSTEP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(lockstep_tests PRIVATE lockstep_engine lockstep_io lockstep_reference
                       $<TARGET_NAME_IF_EXISTS:lockstep_measure> GTest::gmock_main rapidcheck PkgConfig::yaml_cpp)
-add_test(NAME library COMMAND lockstep_tests --gtest_brief=1)
+
+# PoCL compiles on one thread, and twice over unless it is told not to specialise.
+set(pocl POCL_WORK_GROUP_SPECIALIZATION=0)
+foreach(shard 0 1)
+  add_test(NAME library_${shard} COMMAND lockstep_tests --gtest_brief=1)
+  set_tests_properties(library_${shard} PROPERTIES TIMEOUT 3000 ENVIRONMENT
+                       "${pocl};OMP_WAIT_POLICY=passive;GTEST_TOTAL_SHARDS=2;GTEST_SHARD_INDEX=${shard}")
+endforeach()
 
 # The parsers and the core alone, which build quickly under the sanitizers.
 if(LOCKSTEP_FUZZ)
@@ -31,8 +38,8 @@ endforeach()
 # scripts/test makes this environment. It has the programs that read our output in these tests.
 set(python ${PROJECT_BINARY_DIR}/venv/bin/python)
 add_test(NAME command_line COMMAND ${python} -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/app)
-set_tests_properties(command_line PROPERTIES ENVIRONMENT LOCKSTEP=$<TARGET_FILE:lockstep>)
+set_tests_properties(command_line PROPERTIES TIMEOUT 3000 ENVIRONMENT
+                     "${pocl};OMP_WAIT_POLICY=passive;LOCKSTEP=$<TARGET_FILE:lockstep>")
 if(NOT EXISTS ${python})
   set_tests_properties(command_line PROPERTIES DISABLED TRUE)
 endif()
-set_tests_properties(library command_line PROPERTIES TIMEOUT 3000)

@@ -70,8 +70,8 @@ std::vector<double> take(Correlator& correlator, AtomSeries series) {
 /// Both correlations are quadratic. So a change of frame alters only the part of a group's that
 /// comes from the mean of its atoms.
 void move_into_frame(AtomGroup& group, const std::vector<Vec3>& mean,
-                     const std::vector<Vec3>& frame, AtomSeries series) {
-  Correlator correlator(mean.size());
+                     const std::vector<Vec3>& frame, AtomSeries series, std::size_t stride) {
+  Correlator correlator(mean.size(), stride);
   const auto correlate = [&](double part_of_frame) {
     std::vector<double> values(mean.size());
     for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -106,7 +106,7 @@ std::vector<std::size_t> form_groups(const Sample& sample, std::vector<AtomGroup
 
 /// `stored` goes by atom, axis and time. The order of the sums does not depend on the threads.
 void correlate_stored(const std::vector<double>& stored, std::span<const std::size_t> group_of,
-                      AtomSeries series, std::vector<AtomGroup>& groups) {
+                      AtomSeries series, std::size_t stride, std::vector<AtomGroup>& groups) {
   const std::size_t length = stored.size() / group_of.size() / 3;
   std::vector<std::vector<std::size_t>> members(groups.size());
   for (std::size_t atom = 0; atom < group_of.size(); ++atom)
@@ -118,7 +118,7 @@ void correlate_stored(const std::vector<double>& stored, std::span<const std::si
   }
 #pragma omp parallel
   {
-    Correlator correlator(length);
+    Correlator correlator(length, stride);
 #pragma omp for ordered schedule(dynamic)
     for (std::size_t job = 0; job < 3 * tasks.size(); ++job) {
       const std::size_t axis = job % 3;
@@ -148,7 +148,8 @@ void AtomGroup::keep_lags(std::size_t lags) {
 }
 
 std::vector<AtomGroup> correlate_atoms(const Trajectory& trajectory, const Sample& sample,
-                                       const Settings& settings, AtomSeries series) {
+                                       const Settings& settings, AtomSeries series,
+                                       std::size_t stride) {
   const Contents& contents = trajectory.contents();
   const std::size_t length = sample.frames.size();
   std::vector<AtomGroup> groups;
@@ -185,12 +186,12 @@ std::vector<AtomGroup> correlate_atoms(const Trajectory& trajectory, const Sampl
                       stored[(3 * atom + axis) * length + time] = vectors[atom][axis];
                   }
                 });
-    correlate_stored(stored, group_of, series, groups);
+    correlate_stored(stored, group_of, series, stride, groups);
   }
   for (std::size_t group = 0; group < groups.size(); ++group) {
     groups[group].relative = groups[group].total();
     if (!settings.keep_drift && contents.atoms() > 1)
-      move_into_frame(groups[group], means[group], centre.series(), series);
+      move_into_frame(groups[group], means[group], centre.series(), series, stride);
   }
   return groups;
 }

@@ -23,10 +23,11 @@ enum class AtomSeries {
   velocities      ///< v(t) v(t + lag)
 };
 
-/// Correlates each atom's series with itself, over all origins. It goes through the file once for
-/// as many atoms as `settings.megabytes` holds.
+/// Correlates each atom's series with itself, with every `stride`-th frame as an origin. It goes
+/// through the file once for as many atoms as `settings.megabytes` holds.
 std::vector<AtomGroup> correlate_atoms(const Trajectory& trajectory, const Sample& sample,
-                                       const Settings& settings, AtomSeries series);
+                                       const Settings& settings, AtomSeries series,
+                                       std::size_t stride = 1);
 
 /// The lags that are wanted, from 0 on: those up to --max-lag, or else `usual`.
 std::size_t lag_count(const Settings& settings, double spacing, std::size_t usual,

@@ -4,11 +4,15 @@
 #include <bit>
 #include <numbers>
 #include <numeric>
+#include <utility>
+
+#include "core/integers.hpp"
 
 namespace lockstep {
 
-Correlator::Correlator(std::size_t length)
+Correlator::Correlator(std::size_t length, std::size_t stride)
     : length_(length),
+      stride_(stride),
       pending_(std::bit_ceil(2 * length)),
       spectrum_(pending_.size()),
       fft_(pending_.size(), false),
@@ -17,6 +21,15 @@ Correlator::Correlator(std::size_t length)
 
 // Two series share a transform: the real part of its correlation is the sum of theirs.
 void Correlator::add(std::span<const double> series) {
+  if (stride_ > 1) {
+    for (std::size_t origin = 0; origin < length_; origin += stride_) {
+      for (std::size_t lag = 0; origin + lag < length_; ++lag) {
+        const double change = series[origin + lag] - series[origin];
+        squares_[lag] += change * change;
+      }
+    }
+    return;
+  }
   for (std::size_t time = 0; time < length_; ++time) {
     pending_[time] = {series[time], half_full_ ? pending_[time].real() : 0};
     squares_[time] += series[time] * series[time];
@@ -47,6 +60,11 @@ std::vector<double> Correlator::take_products() {
 }
 
 std::vector<double> Correlator::take_square_changes() {
+  if (stride_ > 1) {
+    for (std::size_t lag = 0; lag < length_; ++lag)
+      squares_[lag] /= static_cast<double>(divide_up(length_ - lag, stride_));
+    return std::exchange(squares_, std::vector<double>(length_));
+  }
   const std::vector<double> squares = squares_;
   std::vector<double> changes = take_products();
   double sum = 2 * std::accumulate(squares.begin(), squares.end(), 0.0);

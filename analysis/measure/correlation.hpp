@@ -14,7 +14,8 @@ namespace lockstep {
 /// costs half a transform, and one more gives the total.
 class Correlator {
  public:
-  explicit Correlator(std::size_t length);
+  /// Only every `stride`-th sample is an origin. One over 1 serves only for square changes.
+  explicit Correlator(std::size_t length, std::size_t stride = 1);
 
   void add(std::span<const double> series);
   // These give sums over the series of means over all origins, for each lag, and start afresh.
@@ -26,12 +27,12 @@ class Correlator {
  private:
   void transform_pending();
 
-  std::size_t length_;
+  std::size_t length_, stride_;
   std::vector<std::complex<double>> pending_;  ///< Padded, so that no lag wraps around.
   std::vector<std::complex<double>> spectrum_;
   kissfft<double> fft_;
   std::vector<double> power_;
-  std::vector<double> squares_;
+  std::vector<double> squares_;  ///< Of the samples or, with a stride, of the changes.
   bool half_full_ = false;
 };
 

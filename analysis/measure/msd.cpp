@@ -18,35 +18,66 @@ struct Window {
     return std::span(values).subspan(first, last - first + 1);
   }
   /// The power of time that the curve follows: 1 for diffusion.
-  double exponent(const std::vector<double>& msd) const {
-    return std::log(msd[last] / msd[first]) /
-           std::log(static_cast<double>(last) / static_cast<double>(first));
+  double exponent(const std::vector<double>& msd, const std::vector<double>& time) const {
+    return std::log(msd[last] / msd[first]) / std::log(time[last] / time[first]);
   }
 };
 
-/// Short lags have the most origins, so the best window is the earliest that is diffusive. The one
-/// after it must be so too, since the way from free flight into a cage also passes a power of 1.
-Window diffusive_window(const std::vector<double>& msd, std::size_t frames) {
-  const std::size_t last = std::clamp<std::size_t>(frames / 2, 2, msd.size() - 1);
-  const auto diffusive = [&](std::size_t first) {
-    return std::abs(Window{first, 5 * first}.exponent(msd) - 1) < 0.025;
-  };
-  for (std::size_t first = 1; 10 * first <= last; first += divide_up<std::size_t>(first, 4)) {
-    if (diffusive(first) && diffusive(2 * first)) return {first, 5 * first};
-  }
-  return {std::max<std::size_t>(last / 5, 1), last};
+/// The first lag of at least this time, or the last one.
+std::size_t lag_from(const std::vector<double>& time, double least) {
+  const auto found = std::lower_bound(time.begin() + 1, time.end() - 1, least * (1 - 1e-6));
+  return static_cast<std::size_t>(found - time.begin());
 }
 
-Window given_window(const std::string& text, double spacing, std::size_t lags) {
-  const Interval times = parse_interval(text, "--fit");
-  const double first = std::max(std::ceil(times.low / spacing - 1e-6), 1.0);
-  const double last =
-      std::min(std::floor(times.high / spacing + 1e-6), static_cast<double>(lags - 1));
-  if (last <= first) {
-    throw InputError(fmt::format("--fit {} holds fewer than two lags. They go from {:g} to {:g}",
-                                 text, spacing, spacing * static_cast<double>(lags - 1)));
+/// The last lag of at most this time, or the first one after zero.
+std::size_t lag_until(const std::vector<double>& time, double most) {
+  const auto found = std::upper_bound(time.begin() + 2, time.end(), most * (1 + 1e-6));
+  return static_cast<std::size_t>(found - time.begin()) - 1;
+}
+
+/// Short lags have the most origins, so the best window is the earliest that is diffusive. The one
+/// after it must be so too, since the way from free flight into a cage also passes a power of 1.
+Window diffusive_window(const std::vector<double>& msd, const std::vector<double>& time,
+                        double duration) {
+  const std::size_t last = std::max<std::size_t>(lag_from(time, duration / 2), 2);
+  const auto from = [&](double start) {
+    return Window{lag_from(time, start), lag_from(time, 5 * start)};
+  };
+  const auto diffusive = [&](double start) {
+    return std::abs(from(start).exponent(msd, time) - 1) < 0.025;
+  };
+  for (std::size_t first = 1; 9.9999 * time[first] < time[last];
+       first = lag_from(time, 1.25 * time[first])) {
+    if (diffusive(time[first]) && diffusive(2 * time[first])) return from(time[first]);
   }
-  return {static_cast<std::size_t>(first), static_cast<std::size_t>(last)};
+  return {lag_until(time, time[last] / 5), last};
+}
+
+Window given_window(const std::string& text, const std::vector<double>& time) {
+  const Interval wanted = parse_interval(text, "--fit");
+  const Window window = {lag_from(time, wanted.low), lag_until(time, wanted.high)};
+  if (window.last <= window.first) {
+    throw InputError(fmt::format("--fit {} holds fewer than two lags. They go from {:g} to {:g}",
+                                 text, time[1], time.back()));
+  }
+  return window;
+}
+
+/// Frames at logarithmic times repeat a pattern, and each repeat begins with an origin.
+std::vector<double> lag_times(const Timeline& timeline, std::span<const u64> frames,
+                              std::size_t stride, const Settings& settings) {
+  if (stride == 1) {
+    const double spacing = even_spacing(timeline, frames, 3);
+    return evenly_spaced(
+        std::max<std::size_t>(3, lag_count(settings, spacing, frames.size(), frames.size())),
+        spacing);
+  }
+  warn(fmt::format("the frames are not evenly spaced, so only {} of them can be a time origin",
+                   divide_up(frames.size() - 1, stride)));
+  std::vector<double> time;
+  for (const u64 frame : frames) time.push_back(timeline.times[frame] - timeline.times[frames[0]]);
+  time.resize(std::max<std::size_t>(3, lag_until(time, settings.max_lag.value_or(HUGE_VAL)) + 1));
+  return time;
 }
 
 }  // namespace
@@ -54,28 +85,28 @@ Window given_window(const std::string& text, double spacing, std::size_t lags) {
 Result mean_square_displacement(const Trajectory& trajectory, const Settings& settings) {
   const Contents& contents = trajectory.contents();
   const Sample sample(trajectory, settings);
-  const double spacing = even_spacing(contents.timeline, sample.frames, 3);
-  const std::size_t lags = std::max<std::size_t>(
-      3, lag_count(settings, spacing, sample.frames.size(), sample.frames.size()));
+  const Timeline& timeline = contents.timeline;
+  const std::size_t stride = spacing_period(timeline, sample.frames, 3);
+  const std::vector<double> time = lag_times(timeline, sample.frames, stride, settings);
+  const double duration = timeline.times[sample.frames.back()] - timeline.times[sample.frames[0]];
   std::optional<Window> window;
-  if (!settings.fit.empty()) window = given_window(settings.fit, spacing, lags);
-  warn_of_friction(contents.timeline, sample.frames);
+  if (!settings.fit.empty()) window = given_window(settings.fit, time);
+  warn_of_friction(timeline, sample.frames);
   std::vector<AtomGroup> groups =
-      correlate_atoms(trajectory, sample, settings, AtomSeries::displacements);
+      correlate_atoms(trajectory, sample, settings, AtomSeries::displacements, stride);
   std::array<MeanCurve, 3> by_axis;
   for (AtomGroup& group : groups) {
-    group.keep_lags(lags);
+    group.keep_lags(time.size());
     for (std::size_t axis = 0; axis < 3; ++axis)
       by_axis[axis].add(group.by_axis[axis], group.atoms);
   }
 
   const Symbols symbols(contents.units);
-  const std::vector<double> time = evenly_spaced(lags, spacing);
   Result result{sample.frames, {{"time", time}}};
   Panel panel{with_unit("time", symbols.time), with_unit("mean square displacement", symbols.area)};
   for (const Subset& subset : subsets_of(groups, sample)) {
     const MeanCurve msd = subset.mean(&AtomGroup::relative);
-    if (!window) window = diffusive_window(msd.values(), sample.frames.size());
+    if (!window) window = diffusive_window(msd.values(), time, duration);
     const Estimate diffusion =
         subset
             .mean([&](const AtomGroup& group) {
@@ -100,7 +131,7 @@ Result mean_square_displacement(const Trajectory& trajectory, const Settings& se
   if (const std::vector<double>& raw = result.column("msd").numbers;
       raw.back() > 1.05 * total.back())
     panel.curves.push_back({"with drift", time, raw, {}, Stroke::thin, ink.faded(0.5)});
-  const double exponent = window->exponent(total);
+  const double exponent = window->exponent(total, time);
   if (!(std::abs(exponent - 1) < 0.1)) {
     warn(
         fmt::format("the motion is not diffusive where it was fitted: the MSD grows as time to the "
@@ -112,13 +143,10 @@ Result mean_square_displacement(const Trajectory& trajectory, const Settings& se
   const double from = time[window->first];
   const double to = time[window->last];
   const std::vector<double> fitted(window->of(time).begin(), window->of(time).end());
-  panel.curves.push_back(
-      {"fit",
-       fitted,
-       evenly_spaced(fitted.size(), fit.slope * spacing, fit.intercept + fit.slope * from),
-       {},
-       Stroke::dashed,
-       ink});
+  std::vector<double> line(fitted.size());
+  std::ranges::transform(fitted, line.begin(),
+                         [&](double lag) { return fit.intercept + fit.slope * lag; });
+  panel.curves.push_back({"fit", fitted, line, {}, Stroke::dashed, ink});
   panel.shaded = {{from, to}};
   Panel logarithmic = panel;
   panel.y_range = {0, highest};

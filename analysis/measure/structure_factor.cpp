@@ -19,8 +19,8 @@ namespace {
 
 using std::numbers::pi;
 
-constexpr u32 default_bins = 200;
-constexpr double default_shells = 8;
+constexpr u32 default_wave_bins = 200;
+constexpr double default_wave_shells = 8;
 constexpr u32 distance_bins = 4000;
 constexpr double fewest_waves = 4000;
 constexpr double atom_waves_per_frame = 5e8;
@@ -77,7 +77,7 @@ Result structure_factor(const Trajectory& trajectory, const Settings& settings) 
   const int dimension = contents.dimension;
   const Sample sample(trajectory, settings);
   const Snapshot first = trajectory.read(sample.frames.front());
-  const std::size_t bins = settings.bins.value_or(default_bins);
+  const std::size_t bins = settings.bins.value_or(default_wave_bins);
   const std::size_t kinds = sample.kinds.size();
   const double q_max =
       settings.q_max ? *settings.q_max : round_down(30 / Spacing(first, sample.atoms).shell);
@@ -86,7 +86,8 @@ Result structure_factor(const Trajectory& trajectory, const Settings& settings) 
       direct_shells(sample, settings, first.cell.box().volume(), dimension, width, bins);
 
   WaveSums waves(kinds, direct);
-  PairHistogram pairs(sample, dimension, choose_r_max(trajectory, sample, settings, default_shells),
+  PairHistogram pairs(sample, dimension,
+                      choose_r_max(trajectory, sample, settings, default_wave_shells),
                       distance_bins);
   Progress progress("sq", sample.frames.size());
   for (const u64 index : sample.frames) {

@@ -67,6 +67,10 @@ H5mdTrajectory::H5mdTrajectory(const std::filesystem::path& path, const Input& i
     contents_.timeline.set_stages(
         recorded_protocol(contents_.deck, path.string() + ", its deck").stages);
     energy_ = find("energy", {});
+    own_corner_ = H5mdElement::find(file_, group_ + "box/corner");
+    if (own_corner_ && own_corner_->shape() != hdf5::Shape{3})
+      file_.damaged("its box's corner has the wrong shape");
+    if (file_.has(own_group, "dimension")) contents_.dimension = 2;
   }
   if (id_) {
     ids_ = id_->values<i64>(row_of(id_, 0).value_or(0));
@@ -195,7 +199,7 @@ void H5mdTrajectory::read_bonds() {
 // H5MD does not say where a box lies. Programs put its corner or its centre at the origin.
 void H5mdTrajectory::read_box() {
   const std::string box = group_ + "box";
-  const auto dimension = static_cast<std::size_t>(contents_.dimension);
+  const std::size_t dimension = position_.shape()[1];
   const std::vector<std::string> boundary = file_.has(box, "boundary")
                                                 ? file_.texts(box, "boundary")
                                                 : std::vector<std::string>(3, "periodic");
@@ -238,17 +242,27 @@ void H5mdTrajectory::read_box() {
   });
 }
 
+Cell H5mdTrajectory::cell(u64 frame) const {
+  const Box box = box_at(frame);
+  const std::optional<u64> row = row_of(own_corner_, frame);
+  if (!row) return Cell(box, periodic_, corner_);
+  Vec3 corner = reciprocal_of(box.vectors()) * own_corner_->values<Vec3, double>(*row).at(0);
+  if (contents_.dimension == 2) corner.z = -0.5;
+  return Cell(box, periodic_, corner);
+}
+
 Box H5mdTrajectory::box_at(u64 frame) const {
   if (!edges_) return Box::orthogonal(extent_);
   const std::optional<u64> row = row_of(edges_, frame);
   if (!row && edges_->steps().size() > 1)
     file_.damaged(fmt::format("its frame {} has no box", frame));
   const std::vector<double> edges = edges_->values<double>(row.value_or(0));
-  const auto dimension = static_cast<std::size_t>(contents_.dimension);
+  const std::size_t dimension = position_.shape()[1];
   Mat3 vectors = {Vec3{}, Vec3{}, Vec3{0, 0, 1}};
-  for (std::size_t vector = 0; vector < dimension; ++vector) {
+  for (int vector = 0; vector < contents_.dimension; ++vector) {
     vectors[vector] = edges_->scale * per_axis([&](std::size_t axis) {
-                        if (edges.size() == dimension) return axis == vector ? edges[axis] : 0;
+                        if (edges.size() == dimension)
+                          return std::cmp_equal(axis, vector) ? edges[axis] : 0;
                         return axis < dimension ? edges[vector * dimension + axis] : 0;
                       });
   }
@@ -294,7 +308,7 @@ std::vector<Item> H5mdTrajectory::values(const H5mdElement& element, u64 row,
 std::vector<Vec3> H5mdTrajectory::vectors(const H5mdElement& element, u64 row,
                                           const std::vector<u32>& order, AtomRange atoms) const {
   std::vector<Vec3> result;
-  if (contents_.dimension == 3) {
+  if (position_.shape()[1] == 3) {
     result = values<Vec3, double>(element, row, order, atoms);
   } else {
     for (const auto& [x, y] : values<std::array<double, 2>, double>(element, row, order, atoms))

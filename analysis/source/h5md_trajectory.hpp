@@ -12,7 +12,7 @@ class H5mdTrajectory : public Trajectory {
   H5mdTrajectory(const std::filesystem::path& path, const Input& input);
 
   bool has(Field field, u64 frame) const override;
-  Cell cell(u64 frame) const override { return Cell(box_at(frame), periodic_, corner_); }
+  Cell cell(u64 frame) const override;
 
  private:
   Snapshot read_atoms(u64 frame, unsigned fields, AtomRange atoms) const override;
@@ -37,7 +37,7 @@ class H5mdTrajectory : public Trajectory {
   std::string group_;
   H5mdElement position_;
   u32 atoms_ = 0;
-  std::optional<H5mdElement> id_, edges_, image_, velocity_, force_, energy_;
+  std::optional<H5mdElement> id_, edges_, own_corner_, image_, velocity_, force_, energy_;
   std::vector<i64> ids_;  ///< Rising.
   Periodic periodic_{};
   bool unwrapped_ = false;  ///< The positions are so already, and there are no images.

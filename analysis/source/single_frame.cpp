@@ -4,11 +4,19 @@ namespace lockstep {
 
 SingleFrame::SingleFrame(System system, Contents contents) : system_(std::move(system)) {
   contents_ = std::move(contents);
+  contents_.dimension = system_.boundary.dimension();
   contents_.species = system_.species;
   for (const Atom& atom : system_.atoms) {
     contents_.species_of.push_back(atom.species);
     contents_.masses.push_back(atom.mass);
   }
+}
+
+Cell SingleFrame::cell(u64 /*frame*/) const {
+  const auto& [open, flat, offset, filled, margin] = system_.boundary;
+  Mat3 vectors = system_.box.vectors();
+  if (flat) vectors[2] = {0, 0, 1};
+  return Cell(Box(vectors), {!open[0], !open[1], !open[2]}, {offset[0], offset[1], offset[2]});
 }
 
 bool SingleFrame::has(Field field, u64 /*frame*/) const {
@@ -18,7 +26,7 @@ bool SingleFrame::has(Field field, u64 /*frame*/) const {
 Snapshot SingleFrame::read_atoms(u64 /*frame*/, unsigned fields, AtomRange atoms) const {
   Snapshot frame{contents_.timeline.steps[0], contents_.timeline.times[0], cell(0)};
   for (const Atom& atom : std::span(system_.atoms).subspan(atoms.first, atoms.count)) {
-    frame.positions.push_back(system_.box.wrapped(atom.position));
+    frame.positions.push_back(system_.place_of(atom));
     if ((fields & images_field) != 0) frame.images.push_back(atom.position.image);
     if ((fields & velocities_field) != 0) frame.velocities.push_back(system_.velocity_of(atom));
   }

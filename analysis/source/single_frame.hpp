@@ -10,7 +10,7 @@ class SingleFrame : public Trajectory {
   SingleFrame(System system, Contents contents);
 
   bool has(Field field, u64 frame) const override;
-  Cell cell(u64 /*frame*/) const override { return Cell(system_.box); }
+  Cell cell(u64 /*frame*/) const override;
 
  private:
   Snapshot read_atoms(u64 frame, unsigned fields, AtomRange atoms) const override;

@@ -131,7 +131,12 @@ std::string ThermoTable::unit_of(std::string_view column) const {
   const auto among = [&](std::initializer_list<std::string_view> names) {
     return std::ranges::count(names, column) > 0;
   };
-  if (among({"potential", "kinetic", "total", "virial", "tail"})) return symbols.energy;
+  if (among({"potential", "kinetic", "total", "virial", "tail", "conserved", "heat", "work",
+             "walls", "restraints"}) ||
+      column.starts_with("heat_") || column.starts_with("kinetic_"))
+    return symbols.energy;
+  if (among({"lx", "ly", "lz", "xy", "xz", "yz"})) return symbols.length;
+  if (column.starts_with("temperature_")) return symbols.temperature;
   if (among({"pressure", "pxx", "pyy", "pzz", "pxy", "pxz", "pyz"})) return symbols.pressure;
   if (column == "density") return is_physical(units) ? "g/cm³" : symbols.per_volume;
   return column == "temperature" ? symbols.temperature : column == "volume" ? symbols.volume : "";

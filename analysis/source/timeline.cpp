@@ -29,6 +29,19 @@ double rounding_of(double time, double spacing) {
   return std::min(0x1p-22 * std::abs(time), 0.1 * spacing);
 }
 
+bool same_gap(double gap, double first, double time) {
+  return std::abs(gap - first) <= 1e-4 * first + rounding_of(time, first);
+}
+
+constexpr std::string_view choose = "Choose a part with --stage, --time or --frames";
+
+void require_frames(const Timeline& timeline, std::span<const u64> frames, std::size_t fewest) {
+  if (frames.size() >= fewest) return;
+  throw InputError(
+      fmt::format("this needs at least {} frames or rows, and it has {}{}", fewest, frames.size(),
+                  timeline.size() == 1 ? ", as a deck or a run with no trajectory does" : ""));
+}
+
 u32 stage_index(const Timeline& timeline, const std::string& wanted) {
   if (timeline.stage_of.empty())
     throw InputError("this file does not record stages. Choose with --frames or --time");
@@ -80,8 +93,12 @@ void Timeline::set_stages(std::vector<Stage> run) {
   for (const Stage& stage : stages) ends.push_back(end += static_cast<i64>(stage.steps));
   ends.pop_back();
   stage_of.clear();
-  for (const i64 step : steps)
-    stage_of.push_back(static_cast<u32>(std::ranges::lower_bound(ends, step) - ends.begin()));
+  for (const i64 step : steps) {
+    auto stage = static_cast<u32>(std::ranges::lower_bound(ends, step) - ends.begin());
+    // A step's one frame is taken after the stages that act at once on it.
+    while (stage < ends.size() && ends[stage] == step && stages[stage + 1].instant()) ++stage;
+    stage_of.push_back(stage);
+  }
 }
 
 Interval parse_interval(const std::string& text, std::string_view option) {
@@ -125,22 +142,34 @@ std::vector<u64> thinned(std::span<const u64> frames, std::size_t most) {
   return kept;
 }
 
-double even_spacing(const Timeline& timeline, std::span<const u64> frames, std::size_t fewest) {
-  if (frames.size() < fewest) {
-    throw InputError(
-        fmt::format("this needs at least {} frames or rows, and it has {}{}", fewest, frames.size(),
-                    timeline.size() == 1 ? ", as a deck or a run with no trajectory does" : ""));
+std::size_t spacing_period(const Timeline& timeline, std::span<const u64> frames,
+                           std::size_t fewest) {
+  require_frames(timeline, frames, fewest);
+  const auto time = [&](std::size_t index) { return timeline.times[frames[index]]; };
+  const auto gap = [&](std::size_t index) { return time(index) - time(index - 1); };
+  for (std::size_t index = 1; index < frames.size(); ++index) {
+    if (!(gap(index) > 0))
+      throw InputError(fmt::format("the time does not advance at {:g}. {}", time(index), choose));
   }
+  for (std::size_t period = 1;; ++period) {
+    std::size_t index = period + 1;
+    while (index < frames.size() &&
+           same_gap(gap(index), gap((index - 1) % period + 1), time(index)))
+      ++index;
+    if (index == frames.size()) return period;
+  }
+}
+
+double even_spacing(const Timeline& timeline, std::span<const u64> frames, std::size_t fewest) {
+  require_frames(timeline, frames, fewest);
   const auto time = [&](std::size_t index) { return timeline.times[frames[index]]; };
   const double first = time(1) - time(0);
   for (std::size_t index = 1; index < frames.size(); ++index) {
     const double gap = time(index) - time(index - 1);
-    if (gap > 0 && std::abs(gap - first) <= 1e-4 * first + rounding_of(time(index), first))
-      continue;
+    if (gap > 0 && same_gap(gap, first, time(index))) continue;
     throw InputError(fmt::format(
-        "this needs even steps in time, but they begin as {:g} and are {:g} before time {:g}. "
-        "Choose a part with --stage, --time or --frames",
-        first, gap, time(index)));
+        "this needs even steps in time, but they begin as {:g} and are {:g} before time {:g}. {}",
+        first, gap, time(index), choose));
   }
   return (time(frames.size() - 1) - time(0)) / static_cast<double>(frames.size() - 1);
 }
@@ -150,7 +179,7 @@ void warn_of_friction(const Timeline& timeline, std::span<const u64> frames) {
   for (u32 index = timeline.stage_of[frames.front()]; index <= timeline.stage_of[frames.back()];
        ++index) {
     const Stage& stage = timeline.stages[index];
-    if (!stage.thermostat) continue;
+    if (!stage.has(Thermostat::Kind::langevin)) continue;
     return warn(
         fmt::format("stage '{}' has a Langevin thermostat, whose friction alters the motion. "
                     "For transport coefficients, use a stage without one",

@@ -36,6 +36,11 @@ std::vector<u64> choose_frames(const Timeline& timeline, const FrameChoice& choi
 /// At most so many, evenly spaced, with the last.
 std::vector<u64> thinned(std::span<const u64> frames, std::size_t most);
 
+/// The fewest frames after which the steps in time repeat: 1 if they are even. Throws InputError if
+/// time does not advance, or for too few frames.
+std::size_t spacing_period(const Timeline& timeline, std::span<const u64> frames,
+                           std::size_t fewest);
+
 /// The time from each frame to the next. Throws InputError if it varies, or for too few frames.
 double even_spacing(const Timeline& timeline, std::span<const u64> frames, std::size_t fewest);
 

@@ -19,10 +19,14 @@ KERNEL void deliver_scattered(WORK_ITEM MOTION_PARAMETERS, OUT(Force, scattered)
   await_earlier_launches();
   if (ITEM >= replicas[REPLICA].atoms) return;
   const u32 slot = replicas[REPLICA].first_slot + ITEM;
+  fetch_ahead(anchors + slot);
+  fetch_ahead(velocities + slot);
+  fetch_ahead(fine_positions + slot);
+  const Position self = positions[slot];
   const Force force = scattered[slot];
   const Force none = {0, 0, 0};
   scattered[slot] = none;
-  apply_force(MOTION_ARGUMENTS, pass, REPLICA, slot, positions[slot], force);
+  apply_force(MOTION_ARGUMENTS, pass, REPLICA, slot, self, force);
 }
 
 /* Takes a ramped entry's table for one step from those of the batch. */

@@ -47,6 +47,8 @@ typedef struct ALIGNED(16) Cubic {
 /* Cubics are numbered by floats that have this added, so that the number is in their last bits. */
 #define INDEX_BIAS 12582912.0f /* 1.5 * 2^23 */
 #define MOST_CUBICS 4194304u
+/* The difference between the bits of those two floats. */
+#define ONE_LESS_ROOT_HALF 0x004afb0du
 
 /* The embedding function of a species. These follow the rows of POTENTIAL_DENSITY, and are as
  * large.
@@ -67,6 +69,8 @@ typedef struct ALIGNED(16) Embedding {
 
 /* An action that goes with TALLY: keep each atom's virial too. */
 #define TALLY_STRESS 0x10000u
+/* Another: only the virial's diagonal is needed, so a kernel may leave the other totals out. */
+#define TALLY_DIAGONAL 0x20000u
 
 /* A pair force with a component of this many quanta, 2^40, stops the run. */
 #define FORCE_LIMIT 1099511627776.0f
@@ -99,26 +103,12 @@ typedef struct ALIGNED(8) BondRule {
   u32 element; /* the neighbour's */
 } BondRule;
 
+/* An atom with more bonds stops the run. */
+#define MOST_BONDS 256u
+
 /* The parameters of the elements i, j and k of an atom and two neighbours. Those of the bond ij
-   alone are in ijj. Energies are in force quanta times length, and halved where ji repeats them. */
-typedef struct ALIGNED(16) TersoffTriplet {
-  float cutoff, inverse_width; /* R + D, 1 / 2D */
-  float gamma, gamma_c2_over_d2, d2, cosine;
-  float lambda3;
-  u32 cubed;
-  float repulsion, lambda1, attraction, lambda2;
-  float beta, n, inverse_2n;
-  u32 unused;
-} TersoffTriplet;
-
-typedef struct ALIGNED(16) StillingerWeberTriplet {
-  float cutoff, end; /* end is a sigma */
-  float sigma, gamma_sigma;
-  float repulsion, p, attraction, q;
-  float stiffness, cosine; /* lambda epsilon, cos(theta0) */
-} StillingerWeberTriplet;
-
-typedef union Triplet {
-  TersoffTriplet tersoff;
-  StillingerWeberTriplet stillinger_weber;
+   alone are in ijj. Each formula says what its parts hold. Energies are in force quanta times
+   length, and halved where ji repeats them. */
+typedef struct Triplet {
+  float parts[4][4];
 } Triplet;

@@ -19,7 +19,11 @@
 #define TILE_FORCES_ARGUMENTS MOTION_ARGUMENTS, tiles, halo_slots, rows, list, room, ENTRY_ARGUMENTS
 
 /* An atom adds to its own sum in `scattered` and to those of its neighbours. */
-#define BOND_FORCES_PARAMETERS                                                         \
-  GLOBAL Replica *replicas, IN(Position, positions), IN(FinePosition, fine_positions), \
-      IN(u32, list), IN(u32, lengths), IN(BondRule, rules), IN(Triplet, triplets),     \
-      UNUSED GLOBAL Force *scattered, UNUSED BondForm bond_form, PairPass pass, TALLY_PARAMETERS
+#define BOND_FORCES_PARAMETERS                                                                \
+  UNUSED GLOBAL Replica *replicas, IN(Position, positions), IN(FinePosition, fine_positions), \
+      IN(u32, list), IN(u32, lengths), IN(BondRule, rules), IN(Triplet, triplets),            \
+      UNUSED Triplet first_triplet, UNUSED GLOBAL Force *scattered, UNUSED BondForm form,     \
+      PairPass pass, TALLY_PARAMETERS
+#define BOND_FORCES_ARGUMENTS                                                                    \
+  replicas, positions, fine_positions, list, lengths, rules, triplets, first_triplet, scattered, \
+      form, pass, TALLY_ARGUMENTS

@@ -110,6 +110,10 @@ typedef struct Flags {
   u32 most_bonds;         /* of an atom that had no room for them */
   u32 last_capped;        /* 1 + the last time at which a force was capped, or 0 */
   u32 extrapolated;       /* 1 if a density was beyond its embedding function's table */
+  u32 strained_at;        /* the box was no longer larger than the list's */
+  u32 refit_at;           /* the host must refit the box, once that step is finished */
+  u32 box_fault;          /* a BoxFault, or NEVER */
+  u32 cornered_atom;      /* the lowest id with the force of a wall or a guide out of range */
 } Flags;
 
 /* The record of one replica. */
@@ -120,6 +124,7 @@ typedef struct Replica {
   u32 first_slot;      /* where its atoms start in the per-atom arrays */
   u32 first_cell;      /* where its cells start in the per-cell arrays */
   Triangle box;        /* length per 2^-32 of a box vector */
+  Triangle list_box;   /* the same for building a list and checking its age: see changing_box.h */
   Triangle drift;      /* 2^-64 of a box vector per unit of velocity, in half a timestep */
   float kick;          /* momentum per force quantum, in half a timestep */
   float damping;       /* 1 - exp(-timestep / tau), or 0 with no thermostat */
@@ -142,7 +147,8 @@ enum Action {
   ADD_FORCE = 4,   /* an earlier launch left a part of the force */
   TALLY = 8,       /* sum energy and virial */
   ALL_PAIRS = 16,  /* there is no list */
-  CAP_FORCES = 32  /* a term that is too large is cut down, and does not stop the run */
+  CAP_FORCES = 32, /* a term that is too large is cut down, and does not stop the run */
+  RESCALE = 1024   /* apply the last coupling to the velocities */
 };
 
 /* The totals of a replica: two symmetric tensors in the order of Triangle, then an energy for each

@@ -20,12 +20,17 @@ FUNCTION u64 entry_offset(u32 entry, u32 slice) {
   return (u64)(entry / 4u) * 4u * slice + entry % 4u;
 }
 
+/* Only the first build that fails says what it needs. Later ones see atoms that have gone astray.
+ */
+FUNCTION void ask_for_room(GLOBAL Replica* replica, GLOBAL u32* need, u32 size, u32 elapsed) {
+  if (atomic_lower(&replica->flags.full_at, elapsed) >= elapsed) atomic_raise(need, size);
+}
+
 /* The length to store for a row that found so many neighbours and had room for `room`. */
 FUNCTION u32 kept_length(GLOBAL Replica* replica, GLOBAL u32* longest, u32 found, u32 room,
                          u32 elapsed) {
   if (found <= room) return found;
-  atomic_lower(&replica->flags.full_at, elapsed);
-  atomic_raise(longest, found);
+  ask_for_room(replica, longest, found, elapsed);
   return 0u;
 }
 
@@ -52,7 +57,7 @@ FUNCTION Anchor anchor_at(GLOBAL const Replica* replica, Position position, Velo
 FUNCTION void check_displacement(GLOBAL Replica* replica, Position now, Anchor anchor,
                                  u32 elapsed) {
   const Position then = {anchor.x, anchor.y, anchor.z, 0u};
-  const float displacement2 = norm2(separation(replica->box, 1u, now, then));
+  const float displacement2 = norm2(separation(replica->list_box, 1u, now, then));
   const float allowed2 = anchor.allowance * anchor.allowance;
   if (!(displacement2 > REPORTED_DISPLACEMENT2 * allowed2)) return;
   if (displacement2 > allowed2) {

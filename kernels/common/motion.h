@@ -16,6 +16,27 @@ FUNCTION Coordinate drifted(u32 coarse, u32 fine, float distance, GLOBAL i32* im
   return result;
 }
 
+/* `distance` is in 2^-64 of each box vector. */
+FUNCTION void drift_atom(MOTION_PARAMETERS, u32 replica_number, u32 slot, Position position,
+                         FinePosition fine, Vector distance, u32 elapsed) {
+  GLOBAL Replica* replica = replicas + replica_number;
+  if (magnitude(distance.x) < DRIFT_LIMIT && magnitude(distance.y) < DRIFT_LIMIT &&
+      magnitude(distance.z) < DRIFT_LIMIT) {
+    const Coordinate x = drifted(position.x, fine.x, distance.x, &images[slot].x);
+    const Coordinate y = drifted(position.y, fine.y, distance.y, &images[slot].y);
+    const Coordinate z = drifted(position.z, fine.z, distance.z, &images[slot].z);
+    const Position moved = {x.coarse, y.coarse, z.coarse, position.species};
+    const FinePosition moved_fine = {x.fine, y.fine, z.fine, fine.id};
+    position = moved;
+    fine = moved_fine;
+  } else {
+    atomic_lower(&replica->flags.fault_at, elapsed + 1u);
+    atomic_lower(&replica->flags.fast_atom, fine.id);
+  }
+  next_positions[slot] = position;
+  fine_positions[slot] = fine;
+}
+
 /* `actions` are FINISH_STEP, BEGIN_STEP or both. The two half-kicks are rounded apart, so a step
    has the same bits whether or not it is split to look at the velocities. */
 FUNCTION void move_atom(MOTION_PARAMETERS, u32 replica_number, u32 slot, Position position,
@@ -30,7 +51,7 @@ FUNCTION void move_atom(MOTION_PARAMETERS, u32 replica_number, u32 slot, Positio
   if (actions & FINISH_STEP) velocity = kicked(velocity, quanta, kick_over_mass);
 
   if (actions & BEGIN_STEP) {
-    FinePosition fine = fine_positions[slot];
+    const FinePosition fine = fine_positions[slot];
     const Vector early = kicked(velocity, quanta, kick_over_mass);
     velocity = early;
     if (replica->damping > 0.0f) {
@@ -40,22 +61,8 @@ FUNCTION void move_atom(MOTION_PARAMETERS, u32 replica_number, u32 slot, Positio
                              normals_from(bits));
     }
     const Vector both = {early.x + velocity.x, early.y + velocity.y, early.z + velocity.z};
-    const Vector distance = transform(replica->drift, 1u, both);
-    if (magnitude(distance.x) < DRIFT_LIMIT && magnitude(distance.y) < DRIFT_LIMIT &&
-        magnitude(distance.z) < DRIFT_LIMIT) {
-      const Coordinate x = drifted(position.x, fine.x, distance.x, &images[slot].x);
-      const Coordinate y = drifted(position.y, fine.y, distance.y, &images[slot].y);
-      const Coordinate z = drifted(position.z, fine.z, distance.z, &images[slot].z);
-      const Position moved = {x.coarse, y.coarse, z.coarse, position.species};
-      const FinePosition moved_fine = {x.fine, y.fine, z.fine, fine.id};
-      position = moved;
-      fine = moved_fine;
-    } else {
-      atomic_lower(&replica->flags.fault_at, elapsed + 1u);
-      atomic_lower(&replica->flags.fast_atom, fine.id);
-    }
-    next_positions[slot] = position;
-    fine_positions[slot] = fine;
+    drift_atom(MOTION_ARGUMENTS, replica_number, slot, position, fine,
+               transform(replica->drift, 1u, both), elapsed);
   }
 
   stored.x = velocity.x;

@@ -54,7 +54,8 @@ class PartSearch {
         cycle_(blocks_of(replica.atoms) * block_clusters),
         clusters_((replica.atoms + cluster_atoms - 1u) / cluster_atoms),
         ragged_cluster_(replica.atoms % cluster_atoms == 0 ? NEVER : clusters_ - 1u),
-        tilted_(replica.box.xy != 0.0f || replica.box.xz != 0.0f || replica.box.yz != 0.0f),
+        tilted_(replica.list_box.xy != 0.0f || replica.list_box.xz != 0.0f ||
+                replica.list_box.yz != 0.0f),
         split_((replica.region.x.extent & replica.region.y.extent & replica.region.z.extent) !=
                ~0u) {}
 
@@ -131,7 +132,7 @@ class PartSearch {
 
   template <bool tilted>
   HWY_INLINE void measure(u32 count) {
-    const Triangle box = replica_.box;
+    const Triangle box = replica_.list_box;
     const Position* atoms = atoms_;
     Records own[cluster_atoms];
     for (u32 atom = 0; atom < cluster_atoms; ++atom)
@@ -221,8 +222,7 @@ static void build_clusters(WorkItem work, BUILD_CLUSTERS_PARAMETERS) {
   if (const u32 last = replica.atoms / cluster_atoms - range.begin * block_clusters;
       last < row_count)
     own_rows[last].ragged = 1;
-  scalar::atomic_lower(&replica.flags.full_at, elapsed);
-  scalar::atomic_raise(&replica.flags.longest_list,
-                       static_cast<u32>(search.entries / std::max(row_count, 1u) + 1u));
-  scalar::atomic_raise(&replica.flags.largest_halo, reach + 1u);
+  scalar::ask_for_room(&replica, &replica.flags.longest_list,
+                       static_cast<u32>(search.entries / std::max(row_count, 1u) + 1u), elapsed);
+  scalar::ask_for_room(&replica, &replica.flags.largest_halo, reach + 1u, elapsed);
 }

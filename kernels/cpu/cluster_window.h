@@ -53,7 +53,7 @@ class Window {
       Records then = load_records(anchors + replica.first_slot + atom);
       const auto present =
           hn::Lt(hn::Add(lane_numbers(), every_lane(atom)), every_lane(replica.atoms));
-      const real distance = square_root(norm2(separation(replica.box, 1u, now, then)));
+      const real distance = square_root(norm2(separation(replica.list_box, 1u, now, then)));
       const integer gaps = hn::ConvertTo(
           Integers(), hn::Min(fma(distance, R(gaps_per_length), R(1.0f)), R(widest_gap)));
       const integer tenure =

@@ -7,7 +7,10 @@ HWY_BEFORE_NAMESPACE();
 namespace lockstep::kernel::HWY_NAMESPACE {
 
 namespace scalar {
+// clang-format off
 #include "cpu/prelude.h"
+#include "common/control_kernels.h"
+// clang-format on
 }  // namespace scalar
 
 // clang-format off
@@ -23,9 +26,16 @@ namespace scalar {
 
 static void add_kernels(InstructionSet& set) {
   set.lanes = lane_count;
-  set.kernels.insert({{"build_clusters", Entry<build_clusters>::run},
+  set.kernels.insert({{"add_fields", Entry<scalar::add_fields>::run},
+                      {"build_clusters", Entry<build_clusters>::run},
                       {"collect_sample", Entry<scalar::collect_sample>::run},
                       {"count_cells", Entry<scalar::count_cells>::run},
+                      {"couple", Entry<scalar::couple>::run},
+                      {"descend", Entry<scalar::descend>::run},
+                      {"follow_cue", Entry<scalar::follow_cue>::run},
+                      {"gauge_atoms", Entry<scalar::gauge_atoms>::run},
+                      {"gauge_descent", Entry<scalar::gauge_descent>::run},
+                      {"guide_atoms", Entry<scalar::guide_atoms>::run},
                       {"index_copies", Entry<scalar::index_copies>::run},
                       {"integrate", Entry<scalar::integrate>::run},
                       {"pack_atoms", Entry<scalar::pack_atoms>::run},
@@ -34,10 +44,12 @@ static void add_kernels(InstructionSet& set) {
                       {"route_atoms", Entry<scalar::route_atoms>::run},
                       {"scan_cells", Entry<scan_cells>::run},
                       {"sort_atoms", Entry<scalar::sort_atoms>::run},
+                      {"steer_descent", Entry<scalar::steer_descent>::run},
                       {"sum_blocks", Entry<sum_blocks>::run},
                       {"tally_kinetic", Entry<tally_kinetic>::run},
                       {"unpack_atoms", Entry<scalar::unpack_atoms>::run},
-                      {"unpack_positions", Entry<scalar::unpack_positions>::run}});
+                      {"unpack_positions", Entry<scalar::unpack_positions>::run},
+                      {"watch_faces", Entry<scalar::watch_faces>::run}});
 }
 
 }  // namespace lockstep::kernel::HWY_NAMESPACE

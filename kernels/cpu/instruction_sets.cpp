@@ -15,7 +15,8 @@ const std::vector<InstructionSet>& instruction_sets() {
       if (common_kernels()[index] == nullptr || (hwy::SupportedTargets() & targets[index]) == 0)
         continue;
       found.push_back({names[index]});
-      for (const KernelSource& source : {common_kernels(), force_kernels(), material_kernels()})
+      for (const KernelSource& source :
+           {common_kernels(), force_kernels(), material_kernels(), bond_kernels()})
         source[index](found.back());
     }
     return found;

@@ -35,6 +35,7 @@ FUNCTION real square_root(real x) { return hn::Sqrt(x); }
 #endif
 
 FUNCTION real reciprocal(real x) { return R(1.0f) / x; }
+FUNCTION real magnitude(real x) { return hn::Abs(x); }
 FUNCTION real choose(Mask condition, real if_true, real if_false) {
   return hn::IfThenElse(condition, if_true, if_false);
 }
@@ -58,6 +59,7 @@ FUNCTION integer bits_of(real x) { return hn::BitCast(Integers(), x); }
 FUNCTION integer lane_numbers() { return hn::Iota(Integers(), 0); }
 FUNCTION Mask less(integer a, integer b) { return hn::RebindMask(Reals(), hn::Lt(a, b)); }
 FUNCTION Mask equal(integer a, integer b) { return hn::RebindMask(Reals(), hn::Eq(a, b)); }
+FUNCTION Mask both(Mask a, Mask b) { return hn::And(a, b); }
 FUNCTION bool all_of(Mask mask) { return hn::AllTrue(Reals(), mask); }
 FUNCTION bool any_of(Mask mask) { return !hn::AllFalse(Reals(), mask); }
 
@@ -76,6 +78,11 @@ struct alignas(lane_count * sizeof(Value)) LaneArray {
 
 FUNCTION real times_two_to_the(real x, real biased) {
   return real_from_bits(hn::Add(bits_of(x), hn::ShiftLeft<23>(bits_of(biased))));
+}
+
+FUNCTION real nearest_exponent(real x) {
+  const integer moved = hn::Add(bits_of(x), every_lane(ONE_LESS_ROOT_HALF));
+  return to_real(hn::Sub(hn::ShiftRight<23>(moved), every_lane(127u)));
 }
 
 #include "cpu/gather.h"

@@ -9,6 +9,7 @@
 #define KERNEL FUNCTION
 #define GLOBAL
 #define RESTRICT __restrict__
+#define UNROLLED
 #define UNUSED [[maybe_unused]]
 #define ALIGNED(bytes) alignas(bytes)
 #define WORK_ITEM [[maybe_unused]] WorkItem work,

@@ -1,4 +1,4 @@
-// The CPU's kernels for the other potentials.
+// The CPU's kernels for the other potentials of pairs.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/material_kernels.cpp"
 #include "cpu/each_target.h"
@@ -8,10 +8,6 @@ namespace lockstep::kernel::HWY_NAMESPACE {
 
 namespace scalar {
 #include "cpu/prelude.h"
-
-#define BOND_FORM bond_form.potential, bond_form.species, bond_form.elements, bond_form.room
-#define BOND_ROOM bond_form.room
-#include "common/bond_forces.h"
 }  // namespace scalar
 
 // clang-format off
@@ -25,14 +21,10 @@ namespace scalar {
 #include "cpu/coefficient_table.h"
 #include "cpu/pair_forces.h"
 #include "cpu/tallies.h"
-#include "cpu/near_runs.h"
-#include "cpu/row_search.h"
 // clang-format on
 
 static void add_kernels(InstructionSet& set) {
-  set.kernels.insert({{"bond_forces", Entry<scalar::bond_forces>::run},
-                      {"build_list", Entry<build_list>::run},
-                      {"pair_energies", Entry<pair_energies<any_potential>>::run},
+  set.kernels.insert({{"pair_energies", Entry<pair_energies<any_potential>>::run},
                       {"pair_forces", Entry<pair_forces<false>>::run}});
 }
 

@@ -100,7 +100,7 @@ FUNCTION bool try_move_atoms(MOTION_PARAMETERS, u32 replica_number, u32 first_sl
 FUNCTION void check_displacements(Replica& replica, const Records& now, const Position* positions,
                                   const Anchor* anchors, u32 elapsed) {
   Records then = load_records(anchors);
-  const real displacement2 = norm2(separation(replica.box, 1u, now, then));
+  const real displacement2 = norm2(separation(replica.list_box, 1u, now, then));
   const real allowance = real_from_bits(then.w);
   if (!any_of(displacement2 > R(REPORTED_DISPLACEMENT2) * (allowance * allowance))) return;
   for (u32 lane = 0; lane < lane_count; ++lane)

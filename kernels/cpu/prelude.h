@@ -13,16 +13,18 @@ FUNCTION Cubic load_cubic(const Cubic* address) { return *address; }
 
 #define STARTS_EARLY(kernel)
 FUNCTION void await_earlier_launches() {}
+FUNCTION void fetch_ahead(UNUSED const void* address) {}
 
 FUNCTION u32 atomic_next(u32* address) {
   return std::atomic_ref(*address).fetch_add(1u, std::memory_order_relaxed);
 }
 
-FUNCTION void atomic_lower(u32* address, u32 value) {
+FUNCTION u32 atomic_lower(u32* address, u32 value) {
   const std::atomic_ref counter(*address);
   u32 seen = counter.load(std::memory_order_relaxed);
   while (value < seen && !counter.compare_exchange_weak(seen, value, std::memory_order_relaxed)) {
   }
+  return seen;
 }
 
 FUNCTION void atomic_raise(u32* address, u32 value) {

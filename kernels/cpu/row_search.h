@@ -7,7 +7,7 @@ static void build_list(WorkItem work, BUILD_LIST_PARAMETERS) {
   if (work.item >= part.rows || atom >= replica->atoms) return;
   const u32 slot = replica->first_slot + atom;
   const Position self = positions[slot];
-  const Triangle box = replica->box;
+  const Triangle box = replica->list_box;
   const float radius2 = scalar::row_radius2(replica, part);
   u32* row = list + scalar::row_offset(part, work.replica, work.item, LIST_SLICE);
   u32 found = 0;

@@ -32,5 +32,6 @@ using KernelSource = std::array<void (*)(InstructionSet&), 4>;
 KernelSource common_kernels();
 KernelSource force_kernels();
 KernelSource material_kernels();
+KernelSource bond_kernels();
 
 }  // namespace lockstep::kernel

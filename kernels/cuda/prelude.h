@@ -12,6 +12,7 @@ typedef long long i64;
 #define LOCAL
 #define SHARED __shared__
 #define RESTRICT __restrict__
+#define UNROLLED _Pragma("unroll")
 #define UNUSED
 #define ALIGNED(bytes) __align__(bytes)
 #define ITEM (blockIdx.x * blockDim.x + threadIdx.x)
@@ -50,7 +51,7 @@ FUNCTION i64 round_to_i64(float x) { return __float2ll_rn(x); }
 FUNCTION void group_barrier() { __syncthreads(); }
 
 FUNCTION u32 atomic_next(u32* address) { return atomicAdd(address, 1u); }
-FUNCTION void atomic_lower(u32* address, u32 value) { atomicMin(address, value); }
+FUNCTION u32 atomic_lower(u32* address, u32 value) { return atomicMin(address, value); }
 FUNCTION void atomic_raise(u32* address, u32 value) { atomicMax(address, value); }
 FUNCTION void accumulate(i64* address, i64 value) { atomicAdd((u64*)address, (u64)value); }
 

@@ -60,7 +60,7 @@ GROUP_KERNEL void build_list(BUILD_LIST_PARAMETERS) {
     return;
   }
   const CellGrid grid = replica->grid;
-  const Triangle box = replica->box;
+  const Triangle box = replica->list_box;
   const float radius2 = row_radius2(replica, part);
   const CellSpan x = cells_within_reach(grid.x, self.x);
   const CellSpan y = cells_within_reach(grid.y, self.y);

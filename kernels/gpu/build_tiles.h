@@ -88,11 +88,6 @@ FUNCTION void write_entries(GLOBAL uint2* row, u32* words, Finds finds, u32 self
   }
 }
 
-FUNCTION void report_halo(GLOBAL Replica* replica, u32 halo_atoms, u32 elapsed) {
-  atomic_lower(&replica->flags.full_at, elapsed);
-  atomic_raise(&replica->flags.largest_halo, halo_atoms);
-}
-
 STARTS_EARLY(build_tiles)
 GROUP_KERNEL void build_tiles(BUILD_TILES_PARAMETERS SCRATCH_PARAMETER) {
   SCRATCH_DECLARATION;
@@ -113,7 +108,7 @@ GROUP_KERNEL void build_tiles(BUILD_TILES_PARAMETERS SCRATCH_PARAMETER) {
   tile.halo_atoms = fitting ? kept : (u32)(excess * (float)room.halo_atoms) + 1u;
 #endif
   if (tile.atoms > 0u && tile.halo_atoms > room.halo_atoms) {
-    if (MEMBER == 0u) report_halo(replica, tile.halo_atoms, elapsed);
+    if (MEMBER == 0u) ask_for_room(replica, &replica->flags.largest_halo, tile.halo_atoms, elapsed);
     tile.atoms = 0u;
   }
   const u64 number = (u64)REPLICA * room.tiles + GROUP;
@@ -135,7 +130,7 @@ GROUP_KERNEL void build_tiles(BUILD_TILES_PARAMETERS SCRATCH_PARAMETER) {
     Finds finds = {0u, 0u};
     if (in_brick(replica->region, position)) finds = search_halo(halo, position, self, words);
     if (finds.words > MOST_WORDS) {
-      report_halo(replica, NEVER, elapsed);
+      ask_for_room(replica, &replica->flags.largest_halo, NEVER, elapsed);
       finds.words = finds.atoms = 0u;
     }
     finds.atoms =

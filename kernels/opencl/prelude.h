@@ -34,9 +34,11 @@ FUNCTION uint4 make_uint4(u32 x, u32 y, u32 z, u32 w) { return (uint4)(x, y, z, 
 
 #ifdef PTX
 #define RESTRICT restrict
+#define UNROLLED _Pragma("unroll")
 #include "gpu/ptx.h"
 #else
 #define RESTRICT /* Oclgrind cannot run an inlined function with restrict parameters. */
+#define UNROLLED
 FUNCTION uint4 load_cached(GLOBAL const uint4* address) { return *address; }
 FUNCTION uint4 load_streamed(GLOBAL const uint4* address) { return *address; }
 FUNCTION uint2 load_streamed_pair(GLOBAL const uint2* address) { return *address; }
@@ -80,7 +82,7 @@ FUNCTION i64 round_to_i64(float x) { return convert_long_rte(x); }
 FUNCTION void group_barrier(void) { barrier(CLK_LOCAL_MEM_FENCE); }
 
 FUNCTION u32 atomic_next(GLOBAL u32* address) { return atomic_inc(address); }
-FUNCTION void atomic_lower(GLOBAL u32* address, u32 value) { atomic_min(address, value); }
+FUNCTION u32 atomic_lower(GLOBAL u32* address, u32 value) { return atomic_min(address, value); }
 FUNCTION void atomic_raise(GLOBAL u32* address, u32 value) { atomic_max(address, value); }
 
 #ifdef LONG_ATOMICS

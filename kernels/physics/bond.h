@@ -4,20 +4,62 @@
 
 typedef struct Bond {
   Vector unit; /* toward the neighbour */
-  float length, inverse_length;
-  u32 element;
+  real length, inverse_length;
+  real element;
   Vector gradient;
-  float first, second; /* for the formula to keep things in */
+  real first, second; /* for the formula to keep things in */
 } Bond;
+
+/* A separation of zero fills a place where there is no bond. That gets a length beyond any cutoff,
+   so all its terms are zero, and leave the bits of every sum as they are. */
+FUNCTION Bond bond_along(Vector d, real element) {
+  const real r2 = norm2(d);
+  const real length = square_root(choose(r2 > R(0.0f), apart(r2), R(0x1p80f)));
+  const real inverse = reciprocal(length);
+  const real zero = R(0.0f);
+  Bond bond = {{d.x * inverse, d.y * inverse, d.z * inverse},
+               length,
+               inverse,
+               element,
+               {zero, zero, zero},
+               zero,
+               zero};
+  return bond;
+}
+
+/* The triplets that begin with one atom's element. */
+typedef struct Triplets {
+  u32 elements;
+  GLOBAL const Cubic* parts;
+  real first;   /* the biased number of the first part */
+  Triplet only; /* if there is one element */
+} Triplets;
+
+FUNCTION Triplets triplets_for(real element, u32 elements, GLOBAL const Triplet* all,
+                               Triplet first) {
+  Triplets triplets = {elements, (GLOBAL const Cubic*)all,
+                       fma(element, R((float)(4u * elements * elements)), R(INDEX_BIAS)), first};
+  return triplets;
+}
+
+FUNCTION Cubics triplet_part(const Triplets* t, real j, real k, u32 part) {
+  if (t->elements > 1u)
+    return cubic_at(t->parts, fma(fma(j, R((float)t->elements), k), R(4.0f), t->first), part);
+  Cubics four = {R(t->only.parts[part][0]), R(t->only.parts[part][1]), R(t->only.parts[part][2]),
+                 R(t->only.parts[part][3])};
+  return four;
+}
 
 /* A function and its derivative. */
 typedef struct Curve {
-  float value, slope;
+  real value, slope;
 } Curve;
 
-FUNCTION float dot_product(Vector a, Vector b) { return fma(a.z, b.z, fma(a.y, b.y, a.x * b.x)); }
+FUNCTION real negative(real x) { return R(-1.0f) * x; }
 
-FUNCTION Vector plus_scaled(Vector sum, float weight, Vector v) {
+FUNCTION real dot_product(Vector a, Vector b) { return fma(a.z, b.z, fma(a.y, b.y, a.x * b.x)); }
+
+FUNCTION Vector plus_scaled(Vector sum, real weight, Vector v) {
   sum.x = fma(weight, v.x, sum.x);
   sum.y = fma(weight, v.y, sum.y);
   sum.z = fma(weight, v.z, sum.z);
@@ -25,7 +67,7 @@ FUNCTION Vector plus_scaled(Vector sum, float weight, Vector v) {
 }
 
 /* Adds so much along the bond, and so much of another vector. */
-FUNCTION void add_gradient(Bond* bond, float along, float across, Vector other) {
+FUNCTION void add_gradient(Bond* bond, real along, real across, Vector other) {
   bond->gradient = plus_scaled(plus_scaled(bond->gradient, along, bond->unit), across, other);
 }
 

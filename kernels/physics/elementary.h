@@ -2,19 +2,7 @@
    other. The error bounds are under test. */
 
 #include "physics/exponential.h"
-
-/* Within 2 ulp, for positive normal x. With x = 2^n (1 + f) and s = f / (2 + f),
-   ln(1 + f) = 2 atanh(s) = f - s (f - 2 s^2 / 3 - 2 s^4 / 5 - ...). */
-FUNCTION float logarithm(float x) {
-  const u32 root_half = 0x3f3504f3u;
-  const u32 moved = float_bits(x) + (0x3f800000u - root_half);
-  const float n = (float)((i32)(moved >> 23) - 127);
-  const float f = float_from_bits((moved & 0x7fffffu) + root_half) - 1.0f;
-  const float s = f * reciprocal(2.0f + f);
-  const float s2 = s * s;
-  const float series = fma(fma(fma(s2, 2.0f / 9, 2.0f / 7), s2, 2.0f / 5), s2, 2.0f / 3);
-  return fma(n, LN2_HIGH, fma(n, LN2_LOW, fnma(s, fnma(series, s2, f), f)));
-}
+#include "physics/logarithm.h"
 
 typedef struct Phase {
   float cosine, sine;

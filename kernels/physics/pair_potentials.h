@@ -1,6 +1,16 @@
+/* A specialised program chooses its formula by literals. PoCL folds no others, and would compile
+   every formula at each call. */
+#ifdef PAIR_FORM
+#define POTENTIAL_OF(form) PAIR_POTENTIAL
+#define TRUNCATION_OF(form) PAIR_TRUNCATION
+#else
+#define POTENTIAL_OF(form) (form).potential
+#define TRUNCATION_OF(form) (form).truncation
+#endif
+
 /* A new potential registers here. */
 FUNCTION PairTerm untruncated_term(PairForm form, real r2, real inv_r2, PairCoefficients c) {
-  switch (form.potential) {
+  switch (POTENTIAL_OF(form)) {
     case POTENTIAL_MORSE:
       return morse(r2, c);
     case POTENTIAL_BUCKINGHAM:
@@ -20,11 +30,10 @@ FUNCTION PairTerm untruncated_term(PairForm form, real r2, real inv_r2, PairCoef
 
 /* The term of a pair that is inside its cutoff. */
 FUNCTION PairTerm pair_term_from(PairForm form, real r2, real inv_r2, PairCoefficients c) {
-  if (form.potential == POTENTIAL_LENNARD_JONES && form.truncation == TRUNCATION_FORCE_SWITCH) {
+  if (TRUNCATION_OF(form) == TRUNCATION_FORCE_SWITCH)
     return force_switched_lennard_jones(r2, inv_r2, c);
-  }
   PairTerm term = untruncated_term(form, r2, inv_r2, c);
-  switch (form.truncation) {
+  switch (TRUNCATION_OF(form)) {
     case TRUNCATION_SHIFT:
       return shifted(term, c);
     case TRUNCATION_FORCE_SHIFT:

@@ -1,6 +1,12 @@
 /* Random numbers as a function of seed, purpose, atom id and step. */
 
-enum RandomPurpose { RANDOM_SPECIES = 1, RANDOM_VELOCITIES = 2, RANDOM_LANGEVIN = 3 };
+enum RandomPurpose {
+  RANDOM_SPECIES = 1,
+  RANDOM_VELOCITIES = 2,
+  RANDOM_LANGEVIN = 3,
+  RANDOM_BUSSI = 16,
+  RANDOM_BAROSTAT = 17
+};
 
 typedef struct RandomBits {
   u32 a, b, c, d;

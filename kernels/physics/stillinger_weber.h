@@ -3,53 +3,59 @@
          + sum_j<k lambda epsilon (cos theta - cos theta0)^2 w(r_ij) w(r_ik)
      w(r) = exp(gamma sigma / (r - a sigma)) */
 
-/* exp(length / (r - end)), from the reciprocal of that gap. */
-FUNCTION Curve fading(float length, float inverse_gap) {
-  const float exponent = length * inverse_gap;
-  const float value = choose(exponent > -LARGEST_EXPONENT, exponential(exponent), 0.0f);
-  const Curve curve = {value, -value * exponent * inverse_gap};
+/* The parts of a triplet. */
+enum StillingerWeberPart {
+  STILLINGER_WEBER_RADIAL, /* the cutoff, a sigma, sigma, gamma sigma */
+  STILLINGER_WEBER_PAIR,   /* A B epsilon, p, A epsilon, q */
+  STILLINGER_WEBER_ANGULAR /* lambda epsilon, cos(theta0) */
+};
+
+/* exp(-length / (end - r)), from the reciprocal of that gap. */
+FUNCTION Curve fading(Mask inside, real length, real inverse_gap) {
+  const real exponent = negative(length) * inverse_gap;
+  const real value =
+      choose(both(inside, exponent > R(-LARGEST_EXPONENT)), exponential(exponent), R(0.0f));
+  Curve curve = {value, value * exponent * inverse_gap};
   return curve;
 }
 
 /* Leaves w and its slope in the bond. */
-FUNCTION float stillinger_weber_pair(Bond* bond, GLOBAL const StillingerWeberTriplet* t) {
-  bond->first = bond->second = 0.0f;
-  if (!(bond->length < t->cutoff)) return 0.0f;
-  const float inverse_gap = -reciprocal(t->end - bond->length);
-  const Curve w = fading(t->gamma_sigma, inverse_gap);
+FUNCTION real stillinger_weber_pair(Bond* bond, const Triplets* triplets) {
+  Cubics radial = triplet_part(triplets, bond->element, bond->element, STILLINGER_WEBER_RADIAL);
+  Cubics pair = triplet_part(triplets, bond->element, bond->element, STILLINGER_WEBER_PAIR);
+  const Mask inside = bond->length < radial.c0;
+  const real inverse_gap = reciprocal(choose(inside, radial.c1 - bond->length, R(1.0f)));
+  Curve w = fading(inside, radial.c3, inverse_gap);
   bond->first = w.value;
   bond->second = w.slope;
 
-  const Curve cutoff = fading(t->sigma, inverse_gap);
-  const float log_ratio = logarithm(t->sigma * bond->inverse_length);
-  const float repulsion = t->repulsion * exponential(t->p * log_ratio);
-  const float attraction = t->attraction * exponential(t->q * log_ratio);
-  const float uncut = repulsion - attraction;
-  const float uncut_slope = fms(t->q, attraction, t->p * repulsion) * bond->inverse_length;
+  Curve cutoff = fading(inside, radial.c2, inverse_gap);
+  const real log_ratio = logarithm(choose(inside, radial.c2 * bond->inverse_length, R(1.0f)));
+  const real repulsion = pair.c0 * exponential(pair.c1 * log_ratio);
+  const real attraction = pair.c2 * exponential(pair.c3 * log_ratio);
+  const real uncut = repulsion - attraction;
+  const real uncut_slope = fms(pair.c3, attraction, pair.c1 * repulsion) * bond->inverse_length;
   bond->gradient =
       plus_scaled(bond->gradient, fma(cutoff.slope, uncut, cutoff.value * uncut_slope), bond->unit);
   return cutoff.value * uncut;
 }
 
-/* `triplets` begin at the atom's element. */
-FUNCTION float stillinger_weber(Bond* bonds, u32 count, GLOBAL const Triplet* triplets,
-                                u32 elements) {
-  float energy = 0.0f;
+FUNCTION real stillinger_weber(Bond* bonds, u32 count, const Triplets* triplets) {
+  real energy = R(0.0f);
+  UNROLLED
   for (u32 j = 0u; j < count; ++j) {
     Bond own = bonds[j];
-    GLOBAL const Triplet* with_j = triplets + (elements == 1u ? 0u : own.element * elements);
-    energy +=
-        stillinger_weber_pair(&own, &with_j[elements == 1u ? 0u : own.element].stillinger_weber);
+    energy = energy + stillinger_weber_pair(&own, triplets);
+    UNROLLED
     for (u32 k = 0u; k < j; ++k) {
       Bond* other = bonds + k;
-      GLOBAL const StillingerWeberTriplet* t =
-          &with_j[elements == 1u ? 0u : other->element].stillinger_weber;
-      const float cosine = dot_product(own.unit, other->unit);
-      const float torque = t->stiffness * (cosine - t->cosine);
-      const float angular = torque * (cosine - t->cosine);
-      const float weight = own.first * other->first;
-      const float own_across = 2.0f * torque * weight * own.inverse_length;
-      const float other_across = 2.0f * torque * weight * other->inverse_length;
+      Cubics angle = triplet_part(triplets, own.element, other->element, STILLINGER_WEBER_ANGULAR);
+      const real cosine = dot_product(own.unit, other->unit);
+      const real torque = angle.c0 * (cosine - angle.c1);
+      const real angular = torque * (cosine - angle.c1);
+      const real weight = own.first * other->first;
+      const real own_across = (torque + torque) * weight * own.inverse_length;
+      const real other_across = (torque + torque) * weight * other->inverse_length;
       energy = fma(angular, weight, energy);
       add_gradient(&own, fnma(own_across, cosine, angular * own.second * other->first), own_across,
                    other->unit);

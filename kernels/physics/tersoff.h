@@ -3,96 +3,120 @@
      b_ij = (1 + (beta zeta_ij)^n)^(-1 / 2n)
      zeta_ij = sum_k f_C(r_ik) g(theta_ijk) exp((lambda3 (r_ij - r_ik))^m) */
 
+/* The parts of a triplet. */
+enum TersoffPart {
+  TERSOFF_RADIAL,  /* R + D, 1 / 2D, lambda3, m */
+  TERSOFF_ANGULAR, /* gamma, gamma c^2 / d^2, d^2, cos(theta0) */
+  TERSOFF_PAIR,    /* A, lambda1, B, lambda2 */
+  TERSOFF_ORDER    /* beta, n, 1 / 2n */
+};
+
 /* f_C, as the square of a sine, which keeps its digits near the cutoff. */
-FUNCTION Curve tersoff_cutoff(GLOBAL const TersoffTriplet* t, float r) {
-  const float x = (t->cutoff - r) * t->inverse_width;
-  Curve cutoff = {choose(x > 0.0f, 1.0f, 0.0f), 0.0f};
-  if (x > 0.0f && x < 1.0f) {
-    const float sine = quarter_sine(x);
-    cutoff.value = sine * sine;
-    cutoff.slope = -3.14159265f * t->inverse_width * sine * quarter_sine(1.0f - x);
+FUNCTION Curve tersoff_cutoff(real end, real inverse_width, real r) {
+  const real x = (end - r) * inverse_width;
+  Curve cutoff = {choose(x > R(0.0f), R(1.0f), R(0.0f)), R(0.0f)};
+  const Mask fades = both(x > R(0.0f), x < R(1.0f));
+  if (any_of(fades)) {
+    const real sine = quarter_sine(x);
+    cutoff.value = choose(fades, sine * sine, cutoff.value);
+    cutoff.slope =
+        choose(fades, R(-3.14159265f) * inverse_width * sine * quarter_sine(R(1.0f) - x), R(0.0f));
   }
   return cutoff;
 }
 
 /* g = gamma (1 + c^2 / d^2 - c^2 / (d^2 + x^2)), without that difference. */
-FUNCTION Curve tersoff_angular(GLOBAL const TersoffTriplet* t, float cosine) {
-  const float x = cosine - t->cosine;
-  const float inverse = reciprocal(fma(x, x, t->d2));
-  const float part = t->gamma_c2_over_d2 * x * inverse;
-  const Curve g = {fma(part, x, t->gamma), 2.0f * part * (t->d2 * inverse)};
+FUNCTION Curve tersoff_angular(real gamma, real gamma_c2_over_d2, real d2, real x) {
+  const real inverse = reciprocal(fma(x, x, d2));
+  const real part = gamma_c2_over_d2 * x * inverse;
+  Curve g = {fma(part, x, gamma), (part + part) * (d2 * inverse)};
   return g;
 }
 
-FUNCTION Curve tersoff_screening(GLOBAL const TersoffTriplet* t, float difference) {
-  Curve screening = {1.0f, 0.0f};
-  if (t->lambda3 == 0.0f) return screening;
-  const float x = t->lambda3 * difference;
-  const float exponent = t->cubed ? x * x * x : x;
-  const bool free = magnitude(exponent) < LARGEST_EXPONENT;
-  screening.value =
-      exponential(choose(free, exponent, choose(x > 0.0f, LARGEST_EXPONENT, -LARGEST_EXPONENT)));
-  screening.slope =
-      choose(free, screening.value * t->lambda3 * (t->cubed ? 3.0f * x * x : 1.0f), 0.0f);
+FUNCTION Curve tersoff_screening(real lambda3, real m, real difference) {
+  Curve screening = {R(1.0f), R(0.0f)};
+  if (!any_of(magnitude(lambda3) > R(0.0f))) return screening;
+  const real x = lambda3 * difference;
+  const real power = choose(m > R(2.0f), x * x, R(1.0f));
+  const real exponent = power * x;
+  const Mask free = magnitude(exponent) < R(LARGEST_EXPONENT);
+  screening.value = bounded_exponential(
+      choose(free, exponent, choose(x > R(0.0f), R(LARGEST_EXPONENT), R(-LARGEST_EXPONENT))));
+  screening.slope = choose(free, screening.value * (m * lambda3) * power, R(0.0f));
   return screening;
 }
 
 /* Through logarithms, because (beta zeta)^n leaves the range of a float. */
-FUNCTION Curve tersoff_bond_order(GLOBAL const TersoffTriplet* t, float zeta) {
-  Curve order = {1.0f, 0.0f};
-  if (!(zeta > 0x1p-60f) || t->beta == 0.0f) return order;
-  const float power = t->n * logarithm(t->beta * zeta);
-  const float lesser = exponential(
-      choose(magnitude(power) < LARGEST_EXPONENT, -magnitude(power), -LARGEST_EXPONENT));
-  const float sum = 1.0f + lesser;
-  order.value = exponential(-t->inverse_2n * (choose(power > 0.0f, power, 0.0f) + logarithm(sum)));
-  order.slope = -0.5f * order.value * choose(power > 0.0f, 1.0f, lesser) * reciprocal(sum * zeta);
+FUNCTION Curve tersoff_bond_order(real beta, real n, real inverse_2n, real zeta) {
+  const Mask screened = both(zeta > R(0x1p-60f), beta > R(0.0f));
+  const real power = n * logarithm(beta * zeta);
+  const real lesser = bounded_exponential(choose(magnitude(power) < R(LARGEST_EXPONENT),
+                                                 negative(magnitude(power)), R(-LARGEST_EXPONENT)));
+  const real sum = R(1.0f) + lesser;
+  const Mask large = power > R(0.0f);
+  const real value =
+      exponential(negative(inverse_2n) * (choose(large, power, R(0.0f)) + logarithm(sum)));
+  const real slope = R(-0.5f) * value * choose(large, R(1.0f), lesser) * reciprocal(sum * zeta);
+  Curve order = {choose(screened, value, R(1.0f)), choose(screened, slope, R(0.0f))};
   return order;
 }
 
-/* `triplets` begin at the atom's element. */
-FUNCTION float tersoff(Bond* bonds, u32 count, GLOBAL const Triplet* triplets, u32 elements) {
-  float energy = 0.0f;
+/* With its gradient by the bond's own neighbour: so much along it, and `across` over its length. */
+typedef struct Zeta {
+  real value, along;
+  Vector across;
+} Zeta;
+
+/* Leaves the gradient by the other neighbour in that bond. */
+FUNCTION void add_to_zeta(Zeta* zeta, const Bond* own, Bond* other, const Triplets* triplets) {
+  Cubics radial = triplet_part(triplets, own->element, other->element, TERSOFF_RADIAL);
+  Cubics angular = triplet_part(triplets, own->element, other->element, TERSOFF_ANGULAR);
+  const real cosine = dot_product(own->unit, other->unit);
+  Curve cutoff = tersoff_cutoff(radial.c0, radial.c1, other->length);
+  Curve g = tersoff_angular(angular.c0, angular.c1, angular.c2, cosine - angular.c3);
+  Curve screening = tersoff_screening(radial.c2, radial.c3, own->length - other->length);
+  const real weight = cutoff.value * screening.value;
+  const real by_cosine = weight * g.slope;
+  const real by_length = cutoff.value * screening.slope * g.value;
+  zeta->value = fma(weight, g.value, zeta->value);
+  zeta->along = zeta->along + fnma(by_cosine * own->inverse_length, cosine, by_length);
+  zeta->across = plus_scaled(zeta->across, by_cosine, other->unit);
+  other->second = by_cosine * other->inverse_length;
+  other->first =
+      fnma(other->second, cosine, fms(cutoff.slope * screening.value, g.value, by_length));
+}
+
+FUNCTION real tersoff(Bond* bonds, u32 count, const Triplets* triplets) {
+  const real zero = R(0.0f);
+  real energy = zero;
+  UNROLLED
   for (u32 j = 0u; j < count; ++j) {
-    const Bond own = bonds[j];
-    GLOBAL const Triplet* with_j = triplets + (elements == 1u ? 0u : own.element * elements);
-    GLOBAL const TersoffTriplet* pair = &with_j[elements == 1u ? 0u : own.element].tersoff;
-    if (!(own.length < pair->cutoff)) continue;
+    Bond own = bonds[j];
+    Cubics radial = triplet_part(triplets, own.element, own.element, TERSOFF_RADIAL);
+    const Mask inside = own.length < radial.c0;
+    if (!any_of(inside)) continue;
 
-    /* With the gradients of zeta: by this neighbour here, and by each other one in its bond. */
-    float zeta = 0.0f;
-    float along = 0.0f;
-    Vector across = {0.0f, 0.0f, 0.0f};
-    for (u32 n = 1u; n < count; ++n) {
-      Bond* other = bonds + (n <= j ? n - 1u : n);
-      GLOBAL const TersoffTriplet* t = &with_j[elements == 1u ? 0u : other->element].tersoff;
-      const float cosine = dot_product(own.unit, other->unit);
-      const Curve cutoff = tersoff_cutoff(t, other->length);
-      const Curve g = tersoff_angular(t, cosine);
-      const Curve screening = tersoff_screening(t, own.length - other->length);
-      const float weight = cutoff.value * screening.value;
-      const float by_cosine = weight * g.slope;
-      const float by_length = cutoff.value * screening.slope * g.value;
-      zeta = fma(weight, g.value, zeta);
-      along += fnma(by_cosine * own.inverse_length, cosine, by_length);
-      across = plus_scaled(across, by_cosine, other->unit);
-      other->second = by_cosine * other->inverse_length;
-      other->first =
-          fnma(other->second, cosine, fms(cutoff.slope * screening.value, g.value, by_length));
-    }
+    Zeta zeta = {zero, zero, {zero, zero, zero}};
+    UNROLLED
+    for (u32 n = 1u; n < count; ++n)
+      add_to_zeta(&zeta, &own, bonds + (n <= j ? n - 1u : n), triplets);
 
-    const Curve cutoff = tersoff_cutoff(pair, own.length);
-    const Curve order = tersoff_bond_order(pair, zeta);
-    const float repulsion = pair->repulsion * exponential(-pair->lambda1 * own.length);
-    const float attraction = pair->attraction * exponential(-pair->lambda2 * own.length);
-    const float uncut = fnma(order.value, attraction, repulsion);
-    const float uncut_slope =
-        fms(order.value * attraction, pair->lambda2, repulsion * pair->lambda1);
-    const float by_zeta = -cutoff.value * attraction * order.slope;
+    Cubics pair = triplet_part(triplets, own.element, own.element, TERSOFF_PAIR);
+    Cubics powers = triplet_part(triplets, own.element, own.element, TERSOFF_ORDER);
+    Curve cutoff = tersoff_cutoff(radial.c0, radial.c1, own.length);
+    Curve order = tersoff_bond_order(powers.c0, powers.c1, powers.c2, zeta.value);
+    const real repulsion =
+        choose(inside, pair.c0 * exponential(negative(pair.c1) * own.length), zero);
+    const real attraction =
+        choose(inside, pair.c2 * exponential(negative(pair.c3) * own.length), zero);
+    const real uncut = fnma(order.value, attraction, repulsion);
+    const real uncut_slope = fms(order.value * attraction, pair.c3, repulsion * pair.c1);
+    const real by_zeta = negative(cutoff.value) * attraction * order.slope;
     energy = fma(cutoff.value, uncut, energy);
     add_gradient(bonds + j,
-                 fma(by_zeta, along, fma(cutoff.slope, uncut, cutoff.value * uncut_slope)),
-                 by_zeta * own.inverse_length, across);
+                 fma(by_zeta, zeta.along, fma(cutoff.slope, uncut, cutoff.value * uncut_slope)),
+                 by_zeta * own.inverse_length, zeta.across);
+    UNROLLED
     for (u32 n = 1u; n < count; ++n) {
       Bond* other = bonds + (n <= j ? n - 1u : n);
       add_gradient(other, by_zeta * other->first, by_zeta * other->second, own.unit);

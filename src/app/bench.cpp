@@ -13,7 +13,7 @@
 #include "core/stopwatch.hpp"
 #include "engine/benchmark.hpp"
 #include "io/problems.hpp"
-#include "model/velocities.hpp"
+#include "model/stage_start.hpp"
 
 namespace lockstep {
 namespace {
@@ -39,10 +39,10 @@ Deck read_case(const Options& options, const std::vector<std::string>& overrides
   Model& model = deck.model;
   if (model.stages.empty()) throw LocatedError({name, 1, 1}, "the deck has no stage to time");
   const Stage& stage = model.stages.front();
-  if (stage.initial_temperature) {
-    draw_velocities(model.system, model.units, *stage.initial_temperature,
-                    stage.degrees_of_freedom(model.system.atoms.size()), model.seed, 0);
-  }
+  if (stage.instant())
+    throw LocatedError({name, 1, 1},
+                       "the first stage is the one that is timed, and it takes no steps");
+  begin_stage(model.system, model, stage);
   return deck;
 }
 

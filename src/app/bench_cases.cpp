@@ -5,15 +5,19 @@
 namespace lockstep {
 namespace {
 
-std::string melt(int cells, double cutoff) {
+constexpr const char* constant_pressure = R"(,
+  thermostat: {type: bussi, temperature: 0.7, tau: 0.5},
+  barostat: {type: c-rescale, pressure: 0.7, tau: 5, modulus: 20})";
+
+std::string melt_deck(int cells, double cutoff, const char* controls = "") {
   return fmt::format(R"(units: lj
 system:
   lattice: {{type: fcc, density: 0.8442, cells: [{0}, {0}, {0}], species: Ar}}
   velocities: {{temperature: 1.44}}
 forces: [{{type: lj, cutoff: {1}, coefficients: {{Ar: {{epsilon: 1, sigma: 1}}}}}}]
-run: [{{steps: 10000, timestep: 0.005}}]
+run: [{{steps: 10000, timestep: 0.005{2}}}]
 )",
-                     cells, cutoff);
+                     cells, cutoff, controls);
 }
 
 std::string copper(int cells, double constant, double temperature) {
@@ -57,11 +61,13 @@ run: [{steps: 10000, timestep: 0.005, thermostat: {type: langevin, temperature: 
 
 const std::map<std::string, std::string>& bench_cases() {
   static const std::map<std::string, std::string> cases = {
-      {"lj-864", melt(6, 2.5)},
-      {"lj-4k", melt(10, 2.5)},
-      {"lj-32k", melt(20, 2.5)},
-      {"lj-1m", melt(64, 2.5)},
-      {"lj-long-32k", melt(20, 4.5)},
+      {"lj-864", melt_deck(6, 2.5)},
+      {"lj-4k", melt_deck(10, 2.5)},
+      {"lj-32k", melt_deck(20, 2.5)},
+      {"lj-1m", melt_deck(64, 2.5)},
+      {"lj-long-32k", melt_deck(20, 4.5)},
+      {"npt-32k", melt_deck(20, 2.5, constant_pressure)},
+      {"npt-1m", melt_deck(64, 2.5, constant_pressure)},
       {"ka-1m", kob_andersen},
       {"eam-32k", copper(20, 3.615, 1600)},
       {"eam-1m", copper(64, 3.615, 1600)},

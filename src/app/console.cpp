@@ -1,5 +1,7 @@
 #include "app/console.hpp"
 
+#include "app/stage_text.hpp"
+
 namespace lockstep {
 
 std::string speed_text(const Model& model, double steps, double simulated_time, double seconds) {
@@ -17,13 +19,21 @@ std::string speed_text(const Model& model, double steps, double simulated_time, 
 void Console::stage_begins(const Stage& stage) {
   bar_.clear();
   std::fflush(stdout);
-  const std::string ensemble =
-      stage.thermostat ? fmt::format("NVT, Langevin at {:g} with tau {:g}",
-                                     stage.thermostat->temperature, stage.thermostat->tau)
-                       : "NVE, since it has no thermostat";
-  say(stderr, "Stage {}: {} steps of {:g} {}, {}\n", stage.name, stage.steps, stage.timestep,
-      model_.units.time, ensemble);
+  say(stderr, "Stage {}: {}\n", stage.name, describe(stage, model_));
+  most_iterations_ = stage.minimization.value_or(Minimization{}).max_steps;
   header_due_ = true;
+}
+
+void Console::minimizing(u32 iterations) {
+  if (!bar_.due()) return;
+  bar_.show(iterations / static_cast<double>(most_iterations_), 0,
+            fmt::format("iteration {} of at most {}", iterations, most_iterations_), "minimising");
+}
+
+void Console::minimized(u32 iterations, double largest_force) {
+  bar_.clear();
+  say(stderr, "After {} iterations, the largest force is {:.3g} {}/{}\n", iterations, largest_force,
+      model_.units.energy, model_.units.length);
 }
 
 void Console::thermo(const Thermo& row) {
@@ -34,7 +44,7 @@ void Console::thermo(const Thermo& row) {
         "potential", "total", "pressure");
   }
   say(stdout, "{:>10} {:>10.6g} {:>12.6g} {:>14.8g} {:>14.8g} {:>12.6g}\n", row.step, row.time,
-      row.temperature, row.potential, row.potential + row.kinetic, trace(row.pressure) / 3);
+      row.temperature, row.potential, row.potential + row.kinetic, row.mean_pressure());
 }
 
 void Console::progress(u64 step) {

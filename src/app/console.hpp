@@ -13,12 +13,15 @@ class Console {
   Console(const Model& model, bool with_table) : model_(model), with_table_(with_table) {}
 
   void stage_begins(const Stage& stage);
+  void minimizing(u32 iterations);
+  void minimized(u32 iterations, double largest_force);
   void thermo(const Thermo& row);
   void progress(u64 step);
 
  private:
   const Model& model_;
   bool with_table_;
+  u64 most_iterations_ = 0;
   bool header_due_ = true;
   ProgressBar bar_;
 };

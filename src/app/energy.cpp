@@ -36,6 +36,7 @@ Json terms_of(const Model& model, const Totals& totals, const Thermo& thermo) {
       terms[entry.name] = terms.value(entry.name, 0.0) + totals.energies[i];
   }
   if (acting.tail(model.system.census(), 1)) terms["tail"] = thermo.tail;
+  if (!model.walls.empty()) terms["walls"] = thermo.walls;
   return terms;
 }
 
@@ -51,7 +52,7 @@ void energy_command(const Options& options, Json& document) {
   if (!options.forces.empty()) write_forces(options.forces, result.atoms.forces);
 
   const auto& [x, y, z] = thermo.pressure;
-  const double pressure = trace(thermo.pressure) / 3;
+  const double pressure = thermo.mean_pressure();
   document = {{"atoms", model.system.atoms.size()},
               {"potential", thermo.potential},
               {"virial", thermo.virial},

@@ -60,6 +60,22 @@ output: {thermo: {every: 20}, trajectory: false}
 performance: {tune: false}
 )";
 
+constexpr const char* glass = R"(units: lj
+system:
+  random: {atoms: 300, density: 0.9, gap: 0.7, species: A}
+forces:
+  - {type: expression, energy: 4 * (r^-10 - r^-5), cutoff: 2.2, truncation: force-shift, coefficients: {A: {}}}
+run:
+  - minimize: {force_tolerance: 30}
+  - steps: 60
+    timestep: 0.004
+    velocities: {temperature: 1}
+    thermostat: {type: nose-hoover, temperature: 1, tau: 0.2}
+    barostat: {type: c-rescale, pressure: 3, coupling: triclinic, tau: 1, modulus: 50}
+output: {thermo: {every: 20}, trajectory: false}
+performance: {tune: false}
+)";
+
 std::string identity_of(const DeviceInfo& device) {
   std::string identity = fmt::format("self-test {} {:x} {} {} {} {}", version(),
                                      known_cases()[0].hash, name_of(device.backend), device.name,
@@ -73,7 +89,8 @@ std::string identity_of(const DeviceInfo& device) {
 std::span<const KnownCase> known_cases() {
   static const std::vector<KnownCase> cases = {{"mixture", mixture, 0xe00f75956859df4d},
                                                {"melt", melt, 0x59c4c344f419af3c},
-                                               {"noble-gases", noble_gases, 0x206c66afad5e359e}};
+                                               {"noble-gases", noble_gases, 0x206c66afad5e359e},
+                                               {"glass", glass, 0x6c4b0b3be4c03256}};
   return cases;
 }
 
@@ -88,7 +105,7 @@ u64 KnownCase::hash_on(Device& device) const {
   const Model own = model();
   recorder.columns = own.output.thermo.value_or(ThermoOutput{});
   const DeviceInfo& info = device.info();
-  const CrashNotice notice(
+  const CrashNotice on_crash(
       fmt::format("{} on {} ({}) crashed in the built-in case '{}', so its driver is not fit for "
                   "use.\n  Update it, or choose another device with --backend and --device.\n",
                   name_of(info.backend), info.name, info.driver, name));

@@ -1,3 +1,8 @@
+#include <fmt/ranges.h>
+
+#include <vector>
+
+#include "app/bench_cases.hpp"
 #include "app/commands.hpp"
 #include "app/companion.hpp"
 #include "app/option_values.hpp"
@@ -38,9 +43,11 @@ class EngineCommands : public CommandLine<Options> {
     CLI::App* bench = add("bench", bench_command, "Time the same work on every device",
                           "lockstep bench lj-32k --backend cuda,opencl --profile");
 
+    std::vector<std::string> cases(bench_cases().size());
+    std::ranges::transform(bench_cases(), cases.begin(), [](const auto& one) { return one.first; });
     bench
         ->add_option("case", options_.deck,
-                     "A deck, or lj-864, lj-4k, lj-32k (the default), lj-1m, lj-long-32k or ka-1m")
+                     fmt::format("A deck, or one of {}. Default: lj-32k", fmt::join(cases, ", ")))
         ->type_name("CASE");
     add_overrides(bench);
     add_device_list(bench);

@@ -29,6 +29,13 @@ class Reporter final : public Observer {
 
   void stage_begins(const Stage& stage) override { console_.stage_begins(stage); }
   void warning(const std::string& text) override { warn(text); }
+  bool minimizing(u32 iterations) override {
+    console_.minimizing(iterations);
+    return !must_stop();
+  }
+  void minimized(const Descent& descent, double largest_force) override {
+    console_.minimized(descent.iterations, largest_force);
+  }
   void frame(PendingFrame&& frame) override { folder_.add(std::move(frame)); }
 
   void thermo(const Thermo& row) override {
@@ -44,14 +51,17 @@ class Reporter final : public Observer {
   bool progress(u64 step) override {
     folder_.flush_rows();
     console_.progress(step);
-    if (stop_requested() || since_start_.seconds() >= options_.max_seconds.value_or(INFINITY))
-      return false;
+    if (must_stop()) return false;
     if (since_checkpoint_.seconds() >= output_.checkpoint.seconds.value_or(INFINITY))
       checkpoint_due();
     return true;
   }
 
  private:
+  bool must_stop() const {
+    return stop_requested() || since_start_.seconds() >= options_.max_seconds.value_or(INFINITY);
+  }
+
   const Simulation& simulation_;
   RunFolder& folder_;
   const Output& output_;

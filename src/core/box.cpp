@@ -32,7 +32,18 @@ Box::Box(const Mat3& vectors) : vectors_(vectors) {
   axes_[1] = cross(axes_[2], axes_[0]);
   if (dot(axes_[2], c) < 0) axes_[2] = -1.0 * axes_[2];
   aligned_ = {Vec3{dot(a, axes_[0]), 0, 0}, Vec3{dot(b, axes_[0]), dot(b, axes_[1]), 0}, axes_ * c};
+  require_sound();
+}
 
+Box::Box(const Mat3& axes, const Mat3& aligned)
+    : vectors_{aligned[0] * axes, aligned[1] * axes, aligned[2] * axes},
+      axes_(axes),
+      aligned_(aligned) {
+  require_sound();
+}
+
+void Box::require_sound() const {
+  const auto& [a, b, c] = vectors_;
   if (!(volume() > 0 && skew() < most_skewed)) {
     throw InputError(
         "the box is flat: its three vectors are zero or lie in one plane, or nearly so");

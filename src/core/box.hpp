@@ -26,7 +26,16 @@ class Box {
  public:
   /// Throws InputError for a cell that is flat or beyond the range of the arithmetic.
   explicit Box(const Mat3& vectors);
+  /// From the engine's axes in the user's frame, and the vectors in the engine's.
+  Box(const Mat3& axes, const Mat3& aligned);
   static Box orthogonal(Vec3 edges);
+
+  /// With other vectors, given in the engine's frame. That frame stays.
+  Box reshaped(const Mat3& aligned) const { return {axes_, aligned}; }
+  const Mat3& axes() const { return axes_; }
+  /// Whether the user's frame is not the engine's.
+  bool turned() const { return vectors_ != aligned_; }
+  bool operator==(const Box&) const = default;
 
   /// a, b and c, in the user's frame.
   const Mat3& vectors() const { return vectors_; }
@@ -53,6 +62,8 @@ class Box {
   Vec3 separation(const FixedPosition& a, const FixedPosition& b) const;
 
  private:
+  void require_sound() const;
+
   Mat3 vectors_;
   Mat3 axes_;  ///< The engine's axes, in the user's frame.
   Mat3 aligned_;

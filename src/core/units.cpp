@@ -62,10 +62,34 @@ constexpr auto units = std::to_array<Unit>({
     {"bar", Dimension::pressure, 1},
     {"atm", Dimension::pressure, 1.01325},
     {"Pa", Dimension::pressure, 1e-5},
+    {"kbar", Dimension::pressure, 1e3},
     {"MPa", Dimension::pressure, 10},
     {"GPa", Dimension::pressure, 1e4},
     {"g/cm3", Dimension::density, 1},
     {"kg/m3", Dimension::density, 1e-3},
+    {"/fs", Dimension::rate, 1},
+    {"/ps", Dimension::rate, 1e-3},
+    {"/ns", Dimension::rate, 1e-6},
+    {"/s", Dimension::rate, 1e-15},
+    {"A/fs", Dimension::velocity, 1},
+    {"A/ps", Dimension::velocity, 1e-3},
+    {"nm/ps", Dimension::velocity, 1e-2},
+    {"m/s", Dimension::velocity, 1e-5},
+    {"kJ/mol/nm", Dimension::force, 0.1},
+    {"kcal/mol/A", Dimension::force, 4.184},
+    {"eV/A", Dimension::force, electronvolt_joule* avogadro / 1e3},
+    {"nN", Dimension::force, avogadro / 1e22},
+    {"pN", Dimension::force, avogadro / 1e25},
+    {"kJ/mol/nm2", Dimension::stiffness, 0.01},
+    {"kcal/mol/A2", Dimension::stiffness, 4.184},
+    {"eV/A2", Dimension::stiffness, electronvolt_joule* avogadro / 1e3},
+    {"N/m", Dimension::stiffness, avogadro / 1e23},
+    {"/bar", Dimension::compressibility, 1},
+    {"/atm", Dimension::compressibility, 1 / 1.01325},
+    {"/Pa", Dimension::compressibility, 1e5},
+    {"/MPa", Dimension::compressibility, 0.1},
+    {"/GPa", Dimension::compressibility, 1e-4},
+    {"/tau", Dimension::rate, 1, true},
     {"sigma", Dimension::length, 1, true},
     {"\u03c3", Dimension::length, 1, true},
     {"tau", Dimension::time, 1, true},
@@ -84,22 +108,45 @@ std::string choices(const UnitSystem& system, Dimension dimension) {
   return fmt::format("Give a bare number, or one of: {}", fmt::join(symbols, ", "));
 }
 
+double size_of(std::string_view symbol) {
+  return std::ranges::find(units, symbol, &Unit::symbol)->size;
+}
+
+double own_size(const UnitSystem& system, Dimension dimension) {
+  switch (dimension) {
+    case Dimension::rate:
+    case Dimension::velocity:
+      return 1 / size_of(system.time);
+    case Dimension::force:
+    case Dimension::stiffness:
+      return size_of(system.energy);
+    case Dimension::compressibility:
+      return 1 / size_of(system.pressure);
+    default:
+      return size_of(system.symbol(dimension));
+  }
+}
+
 }  // namespace
 
 std::string_view name_of(Dimension dimension) {
-  constexpr std::array names = {"a pure number", "a length",      "a time",     "an energy",
-                                "a mass",        "a temperature", "a pressure", "a density"};
+  constexpr std::array names = {"a pure number",    "a length",      "a time",     "an energy",
+                                "a mass",           "a temperature", "a pressure", "a density",
+                                "a rate",           "a velocity",    "a force",    "a stiffness",
+                                "a compressibility"};
   return names.at(static_cast<std::size_t>(dimension));
 }
 
 std::string_view UnitSystem::symbol(Dimension dimension) const {
   const std::array<std::string_view, 8> symbols = {"",   length,      time,     energy,
                                                    mass, temperature, pressure, "g/cm3"};
-  return symbols.at(static_cast<std::size_t>(dimension));
+  const auto index = static_cast<std::size_t>(dimension);
+  return index < symbols.size() ? symbols[index] : "";
 }
 
 double UnitSystem::convert(double value, std::string_view unit, Dimension dimension) const {
-  const auto* given = std::ranges::find(units, unit, &Unit::symbol);
+  const auto* given =
+      std::ranges::find(units, unit.starts_with("1/") ? unit.substr(1) : unit, &Unit::symbol);
   if (given == units.end()) {
     throw InputError(fmt::format("'{}' is not a known unit. {}", unit, choices(*this, dimension)));
   }
@@ -112,8 +159,8 @@ double UnitSystem::convert(double value, std::string_view unit, Dimension dimens
     throw InputError(
         fmt::format("'{}' has no meaning in {} units. {}", unit, name, choices(*this, dimension)));
   }
-  const double own_size = std::ranges::find(units, symbol(dimension), &Unit::symbol)->size;
-  return given->size == own_size ? value : value * given->size / own_size;
+  const double own = own_size(*this, dimension);
+  return given->size == own ? value : value * given->size / own;
 }
 
 const UnitSystem& unit_system(std::string_view name) {

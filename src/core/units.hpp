@@ -4,7 +4,22 @@
 
 namespace lockstep {
 
-enum class Dimension { none, length, time, energy, mass, temperature, pressure, density };
+enum class Dimension {
+  none,
+  length,
+  time,
+  energy,
+  mass,
+  temperature,
+  pressure,
+  density,
+  // These have no symbol of their own in a unit system.
+  rate,
+  velocity,
+  force,
+  stiffness,
+  compressibility
+};
 
 std::string_view name_of(Dimension dimension);
 

@@ -16,6 +16,9 @@ class Observer {
 
   virtual void stage_begins(const Stage& /*stage*/) {}
   virtual void warning(const std::string& /*text*/) {}
+  /// After each batch of the minimiser. Returns whether to go on. If not, its work is lost.
+  virtual bool minimizing(u32 /*iterations*/) { return true; }
+  virtual void minimized(const Descent& /*descent*/, double /*largest_force*/) {}
   virtual void thermo(const Thermo& /*row*/) {}
   virtual void frame(PendingFrame&& /*frame*/) {}
   /// On the steps of the deck's period for checkpoints, after their row and frame.
@@ -36,19 +39,30 @@ class Simulation {
 
   u64 step() const { return stepper_.step(); }
   double time() const { return time_at(step()); }
-  System system() const { return std::move(stepper_.state().download().front()); }
+  System system() const;
   u64 hash() const { return state_hash(system(), step(), model_.seed); }
-  /// Of the present step.
+  /// Of the present step. Before any stage has begun, that is the system as it was given.
   Evaluation evaluate();
   Thermo thermo();
   const Stepper& stepper() const { return stepper_; }
 
  private:
   void enter_next_stage();
-  void begin_next_stage(Observer& observer);
-  u64 next_due(const Period& period, u64 after) const {
-    return period.next_after(after, timestep_start_, stage_.timestep);
+  /// Returns whether it was not interrupted.
+  bool begin_next_stage(Observer& observer);
+  bool start_from(System start, const Stage& stage, Observer& observer);
+  /// The next stage to begin, or null.
+  const Stage* next_stage() const {
+    return stages_entered_ < model_.stages.size() ? &model_.stages[stages_entered_] : nullptr;
   }
+  /// By the present stage's `own` period, or else the deck's.
+  u64 next_due(const std::optional<Period>& own, const Period& period, u64 after) const {
+    return own ? own->next_after(after, stage_.first_step, stage_.timestep, true)
+               : period.next_after(after, timestep_start_, stage_.timestep);
+  }
+  /// Of a step of the present stage.
+  bool frame_due(u64 at) const;
+  void offer_frame(Observer& observer);
   double time_at(u64 at) const {
     return timestep_start_time_ + static_cast<double>(at - timestep_start_) * stage_.timestep;
   }
@@ -63,6 +77,8 @@ class Simulation {
   Stepper& stepper_ = pacer_.stepper();
   Thermometer thermometer_;
   Stage stage_;
+  bool plain_ = model_.plain();
+  bool frame_owed_ = false;  ///< At the end of the last stage that has steps.
   bool warned_of_density_ = false;
   std::size_t stages_entered_ = 0;
   u64 stage_end_ = 0;

@@ -65,9 +65,10 @@ BondFile read_bond_file(const PotentialText& text, BondPotential potential, doub
     if (entry.words.size() != 3 + columns.size()) {
       throw LocatedError(
           text.at(entry),
-          fmt::format(
-              "an entry of a {} file is 3 elements and {} numbers, and this one has {} words",
-              is_tersoff ? "Tersoff" : "Stillinger-Weber", columns.size(), entry.words.size()));
+          fmt::format("an entry of a {} file is 3 elements and {} numbers, or {} words in all, and "
+                      "this one has {}. Is the entry's type right?",
+                      is_tersoff ? "Tersoff" : "Stillinger-Weber", columns.size(),
+                      3 + columns.size(), entry.words.size()));
     }
     BondEntry::Parameters values;
     for (const Column& column : columns) {

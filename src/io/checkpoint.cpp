@@ -8,12 +8,14 @@
 #include "core/hash.hpp"
 #include "io/file.hpp"
 #include "io/hdf5_reader.hpp"
+#include "io/protocol_arrays.hpp"
 #include "io/stored_structure.hpp"
 
 namespace lockstep {
 namespace {
 
-constexpr i32 format = 1;
+// The second has the datasets of ProtocolArrays. A run that needs none writes the first.
+constexpr i32 latest_format = 2;
 
 /// The hash of the hashes of the datasets' bytes, in the order in which they are written.
 class Checksum {
@@ -61,8 +63,9 @@ void write_contents(hid_t file, const Checkpoint& checkpoint) {
     checksum.add(items);
   };
   const System& system = checkpoint.system;
+  const bool has_protocol = ProtocolArrays::needed_by(system);
 
-  hdf5::set_integer(file, "lockstep_checkpoint", format);
+  hdf5::set_integer(file, "lockstep_checkpoint", has_protocol ? latest_format : 1);
   hdf5::set_text(file, "version", std::string(version()));
   numbers("arithmetic", i32{}, {}, std::vector{checkpoint.arithmetic});
   numbers("step", u64{}, {}, std::vector{checkpoint.step});
@@ -81,6 +84,14 @@ void write_contents(hid_t file, const Checkpoint& checkpoint) {
     std::ranges::transform(system.atoms, items.begin(), member);
     numbers(name, element, shape, items);
   });
+  if (has_protocol) {
+    hdf5::create_group(file, "protocol");
+    ProtocolArrays(system).for_each(
+        [&](const char* name, auto element, hdf5::Shape shape, const auto& items) {
+          shape.insert(shape.begin(), items.size());
+          if (!items.empty()) numbers(name, element, shape, items);
+        });
+  }
   numbers("checksum", u64{}, {}, std::vector{checksum.value()});
 }
 
@@ -89,7 +100,8 @@ void write_contents(hid_t file, const Checkpoint& checkpoint) {
 void write_checkpoint(const std::filesystem::path& path, const Checkpoint& checkpoint) {
   const System& system = checkpoint.system;
   const u64 bytes =
-      56 * system.atoms.size() + checkpoint.deck.size() + (16 << 10) +
+      56 * system.atoms.size() + 4 * system.groups.size() + 24 * system.memory.tethers.size() +
+      (ProtocolArrays::needed_by(system) ? 16 << 10 : 0) + checkpoint.deck.size() + (16 << 10) +
       system.species.size() * std::ranges::max(system.species, {}, &std::string::size).size();
   const PartialFile partial(path);
   hdf5::Object file = hdf5::create_file(partial.path(), bytes);
@@ -100,7 +112,7 @@ void write_checkpoint(const std::filesystem::path& path, const Checkpoint& check
 
 Checkpoint read_checkpoint(const std::filesystem::path& path) {
   const hdf5::Reader file(path);
-  require_known_format(path, file.integer("/", "lockstep_checkpoint"), format);
+  require_known_format(path, file.integer("/", "lockstep_checkpoint"), latest_format);
 
   Checksum checksum;
   const auto counted = [&](auto items) {
@@ -131,12 +143,21 @@ Checkpoint read_checkpoint(const std::filesystem::path& path) {
         atoms.resize(items.size());
         for (std::size_t id = 0; id < items.size(); ++id) member(atoms[id]) = items[id];
       });
+  ProtocolArrays protocol;
+  protocol.for_each([&]<class Element, class Item>(const char* name, Element, hdf5::Shape shape,
+                                                   std::vector<Item>& items) {
+    if (!file.has("protocol") || !file.has(name)) return;
+    const hdf5::Shape stored = file.shape(name);
+    shape.insert(shape.begin(), stored.empty() ? 0 : stored[0]);
+    items = counted(file.values<Item, Element>(name, shape));
+  });
   if (file.values<u64>("checksum", {})[0] != checksum.value())
     file.damaged("its checksum does not match");
 
   Checkpoint checkpoint{
       {Box(box), species, std::move(atoms)}, step, time, units, deck, seed, marks, arithmetic};
-
+  if (file.has("protocol") && !protocol.apply_to(checkpoint.system))
+    file.damaged("its protocol does not fit its atoms");
   require_sound(file, checkpoint.system);
   return checkpoint;
 }

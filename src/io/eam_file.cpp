@@ -25,10 +25,11 @@ class EamReader {
     skip_through(several ? 3 : 1);
     several ? read_several() : read_one();
     if (words_left() >= distances_) {
-      throw LocatedError(text_.at(*next_),
-                         "the tables have ended, but many values follow. This may be an ADP file, "
-                         "or its counts of points may be wrong");
+      throw LocatedError(
+          text_.at(*next_),
+          "the tables have ended, but many values follow. Are its counts of points right?");
     }
+    if (next_ != end_ && is_polynomial(*std::prev(end_))) refuse_form("eam/cd", *std::prev(end_));
     return std::move(tables_);
   }
 
@@ -40,6 +41,18 @@ class EamReader {
 
   static bool lists_elements(const Line& line) {
     return line.words.size() > 1 && parse_number(line.words[0]) && !parse_number(line.words[1]);
+  }
+
+  /// Its order, and then its coefficients.
+  static bool is_polynomial(const Line& line) {
+    return line.words.size() > 2 && line.words[0] == std::to_string(line.words.size() - 2);
+  }
+
+  [[noreturn]] void refuse_form(std::string_view style, const Line& line) const {
+    throw LocatedError(text_.at(line),
+                       fmt::format("this is a file for LAMMPS's {}, which has terms that plain EAM "
+                                   "lacks. Only funcfl, setfl and Finnis-Sinclair files are read",
+                                   style));
   }
 
   std::size_t words_left() const {
@@ -91,6 +104,7 @@ class EamReader {
     distances_ = text_.count(line, 2, "Nr", fewest_points);
     tables_.distance_step = text_.number(line, 3, "dr");
     tables_.cutoff = text_.number(line, 4, "the cutoff");
+    if (line.words.size() == 6 && parse_number(line.words[5])) refuse_form("eam/he", line);
     for (const double value : {tables_.density_step, tables_.distance_step, tables_.cutoff}) {
       if (!(value > 1e-9 && value < 1e8))
         throw LocatedError(text_.at(line), "drho, dr and the cutoff must be between 1e-9 and 1e8");
@@ -124,9 +138,10 @@ class EamReader {
                          fmt::format("this line should name {} elements, and at most 128", count));
     take_grids();
     const std::size_t pair_values = count * (count + 1) / 2 * distances_;
+    const std::size_t plain_values = count * (densities_ + distances_) + pair_values;
+    if (words_left() >= plain_values + 2 * pair_values + 2 * count) refuse_form("adp", line);
     // A Finnis-Sinclair file has a density for each pair, so it is longer.
-    const bool by_pair =
-        words_left() >= count * (densities_ + distances_ + 4) + pair_values + distances_;
+    const bool by_pair = words_left() >= plain_values + 4 * count + distances_;
     for (const std::string& name : tables_.elements) {
       take_element();
       tables_.embedding.push_back(

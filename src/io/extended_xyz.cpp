@@ -13,28 +13,28 @@
 namespace lockstep {
 namespace {
 
-struct Line {
+struct XyzLine {
   std::string text;
   long number = 0;
 };
 
 struct FrameText {
-  Line header;
-  std::vector<Line> atoms;
+  XyzLine header;
+  std::vector<XyzLine> atoms;
   bool unended = false;
 };
 
 /// The next line that is not blank or a comment, without a comment at its end.
-std::optional<Line> next_content(LineReader& reader) {
+std::optional<XyzLine> next_content(LineReader& reader) {
   while (std::optional<std::string> line = reader.next()) {
     line->erase(std::min(line->size(), std::min((' ' + *line).find(" #"), line->find("\t#"))));
-    if (!trimmed(*line).empty()) return Line{*std::move(line), reader.line_number()};
+    if (!trimmed(*line).empty()) return XyzLine{*std::move(line), reader.line_number()};
   }
   return std::nullopt;
 }
 
 std::optional<FrameText> next_frame(LineReader& reader, const std::string& name, bool first) {
-  const std::optional<Line> opening = next_content(reader);
+  const std::optional<XyzLine> opening = next_content(reader);
   if (!opening) return std::nullopt;
   const double count = parse_number(trimmed(opening->text)).value_or(0);
   if (count < 1 || count != std::floor(count) || count > most_atoms) {
@@ -46,7 +46,7 @@ std::optional<FrameText> next_frame(LineReader& reader, const std::string& name,
   }
   FrameText frame{{reader.next().value_or(""), reader.line_number()}, {}};
   while (static_cast<double>(frame.atoms.size()) < count) {
-    std::optional<Line> line = next_content(reader);
+    std::optional<XyzLine> line = next_content(reader);
     if (!line) {
       throw LocatedError(
           {name, reader.line_number(), 1},
@@ -76,19 +76,25 @@ FrameText find_frame(const std::filesystem::path& path, std::optional<u64> wante
   return last;
 }
 
-Box box_of(const XyzHeader& header, const XyzRequest& request) {
-  if (!header.periodic && !request.assume_periodic) {
-    throw InputError(
-        "pbc has a direction that is not periodic, which is not available in this version. "
-        "To make it periodic, add periodic: [true, true, true] to system");
-  }
+System empty_system(const XyzHeader& header, const XyzRequest& request) {
+  Boundary boundary{.open = request.open.value_or(header.open)};
+  boundary.open[2] |= request.flat;
   if (header.lattice && request.box)
     throw InputError("the file has a Lattice, so system.box must be left out");
-  if (header.lattice) return Box(*header.lattice);
-  if (request.box) return Box(*request.box);
-  throw InputError(
-      "this line has no Lattice=\"...\", so the deck must give a box: add box: [x, y, z] to "
-      "system");
+  if (!header.lattice && !request.box && boundary.open != std::array{true, true, true}) {
+    throw InputError(
+        "this line has no Lattice=\"...\", so the deck must give a box: add box: [x, y, z] to "
+        "system, or periodic: [false, false, false]");
+  }
+  // ASE leaves the vector of an open axis zero. Any will do that is across the others.
+  Mat3 vectors = header.lattice.value_or(request.box.value_or(Mat3{}));
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (!boundary.open[axis] || vectors[axis] != Vec3{}) continue;
+    const Vec3 normal = cross(vectors[(axis + 1) % 3], vectors[(axis + 2) % 3]);
+    vectors[axis] =
+        normal != Vec3{} ? normal / norm(normal) : Box::orthogonal({1, 1, 1}).vectors()[axis];
+  }
+  return {Box(vectors), {}, {}, boundary};
 }
 
 class AtomReader {
@@ -96,12 +102,12 @@ class AtomReader {
   AtomReader(const XyzHeader& header, const XyzRequest& request, std::string file)
       : header_(header),
         file_(std::move(file)),
-        structure_{{box_of(header, request), {}, {}}, mass_.has_value(), {}} {
+        structure_{empty_system(header, request), mass_.has_value(), {}} {
     if (!position_) throw InputError("Properties has no positions, pos:R:3");
     if (!name_ && !atomic_number_) throw InputError("Properties has no species, species:S:1");
   }
 
-  void read(const Line& line) {
+  void read(const XyzLine& line) {
     line_ = &line;
     words_ = split(line.text);
     if (words_.size() < header_.columns || (header_.declared && words_.size() > header_.columns)) {
@@ -175,7 +181,7 @@ class AtomReader {
   std::optional<std::size_t> mass_ = header_.column({"mass", "masses"}, 1);
   XyzStructure structure_;
   std::map<std::string, u32> species_;
-  const Line* line_ = nullptr;
+  const XyzLine* line_ = nullptr;
   std::vector<std::string_view> words_;
 };
 
@@ -202,7 +208,7 @@ XyzStructure read_extended_xyz(const std::filesystem::path& path, const XyzReque
   try {
     const XyzHeader header(frame.header.text);
     AtomReader reader(header, request, path.string());
-    for (const Line& line : frame.atoms) {
+    for (const XyzLine& line : frame.atoms) {
       line_number = line.number;
       reader.read(line);
     }

@@ -9,9 +9,10 @@
 namespace lockstep {
 
 struct XyzRequest {
-  std::optional<u64> frame;      ///< From 0. Default: the last.
-  std::optional<Mat3> box;       ///< For a file with no Lattice.
-  bool assume_periodic = false;  ///< Whatever its pbc says.
+  std::optional<u64> frame;                 ///< From 0. Default: the last.
+  std::optional<Mat3> box;                  ///< For a file with no Lattice.
+  std::optional<std::array<bool, 3>> open;  ///< Whatever its pbc says.
+  bool flat = false;                        ///< The third axis is open too.
 };
 
 struct XyzStructure {

@@ -30,6 +30,7 @@ void write_provenance(hid_t file, const Model& model, const std::string& deck) {
   hdf5::set_integer(own, "format", trajectory_format);
   hdf5::set_integer(own, "arithmetic", arithmetic_version);
   hdf5::set_text(own, "units", std::string(model.units.name));
+  if (model.system.boundary.flat) hdf5::set_integer(own, "dimension", 2);
   // The padding leaves room for the stages that a resumed run may add.
   hdf5::write_texts(own, "deck", {deck + std::string(16 << 10, '\0')}, {});
   hdf5::write_texts(own, "species", model.system.species, {model.system.species.size()});
@@ -46,29 +47,43 @@ struct Element {
   FrameShape frame_shape() const { return {H5Tget_size(type), shape}; }
 };
 
+/// Along an open axis the box moves with its atoms, so it is not at the origin.
+bool has_corner(const System& system) { return system.boundary.open != std::array<bool, 3>{}; }
+
 /// In the order in which `append` writes them. Readers count frames by `position`, so it is last.
-std::vector<Element> elements_of(const Model& model, const TrajectoryOutput& fields) {
-  const u64 count = model.system.atoms.size();
+std::vector<Element> elements_of(const Model& model, const TrajectoryOutput& fields, u64 count) {
   const std::string time(model.units.time);
   std::vector<Element> elements = {{"position", "step", type_of<i64>(), {}, ""},
                                    {"position", "time", type_of<double>(), {}, time},
                                    {"box/edges", "value", type_of<double>(), {3, 3}, "Angstrom"},
                                    {"image", "value", type_of<i32>(), {count, 3}, ""}};
+  if (has_corner(model.system))
+    elements.push_back({"box/corner", "value", type_of<double>(), {3}, "Angstrom"});
   const auto add = [&](const char* group, const hdf5::Shape& shape, const std::string& unit) {
     elements.push_back({group, "value", type_of<float>(), shape, unit});
   };
   if (fields.velocity) add("velocity", {count, 3}, fmt::format("Angstrom {}-1", time));
   if (fields.force) add("force", {count, 3}, "kcal mol-1 Angstrom-1");
-  if (fields.energy) add("energy", {count}, model.units.name == "metal" ? "eV" : "kcal mol-1");
+  const std::string energy = model.units.name == "metal" ? "eV" : "kcal mol-1";
+  if (fields.energy) add("energy", {count}, energy);
+  if (fields.stress) add("stress", {count, 9}, energy);
   add("position", {count, 3}, "Angstrom");
   return elements;
 }
 
+/// Those of the atoms with these ids.
 template <class From, class Convert>
-auto converted(const std::vector<From>& values, Convert convert) {
-  std::vector<std::decay_t<std::invoke_result_t<Convert, const From&>>> result(values.size());
-  std::ranges::transform(values, result.begin(), convert);
+auto converted(const std::vector<u32>& ids, const std::vector<From>& values, Convert convert) {
+  std::vector<std::decay_t<std::invoke_result_t<Convert, const From&>>> result(ids.size());
+  std::ranges::transform(ids, result.begin(), [&](u32 id) { return convert(values[id]); });
   return result;
+}
+
+/// As the file has them, from 1.
+std::vector<i64> numbered(const std::vector<u32>& ids) {
+  std::vector<i64> numbers(ids.size());
+  std::ranges::transform(ids, numbers.begin(), [](u32 id) { return i64{id} + 1; });
+  return numbers;
 }
 
 std::array<float, 3> floats_of(Vec3 v) {
@@ -76,16 +91,18 @@ std::array<float, 3> floats_of(Vec3 v) {
 }
 
 /// Rounding to float32 must not carry an atom onto the box's far face.
-std::array<float, 3> wrapped_position(const Box& box, const Atom& atom) {
-  const Vec3 fractions = fractions_of(atom.position);
-  const auto inside = [](double fraction) { return std::min(fraction, 1 - 0x1p-23); };
-  return floats_of(Vec3{inside(fractions.x), inside(fractions.y), inside(fractions.z)} *
-                   box.vectors());
+std::array<float, 3> wrapped_position(const System& system, const Atom& atom) {
+  const Vec3 at = system.coordinates_of(atom.position);
+  const auto inside = [&](std::size_t axis) {
+    return system.boundary.open[axis] ? at[axis] : std::min(at[axis], 1 - 0x1p-23);
+  };
+  return floats_of(Vec3{inside(0), inside(1), system.boundary.flat ? 0 : inside(2)} *
+                   system.box.vectors());
 }
 
 /// The bytes of a file with no frames.
 std::string empty_trajectory(const Model& model, const TrajectoryOutput& fields,
-                             const std::string& deck) {
+                             const std::vector<u32>& ids, const std::string& deck) {
   const Object file = hdf5::create_in_memory();
   const auto set_unit = [&](hid_t dataset, const std::string& unit) {
     if (!model.units.reduced() && !unit.empty()) hdf5::set_variable_text(dataset, "unit", unit);
@@ -93,19 +110,25 @@ std::string empty_trajectory(const Model& model, const TrajectoryOutput& fields,
   write_provenance(file, model, deck);
   const Object particles = create_group(create_group(file, "particles"), "trajectory");
   const std::vector<Atom>& atoms = model.system.atoms;
-  hdf5::write_dataset(particles, "species", type_of<i32>(), {atoms.size()},
-                      converted(atoms, [](const Atom& atom) { return atom.species; }).data());
-  set_unit(hdf5::write_dataset(particles, "mass", type_of<float>(), {atoms.size()},
-                               converted(atoms, [](const Atom& atom) { return atom.mass; }).data()),
-           "g mol-1");
+  hdf5::write_dataset(particles, "species", type_of<i32>(), {ids.size()},
+                      converted(ids, atoms, [](const Atom& atom) { return atom.species; }).data());
+  set_unit(
+      hdf5::write_dataset(particles, "mass", type_of<float>(), {ids.size()},
+                          converted(ids, atoms, [](const Atom& atom) { return atom.mass; }).data()),
+      "g mol-1");
+  if (ids.size() < atoms.size())
+    hdf5::write_dataset(particles, "id", type_of<i64>(), {ids.size()}, numbered(ids).data());
 
   const Object box = create_group(particles, "box");
   hdf5::set_integer(box, "dimension", 3);
-  hdf5::set_texts(box, "boundary", {"periodic", "periodic", "periodic"});
+  const auto kind = [&](std::size_t axis) {
+    return model.system.boundary.open[axis] ? "none" : "periodic";
+  };
+  hdf5::set_texts(box, "boundary", {kind(0), kind(1), kind(2)});
 
   create_group(particles, "position");
   std::vector<Object> datasets;
-  for (const Element& element : elements_of(model, fields)) {
+  for (const Element& element : elements_of(model, fields, ids.size())) {
     if (element.group != "position") {
       const Object group = create_group(particles, element.group);
       hdf5::link(datasets[0], group, "step");
@@ -129,6 +152,9 @@ u64 frame_count(const hdf5::Reader& trajectory) {
 H5mdWriter::H5mdWriter(std::filesystem::path path, const Model& model,
                        const TrajectoryOutput& fields, std::string deck)
     : path_(std::move(path)), model_(model), fields_(fields), deck_(std::move(deck)) {
+  for (u32 id = 0; id < model.system.atoms.size(); ++id) {
+    if ((model.system.groups_of(id) >> fields.group & 1) != 0) ids_.push_back(id);
+  }
   if (std::filesystem::exists(path_)) {
     open(path_, false);
   } else {
@@ -138,7 +164,7 @@ H5mdWriter::H5mdWriter(std::filesystem::path path, const Model& model,
 
 void H5mdWriter::create() {
   const std::filesystem::path partial = partial_.emplace(path_).path();
-  const std::string image = empty_trajectory(model_, fields_, deck_);
+  const std::string image = empty_trajectory(model_, fields_, ids_, deck_);
   File(partial).write(0, std::as_bytes(std::span(image)));
   open(partial, true);
 }
@@ -149,12 +175,17 @@ void H5mdWriter::open(const std::filesystem::path& path, bool fresh) {
     return file.has("particles/trajectory/" + name);
   };
   if (has("velocity") != fields_.velocity || has("force") != fields_.force ||
-      has("energy") != fields_.energy) {
+      has("energy") != fields_.energy || has("stress") != fields_.stress) {
     throw InputError(
         fmt::format("'{}' has other fields than output.trajectory.fields asks for", path.string()));
   }
+  const std::string numbers = "particles/trajectory/id";
+  if (has("id") != (ids_.size() < model_.system.atoms.size()) ||
+      (has("id") && file.values<i64>(numbers, file.shape(numbers)) != numbered(ids_)))
+    throw InputError(
+        fmt::format("'{}' has other atoms than output.trajectory.group asks for", path.string()));
   std::vector<StoredSeries> series;
-  for (const Element& element : elements_of(model_, fields_)) {
+  for (const Element& element : elements_of(model_, fields_, ids_.size())) {
     const hdf5::Shape shape = file.shape(element.path());
     if (shape.empty() ||
         !std::equal(shape.begin() + 1, shape.end(), element.shape.begin(), element.shape.end()))
@@ -184,6 +215,10 @@ void H5mdWriter::rewind(u64 step) {
   while (kept < steps_.size() && static_cast<u64>(steps_[kept]) <= step &&
          (kept == 0 || steps_[kept] > steps_[kept - 1]))
     ++kept;
+  keep(kept);
+}
+
+void H5mdWriter::keep(std::size_t kept) {
   steps_.resize(kept);
   times_.resize(kept);
   if (kept == 0) {
@@ -198,6 +233,11 @@ void H5mdWriter::rewind(u64 step) {
 }
 
 void H5mdWriter::append(const Frame& frame) {
+  if (!steps_.empty() && static_cast<u64>(steps_.back()) == frame.step) {
+    // A resumed run may have added a stage that moves the atoms and takes no step.
+    if (!model_.stages.at(frame.stage).instant()) return;
+    keep(steps_.size() - 1);
+  }
   const System& system = frame.system;
   std::size_t series = 0;
   const auto write = [&](const auto& values) {
@@ -210,18 +250,24 @@ void H5mdWriter::append(const Frame& frame) {
   write(std::array{frame.step});
   write(std::array{frame.time});
   write(system.box.vectors());
-  write(converted(system.atoms, [](const Atom& atom) { return atom.position.image; }));
+  write(converted(ids_, system.atoms, [](const Atom& atom) { return atom.position.image; }));
+  if (const auto [x, y, z] = system.boundary.offset; has_corner(system))
+    write(std::array{Vec3{x, y, z} * system.box.vectors()});
   if (fields_.velocity)
-    write(converted(system.atoms,
+    write(converted(ids_, system.atoms,
                     [&](const Atom& atom) { return floats_of(system.velocity_of(atom)); }));
   if (fields_.force)
-    write(converted(frame.results.forces,
+    write(converted(ids_, frame.results.forces,
                     [&](Vec3 force) { return floats_of(force_scale * force); }));
   if (fields_.energy)
-    write(converted(frame.results.energies,
+    write(converted(ids_, frame.results.energies,
                     [](double energy) { return static_cast<float>(energy); }));
-  write(converted(system.atoms,
-                  [&](const Atom& atom) { return wrapped_position(system.box, atom); }));
+  if (fields_.stress)
+    write(converted(ids_, atom_stresses(frame, model_), [](const Mat3& stress) {
+      return std::array{floats_of(stress[0]), floats_of(stress[1]), floats_of(stress[2])};
+    }));
+  write(converted(ids_, system.atoms,
+                  [&](const Atom& atom) { return wrapped_position(system, atom); }));
   store_->commit();
   if (partial_) store_->file().rename(path_);
   partial_.reset();

@@ -20,24 +20,28 @@ class H5mdWriter {
   H5mdWriter(std::filesystem::path path, const Model& model, const TrajectoryOutput& fields,
              std::string deck);
 
+  std::size_t atoms() const { return ids_.size(); }
   /// Of the frames in the file.
   const std::vector<i64>& steps() const { return steps_; }
   const std::vector<double>& times() const { return times_; }
 
   /// Drops the frames after this step, and stores the deck if there is room for it.
   void rewind(u64 step);
+  /// A step has one frame: its first, or else that of its last stage that acts at once.
   void append(const Frame& frame);
   void sync();
   /// Gives back the room that was made for later frames.
   void trim();
 
  private:
+  void keep(std::size_t kept);
   void create();
   void open(const std::filesystem::path& path, bool fresh);
 
   std::filesystem::path path_;
   const Model& model_;
   TrajectoryOutput fields_;
+  std::vector<u32> ids_;  ///< Of the group that is written.
   std::string deck_;
   std::pair<u64, u64> deck_storage_;
   std::vector<i64> steps_;

@@ -34,12 +34,13 @@ struct Reading {
   AtomStyle style;
   std::vector<Atom> atoms;
   bool charged = false;
+  u64 dropped_flags = 0;
 };
 
 class DataReader {
  public:
-  DataReader(const std::filesystem::path& path, std::string atom_style)
-      : lines_(path), atom_style_(std::move(atom_style)) {
+  DataReader(const std::filesystem::path& path, std::string atom_style, std::array<bool, 3> open)
+      : lines_(path), atom_style_(std::move(atom_style)), open_(open) {
     for (u32 type = 1; type <= header_.types; ++type)
       result_.system.species.push_back(std::to_string(type));
   }
@@ -58,6 +59,8 @@ class DataReader {
     if (ids_.empty()) throw fault("the file has no Atoms section");
     for (Atom& atom : result_.system.atoms)
       atom.mass = result_.has_masses ? masses_[atom.species] : 1;
+    result_.corner = reciprocal_of(header_.vectors) * header_.corner;
+    result_.ids = std::move(ids_);
     return std::move(result_);
   }
 
@@ -184,8 +187,11 @@ class DataReader {
     Atom atom{.position = result_.system.box.locate(
                   {lines_.number(style.x), lines_.number(style.x + 1), lines_.number(style.x + 2)}),
               .species = type_at(style.type)};
-    for (std::size_t axis = 0; columns == style.x + 6 && axis < 3; ++axis)
-      atom.position.image[axis] += static_cast<i32>(lines_.integer(style.x + 3 + axis, -1e9, 1e9));
+    for (std::size_t axis = 0; columns == style.x + 6 && axis < 3; ++axis) {
+      const auto flag = static_cast<i32>(lines_.integer(style.x + 3 + axis, -1e9, 1e9));
+      if (!open_[axis]) atom.position.image[axis] += flag;
+      if (open_[axis] && flag != 0) ++reading.dropped_flags;
+    }
     reading.charged = (style.charge != 0 && lines_.number(style.charge) != 0) || reading.charged;
     reading.atoms.push_back(atom);
   }
@@ -226,6 +232,11 @@ class DataReader {
     if (readings.front().charged)
       result_.warnings.emplace_back(
           "its charges are not used: no force in this version acts on them");
+    if (const u64 dropped = readings.front().dropped_flags; dropped > 0)
+      result_.warnings.push_back(
+          fmt::format("its image flags along directions that are not periodic are dropped: {} of "
+                      "them were not zero",
+                      dropped));
     std::sort(order.begin(), order.end());
     for (const auto& [id, index] : order) {
       if (!ids_.empty() && ids_.back() == id)
@@ -254,6 +265,7 @@ class DataReader {
 
   DataLines lines_;
   std::string atom_style_;
+  std::array<bool, 3> open_;
   DataHeader header_{lines_};
   LammpsStructure result_{{located([&] { return Box(header_.vectors); }), {}, {}}};
   std::set<std::string> seen_;
@@ -270,8 +282,8 @@ std::vector<std::string> lammps_atom_styles() {
 }
 
 LammpsStructure read_lammps_data(const std::filesystem::path& path, const std::string& atom_style,
-                                 const UnitSystem& units) {
-  return DataReader(path, atom_style).read(units);
+                                 const UnitSystem& units, std::array<bool, 3> open) {
+  return DataReader(path, atom_style, open).read(units);
 }
 
 }  // namespace lockstep

@@ -94,6 +94,7 @@ DataHeader::DataHeader(DataLines& lines) {
                          fmt::format("in the header's '{}', the first must be the lower", keyword));
     return box[keyword].y - box[keyword].x;
   };
+  corner = general ? box["abc origin"] : Vec3{box["xlo xhi"].x, box["ylo yhi"].x, box["zlo zhi"].x};
   const Vec3 tilt = box["xy xz yz"];
   vectors = general ? Mat3{box["avec"], box["bvec"], box["cvec"]}
                     : Mat3{Vec3{edge("xlo xhi"), 0, 0}, Vec3{tilt.x, edge("ylo yhi"), 0},

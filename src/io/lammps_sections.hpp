@@ -42,6 +42,7 @@ struct DataHeader {
   u32 atoms = 0;
   u32 types = 0;
   Mat3 vectors{};
+  Vec3 corner;
 };
 
 }  // namespace lockstep

@@ -8,6 +8,7 @@ namespace lockstep {
 
 std::string Location::says(const std::string& message) const {
   if (line == 0) return fmt::format("{}: {}", source, message);
+  if (column == 0) return fmt::format("{}:{}: {}", source, line, message);
   return fmt::format("{}:{}:{}: {}", source, line, column, message);
 }
 

@@ -70,8 +70,13 @@ void RunFolder::open_outputs() {
     check(run_files::trajectory, reached, marks_.frame);
   }
   if (model.output.thermo) {
+    std::vector<std::string> later_stages;
+    for (std::size_t n = model.starting_stage().index + 1; n < model.stages.size(); ++n)
+      later_stages.push_back(model.stages[n].name);
     check(run_files::thermo,
-          thermo_.emplace(folder_ / run_files::thermo, *model.output.thermo, last_kept(marks_.row))
+          thermo_
+              .emplace(folder_ / run_files::thermo, *model.output.thermo, last_kept(marks_.row),
+                       later_stages)
               .last_step(),
           marks_.row);
   }
@@ -119,7 +124,7 @@ void RunFolder::save(System system, u64 step, double time) {
 void RunFolder::write_xdmf() {
   const Model& model = deck_.model;
   if (!trajectory_ || !model.output.trajectory || trajectory_->times().empty()) return;
-  write_file(folder_ / run_files::xdmf, xdmf_text(run_files::trajectory, model.system.atoms.size(),
+  write_file(folder_ / run_files::xdmf, xdmf_text(run_files::trajectory, trajectory_->atoms(),
                                                   *model.output.trajectory, trajectory_->times()));
   described_frames_ = trajectory_->times().size();
 }

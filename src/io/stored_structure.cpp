@@ -35,6 +35,16 @@ StoredStructure read_frame(const hdf5::Reader& file, const fs::path& path,
       frame,
       file.has(group + "velocity")};
   System& system = stored.system;
+  const std::vector<std::string> boundary = file.texts(group + "box", "boundary");
+  for (std::size_t axis = 0; axis < std::min<std::size_t>(3, boundary.size()); ++axis)
+    system.boundary.open[axis] = boundary[axis] == "none";
+  system.boundary.flat = file.has("parameters/lockstep", "dimension");
+  Vec3 corner;
+  if (file.has(group + "box/corner")) {
+    corner = file.values<Vec3, double>(group + "box/corner/value", {3}, frame)[0];
+    const Vec3 offset = reciprocal_of(system.box.vectors()) * corner;
+    system.boundary.offset = {offset.x, offset.y, offset.z};
+  }
   const std::vector<Vec3> positions = vectors("position");
   const std::vector<Vec3> velocities =
       stored.has_velocities ? vectors("velocity") : std::vector<Vec3>(count);
@@ -44,8 +54,9 @@ StoredStructure read_frame(const hdf5::Reader& file, const fs::path& path,
   const auto species = file.values<u32>(group + "species", {count});
   system.atoms.reserve(count);
   for (u64 id = 0; id < count; ++id) {
-    Atom atom{
-        .position = system.box.locate(positions[id]), .mass = masses[id], .species = species[id]};
+    Atom atom{.position = system.box.locate(positions[id] - corner),
+              .mass = masses[id],
+              .species = species[id]};
     for (std::size_t axis = 0; axis < 3; ++axis)
       atom.position.image[axis] =
           static_cast<i32>(i64{atom.position.image[axis]} + images[id][axis]);

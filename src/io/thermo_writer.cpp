@@ -10,7 +10,8 @@
 
 namespace lockstep {
 
-ThermoWriter::ThermoWriter(const std::filesystem::path& path, ThermoOutput output, u64 step)
+ThermoWriter::ThermoWriter(const std::filesystem::path& path, ThermoOutput output, u64 step,
+                           const std::vector<std::string>& later_stages)
     : file_(path), output_(std::move(output)) {
   const std::string header = thermo_header(output_);
   std::ifstream old(path, std::ios::binary);
@@ -30,6 +31,8 @@ ThermoWriter::ThermoWriter(const std::filesystem::path& path, ThermoOutput outpu
   for (i64 at = 0; whole_line() &&
                    std::from_chars(line.data(), line.data() + line.size(), at).ec == std::errc() &&
                    static_cast<u64>(at) <= step;) {
+    const auto has_row = [&](const std::string& stage) { return is_row_of(line, stage); };
+    if (static_cast<u64>(at) == step && std::ranges::any_of(later_stages, has_row)) break;
     bytes_ += line.size() + 1;
     last_step_ = at;
   }

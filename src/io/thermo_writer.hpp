@@ -9,8 +9,10 @@ namespace lockstep {
 class ThermoWriter {
  public:
   /// A file that exists is continued after `step`, and is not changed before `rewind`. Throws
-  /// InputError if it has other columns.
-  ThermoWriter(const std::filesystem::path& path, ThermoOutput output, u64 step);
+  /// InputError if it has other columns. Rows of the `later_stages` are dropped too: some take no
+  /// step.
+  ThermoWriter(const std::filesystem::path& path, ThermoOutput output, u64 step,
+               const std::vector<std::string>& later_stages = {});
 
   /// Of the last row, or -1.
   i64 last_step() const { return last_step_; }

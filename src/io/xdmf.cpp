@@ -5,7 +5,7 @@
 namespace lockstep {
 namespace {
 
-struct Element {
+struct Dataset {
   std::string_view name;
   std::string_view path;
   std::string_view number_type;
@@ -17,7 +17,7 @@ constexpr std::string_view float32 = R"(NumberType="Float" Precision="4")";
 constexpr std::string_view float64 = R"(NumberType="Float" Precision="8")";
 constexpr std::string_view int32 = R"(NumberType="Int" Precision="4")";
 
-std::string hyperslab(const std::string& group, const Element& element, std::size_t frame,
+std::string hyperslab(const std::string& group, const Dataset& element, std::size_t frame,
                       std::size_t frames) {
   const bool flat = element.columns == 1;
   const std::string shape =
@@ -35,11 +35,12 @@ std::string hyperslab(const std::string& group, const Element& element, std::siz
 std::string xdmf_text(const std::string& trajectory_name, std::size_t atoms,
                       const TrajectoryOutput& fields, const std::vector<double>& times) {
   const std::string group = trajectory_name + ":/particles/trajectory";
-  std::vector<Element> attributes = {{"image", "image", int32, atoms, 3},
+  std::vector<Dataset> attributes = {{"image", "image", int32, atoms, 3},
                                      {"box", "box/edges", float64, 3, 3}};
   if (fields.velocity) attributes.push_back({"velocity", "velocity", float32, atoms, 3});
   if (fields.force) attributes.push_back({"force", "force", float32, atoms, 3});
   if (fields.energy) attributes.push_back({"energy", "energy", float32, atoms, 1});
+  if (fields.stress) attributes.push_back({"stress", "stress", float32, atoms, 9});
 
   std::string text = R"(<?xml version="1.0"?>
 <Xdmf Version="2.0"><Domain>
@@ -55,10 +56,13 @@ std::string xdmf_text(const std::string& trajectory_name, std::size_t atoms,
                         times[frame], atoms,
                         hyperslab(group, {"", "position", float32, atoms, 3}, frame, times.size()),
                         int32, group);
-    for (const Element& element : attributes) {
+    for (const Dataset& element : attributes) {
       text += fmt::format(
           "  <Attribute Name=\"{}\" AttributeType=\"{}\" Center=\"{}\">{}</Attribute>\n",
-          element.name, element.columns == 1 ? "Scalar" : "Vector",
+          element.name,
+          element.columns == 1   ? "Scalar"
+          : element.columns == 3 ? "Vector"
+                                 : "Tensor",
           element.name == "box" ? "Grid" : "Node", hyperslab(group, element, frame, times.size()));
     }
     text += "</Grid>\n";

@@ -65,19 +65,18 @@ Mat3 read_lattice(std::string_view text) {
   return {row(0), row(1), row(2)};
 }
 
-bool all_periodic(std::string_view text) {
-  const std::vector<std::string_view> words = split(text, item_separators);
-  bool periodic = true;
-  for (const std::string_view word : words) {
+std::array<bool, 3> open_axes(std::string_view text) {
+  std::vector<bool> open;
+  for (const std::string_view word : split(text, item_separators)) {
     const std::string flag = lowercase(word);
     const bool yes = flag == "t" || flag == "true" || flag == "1";
     if (!yes && flag != "f" && flag != "false" && flag != "0")
       throw InputError(fmt::format("'{}' in pbc is neither T nor F", word));
-    periodic = periodic && yes;
+    open.push_back(!yes);
   }
-  if (words.size() != 1 && words.size() != 3)
+  if (open.size() != 1 && open.size() != 3)
     throw InputError("pbc must be three of T or F, in quotes");
-  return periodic;
+  return {open.front(), open[open.size() / 2], open.back()};
 }
 
 }  // namespace
@@ -85,7 +84,7 @@ bool all_periodic(std::string_view text) {
 XyzHeader::XyzHeader(std::string_view line) {
   const auto values = key_values(line);
   if (values.contains("lattice")) lattice = read_lattice(values.at("lattice"));
-  if (values.contains("pbc")) periodic = all_periodic(values.at("pbc"));
+  if (values.contains("pbc")) open = open_axes(values.at("pbc"));
   declared = values.contains("properties");
 
   const std::vector<std::string_view> parts =

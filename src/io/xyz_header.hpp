@@ -25,8 +25,8 @@ struct XyzHeader {
                                     std::size_t count) const;
 
   std::optional<Mat3> lattice;
-  bool periodic = true;
-  bool declared = false;  ///< Whether the line says how many columns there are.
+  std::array<bool, 3> open{};  ///< Where pbc is false.
+  bool declared = false;       ///< Whether the line says how many columns there are.
   std::size_t columns = 0;
   std::map<std::string, Property> properties;  ///< By lower-case name.
 };

@@ -75,6 +75,7 @@ Expression::Expression(std::string text) : text_(std::move(text)) {
     if (!has_r) throw InputError("the energy does not depend on the distance, which is called r");
   } catch (const mu::ParserError& error) {
     std::vector<std::string> names;
+    names.reserve(functions.size());
     for (const auto& function : functions) names.push_back(function.first);
     throw InputError(fmt::format(
         "cannot read the energy: {}\n  It may have + - * / ^, r, pi, parameters, min, max, {}.",

@@ -20,8 +20,16 @@ struct Model {
   Performance performance;
   u64 first_step = 0;  ///< Of `system`. A resumed run has its checkpoint's.
 
+  std::vector<std::string> groups = {"all"};  ///< Their names, by their bits.
+  std::vector<Wall> walls;
+
+  /// Whether all stages are velocity Verlet or steady Langevin dynamics of all atoms in a fixed
+  /// periodic box, with no column that needs more.
+  bool plain() const;
+
   /// The one that led to `first_step`, or else the first.
   Stage starting_stage() const {
+    if (system.memory.stages_begun > 0) return stages.at(system.memory.stages_begun - 1);
     for (const Stage& stage : stages) {
       if (stage.first_step + stage.steps >= first_step) return stage;
     }

@@ -12,7 +12,7 @@ std::span<const ThermoColumn> standard_columns() {
       {"potential", [](const Thermo& t) { return t.potential; }},
       {"kinetic", [](const Thermo& t) { return t.kinetic; }},
       {"total", [](const Thermo& t) { return t.potential + t.kinetic; }},
-      {"pressure", [](const Thermo& t) { return trace(t.pressure) / 3; }},
+      {"pressure", [](const Thermo& t) { return t.mean_pressure(); }},
       {"volume", [](const Thermo& t) { return t.volume; }},
   });
   return columns;
@@ -29,46 +29,127 @@ std::span<const ThermoColumn> further_columns() {
       {"virial", [](const Thermo& t) { return t.virial; }},
       {"tail", [](const Thermo& t) { return t.tail; }},
       {"density", [](const Thermo& t) { return t.density; }},
+      {"conserved", [](const Thermo& t) { return t.potential + t.kinetic - t.heat - t.work; }},
+      {"heat", [](const Thermo& t) { return t.heat; }},
+      {"work", [](const Thermo& t) { return t.work; }},
+      {"walls", [](const Thermo& t) { return t.walls; }},
+      {"restraints", [](const Thermo& t) { return t.restraints; }},
+      {"lx", [](const Thermo& t) { return t.shape.edges[0]; }},
+      {"ly", [](const Thermo& t) { return t.shape.edges[1]; }},
+      {"lz", [](const Thermo& t) { return t.shape.edges[2]; }},
+      {"xy", [](const Thermo& t) { return t.shape.edges[3]; }},
+      {"xz", [](const Thermo& t) { return t.shape.edges[4]; }},
+      {"yz", [](const Thermo& t) { return t.shape.edges[5]; }},
+      {"strain_x", [](const Thermo& t) { return t.shape.strain[0]; }},
+      {"strain_y", [](const Thermo& t) { return t.shape.strain[1]; }},
+      {"strain_z", [](const Thermo& t) { return t.shape.strain[2]; }},
+      {"strain_xy", [](const Thermo& t) { return t.shape.strain[3]; }},
+      {"strain_xz", [](const Thermo& t) { return t.shape.strain[4]; }},
+      {"strain_yz", [](const Thermo& t) { return t.shape.strain[5]; }},
   });
   return columns;
 }
 
-const ThermoColumn& further_column(std::string_view name) {
-  return *std::ranges::find(further_columns(), name, &ThermoColumn::name);
+double Thermo::column(const std::string& name) const {
+  const auto known = std::ranges::find(further_columns(), name, &ThermoColumn::name);
+  return known != further_columns().end() ? known->value(*this) : of_groups.at(name);
+}
+
+Shape shape_of(const System& system, const Upper& edges) {
+  const std::array<double, 3>& filled = system.boundary.filled;
+  Shape shape{.volume = edges[0] * edges[1] * edges[2] * system.boundary.volume_share()};
+  for (std::size_t n = 0; n < 6; ++n) shape.edges[n] = edges[n] * filled[upper_column[n]];
+  if (system.memory.unstrained_box)
+    shape.strain = strain_between(*system.memory.unstrained_box, edges);
+  return shape;
+}
+
+std::vector<Mat3> atom_stresses(const Frame& frame, const Model& model) {
+  const System& system = frame.system;
+  const Freedom freedom(model.system, model.walls);
+  const Stage stage = model.stages.empty() ? Stage{} : model.stages.at(frame.stage);
+  std::vector<Mat3> stresses(system.atoms.size());
+  for (std::size_t id = 0; id < stresses.size(); ++id) {
+    Atom atom = system.atoms[id];
+    const u32 held = freedom.held_axes(stage, system.groups_of(id));
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      if ((held >> axis & 1) != 0) atom.velocity[axis] = 0;
+    }
+    const Vec3 v = system.velocity_of(atom);
+    for (std::size_t row = 0; row < 3; ++row) {
+      stresses[id][row] = -(model.units.energy_per_mv2 * atom.mass * v[row]) * v -
+                          frame.results.virials.at(id)[row];
+    }
+  }
+  return stresses;
+}
+
+std::vector<Tail> unit_tails(const Model& model) {
+  const std::vector<u64> census = model.system.census();
+  std::vector<Tail> tails(std::max<std::size_t>(model.stages.size(), 1));
+  for (std::size_t stage = 0; stage < tails.size(); ++stage)
+    tails[stage] = model.force_field.in_stage(stage).tail(census, 1).value_or(Tail{});
+  return tails;
 }
 
 Thermometer::Thermometer(const Model& model)
-    : units_(model.units), atoms_(model.system.atoms.size()), volume_(model.system.box.volume()) {
-  const std::vector<u64> census = model.system.census();
-  for (std::size_t stage = 0; stage < std::max<std::size_t>(model.stages.size(), 1); ++stage)
-    tails_.push_back(model.force_field.in_stage(stage).tail(census, volume_).value_or(Tail{}));
+    : units_(model.units),
+      groups_(model.groups),
+      freedom_(model.system, model.walls),
+      dimension_(model.system.boundary.dimension()),
+      shape_(shape_of(model.system, upper_of(model.system.box.aligned()))),
+      tails_(unit_tails(model)) {
   double mass = 0;
   for (const Atom& atom : model.system.atoms) mass += atom.mass;
-  density_ = (units_.reduced() ? static_cast<double>(atoms_) : mass * mass_density_unit) / volume_;
+  amount_ =
+      units_.reduced() ? static_cast<double>(model.system.atoms.size()) : mass * mass_density_unit;
 }
 
 Thermo Thermometer::read(const Totals& totals, const Stage& stage, u64 step, double time) const {
-  const double freedom = stage.degrees_of_freedom(atoms_);
-  const Tail& beyond = tails_.at(stage.index);
-  const Mat3 tail = {Vec3{beyond.pressure, 0, 0}, Vec3{0, beyond.pressure, 0},
-                     Vec3{0, 0, beyond.pressure}};
+  const Shape shape = totals.shape.value_or(shape_);
+  const double tail_energy = tails_.at(stage.index).energy / shape.volume;
+  const double tail_pressure = tails_.at(stage.index).pressure / shape.volume / shape.volume;
+  const Mat3 tail = {Vec3{tail_pressure, 0, 0}, Vec3{0, tail_pressure, 0},
+                     Vec3{0, 0, tail_pressure}};
   Mat3 pressure;
   for (std::size_t row = 0; row < 3; ++row) {
     pressure[row] = units_.pressure_per_density *
-                    ((totals.kinetic[row] + totals.virial[row]) / volume_ + tail[row]);
+                    ((totals.kinetic[row] + totals.virial[row]) / shape.volume + tail[row]);
   }
-  return {.step = step,
-          .time = time,
-          .stage = stage.name,
-          .temperature = freedom > 0 ? trace(totals.kinetic) / (freedom * units_.boltzmann) : 0,
-          .potential =
-              std::accumulate(totals.energies.begin(), totals.energies.end(), 0.0) + beyond.energy,
-          .kinetic = trace(totals.kinetic) / 2,
-          .volume = volume_,
-          .density = density_,
-          .virial = trace(totals.virial),
-          .tail = beyond.energy,
-          .pressure = pressure};
+  const auto temperature = [&](double twice_kinetic, u32 group) {
+    const double freedom = freedom_.degrees(stage, group);
+    return freedom > 0 ? twice_kinetic / (freedom * units_.boltzmann) : 0;
+  };
+  Thermo row{.step = step,
+             .time = time,
+             .stage = stage.name,
+             .temperature = temperature(trace(totals.kinetic), 0),
+             .potential = std::accumulate(totals.energies.begin(), totals.energies.end(), 0.0) +
+                          tail_energy + totals.walls + totals.restraints,
+             .kinetic = trace(totals.kinetic) / 2,
+             .volume = shape.volume,
+             .density = amount_ / shape.volume,
+             .virial = trace(totals.virial),
+             .tail = tail_energy,
+             .pressure = pressure,
+             .dimension = dimension_,
+             .walls = totals.walls,
+             .restraints = totals.restraints,
+             .work = totals.work,
+             .shape = shape};
+  for (u32 group = 0; group < totals.groups.size(); ++group) {
+    const GroupTotals& own = totals.groups[group];
+    row.heat += own.heat;
+    const std::array values = {temperature(own.twice_kinetic, group),
+                               own.twice_kinetic / 2,
+                               own.heat,
+                               own.force.x,
+                               own.force.y,
+                               own.force.z};
+    for (std::size_t n = 0; group > 0 && n < values.size(); ++n)
+      row.of_groups[std::string(group_quantities[n]) + '_' + groups_[group]] = values[n];
+  }
+  return row;
 }
 
 }  // namespace lockstep

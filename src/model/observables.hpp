@@ -2,27 +2,53 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "model/freedom.hpp"
 #include "model/model.hpp"
 
 namespace lockstep {
+
+struct GroupTotals {
+  double twice_kinetic = 0;
+  Vec3 force;
+  double heat = 0;  ///< That its thermostats have added since step 0.
+};
+
+/// The box at one step.
+struct Shape {
+  Upper edges{};  ///< Without the padding of open axes.
+  Upper strain{};
+  double volume = 0;
+};
+
+/// Of a system that has this box.
+Shape shape_of(const System& system, const Upper& edges);
 
 /// Sums over the whole cell, as energies.
 struct Totals {
   Mat3 kinetic{};                ///< The sum of m v v, whose trace is twice the kinetic energy.
   Mat3 virial{};                 ///< The sum of r f over pairs.
   std::vector<double> energies;  ///< Of each entry of the force field.
+
+  // A plain model has none of these.
+  double walls = 0;
+  double restraints = 0;
+  double work = 0;  ///< Done on the system since step 0.
+  std::vector<GroupTotals> groups;
+  std::optional<Shape> shape;
 };
 
 /// By atom id. An atom's energy is half that of its pairs, and has no part of the tail.
 struct AtomResults {
   std::vector<Vec3> forces;
   std::vector<double> energies;
+  std::vector<Mat3> virials;  ///< Empty unless the trajectory has the stress.
 };
 
 struct Evaluation {
@@ -42,6 +68,17 @@ struct Thermo {
   double virial = 0;
   double tail = 0;
   Mat3 pressure{};  ///< With the tail's.
+  int dimension = 3;
+  double walls = 0;
+  double restraints = 0;
+  double heat = 0;
+  double work = 0;
+  Shape shape;
+  std::map<std::string, double> of_groups;  ///< By column.
+
+  double mean_pressure() const { return trace(pressure) / dimension; }
+  /// The value of a column that a deck may ask for.
+  double column(const std::string& name) const;
 };
 
 struct ThermoColumn {
@@ -53,7 +90,13 @@ struct ThermoColumn {
 std::span<const ThermoColumn> standard_columns();
 /// Those that a deck may ask for.
 std::span<const ThermoColumn> further_columns();
-const ThermoColumn& further_column(std::string_view name);
+/// Each group has a column for each of these, named as in `temperature_grip`.
+constexpr std::array<std::string_view, 6> group_quantities = {"temperature", "kinetic", "heat",
+                                                              "fx",          "fy",      "fz"};
+
+/// The tail of each stage, for a volume of 1. Its energy goes as 1 / V, and its pressure as 1 /
+/// V^2.
+std::vector<Tail> unit_tails(const Model& model);
 
 /// Turns totals into thermodynamic quantities.
 class Thermometer {
@@ -64,9 +107,11 @@ class Thermometer {
 
  private:
   UnitSystem units_;
-  std::size_t atoms_;
-  double volume_;
-  double density_;
+  std::vector<std::string> groups_;
+  Freedom freedom_;
+  int dimension_;
+  Shape shape_;              ///< At the start.
+  double amount_ = 0;        ///< Density times volume.
   std::vector<Tail> tails_;  ///< For each stage.
 };
 
@@ -75,7 +120,11 @@ struct Frame {
   double time = 0;
   System system;
   AtomResults results;  ///< Empty unless the trajectory asks for them.
+  std::size_t stage = 0;
 };
+
+/// Each atom's stress times volume, with LAMMPS's sign: the sum is -PV, less the tail's part.
+std::vector<Mat3> atom_stresses(const Frame& frame, const Model& model);
 
 /// Gives a frame, once. The work of that can be left to the thread that writes it.
 using PendingFrame = std::function<Frame()>;

@@ -75,7 +75,8 @@ class PlacedAtoms {
 
 }  // namespace
 
-System pack_at_random(const Box& box, const Region& region, u32 atoms, double gap, u64 seed) {
+System pack_at_random(const Box& box, const Region& region, u32 atoms, double gap, u64 seed,
+                      bool flat) {
   if (2 * gap > box.smallest_width()) throw InputError("the gap is more than half the box's width");
   require_room_for_atoms(atoms);
   System system{box, {}, {}};
@@ -85,9 +86,9 @@ System pack_at_random(const Box& box, const Region& region, u32 atoms, double ga
     for (u64 attempt = 0; system.atoms.size() == id; ++attempt) {
       if (attempt == most_attempts) {
         throw InputError(fmt::format(
-            "only {} of the {} atoms find room. Random packing ends near 0.6 atoms per gap cubed: "
+            "only {} of the {} atoms find room. Random packing ends near 0.6 atoms per gap {}: "
             "give a smaller gap, or start from a lattice",
-            id, atoms));
+            id, atoms, flat ? "squared" : "cubed"));
       }
       const std::array<u32, 4> bits = set_up_bits(seed, Draw::place, id, attempt);
       const auto along = [&](std::size_t axis) {
@@ -95,7 +96,7 @@ System pack_at_random(const Box& box, const Region& region, u32 atoms, double ga
             ranges[axis][0] + (ranges[axis][1] - ranges[axis][0]) * (bits[axis] * 0x1p-32);
         return static_cast<u64>(static_cast<u128>(fraction * 0x1p64));
       };
-      const FixedPosition place{{along(0), along(1), along(2)}};
+      const FixedPosition place{{along(0), along(1), flat ? 0 : along(2)}};
       if (region.contains(box.wrapped(place)) && placed.is_free(place)) placed.add(place);
     }
   }

@@ -21,7 +21,33 @@ u64 atom_hash(u32 id, const Atom& atom) {
       joined(bits(atom.velocity[0]), bits(atom.velocity[1])), u64{bits(atom.velocity[2])}});
 }
 
+/// A run with none of these adds no word.
+void add_protocol_state(std::vector<u64>& words, const System& system) {
+  const auto add = [&words](const auto& numbers) {
+    for (const double number : numbers) words.push_back(std::bit_cast<u64>(number + 0.0));
+  };
+  if (system.boundary != Boundary{}) {
+    add(system.boundary.offset);
+    add(system.boundary.filled);
+    words.insert(words.end(), system.boundary.margin.begin(), system.boundary.margin.end());
+  }
+  const Memory& memory = system.memory;
+  for (const auto& chain : memory.chains) words.insert(words.end(), chain.begin(), chain.end());
+  for (const FixedPosition& tether : memory.tethers)
+    words.insert(words.end(), tether.fraction.begin(), tether.fraction.end());
+  if (memory.stage_box) add(*memory.stage_box);
+}
+
 }  // namespace
+
+Vec3 System::coordinates_of(const FixedPosition& position) const {
+  const Vec3 fractions = fractions_of(position);
+  const auto along = [&](std::size_t axis) {
+    return fractions[axis] + boundary.offset[axis] +
+           (boundary.open[axis] ? position.image[axis] : 0);
+  };
+  return {along(0), along(1), along(2)};
+}
 
 Vec3 System::velocity_of(const Atom& atom) const {
   return box.to_user(Vec3{atom.velocity[0], atom.velocity[1], atom.velocity[2]});
@@ -63,7 +89,8 @@ System replicated(const System& system, std::array<u32, 3> copies) {
   Mat3 vectors = system.box.vectors();
   for (std::size_t axis = 0; axis < 3; ++axis) vectors[axis] = copies[axis] * vectors[axis];
 
-  System result{Box(vectors), system.species, {}};
+  System result{Box(vectors), system.species, {}, system.boundary};
+  for (std::size_t axis = 0; axis < 3; ++axis) result.boundary.offset[axis] /= copies[axis];
   const u32 count = copies[0] * copies[1] * copies[2];
   result.atoms.reserve(system.atoms.size() * count);
   for (u32 copy = 0; copy < count; ++copy) {
@@ -92,6 +119,7 @@ u64 state_hash(const System& system, u64 step, u64 seed) {
     for (std::size_t axis = 0; axis < 3; ++axis)
       words.push_back(std::bit_cast<u64>(vector[axis] + 0.0));
   }
+  add_protocol_state(words, system);
   return hash_words(words);
 }
 

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "core/box.hpp"
+#include "core/strain.hpp"
 
 namespace lockstep {
 
@@ -24,11 +26,54 @@ struct Atom {
   bool operator==(const Atom&) const = default;
 };
 
+/// Along an open axis the box is only padding around the atoms, which model/reshape.hpp fits.
+struct Boundary {
+  std::array<bool, 3> open{};
+  bool flat = false;                         ///< Two dimensions. The third axis is then open.
+  std::array<double, 3> offset{};            ///< Of the box's corner, in box vectors.
+  std::array<double, 3> filled = {1, 1, 1};  ///< The part of each vector that counts as volume.
+  std::array<u32, 3> margin{};               ///< In 2^-32 of a vector: how near a face is too near.
+
+  int dimension() const { return flat ? 2 : 3; }
+  double volume_share() const { return filled[0] * filled[1] * filled[2]; }
+  bool operator==(const Boundary&) const = default;
+};
+
+/// What the protocol carries from step to step besides the atoms and the box.
+struct Memory {
+  /// The step does not tell, where some take no steps. Zero in a run that needs no memory.
+  u64 stages_begun = 0;
+  std::vector<std::array<i64, 3>> chains;  ///< Of each thermostat, if one has a chain.
+  std::vector<FixedPosition> tethers;      ///< By id, while atoms are restrained.
+  std::optional<Upper> stage_box;          ///< What a stage's strain rates refer to.
+  std::optional<Upper> unstrained_box;     ///< Before the first deformation.
+
+  // No step depends on these.
+  std::vector<i128> ledger;           ///< In quanta: the work so far, then the heat of each group.
+  std::array<float, 7> last_press{};  ///< The barostat's last strain, and its work.
+
+  bool operator==(const Memory&) const = default;
+};
+
 /// The atoms and their box, in just the precision that the engine holds them.
 struct System {
   Box box;
   std::vector<std::string> species;
   std::vector<Atom> atoms;  ///< An atom's index is its id. Messages count from 1.
+
+  Boundary boundary;
+  /// By id, a bit for each group of the atom. Bit 0 is all atoms. Empty if there are no others.
+  std::vector<u32> groups;
+  Memory memory;
+
+  /// Without the padding. In two dimensions it is the area.
+  double volume() const { return box.volume() * boundary.volume_share(); }
+  u32 groups_of(std::size_t id) const { return groups.empty() ? 1 : groups[id]; }
+  /// In box vectors from the origin, wrapped along periodic axes.
+  Vec3 coordinates_of(const FixedPosition& position) const;
+  Vec3 place_of(const Atom& atom) const { return coordinates_of(atom.position) * box.vectors(); }
+  /// A copy of all but the atoms.
+  System without_atoms() const { return {box, species, {}, boundary, groups, memory}; }
 
   /// In the user's frame.
   Vec3 velocity_of(const Atom& atom) const;

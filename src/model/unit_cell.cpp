@@ -13,7 +13,7 @@ namespace lockstep {
 namespace {
 
 constexpr double most_tried = 1e7;
-constexpr double leeway = 1e-9;
+constexpr double cell_leeway = 1e-9;
 
 Vec3 place_of(const Site& site) { return fractions_of({site.fraction}); }
 
@@ -24,7 +24,7 @@ bool is_translation(const UnitCell& cell, Vec3 shift) {
       const Vec3 apart = place_of(from) + shift - place_of(to);
       return from.species == to.species &&
              norm(apart - Vec3{std::round(apart.x), std::round(apart.y), std::round(apart.z)}) <
-                 leeway;
+                 cell_leeway;
     });
   });
 }
@@ -64,22 +64,27 @@ Site site_at(Vec3 fractions, u32 species) {
 UnitCell UnitCell::named(const std::string& type, double c_over_a) {
   static const std::map<std::string, std::vector<std::array<u32, 3>>> twelfths = {
       {"sc", {{0, 0, 0}}},
+      {"sq", {{0, 0, 0}}},
+      {"hex", {{0, 0, 0}, {6, 6, 0}}},
       {"bcc", {{0, 0, 0}, {6, 6, 6}}},
       {"fcc", {{0, 0, 0}, {6, 6, 0}, {6, 0, 6}, {0, 6, 6}}},
       {"hcp", {{0, 0, 0}, {6, 6, 0}, {6, 10, 6}, {0, 4, 6}}},
       {"diamond",
        {{0, 0, 0}, {6, 6, 0}, {6, 0, 6}, {0, 6, 6}, {3, 3, 3}, {9, 9, 3}, {9, 3, 9}, {3, 9, 9}}}};
   const bool hcp = type == "hcp";
-  UnitCell cell{
-      {Vec3{1, 0, 0}, Vec3{0, hcp ? std::sqrt(3.0) : 1, 0}, Vec3{0, 0, hcp ? c_over_a : 1}}, {}};
+  UnitCell cell{{Vec3{1, 0, 0}, Vec3{0, hcp || type == "hex" ? std::sqrt(3.0) : 1, 0},
+                 Vec3{0, 0, hcp ? c_over_a : 1}},
+                {}};
   const auto fixed = [](u32 parts) { return static_cast<u64>((u128{parts} << 64) / 12); };
   for (const auto& [x, y, z] : twelfths.at(type))
     cell.sites.push_back({{fixed(x), fixed(y), fixed(z)}});
   return cell;
 }
 
-double UnitCell::constant_at(double density) const {
+double UnitCell::constant_at(double density, bool flat) const {
   const Mat3 edges = Box(vectors).aligned();
+  if (flat)
+    return std::sqrt(static_cast<double>(sites.size()) / (density * edges[0].x * edges[1].y));
   return portable::cube_root(static_cast<double>(sites.size()) /
                              (density * edges[0].x * edges[1].y * edges[2].z));
 }
@@ -109,7 +114,8 @@ UnitCell UnitCell::oriented(Mat3 directions) const {
           const Vec3 at =
               reciprocal * (place_of(site) + Vec3{static_cast<double>(x), static_cast<double>(y),
                                                   static_cast<double>(z)});
-          if (std::min({at.x, at.y, at.z}) < -leeway || std::max({at.x, at.y, at.z}) >= 1 - leeway)
+          if (std::min({at.x, at.y, at.z}) < -cell_leeway ||
+              std::max({at.x, at.y, at.z}) >= 1 - cell_leeway)
             continue;
           cell.sites.push_back(site_at(
               {std::max(at.x, 0.0), std::max(at.y, 0.0), std::max(at.z, 0.0)}, site.species));

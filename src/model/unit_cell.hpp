@@ -20,11 +20,12 @@ struct UnitCell {
   Mat3 vectors;  ///< Over the lattice constant.
   std::vector<Site> sites;
 
-  /// sc, bcc, fcc, diamond, or hcp with its orthorhombic cell of four atoms.
+  /// sc, bcc, fcc, diamond, or hcp with its orthorhombic cell of four atoms. In a plane:
+  /// sq, or hex with its rectangle of two.
   static UnitCell named(const std::string& type, double c_over_a = std::sqrt(8.0 / 3));
 
-  /// The constant that gives this many atoms per volume.
-  double constant_at(double density) const;
+  /// The constant that gives this many atoms per volume, or per area if it is `flat`.
+  double constant_at(double density, bool flat = false) const;
 
   /// The smallest cell of this crystal that has these directions along x, y and z. They are whole
   /// numbers of `vectors`. Throws InputError unless they are at right angles and right-handed.

@@ -1,34 +1,43 @@
 #include "model/velocities.hpp"
 
 #include "cpu/host.hpp"
+#include "model/freedom.hpp"
 
 namespace lockstep {
 
 // The sums are in id order, on the host, so they are the same on every back end.
-void draw_velocities(System& system, const UnitSystem& units, double temperature,
-                     double degrees_of_freedom, u64 seed, u64 step) {
+void draw_velocities(System& system, const Model& model, const Stage& stage, double temperature) {
   using namespace kernel::host;
+  const Freedom freedom(system, model.walls);
+  const auto free_part = [&](u32 id, Vec3 v) {
+    const u32 held = freedom.held_axes(stage, system.groups_of(id));
+    return Vec3{(held & 1) != 0 ? 0 : v.x, (held & 2) != 0 ? 0 : v.y, (held & 4) != 0 ? 0 : v.z};
+  };
   std::vector<Vec3> velocities(system.atoms.size());
   Vec3 momentum;
-  double mass = 0;
+  Vec3 mass;
   for (u32 id = 0; id < velocities.size(); ++id) {
     const double own_mass = system.atoms[id].mass;
-    const Normals normals = normals_from(random_bits(seed, RANDOM_VELOCITIES, id, step));
-    velocities[id] = Vec3{normals.x, normals.y, normals.z} / std::sqrt(own_mass);
+    const Normals normals =
+        normals_from(random_bits(model.seed, RANDOM_VELOCITIES, id, stage.first_step));
+    velocities[id] = free_part(id, Vec3{normals.x, normals.y, normals.z} / std::sqrt(own_mass));
     momentum += own_mass * velocities[id];
-    mass += own_mass;
+    mass += free_part(id, {own_mass, own_mass, own_mass});
   }
 
+  const Vec3 drift = {momentum.x / mass.x, momentum.y / mass.y, momentum.z / mass.z};
   double twice_kinetic = 0;
+  u32 moving = 0;
   for (u32 id = 0; id < velocities.size(); ++id) {
-    velocities[id] = velocities[id] - momentum / mass;
+    moving += velocities[id] != Vec3{} ? 1 : 0;
+    velocities[id] = free_part(id, velocities[id] - drift);
     twice_kinetic +=
-        units.energy_per_mv2 * system.atoms[id].mass * dot(velocities[id], velocities[id]);
+        model.units.energy_per_mv2 * system.atoms[id].mass * dot(velocities[id], velocities[id]);
   }
 
   const double scale =
-      velocities.size() > 1
-          ? std::sqrt(degrees_of_freedom * units.boltzmann * temperature / twice_kinetic)
+      moving > 1 && twice_kinetic > 0
+          ? std::sqrt(freedom.degrees(stage) * model.units.boltzmann * temperature / twice_kinetic)
           : 0;
   for (u32 id = 0; id < velocities.size(); ++id)
     system.set_velocity(system.atoms[id], scale * velocities[id]);

@@ -1,12 +1,11 @@
 #pragma once
 
-#include "core/units.hpp"
-#include "model/system.hpp"
+#include "model/model.hpp"
 
 namespace lockstep {
 
-/// Gaussian velocities with no total momentum, scaled to exactly this temperature.
-void draw_velocities(System& system, const UnitSystem& units, double temperature,
-                     double degrees_of_freedom, u64 seed, u64 step);
+/// Gaussian velocities with no total momentum, scaled to exactly this temperature as the stage
+/// counts it. They are zero along the axes that the stage holds.
+void draw_velocities(System& system, const Model& model, const Stage& stage, double temperature);
 
 }  // namespace lockstep

@@ -13,6 +13,10 @@ u32 slots_for(u32 atoms, std::size_t replicas) {
   return slots;
 }
 
+bool wants_stress(const Model* model) {
+  return model->output.trajectory && model->output.trajectory->stress;
+}
+
 }  // namespace
 
 void AtomArrays::copy_from(const AtomArrays& other) {
@@ -42,13 +46,16 @@ DeviceState::DeviceState(Device& owner, std::span<const Model* const> models, bo
       anchors(owner, now.positions.size()),
       forces(owner, now.positions.size()),
       energies(owner, now.positions.size()),
+      keeps_virials(std::ranges::any_of(models, wants_stress)),
+      virials(owner, keeps_virials ? now.positions.size() : 0),
       split_(split) {
   for (const Model* model : models) {
     if (model->system.atoms.size() != system_atoms || model->system.species != species ||
-        model->units.name != units.name) {
-      throw InputError("replicas must have the same units, species and number of atoms");
+        model->units.name != units.name || model->groups != models[0]->groups) {
+      throw InputError("replicas must have the same units, species, groups and number of atoms");
     }
     records.push_back(new_record(*model, replica_count() * slots));
+    shells.push_back(model->system.without_atoms());
     boxes.push_back(model->system.box);
   }
 }
@@ -63,9 +70,12 @@ void DeviceState::resize(u32 count) {
   anchors.reallocate(slots);
   forces.reallocate(slots);
   energies.reallocate(slots);
+  if (keeps_virials) virials.reallocate(slots);
 }
 
 void DeviceState::upload(std::span<const System* const> systems) {
+  for (std::size_t replica = 0; replica < systems.size(); ++replica)
+    shells[replica] = systems[replica]->without_atoms();
   const auto send = [&]<class T>(Buffer<T>& buffer, auto convert) {
     std::vector<T> values(buffer.size());
     for (std::size_t replica = 0; replica < systems.size(); ++replica) {
@@ -126,10 +136,10 @@ std::function<std::vector<System>()> DeviceState::fetch_atoms() const {
   now.fine_positions.download_to(fetched_->fine_positions);
   now.velocities.download_to(fetched_->velocities);
   now.images.download_to(fetched_->images);
-  return [arrays = fetched_, boxes = boxes, species = species, atoms = atoms, slots = slots] {
-    std::vector<System> systems;
-    for (u32 replica = 0; replica < boxes.size(); ++replica)
-      systems.push_back({boxes[replica], species, arrays->atoms(replica * slots, atoms)});
+  return [arrays = fetched_, shells = shells, atoms = atoms, slots = slots] {
+    std::vector<System> systems = shells;
+    for (u32 replica = 0; replica < systems.size(); ++replica)
+      systems[replica].atoms = arrays->atoms(replica * slots, atoms);
     return systems;
   };
 }
@@ -138,10 +148,12 @@ std::vector<AtomResults> DeviceState::download_results() const {
   const auto fine_positions = now.fine_positions.download();
   const auto force_quanta = forces.download();
   const auto energy_quanta = energies.download();
+  const auto virial_quanta = keeps_virials ? virials.download() : std::vector<kernel::Triangle>();
 
   std::vector<AtomResults> all;
   for (u32 replica = 0; replica < replica_count(); ++replica) {
-    AtomResults results{std::vector<Vec3>(atoms), std::vector<double>(atoms)};
+    AtomResults results{std::vector<Vec3>(atoms), std::vector<double>(atoms),
+                        std::vector<Mat3>(virial_quanta.empty() ? 0 : atoms)};
     for (u32 slot = replica * slots; slot < replica * slots + atoms; ++slot) {
       const u32 id = fine_positions[slot].id;
       const kernel::Force& force = force_quanta[slot];
@@ -149,6 +161,11 @@ std::vector<AtomResults> DeviceState::download_results() const {
                            static_cast<double>(force.z)};
       results.forces.at(id) = boxes[replica].to_user(units.force_quantum * quanta);
       results.energies.at(id) = units.energy_quantum * energy_quanta[slot] / 2;
+      if (virial_quanta.empty()) continue;
+      const auto [xx, yy, zz, xy, xz, yz] = virial_quanta[slot];
+      const double half = units.energy_quantum / 2;
+      results.virials[id] = boxes[replica].to_user(
+          Mat3{half * Vec3{xx, xy, xz}, half * Vec3{xy, yy, yz}, half * Vec3{xz, yz, zz}});
     }
     all.push_back(std::move(results));
   }

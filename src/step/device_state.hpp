@@ -41,13 +41,13 @@ class DeviceState {
 
   // These three are for a state that is not split. Domain has those that serve either kind.
 
-  /// Replaces the atoms of every replica.
+  /// Replaces the atoms and the shell of every replica.
   void upload(std::span<const System* const> systems);
   /// In id order.
   std::vector<System> download() const { return fetch_atoms()(); }
   /// Only transfers. What it returns puts the atoms in order, and any thread may call it.
   std::function<std::vector<System>()> fetch_atoms() const;
-  /// The forces, and the energies of the last tally, in id order.
+  /// The forces, and the energies and virials of the last sample, in id order.
   std::vector<AtomResults> download_results() const;
 
   /// Sends the records, with no flag raised.
@@ -67,6 +67,8 @@ class DeviceState {
   Device& device;
   UnitSystem units;
   std::vector<std::string> species;
+  std::vector<System> shells;  ///< Each replica between batches, but for its atoms.
+  /// What lists and kernels are planned for: the shell's box or, while that changes, a smaller one.
   std::vector<Box> boxes;
   u32 system_atoms;  ///< Per replica, on all ranks together.
   u32 atoms;         ///< Per replica. Where ranks share it, the most that this one has room for.
@@ -79,6 +81,8 @@ class DeviceState {
   Buffer<kernel::Anchor> anchors;
   Buffer<kernel::Force> forces;
   Buffer<float> energies;
+  bool keeps_virials;  ///< Only where a trajectory has the stress.
+  Buffer<kernel::Triangle> virials;
 
  private:
   struct HostArrays;

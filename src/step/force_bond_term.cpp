@@ -9,19 +9,23 @@ namespace {
 
 using portable::to_float;
 
-constexpr u32 first_room = 16;
+constexpr u32 first_bond_room = 16;
+
+kernel::Triplet packed(const std::array<std::array<double, 4>, 4>& parts) {
+  kernel::Triplet triplet{};
+  for (u32 part = 0; part < parts.size(); ++part)
+    std::ranges::transform(parts[part], triplet.parts[part], to_float);
+  return triplet;
+}
 
 kernel::Triplet tersoff_triplet(const BondEntry& entry, const BondEntry::Parameters& v,
                                 double quantum) {
   using namespace tersoff;
   const double d2 = v[c] == 0 ? 1 : v[d] * v[d];
-  return {.tersoff = {to_float(entry.cutoff_of(v)), to_float(0.5 / std::max(v[big_d], 1e-12)),
-                      to_float(v[tersoff::gamma]), to_float(v[tersoff::gamma] * v[c] * v[c] / d2),
-                      to_float(d2), to_float(v[cos_theta0]), to_float(v[lambda3]), v[m] == 3,
-                      to_float(v[big_a] / 2 / quantum), to_float(v[lambda1]),
-                      to_float(v[big_b] / 2 / quantum), to_float(v[lambda2]),
-                      v[n] > 0 ? to_float(v[beta]) : 0, to_float(v[n]),
-                      v[n] > 0 ? to_float(0.5 / v[n]) : 0}};
+  return packed({{{entry.cutoff_of(v), 0.5 / std::max(v[big_d], 1e-12), v[lambda3], v[m]},
+                  {v[tersoff::gamma], v[tersoff::gamma] * v[c] * v[c] / d2, d2, v[cos_theta0]},
+                  {v[big_a] / 2 / quantum, v[lambda1], v[big_b] / 2 / quantum, v[lambda2]},
+                  {v[n] > 0 ? v[beta] : 0, v[n], v[n] > 0 ? 0.5 / v[n] : 0}}});
 }
 
 /// LAMMPS takes an angle's parameters from ijk or from ikj, as its list has it. We take their mean.
@@ -29,19 +33,11 @@ kernel::Triplet stillinger_weber_triplet(const BondEntry& entry, const BondEntry
                                          const BondEntry::Parameters& mirror, double quantum) {
   using namespace stillinger_weber;
   const double strength = v[big_a] * v[epsilon] / 2 / quantum;
-  kernel::Triplet triplet{};
-  triplet.stillinger_weber = {
-      to_float(entry.cutoff_of(v)),
-      to_float(v[a] * v[sigma]),
-      to_float(v[sigma]),
-      to_float(v[stillinger_weber::gamma] * v[sigma]),
-      to_float(strength * v[big_b]),
-      to_float(v[p]),
-      to_float(strength),
-      to_float(v[q]),
-      to_float((v[lambda] * v[epsilon] + mirror[lambda] * mirror[epsilon]) / 2 / quantum),
-      to_float((v[cos_theta0] + mirror[cos_theta0]) / 2)};
-  return triplet;
+  return packed(
+      {{{entry.cutoff_of(v), v[a] * v[sigma], v[sigma], v[stillinger_weber::gamma] * v[sigma]},
+        {strength * v[big_b], v[p], strength, v[q]},
+        {(v[lambda] * v[epsilon] + mirror[lambda] * mirror[epsilon]) / 2 / quantum,
+         (v[cos_theta0] + mirror[cos_theta0]) / 2}}});
 }
 
 std::vector<kernel::Triplet> triplets_of(const BondEntry& entry, double quantum) {
@@ -76,7 +72,7 @@ class BondTerm final : public ForceTerm {
       : state_(state),
         search_(search),
         form_{static_cast<u32>(entry.potential), static_cast<u32>(entry.elements.size()),
-              entry.element_count, first_room},
+              entry.element_count, first_bond_room},
         rules_(state.device, entry.elements.size() * entry.elements.size()),
         triplets_(state.device, entry.triplets.size()),
         scattered_(state.device, state.anchors.size()),
@@ -85,7 +81,9 @@ class BondTerm final : public ForceTerm {
         deliver_(state.device, force_program(), "deliver_scattered") {
     static_assert(static_cast<u32>(BondPotential::tersoff) == kernel::POTENTIAL_TERSOFF);
     rules_.upload(rules_of(entry));
-    triplets_.upload(triplets_of(entry, state.units.force_quantum));
+    const std::vector<kernel::Triplet> triplets = triplets_of(entry, state.units.force_quantum);
+    triplets_.upload(triplets);
+    first_triplet_ = triplets.front();
     if (search == nullptr) return;
     const double shortfall = list_cutoff - entry.longest_cutoff();
     const double radius = std::sqrt(state.records.front().list_radius2) - shortfall;
@@ -98,8 +96,8 @@ class BondTerm final : public ForceTerm {
                             const Buffer<u32>& lengths) {
       pass.part = part;
       forces_(part.rows, state_.replica_count(), state_.replicas, state_.now.positions,
-              state_.now.fine_positions, list, lengths, rules_, triplets_, scattered_, form_, pass,
-              tallies.stripes, tallies.energies, tallies.virials);
+              state_.now.fine_positions, list, lengths, rules_, triplets_, first_triplet_,
+              scattered_, form_, pass, tallies.stripes, tallies.energies, tallies.virials);
     };
     if (rows_) {
       for (const AtomRows::Part& part : rows_->parts())
@@ -132,6 +130,7 @@ class BondTerm final : public ForceTerm {
   kernel::BondForm form_;
   Buffer<kernel::BondRule> rules_;
   Buffer<kernel::Triplet> triplets_;
+  kernel::Triplet first_triplet_{};
   Buffer<kernel::Force> scattered_;
   Buffer<u32> no_list_;
   Kernel<kernel::host::BondForcesSignature> forces_;

@@ -31,7 +31,7 @@ void ForceSum::compute(u32 actions, u32 elapsed) {
                              .total_count = tally_.total_count()};
     if (&entry != &entries_.back()) pass.actions &= ~u32{kernel::BEGIN_STEP};
     if (&entry != &entries_.front()) pass.actions |= kernel::ADD_FORCE;
-    entry.term->compute(pass, {tally_.stripes(), state_.energies, virials_});
+    entry.term->compute(pass, {tally_.stripes(), state_.energies, state_.virials});
   }
 }
 

@@ -26,7 +26,6 @@ class ForceSum final : public ShortRangeForces {
 
   DeviceState& state_;
   const Tally& tally_;
-  Buffer<kernel::Triangle> virials_{state_.device, 0};
   std::vector<Entry> entries_;  ///< Those that act.
 };
 

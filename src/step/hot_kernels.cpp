@@ -21,14 +21,16 @@ Program search_program(Backend backend, bool tilted, u32 group_size, bool trimme
 
 Program pair_program(Backend backend, kernel::PairForm form, u32 threads_per_atom, u32 group_size) {
   return {file_of(backend, "pair_forces"),
-          {{"PAIR_FORM", fmt::format("{}u, {}u, {}u, {}u, {}u", form.potential, form.truncation,
-                                     form.species, form.tilted, form.tight)},
+          {{"PAIR_POTENTIAL", std::to_string(form.potential)},
+           {"PAIR_TRUNCATION", std::to_string(form.truncation)},
+           {"PAIR_FORM", fmt::format("PAIR_POTENTIAL, PAIR_TRUNCATION, {}u, {}u, {}u", form.species,
+                                     form.tilted, form.tight)},
            {"THREADS_PER_ATOM", std::to_string(std::min(threads_per_atom, group_size))},
            {"GROUP_SIZE", std::to_string(group_size)}}};
 }
 
 Program bond_program(kernel::BondForm form) {
-  return {"common/bond_forces.h",
+  return {"gpu/bond_forces.h",
           {{"BOND_FORM", fmt::format("{}u, {}u, {}u, {}u", form.potential, form.species,
                                      form.elements, form.room)},
            {"BOND_ROOM", std::to_string(form.room)}}};

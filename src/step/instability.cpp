@@ -37,7 +37,8 @@ std::string advice(const ForceField& force_field, u32 a, u32 b, double distance,
     if (table != nullptr && distance < table->force.first())
       return fmt::format("Their table begins at {:g}. Extend it inward.", table->force.first());
   }
-  return step == 0 ? "They overlap in the starting structure. Check it, its box and the units."
+  return step == 0 ? "They overlap in the starting structure. Check it, its box and the units, or "
+                     "begin with a 'minimize' stage."
                    : "Try a smaller timestep or a lower temperature.";
 }
 

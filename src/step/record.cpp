@@ -27,7 +27,7 @@ kernel::Replica new_record(const Model& model, u32 first_slot) {
   record.seed = model.seed;
   record.atoms = static_cast<u32>(model.system.atoms.size());
   record.first_slot = first_slot;
-  record.box = triangle_of(model.system.box.aligned(), 0x1p-32);
+  record.list_box = record.box = triangle_of(model.system.box.aligned(), 0x1p-32);
   record.kinetic_scale = to_float(units.energy_per_mv2 / units.energy_quantum);
   record.energy_scale = to_float(units.force_quantum / units.energy_quantum);
   record.region = whole_box;
@@ -35,20 +35,21 @@ kernel::Replica new_record(const Model& model, u32 first_slot) {
   return record;
 }
 
+float agitation_of(double damping, const UnitSystem& units, double temperature) {
+  return to_float(damping * (2 - damping) * units.boltzmann * temperature / units.energy_per_mv2);
+}
+
 void set_dynamics(kernel::Replica& record, const UnitSystem& units, const Box& box,
                   const Stage& stage) {
-  const double half_step = stage.timestep / 2;
+  const double half_step = half_step_of(stage);
   record.drift = triangle_of(inverse_of(box.aligned()), half_step * 0x1p64);
   record.kick = to_float(half_step * units.force_quantum / units.energy_per_mv2);
   record.damping = 0;
   record.agitation = 0;
-  if (stage.thermostat) {
-    record.damping = to_float(portable::one_minus_exp(stage.timestep / stage.thermostat->tau));
-    // From the rounded damping, so that friction and noise balance at just this temperature.
-    const double damping = record.damping;
-    record.agitation = to_float(damping * (2 - damping) * units.boltzmann *
-                                stage.thermostat->temperature / units.energy_per_mv2);
-  }
+  if (!stage.has(Thermostat::Kind::langevin) || stage.thermostats[0].group > 0) return;
+  const Thermostat& thermostat = stage.thermostats[0];
+  record.damping = to_float(portable::one_minus_exp(stage.timestep / thermostat.tau));
+  record.agitation = agitation_of(record.damping, units, thermostat.temperature.from);
 }
 
 }  // namespace lockstep

@@ -5,7 +5,15 @@
 
 namespace lockstep {
 
-constexpr kernel::Flags no_flags = {NEVER, NEVER, NEVER, NEVER, NEVER};
+constexpr kernel::Flags no_flags = {.stale_at = NEVER,
+                                    .full_at = NEVER,
+                                    .fault_at = NEVER,
+                                    .crowded_atom = NEVER,
+                                    .fast_atom = NEVER,
+                                    .strained_at = NEVER,
+                                    .refit_at = NEVER,
+                                    .box_fault = NEVER,
+                                    .cornered_atom = NEVER};
 
 /// From the three columns.
 kernel::Triangle triangle_of(const Mat3& m, double scale);
@@ -13,6 +21,15 @@ kernel::Triangle triangle_of(const Mat3& m, double scale);
 /// With no dynamics and no cells yet.
 kernel::Replica new_record(const Model& model, u32 first_slot);
 
+/// The minimiser's is 1, so that its drift takes a length.
+inline double half_step_of(const Stage& stage) {
+  return stage.minimization ? 1 : stage.timestep / 2;
+}
+
+/// From the rounded damping, so that friction and noise balance at just this temperature.
+float agitation_of(double damping, const UnitSystem& units, double temperature);
+
+/// The record has the friction of a Langevin thermostat on all atoms, at its first temperature.
 void set_dynamics(kernel::Replica& record, const UnitSystem& units, const Box& box,
                   const Stage& stage);
 

@@ -5,6 +5,7 @@
 #include "step/cluster_forces.hpp"
 #include "step/cluster_geometry.hpp"
 #include "step/force_sum.hpp"
+#include "step/record.hpp"
 #include "step/tile_forces.hpp"
 #include "step/tile_geometry.hpp"
 
@@ -51,6 +52,7 @@ ShortRange make_short_range(DeviceState& state, const Tally& tally, const ForceF
   for (u32 replica = 0; replica < state.replica_count(); ++replica) {
     const ListGeometry& geometry = geometries[replica];
     kernel::Replica& record = state.records[replica];
+    record.list_box = triangle_of(state.boxes[replica].aligned(), 0x1p-32);
     record.grid = geometry.grid;
     record.tiling = geometry.tiling;
     record.list_radius2 = portable::to_float(geometry.radius * geometry.radius);

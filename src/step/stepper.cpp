@@ -1,12 +1,29 @@
+// What a Stepper does between batches. step_sequence.cpp has what it queues within them.
 #include "step/stepper.hpp"
+
+#include <fmt/core.h>
 
 #include <utility>
 
 #include "core/errors.hpp"
-#include "step/instability.hpp"
 #include "step/record.hpp"
+#include "step/steering.hpp"
 
 namespace lockstep {
+namespace {
+
+bool all_plain(std::span<const Model* const> models) {
+  return std::ranges::all_of(models, &Model::plain);
+}
+
+Tally tally_for(DeviceState& state, std::span<const Model* const> models) {
+  const auto entries = static_cast<u32>(models[0]->force_field.entries.size());
+  const auto groups = static_cast<u32>(models[0]->groups.size());
+  if (all_plain(models)) return {state, entries};
+  return {state, entries, control_totals(groups), ledger_totals(groups)};
+}
+
+}  // namespace
 
 Stepper::Stepper(Device& device, std::span<const Model* const> models, Domain& domain,
                  const std::optional<Tuning>& tuning)
@@ -15,17 +32,28 @@ Stepper::Stepper(Device& device, std::span<const Model* const> models, Domain& d
       domain_(domain),
       state_(device, models, domain.split()),
       snapshot_(device, state_.anchors.size()),
-      tally_(state_, static_cast<u32>(force_field_.entries.size())),
+      tally_(tally_for(state_, models)),
       integrate_(device, common_program(), "integrate"),
       step_(models[0]->first_step) {
+  if (!all_plain(models)) {
+    if (domain.split()) {
+      throw InputError(
+          "several ranks can run only velocity Verlet and steady Langevin dynamics, with no groups "
+          "and in a fixed periodic box");
+    }
+    steering_ = std::make_unique<Steering>(state_, tally_, models);
+  }
   std::vector<const System*> systems;
   for (const Model* model : models) systems.push_back(&model->system);
   domain_.upload(state_, systems);
   retune(tuning ? *tuning : default_tuning(device.info(), models));
 }
 
+Stepper::~Stepper() = default;
+
 void Stepper::retune(const Tuning& tuning) {
   domain_.check(tuning);
+  wanted_skin_ = tuning.skin;
   use(tuning);
   refresh_forces();
 }
@@ -33,9 +61,19 @@ void Stepper::retune(const Tuning& tuning) {
 void Stepper::use(const Tuning& tuning) {
   const Tuning wanted = tuning;  // It may be the old list's, which must go first to leave room.
   short_range_ = {.tuning = wanted};
+  if (steering_) {
+    list_boxes_.plan(state_, steering_->stages());
+    steering_->renew();
+  }
   short_range_ = make_short_range(state_, tally_, force_field_.in_stage(stage_.index), wanted);
   constrained_ = constrained_ || short_range_.tuning.skin != wanted.skin;
   schedule_.set_skin(short_range_.tuning.skin);
+}
+
+void Stepper::replan() {
+  Tuning wanted = tuning();
+  wanted.skin = wanted_skin_;  // A narrow box may have grown.
+  use(wanted);
 }
 
 void Stepper::make_room(const Outcome& outcome) {
@@ -50,7 +88,9 @@ void Stepper::make_room(const Outcome& outcome) {
 
 void Stepper::set_dynamics(u32 replica, const Stage& stage) {
   lockstep::set_dynamics(state_.records.at(replica), state_.units, state_.boxes[replica], stage);
-  timesteps_[replica] = stage.timestep;
+  timesteps_[replica] = 2 * half_step_of(stage);
+  if (steering_) steering_->set_stage(replica, stage);
+  forces_outdated_ |= steering_ != nullptr;
   if (replica > 0) return;
   forces_outdated_ |= force_field_.varies() && stage.index != stage_.index;
   stage_ = stage;
@@ -58,75 +98,139 @@ void Stepper::set_dynamics(u32 replica, const Stage& stage) {
 
 void Stepper::update_forces() {
   if (!std::exchange(forces_outdated_, false)) return;
-  use(tuning());
+  replan();
   refresh_forces();
 }
 
 void Stepper::replace_atoms(std::span<const System* const> systems) {
   const u32 room = state_.atoms;
   domain_.upload(state_, systems);
-  if (std::exchange(forces_outdated_, false) || state_.atoms != room) use(tuning());
+  if (std::exchange(forces_outdated_, false) || steering_ || state_.atoms != room) replan();
   refresh_forces();
 }
 
 Sample Stepper::sample() {
   update_forces();
-  short_range_.forces->prepare(stage_, step_, 0);
-  send_records();
-  short_range_.forces->compute(kernel::TALLY, 0);
-  tally_.take_sample(0);
-  return {step_, tally_.fetch(1, domain_).front()};
+  prepare(0);
+  compute_forces(kernel::TALLY | (state_.keeps_virials ? TALLY_STRESS : 0), 0);
+  take_sample(0, 0);
+  return std::move(fetch_samples({step_}, false).front());
 }
 
-Stepper::Batch Stepper::queue_batch(u32 steps, const std::function<bool(u64)>& sampled) {
-  Batch batch{0, {}, {schedule_.age()}};
-  integrate(kernel::BEGIN_STEP, 0);
-  for (bool last = false; !last;) {
-    const u32 elapsed = ++batch.steps;
-    const bool sample = sampled(step_ + elapsed);
-    if (sample) batch.sampled_steps.push_back(step_ + elapsed);
-    last = elapsed == steps || batch.sampled_steps.size() == Tally::most_samples;
+std::vector<Sample> Stepper::advance(u32 steps, const std::function<bool(u64)>& sampled) {
+  const Batch batch =
+      run_batch(std::max(steps, 1u), [&](u32 count) { return queue_steps(count, sampled); });
+  step_ += batch.steps;
+  std::vector<Sample> samples = fetch_samples(batch.sampled_steps, steering_ != nullptr);
+  follow_boxes(batch);
+  return samples;
+}
 
-    if (short_range_.search && schedule_.rebuild_at_next_step()) rebuild(elapsed);
-    batch.list_ages.push_back(schedule_.age());
-    domain_.exchange(state_);
-
-    if (!sample && !last) {
-      short_range_.forces->compute(kernel::BEGIN_STEP, elapsed);
-      std::swap(state_.now.positions, state_.spare.positions);
-      continue;
-    }
-    short_range_.forces->compute(sample ? kernel::TALLY : 0, elapsed);
-    integrate(kernel::FINISH_STEP, elapsed);
-    if (sample) tally_.take_sample(static_cast<u32>(batch.sampled_steps.size() - 1));
-    if (!last) integrate(kernel::BEGIN_STEP, elapsed);
+Descent Stepper::descend(u32 iterations) {
+  follow_boxes(run_batch(iterations, [this](u32 count) { return queue_descent(count); }));
+  Descent descent{0, true};
+  for (u32 replica = 0; replica < state_.replica_count(); ++replica) {
+    descent.iterations = std::max(descent.iterations, steering_->fire(replica).iterations);
+    descent.converged &= steering_->fire(replica).converged != 0;
   }
-  return batch;
+  return descent;
 }
 
-void Stepper::send_records() {
+u32 Stepper::prepare(u32 steps) {
+  steps = short_range_.forces->prepare(stage_, step_, steps);
+  if (steering_) steering_->prepare(step_, steps);
   // Collisions make half of an atom's speed the best guide to how far it will go.
   for (u32 replica = 0; replica < state_.replica_count(); ++replica) {
     state_.records[replica].allowance_time =
         static_cast<float>(timesteps_[replica] * (schedule_.interval() - 1) / 2);
   }
   state_.send_records(step_);
+  return steps;
 }
 
-void Stepper::integrate(u32 actions, u32 elapsed) {
-  state_.launch(integrate_, state_.atoms, actions, elapsed);
-  if ((actions & kernel::BEGIN_STEP) != 0) std::swap(state_.now.positions, state_.spare.positions);
-}
+Stepper::Batch Stepper::run_batch(u32 steps, const std::function<Batch(u32)>& queue) {
+  update_forces();
+  take_snapshot();
+  for (;; ++replays_) {
+    Batch batch = queue(prepare(steps));
+    const Outcome outcome(state_, domain_);
+    const kernel::Flags& flags = outcome.flags;
+    const u32 first = outcome.first_failure();
+    if (first == NEVER && flags.refit_at >= batch.steps) {
+      schedule_.held(outcome.peak_displacement);
+      extrapolated_ |= flags.extrapolated != 0;
+      batch.refit = flags.refit_at != NEVER;
+      return batch;
+    }
 
-void Stepper::rebuild(u32 elapsed) {
-  if (domain_.split()) {
-    const u32 room = state_.atoms;
-    domain_.migrate(state_);
-    if (state_.atoms != room) use(tuning());
-    state_.update_records();
+    // A fault is pinned down in a batch of its own, so that every device names the same step and
+    // atom.
+    const bool faulty =
+        flags.full_at > first && flags.strained_at > first && flags.stale_at > first;
+    const std::string fault = faulty && batch.steps <= 1 ? describe(outcome, step_ + 1) : "";
+    restore_snapshot();  // First, so that the state is whole even if there is no more room.
+    steps = batch.steps;
+    if (flags.refit_at < first) {
+      steps = flags.refit_at;
+    } else if (flags.full_at == first) {
+      make_room(outcome);
+    } else if (flags.strained_at == first) {
+      steps = list_boxes_.failed(first - 1);
+      replan();
+    } else if (flags.stale_at == first) {
+      schedule_.failed(batch.list_ages[first]);
+    } else {
+      steps = std::max(first, 2u) - 1;
+    }
+    refresh_forces();
+    if (!fault.empty()) throw InstabilityError(fault);
   }
-  short_range_.search->rebuild(elapsed);
-  short_range_.forces->follow_search(elapsed);
+}
+
+std::vector<Sample> Stepper::fetch_samples(const std::vector<u64>& steps, bool with_ledger) {
+  const auto count = static_cast<u32>(steps.size());
+  if (with_ledger) tally_.collect(count);
+  const std::vector<i64> fetched = tally_.fetch(count + (with_ledger ? 1 : 0), domain_);
+  const auto words_of = [&](u32 sample, u32 replica) {
+    return std::span(fetched).subspan(u64{sample} * tally_.words() +
+                                      2 * replica * tally_.total_count());
+  };
+  std::vector<Sample> samples(count);
+  for (u32 replica = 0; replica < state_.replica_count(); ++replica) {
+    const u32 extras = 2 * tally_.first_extra();
+    for (u32 sample = 0; sample < count; ++sample) {
+      samples[sample].step = steps[sample];
+      Totals& totals = samples[sample].totals.emplace_back(
+          tally_.totals_from(words_of(sample, replica), replica));
+      if (steering_)
+        steering_->complete(totals, replica, words_of(sample, replica).subspan(extras));
+    }
+    if (with_ledger) steering_->book(replica, words_of(count, replica).subspan(extras));
+  }
+  return samples;
+}
+
+void Stepper::follow_boxes(const Batch& batch) {
+  if (!steering_) return;
+  std::vector<System> refitted;
+  try {
+    steering_->fetch();
+    if (batch.refit) refitted = systems();
+    for (u32 replica = 0; replica < refitted.size(); ++replica)
+      steering_->refit(refitted[replica], replica);
+  } catch (const InputError& error) {
+    throw InstabilityError(
+        fmt::format("step {}: the box cannot follow its atoms: {}", step_, error.what()));
+  }
+  if (batch.refit) {
+    std::vector<const System*> pointers(refitted.size());
+    std::ranges::transform(refitted, pointers.begin(),
+                           [](const System& system) { return &system; });
+    replace_atoms(pointers);
+  } else if (list_boxes_.outdated(state_, batch.steps)) {
+    replan();
+    refresh_forces();
+  }
 }
 
 void Stepper::take_snapshot() {
@@ -141,57 +245,14 @@ void Stepper::restore_snapshot() {
   state_.now.copy_from(snapshot_);
 }
 
-std::vector<Sample> Stepper::advance(u32 steps, const std::function<bool(u64)>& sampled) {
-  update_forces();
-  take_snapshot();
-  for (;; ++replays_) {
-    steps = short_range_.forces->prepare(stage_, step_, std::max(steps, 1u));
-    send_records();
-    const Batch batch = queue_batch(steps, sampled);
-    const Outcome outcome = fetch_outcome();
-    const kernel::Flags& flags = outcome.flags;
-
-    // Only the first flag counts: all that came after it is in doubt.
-    const u32 first = std::min({flags.full_at, flags.stale_at, flags.fault_at});
-    if (first == NEVER) {
-      schedule_.held(outcome.peak_displacement);
-      step_ += batch.steps;
-      extrapolated_ |= flags.extrapolated != 0;
-      std::vector<Sample> samples;
-      for (auto& totals : tally_.fetch(static_cast<u32>(batch.sampled_steps.size()), domain_)) {
-        samples.push_back({batch.sampled_steps[samples.size()], std::move(totals)});
-      }
-      return samples;
-    }
-
-    // A fault is pinned down in a batch of its own, so that every device names the same step and
-    // atom.
-    const bool full = flags.full_at == first;
-    std::string fault;
-    steps = batch.steps;
-    if (!full && flags.stale_at == first) {
-      schedule_.failed(batch.list_ages[first]);
-    } else if (!full && batch.steps > 1) {
-      steps = first - 1;
-    } else if (!full) {
-      fault = describe(outcome, step_ + 1);
-    }
-    restore_snapshot();  // First, so that the state is whole even if there is no more room.
-    if (full) make_room(outcome);
-    refresh_forces();
-    if (!fault.empty()) throw InstabilityError(fault);
-  }
-}
-
 void Stepper::refresh_forces() {
   for (;;) {
-    short_range_.forces->prepare(stage_, step_, 0);
-    send_records();
+    prepare(0);
     if (short_range_.search) rebuild(0);
     schedule_.restart();
     domain_.exchange(state_);
-    short_range_.forces->compute(0, 0);
-    const Outcome outcome = fetch_outcome();
+    compute_forces(0, 0);
+    const Outcome outcome(state_, domain_);
     if (outcome.flags.full_at == NEVER) {
       if (outcome.flags.fault_at != NEVER) throw InstabilityError(describe(outcome, step_));
       extrapolated_ |= outcome.flags.extrapolated != 0;
@@ -201,36 +262,9 @@ void Stepper::refresh_forces() {
   }
 }
 
-Stepper::Outcome Stepper::fetch_outcome() const {
-  Outcome outcome{no_flags, std::sqrt(REPORTED_DISPLACEMENT2)};
-  kernel::Flags& all = outcome.flags;
-  std::vector<kernel::Flags> fetched = state_.fetch_flags();
-  for (u32 replica = 0; replica < fetched.size(); ++replica) {
-    kernel::Flags& own = fetched[replica];
-    if (own.full_at != NEVER) outcome.full_here = true;
-    domain_.combine(own);
-    all.stale_at = std::min(all.stale_at, own.stale_at);
-    all.full_at = std::min(all.full_at, own.full_at);
-    all.longest_list = std::max(all.longest_list, own.longest_list);
-    all.largest_halo = std::max(all.largest_halo, own.largest_halo);
-    all.longest_row = std::max(all.longest_row, own.longest_row);
-    all.most_bonds = std::max(all.most_bonds, own.most_bonds);
-    all.extrapolated |= own.extrapolated;
-    if (own.fault_at < all.fault_at) {
-      all.fault_at = own.fault_at;
-      all.crowded_atom = own.crowded_atom;
-      all.fast_atom = own.fast_atom;
-      outcome.faulty_replica = replica;
-    }
-    outcome.peak_displacement = std::max<double>(
-        outcome.peak_displacement, std::sqrt(std::bit_cast<float>(own.peak_displacement2)));
-  }
-  return outcome;
-}
-
 std::string Stepper::describe(const Outcome& outcome, u64 step) const {
-  return describe_fault(outcome.flags, systems()[outcome.faulty_replica],
-                        force_field_.in_stage(stage_.index), step);
+  return outcome.describe(systems()[outcome.faulty_replica], force_field_.in_stage(stage_.index),
+                          step);
 }
 
 }  // namespace lockstep

@@ -2,15 +2,25 @@
 
 #include <functional>
 
+#include "step/list_boxes.hpp"
+#include "step/outcome.hpp"
 #include "step/rebuild_schedule.hpp"
 #include "step/short_range_forces.hpp"
 
 namespace lockstep {
 
+class Steering;
+
 /// The totals of every replica at one step.
 struct Sample {
   u64 step = 0;
   std::vector<Totals> totals;
+};
+
+/// How far the minimiser has come, in the replica that is slowest.
+struct Descent {
+  u32 iterations = 0;
+  bool converged = false;
 };
 
 /// The sequence of a step, for every device. Steps are queued in batches, and the host neither
@@ -26,6 +36,7 @@ class Stepper {
   /// Throws InstabilityError if the starting forces are out of range.
   Stepper(Device& device, std::span<const Model* const> models, Domain& domain,
           const std::optional<Tuning>& tuning = {});
+  ~Stepper();
 
   u64 step() const { return step_; }
   const DeviceState& state() const { return state_; }
@@ -38,8 +49,9 @@ class Stepper {
   /// Whether an atom's density has been beyond the table of its embedding function.
   bool extrapolated() const { return extrapolated_; }
 
-  /// The timestep and thermostat of one replica's coming steps.
+  /// What one replica's coming steps do. Its system must have been through `begin_stage`.
   void set_dynamics(u32 replica, const Stage& stage);
+  /// With their boxes and their memory.
   void replace_atoms(std::span<const System* const> systems);
 
   /// Every replica, with the atoms of all ranks in id order.
@@ -48,7 +60,7 @@ class Stepper {
   /// Goes on with other kernels or another list, and the same bits.
   void retune(const Tuning& tuning);
 
-  /// Tallies the present step, and with it each atom's energy.
+  /// Tallies the present step, and with it each atom's energy and, on request, its virial.
   Sample sample();
 
   /// Runs one batch of at least one step and at most `steps`, and gives the samples of the steps
@@ -56,29 +68,41 @@ class Stepper {
   /// this one.
   std::vector<Sample> advance(u32 steps, const std::function<bool(u64 step)>& sampled);
 
+  /// Likewise, up to so many iterations of a stage that minimises. The velocities are the
+  /// minimiser's own, and begin as zero. The step stays.
+  Descent descend(u32 iterations);
+
  private:
   struct Batch {
     u32 steps = 0;
     std::vector<u64> sampled_steps;
     std::vector<u32> list_ages;  ///< At each step.
+    bool refit = false;          ///< Whether a box must be refitted after it.
   };
 
-  /// The flags of all replicas and ranks together.
-  struct Outcome {
-    kernel::Flags flags;
-    double peak_displacement = 0;  ///< As a part of the allowed one.
-    u32 faulty_replica = 0;
-    bool full_here = false;  ///< A list of this rank did not fit.
-  };
-
-  Batch queue_batch(u32 steps, const std::function<bool(u64 step)>& sampled);
-  void send_records();
+  // What is queued, in step_sequence.cpp.
+  Batch queue_steps(u32 steps, const std::function<bool(u64 step)>& sampled);
+  Batch queue_descent(u32 iterations);
+  void arrive(Batch& batch);
+  void compute_forces(u32 actions, u32 elapsed);
+  /// `owed` is FINISH_STEP if the velocities lack that. Only a coupling may leave it so.
+  void take_sample(u32 sample, u32 owed);
+  void begin_step(u32 sample, u32 owed, u32 elapsed);
   void integrate(u32 actions, u32 elapsed);
+  void after_drift(u32 elapsed);
   void rebuild(u32 elapsed);
+
+  /// Replays it until it holds.
+  Batch run_batch(u32 steps, const std::function<Batch(u32 steps)>& queue);
+  /// Returns how many of `steps` can follow.
+  u32 prepare(u32 steps);
+  std::vector<Sample> fetch_samples(const std::vector<u64>& steps, bool with_ledger);
+  void follow_boxes(const Batch& batch);
   void take_snapshot();
   void restore_snapshot();
-  Outcome fetch_outcome() const;
   void use(const Tuning& tuning);
+  /// For the boxes and the forces as they are now.
+  void replan();
   void make_room(const Outcome& outcome);
   /// Takes up the forces of a new stage, where they differ.
   void update_forces();
@@ -93,7 +117,10 @@ class Stepper {
   AtomArrays snapshot_;
   u32 snapshot_atoms_ = 0;
   Tally tally_;
+  std::unique_ptr<Steering> steering_;  ///< Null if all models are plain.
+  ListBoxes list_boxes_;
   ShortRange short_range_;
+  double wanted_skin_ = 0;
   Kernel<decltype(kernel::host::integrate)> integrate_;
   RebuildSchedule schedule_;
   std::vector<double> timesteps_ = std::vector<double>(state_.replica_count());

@@ -9,7 +9,7 @@
 #include "measure/common_neighbors.hpp"
 #include "support/inputs.hpp"
 
-namespace lockstep::testing {
+namespace lockstep::testing::pair_search_test {
 namespace {
 
 std::vector<u32> all_of(const Snapshot& frame) {
@@ -90,4 +90,4 @@ TEST(CommonNeighbors, KnowsRattledCrystalsOfAnySizeAndScaleFromTheirPrimitiveCel
 }
 
 }  // namespace
-}  // namespace lockstep::testing
+}  // namespace lockstep::testing::pair_search_test

@@ -4,7 +4,7 @@
 #include "source/h5md_units.hpp"
 #include "source/timeline.hpp"
 
-namespace lockstep::testing {
+namespace lockstep::testing::source_test {
 namespace {
 
 using ::testing::DoubleNear;
@@ -54,4 +54,4 @@ TEST(H5mdUnits, AreConvertedWhateverTheirSpelling) {
 }
 
 }  // namespace
-}  // namespace lockstep::testing
+}  // namespace lockstep::testing::source_test

@@ -5,7 +5,7 @@
 #include "plot/axis.hpp"
 #include "support/inputs.hpp"
 
-namespace lockstep::testing {
+namespace lockstep::testing::statistics_test {
 namespace {
 
 TEST(Correlator, GivesTheSumsOverAllOrigins) {
@@ -85,4 +85,4 @@ TEST(Axis, HasAFewDistinctLabelsForAnyRange) {
 }
 
 }  // namespace
-}  // namespace lockstep::testing
+}  // namespace lockstep::testing::statistics_test

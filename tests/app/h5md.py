@@ -29,7 +29,7 @@ class Run:
         self.folder = folder
         with h5py.File(folder / "trajectory.h5") as file:
             particles = file["particles/trajectory"]
-            for name in ("position", "image", "velocity", "force", "energy"):
+            for name in ("position", "image", "velocity", "force", "energy", "stress"):
                 if name in particles:
                     setattr(self, name, particles[f"{name}/value"][:].astype(float))
             self.time = particles["position/time"][:]

@@ -12,9 +12,8 @@ def series_of(path):
         atoms = file["particles/trajectory"]
         count = len(atoms["position/value"])
         names = ["position/step", "position/time", "box/edges/value"]
-        names += [
-            f"{n}/value" for n in ("position", "image", "velocity", "force", "energy") if n in atoms
-        ]
+        fields = ("position", "image", "velocity", "force", "energy", "stress", "box/corner")
+        names += [f"{field}/value" for field in fields if field in atoms]
         return {name: atoms[name][:count] for name in names}
 
 

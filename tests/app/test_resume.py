@@ -95,6 +95,17 @@ def test_a_structure_may_move_but_not_change(lockstep):
     lockstep(*again, system__file=lockstep.folder / "other.xyz", status=2)
 
 
+def test_a_potential_may_move_but_not_change(lockstep):
+    text = (lockstep.root / "inputs/potentials/Si.sw").read_text()
+    (lockstep.folder / "moved.sw").write_text(text + "# A remark\n", newline="\r\n")
+    (lockstep.folder / "other.sw").write_text(text.replace("2.1683", "2.315"))
+    lockstep("run", "silicon", *CPU, "--stop-at", 10)
+    again = ("run", "silicon", *CPU, "--resume", "--stop-at", 20)
+    refused = lockstep(*again, forces__0__file=lockstep.folder / "other.sw", status=2)
+    assert "cannot resume" in refused.stderr
+    assert lockstep.json(*again, forces__0__file=lockstep.folder / "moved.sw")["first_step"] == 10
+
+
 def test_resume_with_no_checkpoint_never_replaces_another_run(lockstep):
     folder = lockstep.folder / "stages.out"
     lockstep("run", "stages", *CPU, "--resume")

@@ -4,7 +4,7 @@
 #include "core/portable_math.hpp"
 #include "support/inputs.hpp"
 
-namespace lockstep::testing {
+namespace lockstep::testing::core_test {
 namespace {
 
 TEST(HostMath, AgreesWithTheStandardLibrary) {
@@ -59,4 +59,4 @@ TEST(UnitSystem, ConvertsAndChecksDimensions) {
 }
 
 }  // namespace
-}  // namespace lockstep::testing
+}  // namespace lockstep::testing::core_test

@@ -8,7 +8,7 @@
 #include "device/registry.hpp"
 #include "support/devices.hpp"
 
-namespace lockstep::testing {
+namespace lockstep::testing::device_test {
 namespace {
 
 class Buffers : public OnEachDevice {};
@@ -67,4 +67,4 @@ TEST(KernelCache, ReturnsWhatItWasGivenUnlessDamaged) {
 }
 
 }  // namespace
-}  // namespace lockstep::testing
+}  // namespace lockstep::testing::device_test

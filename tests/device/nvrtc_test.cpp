@@ -5,8 +5,9 @@
 
 #include "core/errors.hpp"
 #include "step/hot_kernels.hpp"
+#include "step/steering.hpp"
 
-namespace lockstep::testing {
+namespace lockstep::testing::nvrtc_test {
 namespace {
 
 class Nvrtc : public ::testing::Test {
@@ -29,6 +30,7 @@ TEST_F(Nvrtc, CompilesTheCommonKernelsAndTheSearch) {
   for (const int capability : {75, 90}) {
     expect_machine_code(common_program(), capability);
     expect_machine_code(force_program(), capability);
+    expect_machine_code(control_program(), capability);
     for (const bool tilted : {false, true}) {
       for (const u32 group_size : {32u, 128u, 1024u})
         expect_machine_code(search_program(Backend::cuda, tilted, group_size, group_size == 128),
@@ -72,4 +74,4 @@ TEST_F(Nvrtc, LeavesPtxForGpusThatItDoesNotKnow) {
 }
 
 }  // namespace
-}  // namespace lockstep::testing
+}  // namespace lockstep::testing::nvrtc_test

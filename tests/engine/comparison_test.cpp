@@ -5,7 +5,7 @@
 #include "support/devices.hpp"
 #include "support/models.hpp"
 
-namespace lockstep::testing {
+namespace lockstep::testing::comparison_test {
 namespace {
 
 /// Another device, but for one wrong bit in the coefficients of unlike pairs of two species.
@@ -71,4 +71,4 @@ TEST_P(Comparison, NamesTheFirstStepAndAtomOfAFault) {
 }
 
 }  // namespace
-}  // namespace lockstep::testing
+}  // namespace lockstep::testing::comparison_test

@@ -7,7 +7,7 @@
 #include "support/devices.hpp"
 #include "support/models.hpp"
 
-namespace lockstep::testing {
+namespace lockstep::testing::ensembles_test {
 namespace {
 
 struct Estimate {
@@ -236,4 +236,4 @@ TEST(Units, GiveTheSamePhysics) {
 }
 
 }  // namespace
-}  // namespace lockstep::testing
+}  // namespace lockstep::testing::ensembles_test

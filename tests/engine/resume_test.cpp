@@ -1,7 +1,7 @@
 #include "support/devices.hpp"
 #include "support/models.hpp"
 
-namespace lockstep::testing {
+namespace lockstep::testing::resume_test {
 namespace {
 
 class Resuming : public OnEachDevice {};
@@ -46,4 +46,4 @@ TEST_P(Resuming, CountsStepsInSixtyFourBits) {
 }
 
 }  // namespace
-}  // namespace lockstep::testing
+}  // namespace lockstep::testing::resume_test

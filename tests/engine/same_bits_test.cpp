@@ -9,7 +9,7 @@
 #include <xmmintrin.h>
 #endif
 
-namespace lockstep::testing {
+namespace lockstep::testing::same_bits_test {
 namespace {
 
 static_assert(arithmetic_version == 2);
@@ -140,4 +140,4 @@ TEST(Subnormals, FlushingThemChangesNothing) {
 #endif
 
 }  // namespace
-}  // namespace lockstep::testing
+}  // namespace lockstep::testing::same_bits_test

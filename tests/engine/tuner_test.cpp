@@ -4,7 +4,7 @@
 #include "support/devices.hpp"
 #include "support/models.hpp"
 
-namespace lockstep::testing {
+namespace lockstep::testing::tuner_test {
 namespace {
 
 const DeviceInfo gpu = {
@@ -115,4 +115,4 @@ TEST_P(Retuning, JustBeforeAFrameLeavesEachAtomItsEnergyAndForce) {
 }
 
 }  // namespace
-}  // namespace lockstep::testing
+}  // namespace lockstep::testing::tuner_test

@@ -7,7 +7,8 @@ namespace lockstep {
 namespace {
 
 void try_structure(std::string_view bytes) {
-  XyzRequest request{.assume_periodic = bytes.size() % 2 == 0};
+  XyzRequest request{.flat = bytes.size() % 5 == 0};
+  if (bytes.size() % 2 == 0) request.open = {false, false, false};
   if (bytes.size() % 3 == 0) request.frame = 1;
   if (bytes.size() % 5 == 0) request.box = Box::orthogonal({9, 10, 11}).vectors();
   try {

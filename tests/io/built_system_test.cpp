@@ -7,7 +7,7 @@
 #include "reference/evaluator.hpp"
 #include "support/inputs.hpp"
 
-namespace lockstep::testing {
+namespace lockstep::testing::built_system_test {
 namespace {
 
 using ::testing::ElementsAre;
@@ -213,4 +213,4 @@ TEST(BuiltSystems, NameWhatIsWrong) {
 }
 
 }  // namespace
-}  // namespace lockstep::testing
+}  // namespace lockstep::testing::built_system_test

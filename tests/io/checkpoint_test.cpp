@@ -7,7 +7,7 @@
 #include "io/file.hpp"
 #include "support/inputs.hpp"
 
-namespace lockstep::testing {
+namespace lockstep::testing::checkpoint_test {
 namespace {
 
 auto all_of(const Checkpoint& c) {
@@ -46,4 +46,4 @@ TEST(Checkpoint, ReadsBackWholeOrNotAtAll) {
 }
 
 }  // namespace
-}  // namespace lockstep::testing
+}  // namespace lockstep::testing::checkpoint_test

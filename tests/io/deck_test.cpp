@@ -7,7 +7,7 @@
 #include "io/deck/schema.hpp"
 #include "support/inputs.hpp"
 
-namespace lockstep::testing {
+namespace lockstep::testing::deck_test {
 namespace {
 
 using ::testing::HasSubstr;
@@ -49,10 +49,10 @@ TEST(Deck, ReadsUnitsAnchorsAndInheritsOnlyTheTimestep) {
   ASSERT_EQ(model.stages.size(), 3u);
   EXPECT_EQ(model.stages[0].steps, 1000u);
   EXPECT_EQ(model.stages[1].steps, 10u);
-  EXPECT_TRUE(model.stages[1].thermostat);
+  EXPECT_EQ(model.stages[1].thermostats.size(), 1u);
   EXPECT_EQ(model.stages[2].steps, 500u);
   EXPECT_EQ(model.stages[2].timestep, 0.002);
-  EXPECT_FALSE(model.stages[2].thermostat);
+  EXPECT_TRUE(model.stages[2].thermostats.empty());
   EXPECT_EQ(model.seed, 1u);
   EXPECT_EQ(model.system.species, (std::vector<std::string>{"Ar", "No"}));
   for (const Atom& atom : model.system.atoms)
@@ -80,8 +80,8 @@ TEST(Deck, SetReachesStagesByNameAndCreatesKeys) {
   const Model model = read({"run.hold.time=1 ps", "run.hold.thermostat.tau=5", "run.3.steps=7",
                             "output.thermo.every=0.1 ps", "seed=18446744073709551615"});
   EXPECT_EQ(model.stages[1].steps, 500u);
-  EXPECT_EQ(model.stages[0].thermostat.value_or(Langevin{}).tau, 1);
-  EXPECT_EQ(model.stages[1].thermostat.value_or(Langevin{}).tau, 5);
+  EXPECT_EQ(model.stages[0].thermostats.at(0).tau, 1);
+  EXPECT_EQ(model.stages[1].thermostats.at(0).tau, 5);
   EXPECT_EQ(model.stages[3].steps, 7u);
   EXPECT_EQ(model.output.thermo.value_or(ThermoOutput{}).every.time, 0.1);
   EXPECT_EQ(model.seed, ~u64{0});
@@ -144,10 +144,9 @@ TEST(Deck, ErrorsSayWhereAndWhat) {
       {"steps: 10}", "steps: 1.5}", "deck.yaml:12:37: run[1].steps must be a whole number"},
       {"steps: 10}", "time: 1}",
        "deck.yaml:12:5: a stage needs either 'steps' or 'time', and not both"},
-      {"steps: 10}", "barostat: {}}",
-       "deck.yaml:12:30: 'barostat' in run[1] is not available in this version"},
-      {"temperature: 80", "temperature: {from: 80, to: 20}",
-       "this form is not available in this version"},
+      {"units: metal", "sweep: {}\nunits: metal",
+       "deck.yaml:1:1: 'sweep' in the deck is not available in this version"},
+      {"tau: 1", "tau: {from: 1, to: 2}", "thermostat.tau cannot be a ramp"},
       {"Ar: {epsilon: 0.01, sigma: 3}", "epsilon: 0.01",
        "needs its species, as in {Ar: {epsilon: 0.01, ...}}"},
       {"constant: 5", "density: 1.4", "Did you mean '1.4 g/cm3'?"},
@@ -196,10 +195,10 @@ void expect_documented(const Rule& rule, const std::string& manual) {
 
 TEST(Deck, EveryKeyIsInTheManual) {
   std::ostringstream manual;
-  for (const char* page : {"docs/deck.md", "docs/forces.md"})
+  for (const char* page : {"docs/deck.md", "docs/forces.md", "docs/protocols.md"})
     manual << std::ifstream(source_path(page)).rdbuf();
   expect_documented(deck_rule(), manual.str());
 }
 
 }  // namespace
-}  // namespace lockstep::testing
+}  // namespace lockstep::testing::deck_test

@@ -3,7 +3,7 @@
 #include "core/errors.hpp"
 #include "support/inputs.hpp"
 
-namespace lockstep::testing {
+namespace lockstep::testing::extended_xyz_test {
 namespace {
 
 const std::string lattice = R"(Lattice="10 0 0 1 11 0 0 2 12")";
@@ -64,8 +64,7 @@ TEST(ExtendedXyz, ErrorsSayWhereAndWhat) {
       {head + "Ar 0 0 0\nAr 1 1 1e30\n", "atoms.xyz:4:1: the atom is too far outside the box"},
       {"1\n\nAr 0 0 0\n", "atoms.xyz:2:1: this line has no Lattice"},
       {"1\nLattice=\"9 0 0 0 9 0\"\nAr 0 0 0\n", "atoms.xyz:2:1: Lattice must be nine numbers"},
-      {"1\n" + lattice + " pbc=\"T T F\"\nAr 0 0 0\n",
-       "atoms.xyz:2:1: pbc has a direction that is not periodic"},
+      {"1\n" + lattice + " pbc=\"T F\"\nAr 0 0 0\n", "atoms.xyz:2:1: pbc must be three of T or F"},
       {"1\n" + lattice + " Properties=species:S:1:pos:R:3:masses:R:1\nAr 0 0 0 -1\n",
        "atoms.xyz:3:10: a mass must be positive"},
   };
@@ -76,4 +75,4 @@ TEST(ExtendedXyz, ErrorsSayWhereAndWhat) {
 }
 
 }  // namespace
-}  // namespace lockstep::testing
+}  // namespace lockstep::testing::extended_xyz_test

@@ -7,7 +7,7 @@
 #include "io/hdf5_reader.hpp"
 #include "support/inputs.hpp"
 
-namespace lockstep::testing {
+namespace lockstep::testing::frame_layout_test {
 namespace {
 
 TEST(FrameLayout, LeavesNoGapAndNoOverlapAtAnyFrame) {
@@ -99,4 +99,4 @@ TEST(FrameStore, CutsALargeFrameIntoChunks) {
 }
 
 }  // namespace
-}  // namespace lockstep::testing
+}  // namespace lockstep::testing::frame_layout_test

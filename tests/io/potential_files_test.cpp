@@ -5,7 +5,7 @@
 #include "reference/evaluator.hpp"
 #include "support/inputs.hpp"
 
-namespace lockstep::testing {
+namespace lockstep::testing::potential_files_test {
 namespace {
 
 using ::testing::ElementsAre;
@@ -73,6 +73,9 @@ TEST(PotentialFiles, NameTheLineAndTheCauseOfAFault) {
            {"eam", edited(funcfl, "29", "28"), "as in elements: {Cu: Ni}"},
            {"eam", edited(setfl, "1 Cu", "2 Cu"), ":4: this line should name 2 elements"},
            {"eam", funcfl + functions, "many values follow"},
+           {"eam", setfl + functions, "LAMMPS's adp"},
+           {"eam", setfl + "2 0.1 0.2 0.3\n", "LAMMPS's eam/cd"},
+           {"eam", edited(setfl, "3.2", "3.2 50"), "LAMMPS's eam/he"},
            {"eam", tersoff, "atomic number and mass"},
            {"tersoff", sw, ":1: an entry of a Tersoff file is 3 elements and 14 numbers"},
            {"tersoff", edited(tersoff, "Cu 3", "Cu 2"), ":2: m must be 1 or 3"},
@@ -128,11 +131,11 @@ TEST(ForceEntries, SayWhatIsWrong) {
            {expression + "1/R, coefficients: {Cu: {R: 1}}", "which is called r"},
            {expression + "a/r", "need 'a'"},
            {expression + "a/r, coefficients: {Cu: {a: 1, b: 2}}", "no parameter 'b'"},
-           {expression + "sqrt(2 - r)", "no finite number near r = 2"},
+           {expression + "sqrt(2 - r)", "no finite number near r = 1.999"},
            {expression + "1/r, tail_correction: true", "falls at least as 1/r^4"},
            {expression + "r, stages: [push]", "run has no stage 'push'"},
            {"type: yukawa, cutoff: 3, coefficients: {Cu: {a: 1}}", "need 'kappa'"},
-           {"type: table, coefficients: {Cu: {}}", "needs a 'file'"},
+           {"type: table, keyword: PAIR", "needs a 'file'"},
            {"type: eam, file: absent.eam", "there is no file"}}) {
     const auto attempt = [entry = entry] { with_entry(entry); };
     EXPECT_THAT(attempt, ThrowsMessage<InputError>(HasSubstr(message)));
@@ -140,4 +143,4 @@ TEST(ForceEntries, SayWhatIsWrong) {
 }
 
 }  // namespace
-}  // namespace lockstep::testing
+}  // namespace lockstep::testing::potential_files_test

@@ -5,7 +5,7 @@
 #include "device/kernel.hpp"
 #include "support/devices.hpp"
 
-namespace lockstep::testing {
+namespace lockstep::testing::math_test {
 namespace {
 
 using namespace kernel::host;
@@ -170,4 +170,4 @@ TEST(Normals, HaveTheMomentsOfIndependentGaussians) {
 }
 
 }  // namespace
-}  // namespace lockstep::testing
+}  // namespace lockstep::testing::math_test

@@ -3,7 +3,7 @@
 #include "reference/evaluator.hpp"
 #include "support/inputs.hpp"
 
-namespace lockstep::testing {
+namespace lockstep::testing::system_test {
 namespace {
 
 TEST(Replicate, KeepsTheEnergyPerAtomAndTheUnwrappedPositions) {
@@ -42,4 +42,4 @@ TEST(StateHash, SeesEveryPartOfTheState) {
 }
 
 }  // namespace
-}  // namespace lockstep::testing
+}  // namespace lockstep::testing::system_test

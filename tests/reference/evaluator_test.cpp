@@ -4,7 +4,7 @@
 
 #include "support/models.hpp"
 
-namespace lockstep::testing {
+namespace lockstep::testing::evaluator_test {
 namespace {
 
 // From LAMMPS (22 Jul 2025), with the pair styles that docs/deck.md names, on the same atoms.
@@ -37,4 +37,4 @@ TEST(Reference, AgreesWithLammpsForEveryTruncation) {
 }
 
 }  // namespace
-}  // namespace lockstep::testing
+}  // namespace lockstep::testing::evaluator_test

@@ -6,7 +6,7 @@
 #include "support/devices.hpp"
 #include "support/models.hpp"
 
-namespace lockstep::testing {
+namespace lockstep::testing::cluster_list_test {
 namespace {
 
 /// The parameter is an instruction set.
@@ -183,4 +183,4 @@ TEST_P(Clusters, StayCompactInADroplet) {
 }
 
 }  // namespace
-}  // namespace lockstep::testing
+}  // namespace lockstep::testing::cluster_list_test

@@ -8,7 +8,7 @@
 #include "support/models.hpp"
 #include "support/ranks.hpp"
 
-namespace lockstep::testing {
+namespace lockstep::testing::domain_test {
 namespace {
 
 using ::testing::HasSubstr;
@@ -211,4 +211,4 @@ TEST(SplitDomain, RefusesWhatRanksCannotShare) {
 }
 
 }  // namespace
-}  // namespace lockstep::testing
+}  // namespace lockstep::testing::domain_test

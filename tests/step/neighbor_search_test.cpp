@@ -2,11 +2,12 @@
 
 #include "device/cuda/cuda_device.hpp"
 #include "device/opencl/opencl_device.hpp"
+#include "step/record.hpp"
 #include "step/tile_list.hpp"
 #include "support/devices.hpp"
 #include "support/models.hpp"
 
-namespace lockstep::testing {
+namespace lockstep::testing::neighbor_search_test {
 namespace {
 
 /// Tries the 27 nearest images, so it does not rest on the wrapped difference being the nearest.
@@ -166,6 +167,15 @@ TEST_P(NeighborList, GrowsInTheMiddleOfABatch) {
   EXPECT_EQ(stepper.search()->listed_pairs(0).size(), 500u * 499u);
 }
 
+// A tile that overflows stops moving its atoms, so the later builds of that batch see chaos.
+TEST(ListRoom, GrowsByWhatTheFirstFailingBuildNeeds) {
+  kernel::Replica replica{.flags = no_flags};
+  for (const auto& [found, elapsed] : {std::pair{90u, 7u}, {95u, 7u}, {400u, 8u}})
+    kernel::host::kept_length(&replica, &replica.flags.longest_list, found, 80, elapsed);
+  EXPECT_EQ(replica.flags.full_at, 7u);
+  EXPECT_EQ(replica.flags.longest_list, 95u);
+}
+
 TEST_P(NeighborList, LeavesTilesForADroplet) {
   Model model =
       test_model("nve", {"system.lattice.cells=[10, 10, 10]",
@@ -188,4 +198,4 @@ TEST(ListGeometry, TheSkinShrinksToFit) {
 }
 
 }  // namespace
-}  // namespace lockstep::testing
+}  // namespace lockstep::testing::neighbor_search_test

@@ -5,7 +5,7 @@
 #include "support/devices.hpp"
 #include "support/models.hpp"
 
-namespace lockstep::testing {
+namespace lockstep::testing::pair_forces_test {
 namespace {
 
 constexpr std::array truncations = {Truncation::none, Truncation::shift, Truncation::force_shift,
@@ -208,4 +208,4 @@ TEST_P(PairForces, MatchNistsConfigurations) {
 }
 
 }  // namespace
-}  // namespace lockstep::testing
+}  // namespace lockstep::testing::pair_forces_test

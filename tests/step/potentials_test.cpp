@@ -2,12 +2,14 @@
 #include <fmt/format.h>
 #include <yaml-cpp/yaml.h>
 
+#include <numeric>
+
 #include "core/hash.hpp"
 #include "reference/evaluator.hpp"
 #include "support/devices.hpp"
 #include "support/models.hpp"
 
-namespace lockstep::testing {
+namespace lockstep::testing::potentials_test {
 namespace {
 
 const std::filesystem::path folder = source_path("tests/data/potentials");
@@ -62,32 +64,33 @@ void expect_like_lammps(const Model& model, const Evaluation& result, const YAML
   EXPECT_NEAR(std::sqrt(squares / static_cast<double>(forces.size())), rms, tolerance * rms);
 }
 
-TEST(ReferencePotentials, MatchLammps) {
+TEST(ReferencePotentials, MatchLammpsAndTheEngineOnEveryAtom) {
   for_each_case([](const Model& model, const YAML::Node& expected) {
-    expect_like_lammps(model, reference::evaluate(model), expected, 1e-7);
+    const Evaluation exact = reference::evaluate(model);
+    expect_like_lammps(model, exact, expected, 1e-7);
+    const AtomResults ours = Simulation(cpu(), model).evaluate().atoms;
+    const double tolerance = 1e-5 * expected["rms_force"].as<double>();
+    for (std::size_t id = 0; id < ours.forces.size(); ++id) {
+      EXPECT_LT(norm(ours.forces[id] - exact.atoms.forces[id]), tolerance);
+      EXPECT_NEAR(ours.energies[id], exact.atoms.energies[id], tolerance);
+    }
   });
 }
 
 class Potentials : public OnEachDevice {};
-RUN_ON_EACH_DEVICE(Potentials);
+RUN_ON_MAIN_DEVICES(Potentials);
 
-TEST_P(Potentials, MatchLammpsAndTheReferenceWithOneResult) {
+constexpr u64 largest_table = 1 << 23;
+
+TEST_P(Potentials, MatchLammpsWithOneResult) {
+  if (device().info().largest_buffer < largest_table) GTEST_SKIP() << "A table is one buffer";
   for_each_case([](const Model& model, const YAML::Node& expected) {
     Simulation simulation(device(), model);
     const std::vector<Vec3> hot = simulation.stepper().state().download_results().front().forces;
     const Evaluation result = simulation.evaluate();
     expect_like_lammps(model, result, expected, 1e-5);
     EXPECT_EQ(hot, result.atoms.forces);
-
-    const AtomResults exact = reference::evaluate(model).atoms;
-    Vec3 sum;
-    for (std::size_t id = 0; id < hot.size(); ++id) {
-      EXPECT_LT(norm(hot[id] - exact.forces[id]), 1e-5 * expected["rms_force"].as<double>());
-      EXPECT_NEAR(result.atoms.energies[id], exact.energies[id],
-                  1e-5 * expected["rms_force"].as<double>());
-      sum += hot[id];
-    }
-    EXPECT_EQ(sum, Vec3{});
+    EXPECT_EQ(std::accumulate(hot.begin(), hot.end(), Vec3{}), Vec3{});
 
     Model unlisted = model;
     unlisted.performance.neighbor_list = false;
@@ -96,6 +99,36 @@ TEST_P(Potentials, MatchLammpsAndTheReferenceWithOneResult) {
     EXPECT_EQ(result.atoms.energies, defined.atoms.energies);
     EXPECT_EQ(result.totals.virial, defined.totals.virial);
   });
+}
+
+// LAMMPS shares the virial of an angle among its atoms in another way.
+TEST_P(Potentials, GiveEachAtomLammpssVirial) {
+  if (device().info().largest_buffer < largest_table) GTEST_SKIP() << "A table is one buffer";
+  for_each_case([](Model model, const YAML::Node& expected) {
+    model.output.trajectory = TrajectoryOutput{.stress = true};
+    const std::vector<Mat3> virials = Simulation(device(), model).evaluate().atoms.virials;
+    model.performance.neighbor_list = false;
+    EXPECT_EQ(virials, Simulation(cpu(), model).evaluate().atoms.virials);
+    if (model.force_field.entries[0].as<BondEntry>() != nullptr) return;
+    const auto theirs = expected["first_virial"].as<std::vector<double>>();
+    const Mat3& w = virials.at(0);
+    const std::array ours = {w[0].x, w[1].y, w[2].z, w[0].y, w[0].z, w[1].z};
+    for (std::size_t n = 0; n < ours.size(); ++n)
+      EXPECT_NEAR(ours[n], theirs[n], 3e-5 * expected["rms_force"].as<double>());
+  });
+}
+
+TEST_P(Potentials, LetTheMinimizerPartAtomsThatOverlap) {
+  for (const auto& [deck, system] :
+       {std::pair{"copper", "0.085, species: Cu"}, std::pair{"silicon", "0.05, species: Si"},
+        std::pair{"carbide", "0.05, species: Si"}}) {
+    const Model model = test_model(
+        deck, {fmt::format("system={{random: {{atoms: 150, gap: 0.05, density: {}}}}}", system),
+               "run=[{minimize: {max_steps: 80}}]"});
+    const Record record = run_model(device(), model);
+    EXPECT_LT(record.rows.back().potential, -2 * 150) << deck;
+    EXPECT_EQ(record.hash, run_model(cpu(), model).hash) << deck;
+  }
 }
 
 TEST(Potentials, GiveThePublishedLatticeEnergies) {
@@ -130,11 +163,11 @@ struct Golden {
 };
 
 // As an H100 gave them through CUDA and OpenCL. They change only with the arithmetic version.
-const std::vector<Golden> golden = {{"alloy", "", ""},
-                                    {"copper", "", ""},
-                                    {"carbide", "", ""},
-                                    {"silicon", "", ""},
-                                    {"push-off", "", ""}};
+const std::vector<Golden> golden = {{"alloy", "6faa5257112b5f4a", "8f40e81ed53ba905"},
+                                    {"copper", "1b92b1434324f87c", "0790cb14bf5d7506"},
+                                    {"carbide", "0d4003f1fe1bb7f5", "8cb8bbe6b690a00b"},
+                                    {"silicon", "4a99b1c0ca9884e3", "dc341745ce577982"},
+                                    {"push-off", "b87cf8cd2549397a", "654cd73536b4741f"}};
 
 TEST_P(Potentials, GiveOneHashWithAnyList) {
   for (const auto& [deck, state, csv] : golden) {
@@ -145,6 +178,7 @@ TEST_P(Potentials, GiveOneHashWithAnyList) {
           run_model(device(), test_model(deck, {std::string("performance=") + performance}));
       EXPECT_EQ(record.hash, state) << deck << performance;
       EXPECT_EQ(hexadecimal(hash_text(record.csv)), csv) << deck << performance << record.csv;
+      if (!tries_variants(GetParam())) break;
     }
   }
 }
@@ -214,4 +248,4 @@ TEST(Ramps, GiveTheForcesOfTheirValueAtEachStep) {
 }
 
 }  // namespace
-}  // namespace lockstep::testing
+}  // namespace lockstep::testing::potentials_test

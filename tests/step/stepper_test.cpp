@@ -1,7 +1,7 @@
 #include "support/devices.hpp"
 #include "support/models.hpp"
 
-namespace lockstep::testing {
+namespace lockstep::testing::stepper_test {
 namespace {
 
 /// Looks at the device's counts at each step, from inside the batch.
@@ -60,4 +60,4 @@ TEST_P(Batches, GiveEachReplicaTheBitsThatItHasAlone) {
 }
 
 }  // namespace
-}  // namespace lockstep::testing
+}  // namespace lockstep::testing::stepper_test

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cstdlib>
 #include <map>
 
 #include "device/opencl/opencl_device.hpp"
@@ -62,6 +63,19 @@ Device& device_named(const std::string& name) {
   std::unique_ptr<Device>& device = open_devices->devices[name];
   if (!device) device = openers().at(name)();
   return *device;
+}
+
+bool tries_variants(const std::string& name) {
+  return !name.starts_with("opencl") || name.starts_with("opencl_gpu") ||
+         std::getenv("LOCKSTEP_LONG_CHECKS") != nullptr;
+}
+
+std::vector<std::string> main_device_names() {
+  std::vector<std::string> names = device_names();
+  std::erase_if(names, [](const std::string& name) {
+    return name.ends_with("limited") && !tries_variants(name);
+  });
+  return names;
 }
 
 Device& cpu() { return device_named("cpu_0"); }

@@ -18,13 +18,22 @@ Device& device_named(const std::string& name);
 
 Device& cpu();
 
+/// Software OpenCL takes seconds to compile each variant of a kernel. Unless LOCKSTEP_LONG_CHECKS
+/// is set, the suites with many potentials try only its default choices.
+bool tries_variants(const std::string& name);
+
+/// Without the limited one, where it does not try variants.
+std::vector<std::string> main_device_names();
+
 class OnEachDevice : public ::testing::TestWithParam<std::string> {
  protected:
   static Device& device() { return device_named(GetParam()); }
 };
 
-#define RUN_ON_EACH_DEVICE(Suite)                                          \
-  INSTANTIATE_TEST_SUITE_P(On, Suite, ::testing::ValuesIn(device_names()), \
+#define RUN_ON_DEVICES(Suite, names)                              \
+  INSTANTIATE_TEST_SUITE_P(On, Suite, ::testing::ValuesIn(names), \
                            [](const auto& instance) { return instance.param; })
+#define RUN_ON_EACH_DEVICE(Suite) RUN_ON_DEVICES(Suite, device_names())
+#define RUN_ON_MAIN_DEVICES(Suite) RUN_ON_DEVICES(Suite, main_device_names())
 
 }  // namespace lockstep::testing

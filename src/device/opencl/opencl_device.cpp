@@ -11,7 +11,6 @@
 namespace lockstep {
 namespace {
 
-using opencl::check;
 using opencl::loader;
 using opencl::Owned;
 using opencl::text_of;
@@ -23,7 +22,7 @@ std::vector<Object> listed(Query query, Subjects... subjects) {
   cl_uint count = 0;
   if (query(subjects..., 0, nullptr, &count) != CL_SUCCESS || count == 0) return {};
   std::vector<Object> handles(count);
-  check(query(subjects..., count, handles.data(), nullptr), "listing devices");
+  opencl::check(query(subjects..., count, handles.data(), nullptr), "listing devices");
   return handles;
 }
 
@@ -41,7 +40,7 @@ Owned<cl_context> new_context(cl_device_id device) {
   cl_int status = CL_SUCCESS;
   Owned<cl_context> context(loader().create_context(nullptr, 1, &device, nullptr, nullptr, &status),
                             loader().release_context);
-  check(status, "opening the device");
+  opencl::check(status, "opening the device");
   return context;
 }
 
@@ -50,7 +49,7 @@ Owned<cl_command_queue> new_queue(cl_context context, cl_device_id device, bool 
   Owned<cl_command_queue> queue(
       loader().create_queue(context, device, timed ? CL_QUEUE_PROFILING_ENABLE : 0, &status),
       loader().release_queue);
-  check(status, "creating a queue");
+  opencl::check(status, "creating a queue");
   return queue;
 }
 
@@ -69,16 +68,16 @@ class OpenClDevice final : public Device {
   ~OpenClDevice() override { loader().finish(queue_.get()); }
 
   void copy(void* from, void* to, std::size_t bytes) override {
-    check(loader().copy(queue_.get(), buffer_of(from), buffer_of(to), 0, 0, bytes, 0, nullptr,
-                        nullptr),
-          "copying on the device");
+    opencl::check(loader().copy(queue_.get(), buffer_of(from), buffer_of(to), 0, 0, bytes, 0,
+                                nullptr, nullptr),
+                  "copying on the device");
   }
 
   void clear(void* memory, std::size_t bytes) override {
     const cl_uint zero = 0;
-    check(loader().fill(queue_.get(), buffer_of(memory), &zero, sizeof(zero), 0, bytes, 0, nullptr,
-                        nullptr),
-          "clearing memory");
+    opencl::check(loader().fill(queue_.get(), buffer_of(memory), &zero, sizeof(zero), 0, bytes, 0,
+                                nullptr, nullptr),
+                  "clearing memory");
   }
 
   EntryPoint load(const Program& program, const std::string& kernel) override {
@@ -89,7 +88,7 @@ class OpenClDevice final : public Device {
       Owned<cl_kernel> created(
           loader().create_kernel(programs_.at(program).get(), kernel.c_str(), &status),
           loader().release_kernel);
-      check(status, "finding a kernel");
+      opencl::check(status, "finding a kernel");
       kernels_.emplace(key, std::move(created));
     }
     cl_kernel handle = kernels_.at(key).get();
@@ -107,18 +106,18 @@ class OpenClDevice final : public Device {
   }
 
   void write(void* memory, std::span<const std::byte> bytes) override {
-    check(loader().write(queue_.get(), buffer_of(memory), CL_TRUE, 0, bytes.size(), bytes.data(), 0,
-                         nullptr, nullptr),
-          "writing to the device");
+    opencl::check(loader().write(queue_.get(), buffer_of(memory), CL_TRUE, 0, bytes.size(),
+                                 bytes.data(), 0, nullptr, nullptr),
+                  "writing to the device");
   }
 
   void read(void* memory, std::span<std::byte> bytes) override {
-    check(loader().read(queue_.get(), buffer_of(memory), CL_TRUE, 0, bytes.size(), bytes.data(), 0,
-                        nullptr, nullptr),
-          "reading from the device");
+    opencl::check(loader().read(queue_.get(), buffer_of(memory), CL_TRUE, 0, bytes.size(),
+                                bytes.data(), 0, nullptr, nullptr),
+                  "reading from the device");
   }
 
-  void finish() override { check(loader().finish(queue_.get()), "running kernels"); }
+  void finish() override { opencl::check(loader().finish(queue_.get()), "running kernels"); }
 
   void enqueue(const EntryPoint& kernel, Grid grid, std::span<const Argument> arguments) override {
     use_queue(false);
@@ -151,23 +150,23 @@ class OpenClDevice final : public Device {
               cl_event* event) {
     auto* handle = static_cast<cl_kernel>(kernel.handle);
     if (grid.scratch > 0)
-      check(loader().set_argument(handle, arguments.size(), grid.scratch, nullptr),
-            "reserving local memory");
+      opencl::check(loader().set_argument(handle, arguments.size(), grid.scratch, nullptr),
+                    "reserving local memory");
     // Few arguments change from one step to the next, and small systems feel each call.
     std::vector<std::vector<std::byte>>& passed = passed_[handle];
     passed.resize(arguments.size());
     for (cl_uint i = 0; i < arguments.size(); ++i) {
       if (std::ranges::equal(passed[i], arguments[i])) continue;
-      check(loader().set_argument(handle, i, arguments[i].size(), arguments[i].data()),
-            "passing an argument");
+      opencl::check(loader().set_argument(handle, i, arguments[i].size(), arguments[i].data()),
+                    "passing an argument");
       passed[i].assign(arguments[i].begin(), arguments[i].end());
     }
     const std::array<std::size_t, 2> items = {std::size_t{grid.groups} * grid.group_size,
                                               grid.replicas};
     const std::array<std::size_t, 2> group = {grid.group_size, 1};
-    check(loader().launch(queue_.get(), handle, 2, nullptr, items.data(), group.data(), 0, nullptr,
-                          event),
-          "launching a kernel");
+    opencl::check(loader().launch(queue_.get(), handle, 2, nullptr, items.data(), group.data(), 0,
+                                  nullptr, event),
+                  "launching a kernel");
   }
 
   cl_device_id device_;

@@ -30,6 +30,9 @@ double number_density(const Node& density, const std::vector<SpeciesShare>& shar
                     density.text));
   }
   if (!density.has_unit) return density.number;
+  if (is_flat(section))
+    throw LocatedError(density.where,
+                       "in two dimensions a density is atoms per area, with no unit");
   double atoms = 0;
   double mass = 0;
   for (std::size_t i = 0; i < census.size(); ++i) {
@@ -95,6 +98,12 @@ System read_lattice(const Node& section, const SystemContext& context) {
   const Node& node = section["lattice"];
   std::vector<SpeciesShare> shares;
   Lattice lattice{.cell = read_cell(node, shares), .cells = counts_of(node["cells"])};
+  const bool flat = is_flat(section);
+  if (const Node* type = node.find("type");
+      type != nullptr && flat != (type->text == "sq" || type->text == "hex")) {
+    throw LocatedError(type->where, flat ? "the lattices of two dimensions are sq and hex"
+                                         : "this lattice needs dimension: 2 in system");
+  }
   const bool dealt = shares.empty();
   if (!dealt) refuse_keys(node, {"species"}, "a basis that names its species");
   if (dealt && node.find("species") == nullptr)
@@ -123,9 +132,11 @@ System read_lattice(const Node& section, const SystemContext& context) {
   lattice.constant =
       density == nullptr
           ? node["constant"].number
-          : lattice.cell.constant_at(number_density(
-                *density, shares, census_of(shares, static_cast<u64>(sites)), section, context));
-  lattice.region = read_region(section.find("region"), lattice.box());
+          : lattice.cell.constant_at(
+                number_density(*density, shares, census_of(shares, static_cast<u64>(sites)),
+                               section, context),
+                flat);
+  lattice.region = read_region(section.find("region"), lattice.box(), built_corner(flat));
   admit(section, context, lattice.most_atoms(), sites / lattice.box().volume());
   System system = build_lattice(lattice);
   thin_out(system, section, context.seed);
@@ -147,16 +158,21 @@ System read_packing(const Node& section, const SystemContext& context) {
     throw LocatedError(node.where,
                        "system.random needs either its 'density' or system.box, and not both");
   if (density != nullptr) refuse_keys(section, {"region"}, "a density. Give system.box");
-  const double edge =
-      density == nullptr
-          ? 0
-          : portable::cube_root(atoms / number_density(*density, shares, census_of(shares, atoms),
-                                                       section, context));
-  const Box box =
-      density != nullptr ? Box::orthogonal({edge, edge, edge}) : Box(read_box(*given_box));
+  const bool flat = is_flat(section);
+  Mat3 vectors;
+  if (density == nullptr) {
+    vectors = read_box(*given_box);
+  } else {
+    const double volume =
+        atoms / number_density(*density, shares, census_of(shares, atoms), section, context);
+    const double edge = flat ? std::sqrt(volume) : portable::cube_root(volume);
+    vectors = Box::orthogonal({edge, edge, edge}).vectors();
+  }
+  if (flat) vectors[2] = {0, 0, 2 * node["gap"].number};
+  const Box box(vectors);
   admit(section, context, atoms, atoms / box.volume());
-  System system = pack_at_random(box, read_region(section.find("region"), box), atoms,
-                                 node["gap"].number, context.seed);
+  System system = pack_at_random(box, read_region(section.find("region"), box, built_corner(flat)),
+                                 atoms, node["gap"].number, context.seed, flat);
   deal_species(system, shares, context.seed);
   assign_masses(system, false, section, context);
   return system;

@@ -73,8 +73,8 @@ class Comparison {
   void compare_stages(const Node& deck, const Node& earlier, u64 least_steps) {
     const Node& now = deck["run"];
     const Node& then = earlier["run"];
-    const std::vector<Stage> stages = read_stages(now, problems_);
-    const std::vector<Stage> old = read_stages(then, problems_);
+    const std::vector<Stage> stages = read_stages(deck, problems_);
+    const std::vector<Stage> old = read_stages(earlier, problems_);
     if (stages.size() < old.size())
       return refuse(now.where, "run",
                     fmt::format("had {} stages and now has {}", old.size(), stages.size()));
@@ -82,7 +82,7 @@ class Comparison {
     for (std::size_t i = 0; i < old.size(); ++i) {
       const Node& node = now.children[i];
       const std::string path = fmt::format("run[{}]", i);
-      compare(node, then.children[i], path, {"name", "steps", "time", "timestep"});
+      compare(node, then.children[i], path, {"name", "steps", "time", "timestep", "output"});
       compare_acting(deck["forces"], earlier["forces"], stages[i], old[i]);
       end += stages[i].steps;
       if (stages[i].timestep != old[i].timestep) {
@@ -94,13 +94,15 @@ class Comparison {
         continue;
       }
       const char* reason = i + 1 < old.size() ? "only the last stage can change its length"
+                           : old[i].instant() ? "it acts at once. Add a stage instead"
                            : has_ramp(node) || ramps_forces(deck, stages[i])
                                ? "its ramp would change. Add a stage instead"
                            : end < least_steps ? "the run has gone further"
                                                : nullptr;
       if (stages[i].steps == old[i].steps || reason == nullptr) continue;
-      const Node& length = node.find("steps") != nullptr ? node["steps"] : node["time"];
-      refuse(length.where, fmt::format("{}.{}", path, length.key),
+      const char* key = node.find("time") != nullptr ? "time" : "steps";
+      refuse(node.find(key) != nullptr ? node[key].where : node.where,
+             fmt::format("{}.{}", path, key),
              fmt::format("gave {} steps and now gives {}, and {}", old[i].steps, stages[i].steps,
                          reason));
     }

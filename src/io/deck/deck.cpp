@@ -11,8 +11,10 @@
 #include "io/deck/forces_section.hpp"
 #include "io/deck/overrides.hpp"
 #include "io/deck/sections.hpp"
+#include "io/deck/stage_parts.hpp"
 #include "io/deck/validate.hpp"
 #include "io/text.hpp"
+#include "model/reshape.hpp"
 #include "model/velocities.hpp"
 
 namespace lockstep {
@@ -50,6 +52,40 @@ std::map<std::string, std::array<u32, 3>> size_keys_of(const Node& system) {
           {"system.lattice.tilt", tilt != nullptr ? counts_of(*tilt) : std::array{0u, 0u, 0u}}};
 }
 
+void fit_protocol(Model& model, const Node& deck, Problems& problems) {
+  const Freedom freedom(model.system, model.walls);
+  for (Stage& stage : model.stages) {
+    const Node& node = deck["run"].children[stage.index];
+    problems.attempt(node.where, [&] { fit_stage(stage, node, model, freedom); });
+  }
+  const Boundary& boundary = model.system.boundary;
+  for (const Node& entry : deck["forces"].children) {
+    const Node* tail = entry.find("tail_correction");
+    if (tail == nullptr || !tail->is_true()) continue;
+    if (boundary.flat) {
+      problems.add(tail->where, "the tail correction is for three dimensions");
+    } else if (boundary.open != std::array<bool, 3>{}) {
+      problems.warn(tail->where,
+                    "the tail correction is that of a uniform fluid, and this one has a surface");
+    }
+  }
+}
+
+void warn_of_rest(const Model& model, const Node& deck, Problems& problems) {
+  const auto moves = [](const Atom& atom) { return atom.velocity != decltype(atom.velocity){}; };
+  if (model.first_step > 0 || std::ranges::any_of(model.system.atoms, moves)) return;
+  for (const Stage& stage : model.stages) {
+    if (stage.initial_temperature) return;
+    if (stage.steps == 0) continue;
+    if (stage.has(Thermostat::Kind::bussi) || stage.has(Thermostat::Kind::nose_hoover)) {
+      problems.warn(deck["run"].children[stage.index]["thermostat"].key_where,
+                    "the atoms begin at rest, and this thermostat only scales their velocities. "
+                    "Draw some with 'velocities'");
+    }
+    return;
+  }
+}
+
 void warn_about_box(const Model& model, const Location& where, Problems& problems) {
   const Box& box = model.system.box;
   const auto& [a, b, c] = box.vectors();
@@ -69,15 +105,12 @@ void warn_about_box(const Model& model, const Location& where, Problems& problem
 
 /// Lets the deck take over the earlier one's choices, and throws if its physics is other. Returns
 /// whether its structure has to be read: to start from, or to be compared with the earlier one.
-bool continue_from(const EarlierDeck& earlier, Node& deck, const std::filesystem::path& folder) {
-  Node old = parse_yaml(earlier.text, earlier.source);
-  validate_deck(old);
+bool continue_from(const EarlierDeck& earlier, const Node& old, Node& deck,
+                   const std::filesystem::path& folder) {
   inherit_choices(deck, old);
   Problems problems;
   u64 least_steps = 0;
-  if (const Node* run = old.find("run")) {
-    for (const Stage& stage : read_stages(*run, problems)) least_steps += stage.steps;
-  }
+  for (const Stage& stage : read_stages(old, problems)) least_steps += stage.steps;
   compare_physics(deck, old, earlier.step.value_or(least_steps), problems);
   problems.throw_if_any();
   if (earlier.system == nullptr) return true;
@@ -156,8 +189,14 @@ Deck parse_deck(const std::string& text, const std::filesystem::path& path,
   Node deck = parse_yaml(text, path.string());
   for (const std::string& assignment : overrides) apply_override(deck, assignment);
   validate_deck(deck);
-  const bool reading =
-      !context.earlier || continue_from(*context.earlier, deck, path.parent_path());
+  bool reading = true;
+  std::optional<bool> with_conserved;  // A resumed run keeps its columns, whatever stages it adds.
+  if (context.earlier) {
+    Node old = parse_yaml(context.earlier->text, context.earlier->source);
+    validate_deck(old);
+    reading = continue_from(*context.earlier, old, deck, path.parent_path());
+    with_conserved = has_conserved_column(old);
+  }
   const System* saved = context.earlier ? context.earlier->system : nullptr;
 
   const UnitSystem& units = unit_system(deck["units"].text);
@@ -171,7 +210,8 @@ Deck parse_deck(const std::string& text, const std::filesystem::path& path,
   };
   std::optional<StartingSystem> start;
   ForceField force_field;
-  problems.attempt(deck["system"].key_where, [&] {
+  std::vector<Wall> walls;
+  const bool sound = problems.attempt(deck["system"].key_where, [&] {
     if (reading) {
       start = read_system(*deck.find("system"),
                           {path.parent_path(), units, seed, admit, forces.masses()}, problems);
@@ -180,14 +220,19 @@ Deck parse_deck(const std::string& text, const std::filesystem::path& path,
       admit(atoms, atoms / saved->box.volume());
       start = {*saved};
     }
+    if (reading) start->system.groups = read_groups(deck, *start);
+    walls = read_walls(deck, start->system, !reading);
+    for (std::size_t axis = 0; reading && axis < 3; ++axis) {
+      if (start->system.boundary.open[axis])
+        fit_open_axis(start->system, axis, walls, forces.longest_cutoff(), 0);
+    }
   });
 
-  const Node* run = deck.find("run");
-  std::vector<Stage> stages = run != nullptr ? read_stages(*run, problems) : std::vector<Stage>();
-  if (start) force_field = forces.read(start->system, stages, problems);
+  std::vector<Stage> stages = read_stages(deck, problems);
+  if (sound && start) force_field = forces.read(start->system, stages, problems);
   problems.throw_if_any();
 
-  auto [system, earlier_hash] = std::move(start).value();
+  auto [system, earlier_hash, corner, ids] = std::move(start).value();
   Deck result{{units,
                earlier_hash ? hash_words(std::array{seed, *earlier_hash}) : seed,
                std::move(system),
@@ -196,7 +241,11 @@ Deck parse_deck(const std::string& text, const std::filesystem::path& path,
                {},
                read_performance(deck.find("performance"))}};
   Model& model = result.model;
-  model.output = read_output(*deck.find("output"), model.total_steps(), model.system.atoms.size());
+  model.groups = group_names(deck);
+  model.walls = std::move(walls);
+  fit_protocol(model, deck, problems);
+  problems.attempt(deck["output"].key_where, [&] { read_output(deck, model, with_conserved); });
+  problems.throw_if_any();
   const std::string comment =
       file_comments(deck, reading ? &model.system : nullptr, forces, context.earlier);
   if (const Node* file = deck["system"].find("file")) result.files.emplace_back(file->text);
@@ -206,13 +255,14 @@ Deck parse_deck(const std::string& text, const std::filesystem::path& path,
     model.seed = context.earlier->seed;
     model.first_step = context.earlier->step.value_or(0);
   } else if (const Node* velocities = deck["system"].find("velocities")) {
-    const Stage first = model.stages.empty() ? Stage{} : model.stages.front();
+    const auto moving = std::ranges::find(model.stages, false, &Stage::instant);
+    const Stage first = moving != model.stages.end() ? *moving : Stage{};
     problems.attempt(velocities->where, [&] {
-      draw_velocities(model.system, units, (*velocities)["temperature"].number,
-                      first.degrees_of_freedom(model.system.atoms.size()), model.seed, 0);
+      draw_velocities(model.system, model, first, (*velocities)["temperature"].number);
     });
     problems.throw_if_any();
   }
+  warn_of_rest(model, deck, problems);
   warn_about_box(model, deck["system"].key_where, problems);
   result.as_run = std::string(as_run_title) + comment + emit_yaml(deck);
   result.warnings = problems.warnings();

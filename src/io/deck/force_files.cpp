@@ -56,7 +56,7 @@ void ForceFiles::load(Node& entry, const fs::path& folder, Problems& problems) {
           pair.find("file") != nullptr ? &text_of(*pair.find("file"), folder, pair.key) : shared;
       if (text == nullptr)
         throw LocatedError(pair.where, "a table needs a 'file', here or in its entry");
-      const Node* keyword = pair.find("keyword");
+      const Node* keyword = (pair.find("keyword") != nullptr ? pair : entry).find("keyword");
       try {
         tables_[&pair] = std::make_shared<PairTable>(
             read_pair_table(*text, keyword != nullptr ? keyword->text : "",

@@ -214,9 +214,12 @@ void check_tabulation(const Node& node, const PairEntry& entry, const UnitSystem
     }
   }
   if (worst.worst_error > 50) {
-    problems.warn(where, fmt::format("the potential is not smooth near r = {:.4g}, so its table is "
-                                     "less accurate there than usual",
-                                     worst.worst_place));
+    problems.warn(
+        where,
+        fmt::format(
+            "the potential is not smooth near r = {:.4g}, so its table is "
+            "less accurate there than usual. If it jumps there, the run will not conserve energy",
+            worst.worst_place));
   }
 }
 

@@ -17,9 +17,9 @@ Rule entry(const char* type, const std::vector<Key>& own) {
   return table(keys);
 }
 
-Key coefficients(std::vector<Key> keys) {
+Key coefficients(std::vector<Key> keys, const char* fallback = required) {
   keys.push_back({"cutoff", length()});
-  return {"coefficients", dictionary(either(table(keys), choice({"none"}))), required};
+  return {"coefficients", dictionary(either(table(keys), choice({"none"}))), fallback};
 }
 
 Key cutoff() { return {"cutoff", length(), required}; }
@@ -67,8 +67,9 @@ Rule force_rule() {
                       mixing()}),
        truncated("table", {{"cutoff", length()},
                            {"file", text()},
+                           {"keyword", text()},
                            units(),
-                           coefficients({{"file", text()}, {"keyword", text()}})}),
+                           coefficients({{"file", text()}, {"keyword", text()}}, "{default: {}}")}),
        truncated("expression",
                  {cutoff(),
                   {"energy", text(), required},

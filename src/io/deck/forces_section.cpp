@@ -70,20 +70,42 @@ bool require_every_pair(const std::vector<CoveringEntry>& entries, std::size_t s
       return one.entry.acts_in(stage) && one.covered[a * count + b];
     });
   };
+  const bool only_files = std::ranges::none_of(
+      entries, [](const CoveringEntry& one) { return one.entry.as<PairEntry>() != nullptr; });
   bool all = true;
   for (std::size_t a = 0; a < count; ++a) {
     for (std::size_t b = 0; b <= a; ++b) {
       if (covered(a, b) || (a != b && !(covered(a, a) && covered(b, b)))) continue;
+      const std::string name = a == b ? species[a] : species[b] + ' ' + species[a];
       problems.add(
           where,
           fmt::format(
-              "no entry of forces has coefficients for the {0} '{1}'{2}. Give them, or '{1}: none'",
-              a == b ? "species" : "pair", a == b ? species[a] : species[b] + ' ' + species[a],
-              when));
+              "no entry of forces has coefficients for the {} '{}'{}. {}",
+              a == b ? "species" : "pair", name, when,
+              only_files ? "An alloy needs one file with all its elements, as setfl has and funcfl "
+                           "has not. Otherwise add an entry of pairs, if only with 'default: none'"
+                         : fmt::format("Give them, or '{}: none'", name)));
       all = false;
     }
   }
   return all;
+}
+
+void warn_of_repeats(const std::vector<CoveringEntry>& entries, const CoveringEntry& one,
+                     const Node& node, const Names& species, Problems& problems) {
+  for (const CoveringEntry& other : entries) {
+    if (has_pairs(node) || other.entry.form.index() != one.entry.form.index() ||
+        other.entry.stages != one.entry.stages)
+      continue;
+    for (std::size_t a = 0; a < species.size(); ++a) {
+      const std::size_t own_pair = a * (species.size() + 1);
+      if (!one.covered[own_pair] || !other.covered[own_pair]) continue;
+      return problems.warn(node.where,
+                           fmt::format("an earlier entry has a file for {0} too, and the two add "
+                                       "up. To use one, give the other elements: {{{0}: none}}",
+                                       species[a]));
+    }
+  }
 }
 
 }  // namespace
@@ -141,6 +163,7 @@ ForceField ForcesSection::read(const System& system, const std::vector<Stage>& s
       require_room_for_cutoff(one.entry, node, system.box, deck_["system"].find("replicate"));
       if (const auto* pairs = one.entry.as<PairEntry>())
         check_tabulation(node, *pairs, unit_system(deck_["units"].text), problems);
+      warn_of_repeats(entries, one, node, system.species, problems);
       entries.push_back(std::move(one));
     });
   }

@@ -21,7 +21,7 @@ auto read_part(const std::string& text, const std::string& source, Read read) {
 RecordedProtocol recorded_protocol(const std::string& text, const std::string& source) {
   return read_part(text, source, [](const Node& deck, Problems& problems) {
     RecordedProtocol protocol{unit_system(deck["units"].text)};
-    if (const Node* run = deck.find("run")) protocol.stages = read_stages(*run, problems);
+    protocol.stages = read_stages(deck, problems);
     if (const Node* file = deck["system"].find("file")) protocol.files.push_back(file->text);
     for (const std::string& file : files_of(deck["forces"])) protocol.files.push_back(file);
     return protocol;

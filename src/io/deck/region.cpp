@@ -4,7 +4,7 @@
 
 namespace lockstep {
 
-Region read_region(const Node* node, const Box& box) {
+Region read_region(const Node* node, const Box& box, Vec3 corner) {
   Region region;
   if (node == nullptr) return region;
   const auto is_shape = [](const Node& child) { return child.key != "outside"; };
@@ -16,7 +16,8 @@ Region read_region(const Node* node, const Box& box) {
   const Node* radius = shape.find("radius");
   const Node* own_axis = shape.find("axis");
   region.outside = outside != nullptr && outside->is_true();
-  region.centre = centre != nullptr ? vector_of(*centre) : Vec3{0.5, 0.5, 0.5} * box.vectors();
+  region.centre =
+      centre != nullptr ? vector_of(*centre) : (corner + Vec3{0.5, 0.5, 0.5}) * box.vectors();
   region.radius = radius != nullptr ? radius->number : 0;
 
   for (std::size_t axis = 0; axis < 3; ++axis) {

@@ -1,16 +1,13 @@
 #include "io/deck/schema.hpp"
 
+#include "io/deck/protocol_schema.hpp"
 #include "io/deck/rules.hpp"
 #include "io/lammps_data.hpp"
-#include "model/observables.hpp"
 
 namespace lockstep {
 namespace {
 
 using namespace rules;
-
-Rule temperature() { return or_zero(positive(Dimension::temperature, 1e-15)); }
-Rule velocities() { return table({{"temperature", temperature(), required}}); }
 
 Rule coordinate() { return positive(Dimension::length, -1e8, 1e8); }
 Rule density() { return positive(Dimension::density, 1e-18); }
@@ -20,7 +17,7 @@ Rule lattice() {
   const Rule numbers = triple(positive(Dimension::none, -1e3, 1e3));
   const Rule sites = list(numbers, 1, 4096);
   const Rule direction = triple(integer(-100, 100));
-  return table({{"type", choice({"sc", "bcc", "fcc", "hcp", "diamond"})},
+  return table({{"type", choice({"sc", "bcc", "fcc", "hcp", "diamond", "sq", "hex"})},
                 {"basis", either(sites, dictionary(sites))},
                 {"vectors", triple(numbers)},
                 {"density", density()},
@@ -60,47 +57,18 @@ Rule system() {
                 {"species", list(text(), 1, most_species)},
                 {"box", triple(either(length(), triple(coordinate())))},
                 {"periodic", triple(boolean())},
+                {"dimension", choice({"2", "3"})},
                 {"region", region()},
                 {"vacancies", or_zero(positive(Dimension::none, 1e-12, most_atoms))},
                 {"replicate", triple(integer(1, 1e6))},
                 {"masses", dictionary(positive(Dimension::mass, lightest_mass, heaviest_mass))},
-                {"velocities", velocities()}},
-               {"topology", "include", "defines", "charges", "hydrogen_mass", "dimension"});
+                {"velocities", velocities_rule()}},
+               {"topology", "include", "defines", "charges", "hydrogen_mass"});
 }
 
-Rule stage() {
-  const Rule thermostat = table({{"type", choice({"langevin"}, {"bussi", "nose-hoover"}), required},
-                                 {"temperature", temperature(), required},
-                                 {"tau", positive(Dimension::time, 1e-9, 1e15), required}},
-                                {"group"});
-  return table({{"name", text()},
-                {"steps", integer(0, most_steps)},
-                {"time", or_zero(positive(Dimension::time, 1e-9, 1e18))},
-                {"timestep", positive(Dimension::time, 1e-9, 1e6)},
-                {"velocities", velocities()},
-                {"thermostat", thermostat}},
-               {"barostat", "deform", "minimize", "output"});
-}
-
-Rule output() {
-  const Rule period = {.type = Type::period};
-  Words columns = {"step", "time", "stage"};
-  for (const ThermoColumn& column : standard_columns()) columns.emplace_back(column.name);
-  for (const ThermoColumn& column : further_columns()) columns.emplace_back(column.name);
-  const Rule fields =
-      list(choice({"position", "image", "velocity", "force", "energy"}, {"stress"}), 0, 16);
-  return table(
-      {{"thermo",
-        either(table({{"every", period}, {"columns", list(choice(columns), 0, 64), "[]"}}),
-               boolean()),
-        "{}"},
-       {"trajectory",
-        either(table({{"every", period}, {"fields", fields, "[position]"}}, {"group"}), boolean()),
-        "{}"},
-       {"checkpoint",
-        either(table({{"every", period}, {"minutes", positive(Dimension::none, 1e-6, 1e6)}}),
-               boolean()),
-        "{}"}});
+Rule group() {
+  const Rule names = either(text(), list(text(), 1, 1e6));
+  return table({{"species", names}, {"ids", names}, {"region", region()}, {"except", names}});
 }
 
 Rule performance() {
@@ -120,10 +88,12 @@ const Rule& deck_rule() {
                                   {"seed", integer(0, 0x1p64), "1"},
                                   {"system", system(), required},
                                   {"forces", list(force_rule(), 1, 16), required},
-                                  {"run", list(stage(), 0, 1e5)},
-                                  {"output", output(), "{}"},
+                                  {"groups", dictionary(group())},
+                                  {"walls", list(wall_rule(), 0, 6)},
+                                  {"run", list(stage_rule(), 0, 1e5)},
+                                  {"output", output_rule(false), "{}"},
                                   {"performance", performance()}},
-                                 {"constraints", "groups", "sweep", "replicas"});
+                                 {"constraints", "sweep", "replicas"});
   return deck;
 }
 

@@ -24,6 +24,11 @@ struct StartingSystem {
   System system;  ///< Its velocities are not drawn yet.
   /// Of the state, if that is from an earlier run.
   std::optional<u64> earlier_hash;
+  Vec3 corner;           ///< Of the box as it was given, in box vectors.
+  std::vector<i64> ids;  ///< The file's, rising. Empty if the atoms count from 1.
+
+  /// Wrapped into the box as it was given.
+  Vec3 place_of(const Atom& atom) const;
 };
 
 /// Throws InputError.
@@ -32,9 +37,14 @@ StartingSystem read_system(Node& section, const SystemContext& context, Problems
 /// Whether `system` names a trajectory or a checkpoint.
 bool is_stored_structure(const Node& system);
 
-std::vector<Stage> read_stages(const Node& section, Problems& problems);
+/// As far as the deck alone tells.
+std::vector<Stage> read_stages(const Node& deck, Problems& problems);
 
-Output read_output(Node& section, u64 steps, std::size_t atoms);
+/// Sets the model's output, and its stages' periods. The column `conserved` is added where a stage
+/// has one, unless `with_conserved` says otherwise. Throws InputError.
+void read_output(Node& deck, Model& model, std::optional<bool> with_conserved);
+/// Nothing if the deck has no thermo output.
+std::optional<bool> has_conserved_column(Node& deck);
 
 /// One of the outputs, or null if it is turned off. `true` becomes the defaults.
 Node* enabled_output(Node& section, const std::string& name);

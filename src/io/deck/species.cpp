@@ -50,15 +50,19 @@ void name_numbered_species(std::vector<std::string>& species, const Node& names)
   for (const Node& name : names.children) {
     require_plain_name(name.text, name.where);
     if (std::ranges::count(names.children, name.text, &Node::text) > 1)
-      throw LocatedError(name.where, fmt::format("'{}' is listed twice", name.text));
+      throw LocatedError(name.where,
+                         fmt::format("'{0}' is listed twice. Name the types apart. A potential's "
+                                     "file can serve both, with elements: {{other: {0}}}",
+                                     name.text));
   }
   for (std::string& name : species) {
     const double number = parse_number(name).value_or(0);
     if (number < 1 || number != std::floor(number) ||
         number > static_cast<double>(names.children.size())) {
-      throw LocatedError(
-          names.where, fmt::format("system.species names the types 1 to {}, but the file has '{}'",
-                                   names.children.size(), name));
+      throw LocatedError(names.where,
+                         fmt::format("system.species names the types 1 to {}, but the file has "
+                                     "'{}'. If that is a name already, leave system.species out",
+                                     names.children.size(), name));
     }
     name = names.children[static_cast<std::size_t>(number) - 1].text;
   }

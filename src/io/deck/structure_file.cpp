@@ -51,13 +51,18 @@ StartingSystem read_stored(Node& section, const fs::path& path, const SystemCont
   if (const Node* names = section.find("species"))
     name_numbered_species(stored.system.species, *names);
   assign_masses(stored.system, true, section, context);
-  return {std::move(stored.system), hash};
+  System& system = stored.system;
+  system.box = Box(system.box.vectors());
+  system.groups.clear();
+  system.memory = {};
+  const auto [x, y, z] = system.boundary.offset;
+  return {std::move(system), hash, {x, y, z}};
 }
 
-System read_xyz(const Node& section, const fs::path& path, const SystemContext& context,
-                Problems& problems) {
+StartingSystem read_xyz(const Node& section, const fs::path& path, const SystemContext& context,
+                        Problems& problems) {
   const Node& file = section["file"];
-  XyzRequest request{.assume_periodic = section.find("periodic") != nullptr};
+  XyzRequest request{.open = open_axes(section), .flat = is_flat(section)};
   if (const Node* frame = section.find("frame")) request.frame = frame->integer;
   if (const Node* box = section.find("box")) request.box = read_box(*box);
   XyzStructure structure = read_extended_xyz(path, request);
@@ -70,21 +75,23 @@ System read_xyz(const Node& section, const fs::path& path, const SystemContext& 
                   "the file's momenta are for other masses than this run has. The atoms keep their "
                   "velocities, so their temperature changes");
   }
-  return std::move(system);
+  return {std::move(system)};
 }
 
-System read_lammps(const Node& section, const fs::path& path, const SystemContext& context,
-                   Problems& problems) {
+StartingSystem read_lammps(const Node& section, const fs::path& path, const SystemContext& context,
+                           Problems& problems) {
   refuse_keys(section, {"frame", "box"}, "a LAMMPS data file");
   const Node* style = section.find("atom_style");
+  std::array<bool, 3> open = open_axes(section).value_or(std::array<bool, 3>{});
+  open[2] |= is_flat(section);
   LammpsStructure structure =
-      read_lammps_data(path, style != nullptr ? style->text : "", context.units);
+      read_lammps_data(path, style != nullptr ? style->text : "", context.units, open);
   for (const std::string& warning : structure.warnings)
     problems.warn(section["file"].where, warning);
   if (const Node* names = section.find("species"))
     name_numbered_species(structure.system.species, *names);
   assign_masses(structure.system, structure.has_masses, section, context);
-  return std::move(structure.system);
+  return {std::move(structure.system), {}, structure.corner, std::move(structure.ids)};
 }
 
 }  // namespace
@@ -108,18 +115,19 @@ StartingSystem read_structure_file(Node& section, const SystemContext& context,
         "If the file is one of those, add format: xyz, format: lammps or format: h5");
   }
   if (format != "lammps") refuse_keys(section, {"atom_style"}, "a file that is not LAMMPS data");
-  StartingSystem start = format == "h5" ? read_stored(section, path, context, problems)
-                                        : StartingSystem{(format == "xyz" ? read_xyz : read_lammps)(
-                                              section, path, context, problems)};
+  StartingSystem start =
+      format == "h5" ? read_stored(section, path, context, problems)
+                     : (format == "xyz" ? read_xyz : read_lammps)(section, path, context, problems);
   section.find("file")->text = fs::weakly_canonical(path).string();
 
+  set_boundary(start, section);
   System& system = start.system;
   const double density = static_cast<double>(system.atoms.size()) / system.box.volume();
-  const Region region = read_region(section.find("region"), system.box);
-  std::erase_if(system.atoms, [&](const Atom& atom) {
-    return !region.contains(system.box.wrapped(atom.position));
-  });
+  const Region region = read_region(section.find("region"), system.box, start.corner);
+  std::erase_if(system.atoms,
+                [&](const Atom& atom) { return !region.contains(start.place_of(atom)); });
   thin_out(system, section, context.seed);
+  if (start.ids.size() != system.atoms.size()) start.ids.clear();
   admit(section, context, static_cast<double>(system.atoms.size()), density);
   return start;
 }

@@ -20,7 +20,20 @@ inline Vec3 vector_of(const Node& list) {
 Mat3 read_box(const Node& node);
 
 /// All of space if `node` is null. Shapes are around the box's middle unless they say otherwise.
-Region read_region(const Node* node, const Box& box);
+/// `corner` is in box vectors.
+Region read_region(const Node* node, const Box& box, Vec3 corner);
+
+/// Of a box that is built here. In two dimensions, the atoms' plane is its middle.
+inline Vec3 built_corner(bool flat) { return {0, 0, flat ? -0.5 : 0}; }
+
+// These take `system`.
+bool is_flat(const Node& section);
+std::optional<std::array<bool, 3>> open_axes(const Node& section);
+/// Overrides what the file says with what the deck does. It leaves fitting the box to the caller.
+void set_boundary(StartingSystem& start, const Node& section);
+
+/// Puts the atoms of one plane at z = 0.
+void flatten(System& system, const Location& where);
 
 /// Refuses a region that has left no atom, and makes the vacancies.
 void thin_out(System& system, const Node& section, u64 seed);

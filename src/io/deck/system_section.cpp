@@ -63,17 +63,19 @@ StartingSystem read_system(Node& section, const SystemContext& context, Problems
   if (std::ranges::count_if(std::array{"lattice", "random", "file"}, has) != 1)
     throw LocatedError(section.key_where,
                        "system needs one of 'lattice', 'random' and 'file', and no more");
-  const Node* periodic = section.find("periodic");
-  if (periodic != nullptr && std::ranges::any_of(periodic->children, &Node::is_false)) {
-    throw LocatedError(periodic->where,
-                       "directions that are not periodic are not available in this version");
-  }
   StartingSystem start = has("file")
                              ? read_structure_file(section, context, problems)
                              : StartingSystem{has("lattice") ? read_lattice(section, context)
                                                              : read_packing(section, context)};
-  if (const Node* copies = section.find("replicate"))
-    start.system = replicated(start.system, counts_of(*copies));
+  set_boundary(start, section);
+  if (const Node* copies = section.find("replicate")) {
+    const std::array<u32, 3> counts = counts_of(*copies);
+    start.system = replicated(start.system, counts);
+    start.corner = {start.corner.x / counts[0], start.corner.y / counts[1],
+                    start.corner.z / counts[2]};
+    start.ids.clear();
+  }
+  if (start.system.boundary.flat) flatten(start.system, section.key_where);
   return start;
 }
 

@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <map>
 
 #include "io/deck/schema.hpp"
+#include "io/deck/system_parts.hpp"
 #include "io/text.hpp"
 #include "model/protocol.hpp"
 
@@ -110,10 +112,15 @@ void check_choice(const Node& node, const Rule& rule, const std::string& path) {
       fmt::format("{} cannot be '{}'. {}", path, node.text, hint(node.text, rule.choices)));
 }
 
-/// Ramps, logarithmic periods and lists of thermostats.
-bool is_planned_form(const Node& node) {
-  return node.find("from") != nullptr || node.find("log") != nullptr ||
-         (node.key == "thermostat" && node.kind == Kind::list);
+/// In two dimensions, a list for the three axes may leave out z.
+void add_third_items(Node& node) {
+  static const std::map<std::string, std::string> thirds = {
+      {"cells", "1"},  {"replicate", "1"}, {"box", "1"},  {"periodic", "true"},
+      {"center", "0"}, {"velocity", "0"},  {"force", "0"}};
+  if (const auto third = thirds.find(node.key);
+      third != thirds.end() && node.kind == Kind::list && node.children.size() == 2)
+    node.children.push_back(parse_yaml_at(third->second, node.where));
+  for (Node& child : node.children) add_third_items(child);
 }
 
 class Validator {
@@ -142,9 +149,8 @@ class Validator {
       }
       return check_value(node, *fitting, path);
     }
-    if (node.kind != kind_of(rule) && is_planned_form(node))
-      throw InputError(fmt::format("{}: this form is not available in this version. It must be {}",
-                                   path, expectation(rule)));
+    if (node.kind != kind_of(rule) && node.find("from") != nullptr)
+      throw InputError(fmt::format("{} cannot be a ramp. It must be {}", path, expectation(rule)));
     if (node.kind != kind_of(rule)) reject(node, rule, name);
     switch (rule.type) {
       case Type::boolean:
@@ -278,6 +284,8 @@ class Validator {
 
 void validate_deck(Node& deck) {
   if (deck.kind == Kind::empty) throw LocatedError(deck.where, "the deck is empty");
+  if (const Node* system = deck.find("system"); system != nullptr && is_flat(*system))
+    add_third_items(deck);
   Validator validator(deck);
   validator.check(deck, deck_rule(), "");
   validator.problems.throw_if_any();

@@ -16,6 +16,8 @@ import yaml
 
 HERE = Path(__file__).resolve().parent
 KEPT_FORCES = 24
+# LAMMPS converts a file in eV with 23.060549, and the SI's constants give 23.0605478.
+ROUNDED_KCAL = 1.602176634 * 6.02214076 / 0.4184 / 23.060549
 BAR_OR_ATM = {"metal": 1.6021765e6, "real": 68568.415}  # LAMMPS's own
 
 
@@ -49,7 +51,7 @@ def write_potentials():
         tersoff.append(
             f"{names} {3 - 2 * i} {1 - k / 5} {1.3 - j / 2} {4.8 + angle} 2.04 {-0.1 * angle:.1f}"
             f" {23 - 21 * i - j} 0.34 {1.33 + pair / 10:g} {95 + 10 * pair} {3 - (i + k) / 10}"
-            f" {0.2 - k / 20:g} 3.24 {3265 - 200 * pair}"
+            f" {0.2 - (j + k) % 2 / 20:g} 3.24 {3265 - 200 * pair}"
         )
     for name, lines in ("AB.sw", sw), ("AB.tersoff", tersoff):
         (HERE / name).write_text(
@@ -76,27 +78,31 @@ def evaluate(case, lmp, reference, folder):
             f"read_data {case['system']['file']}",
             *case["lammps"],
             "compute w all pressure NULL virial",
-            "thermo_style custom step pe c_w[*]",
+            "compute s all stress/atom NULL virial",
+            "compute sum all reduce sum c_s[1]",
+            "thermo_style custom step pe c_sum c_w[*]",
             "run 0",
             'print "$(pe) $(vol) ' + " ".join(f"$(c_w[{n}])" for n in range(1, 7)) + '"'
             " file totals",
-            "write_dump all custom forces fx fy fz modify sort id format float %.10g",
+            "write_dump all custom forces fx fy fz c_s[*] modify sort id format float %.10g",
         ]
     )
     script = script.replace("REFERENCE", reference)
     script = script.replace("INPUTS", str(HERE.parents[2] / "inputs/potentials"))
     subprocess.run([lmp], input=script + "\n", text=True, cwd=folder, check=True)
     energy, volume, *pressure = np.loadtxt(folder / "totals")
-    forces = np.loadtxt(folder / "forces", skiprows=9)
+    forces, stresses = np.hsplit(np.loadtxt(folder / "forces", skiprows=9), [3])
 
     def short(values):
-        return [float(f"{value:.9g}") for value in values]
+        scale = ROUNDED_KCAL if units == "real" else 1
+        return [float(f"{value * scale:.9g}") for value in values]
 
     return {
         "potential": short([energy])[0],
         "pressure_times_volume": short(np.array(pressure) * volume / BAR_OR_ATM[units]),
         "rms_force": short([np.sqrt((forces**2).sum(axis=1).mean())])[0],
         "first_forces": short(forces[:KEPT_FORCES].flat),
+        "first_virial": short(-stresses[0] / BAR_OR_ATM[units]),
     }
 
 

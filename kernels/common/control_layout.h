@@ -1,0 +1,130 @@
+/* What the host shares with the kernels of thermostats, barostats, groups, walls and the minimiser.
+   A run with none of them has none of this. Arrays of six are in the order of Triangle. */
+
+#define MOST_BATHS 8u
+#define MOST_GUIDES 16u
+#define MOST_WALLS 12u
+#define CHAIN_LINKS 3u
+
+/* A changing box is held in whole 2^-32 of a length. Under this many, a double holds it exactly. */
+#define EDGE_LIMIT 0x1p52f
+
+enum BathKind { BATH_LANGEVIN, BATH_BUSSI, BATH_NOSE_HOOVER };
+
+/* One thermostat. Groups are numbered from 1, and group 0 is all atoms. */
+typedef struct Bath {
+  i64 chain[CHAIN_LINKS]; /* the links' velocities times tau, in 2^-40 */
+  u32 kind;
+  u32 group;
+  float freedom;
+  float damping; /* Langevin: as in Replica. Bussi: 1 - exp(-period / tau). Chain: substep / tau */
+  float agitation; /* Langevin: as in Replica */
+  float growth;    /* what the last coupling multiplies velocities by, less 1 */
+  u32 substeps;
+  u32 unused;
+} Bath;
+
+enum GuideKind { GUIDE_HOLD, GUIDE_PULL, GUIDE_TETHER };
+
+/* What is done to each atom of a group. A held atom keeps its velocity along `axes`. */
+typedef struct Guide {
+  u32 kind;
+  u32 group;
+  u32 axes;       /* a bit for each */
+  float value[3]; /* a force, or a stiffness for each axis, in force quanta */
+} Guide;
+
+enum WallKind { WALL_LJ93, WALL_LJ126, WALL_HARMONIC, WALL_REFLECT };
+
+typedef struct Wall {
+  u32 kind;
+  u32 group;
+  u32 axis;
+  u32 place;     /* a fraction, as in Position */
+  float side;    /* 1 if the atoms are above it, else -1 */
+  float epsilon; /* in force quanta and lengths */
+  float sigma;
+  float cutoff;
+  float shift; /* the energy at the cutoff */
+  u32 unused;
+} Wall;
+
+/* The minimiser. Its atoms have unit mass, and their velocities are in force quanta. */
+typedef struct Fire {
+  float timestep, longest_timestep; /* in units of the first */
+  float mixing;
+  float least_force2; /* of the whole system, since the last stop */
+  float keep, push;   /* the next velocity is keep * velocity + push * force */
+  float box_velocity[6];
+  u32 downhill; /* iterations since the last stop */
+  u32 iterations;
+  u32 converged;
+  float unit_move; /* length per force quantum, with a timestep of 1 */
+  float longest_move;
+  float tolerance2; /* in force quanta */
+  float box_length; /* turns a strain into a coordinate that is as stiff as an atom's */
+  float pressure_tolerance;
+} Fire;
+
+/* The slow variables of one replica, and what its stage asks for. The host sends it before a batch
+   and reads it back after a good one, so the host's copy is the snapshot. */
+typedef struct Control {
+  i64 edges[6];
+  Bath baths[MOST_BATHS];
+  Guide guides[MOST_GUIDES];
+  Wall walls[MOST_WALLS];
+  Fire fire;
+  u32 partners[6];      /* the elements whose stress moves this one, as bits. None if it is fixed */
+  Triangle flow;        /* the last coupling adds this matrix times the velocity to the velocity */
+  float last_strain[6]; /* of the barostat */
+  float last_work;
+  float mobility;        /* strain per pressure, in one coupling */
+  Triangle list_inverse; /* of Replica's list_box */
+  u32 face_margin[3];    /* a fraction. An atom this near an open face has the box refitted */
+  u32 flippable;         /* bits of the tilts that are kept within half an edge */
+  float volume_share;    /* the part of the box that counts as volume */
+  float cutoff;
+  float half_step;
+  float energy_quantum;
+  u32 bath_count, guide_count, wall_count;
+  u32 held_axes;      /* of every atom */
+  u32 group_count;    /* with group 0 */
+  u32 watched_groups; /* bits of those whose totals are wanted */
+  u32 keeps_ledger;   /* whether the heat and work of single atoms are summed */
+  u32 first_total;    /* the first ControlTotal, among those of all replicas */
+} Control;
+
+/* These follow a replica's energies. The box takes three totals, an edge to a word. After them come
+   the GroupTotals of each group, and then the ledger: work, and the heat of each group. The ledger
+   is summed from the start of the batch, not for each sample. */
+enum ControlTotal { TOTAL_WALLS = 0, TOTAL_TETHERS = 1, TOTAL_BOX = 2, TOTAL_GROUPS = 5 };
+enum GroupTotal { GROUP_KINETIC = 0, GROUP_FORCE = 1, GROUP_TOTALS = 4 };
+
+/* The minimiser has no kinetic tensor, and sums these in its place. */
+enum FireTotal { FIRE_POWER, FIRE_SPEED2, FIRE_FORCE2, FIRE_UNSETTLED };
+
+enum CouplingAction { COUPLE_BAROSTAT = 1, COUPLE_FLOW = 2, COUPLE_FLOW_WORK = 4 };
+
+/* All of a coupling that follows from the step number alone. Energies are in the deck's units. */
+typedef struct Coupling {
+  u32 actions;
+  u32 baths;                 /* bits of those that act */
+  float thermal[MOST_BATHS]; /* a chain's kT, or Bussi's sum of squared noise */
+  float kick[MOST_BATHS];    /* Bussi's first noise */
+  float pressure[6];         /* energy per volume */
+  float noise[6];            /* strain times the root of the volume */
+  float flow[6];             /* the prescribed strain since the last coupling */
+  float tail;                /* the tail's pressure times the square of the volume */
+} Coupling;
+
+/* What changes at every step of a ramp or a deformation. */
+typedef struct Cue {
+  i64 edge_changes[6];
+  float agitations[MOST_BATHS];
+} Cue;
+
+enum BoxFault { BOX_COLLAPSED, BOX_TOO_LARGE, BOX_TOO_FAST };
+
+/* `groups` has a bit for each group of an atom, and `tethers` the place that it is tied to. Both
+   are by id, from the replica's first slot. */
+#define CONTROL_PARAMETERS GLOBAL Control *controls, IN(u32, groups), UNUSED GLOBAL i64 *stripes

@@ -1,0 +1,99 @@
+/* Forces from outside: walls, pulls and tethers. And the watch on open faces. */
+
+typedef struct Field {
+  Force force;
+  LongSum walls, tethers;
+  bool out_of_range;
+} Field;
+
+FUNCTION Field plus_field_force(Field field, Vector f) {
+  if (!(magnitude(f.x) < FORCE_LIMIT && magnitude(f.y) < FORCE_LIMIT &&
+        magnitude(f.z) < FORCE_LIMIT))
+    field.out_of_range = true;
+  field.force.x += round_to_i64(limited(f.x, FORCE_LIMIT));
+  field.force.y += round_to_i64(limited(f.y, FORCE_LIMIT));
+  field.force.z += round_to_i64(limited(f.z, FORCE_LIMIT));
+  return field;
+}
+
+FUNCTION Field plus_wall(Field field, Wall wall, GLOBAL const Replica* replica, Position position) {
+  float gap = gap_to(wall, replica->box, position);
+  if (wall.kind == WALL_REFLECT || !(gap < wall.cutoff)) return field;
+  if (wall.kind != WALL_HARMONIC && gap < NEAREST_TO_WALL * wall.sigma) {
+    gap = NEAREST_TO_WALL * wall.sigma;
+    field.out_of_range = true;
+  }
+  const WallTerm term = wall_term(wall, gap);
+  const Vector none = {0.0f, 0.0f, 0.0f};
+  field.walls = plus_term(field.walls, term.energy * replica->energy_scale);
+  return plus_field_force(field, with_component(none, wall.axis, wall.side * term.force));
+}
+
+/* Adds to the stored forces. `actions` may have TALLY and CAP_FORCES. */
+STARTS_EARLY(add_fields)
+KERNEL void add_fields(WORK_ITEM MOTION_PARAMETERS, CONTROL_PARAMETERS, IN(Position, tethers),
+                       u32 actions, u32 elapsed) {
+  await_earlier_launches();
+  GLOBAL Replica* replica = replicas + REPLICA;
+  GLOBAL const Control* control = controls + REPLICA;
+  if (ITEM >= replica->atoms) return;
+  const u32 slot = replica->first_slot + ITEM;
+  const Position position = positions[slot];
+  const u32 member_of = groups_of(control, groups, replica, fine_positions + slot);
+
+  Field field = {{0, 0, 0}, {0, 0}, {0, 0}, false};
+  for (u32 n = 0u; n < control->wall_count; ++n) {
+    if (has_bit(member_of, control->walls[n].group))
+      field = plus_wall(field, control->walls[n], replica, position);
+  }
+  for (u32 n = 0u; n < control->guide_count; ++n) {
+    GLOBAL const Guide* guide = control->guides + n;
+    if (guide->kind == GUIDE_HOLD || !has_bit(member_of, guide->group)) continue;
+    Vector f = {guide->value[0], guide->value[1], guide->value[2]};
+    if (guide->kind == GUIDE_TETHER) {
+      const Vector d = separation(replica->box, 1u,
+                                  tethers[replica->first_slot + fine_positions[slot].id], position);
+      const Vector spring = {f.x * d.x, f.y * d.y, f.z * d.z};
+      f = spring;
+      field.tethers = plus_term(field.tethers, 0.5f * replica->energy_scale * dot_product(f, d));
+    }
+    field = plus_field_force(field, f);
+  }
+
+  if (field.out_of_range && actions & CAP_FORCES) {
+    atomic_raise(&replica->flags.last_capped, elapsed + 1u);
+  } else if (field.out_of_range) {
+    atomic_lower(&replica->flags.fault_at, elapsed);
+    atomic_lower(&replica->flags.cornered_atom, fine_positions[slot].id);
+  }
+  if ((field.force.x | field.force.y | field.force.z) != 0) {
+    forces[slot].x += field.force.x;
+    forces[slot].y += field.force.y;
+    forces[slot].z += field.force.z;
+  }
+  if (!(actions & TALLY)) return;
+  if ((field.walls.high | field.walls.low) != 0)
+    add_to_total(stripes, control->first_total + TOTAL_WALLS, slot, field.walls);
+  if ((field.tethers.high | field.tethers.low) != 0)
+    add_to_total(stripes, control->first_total + TOTAL_TETHERS, slot, field.tethers);
+}
+
+FUNCTION bool near_a_face(u32 fraction, i32 image, u32 margin) {
+  return margin > 0u && (image != 0 || fraction < margin || fraction > ~margin);
+}
+
+/* An open axis is a periodic one with so much room that no pair reaches across. The margin is a
+   whole cutoff, twice what that needs, so the step that raises the flag is still sound. */
+STARTS_EARLY(watch_faces)
+KERNEL void watch_faces(WORK_ITEM GLOBAL Replica* replicas, IN(Control, controls),
+                        IN(Position, positions), IN(Image, images), u32 elapsed) {
+  await_earlier_launches();
+  GLOBAL Replica* replica = replicas + REPLICA;
+  if (ITEM >= replica->atoms) return;
+  GLOBAL const u32* margins = controls[REPLICA].face_margin;
+  const Position position = positions[replica->first_slot + ITEM];
+  const Image image = images[replica->first_slot + ITEM];
+  if (near_a_face(position.x, image.x, margins[0]) ||
+      near_a_face(position.y, image.y, margins[1]) || near_a_face(position.z, image.z, margins[2]))
+    atomic_lower(&replica->flags.refit_at, elapsed);
+}

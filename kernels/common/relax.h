@@ -1,0 +1,147 @@
+/* One iteration of the minimiser: sum, decide, move. Once it has converged, the iterations that are
+   left in the batch change nothing. */
+
+/* The box moves by at most this strain in an iteration. */
+#define FIRE_LARGEST_STRAIN 0.002f
+
+FUNCTION bool bounces_off(Wall wall, u32 member_of) {
+  return wall.kind == WALL_REFLECT && has_bit(member_of, wall.group);
+}
+
+FUNCTION Vector unborne_force(GLOBAL const Control* control, Triangle box, Position position,
+                              u32 member_of, Vector force) {
+  for (u32 n = 0u; n < control->wall_count; ++n) {
+    const Wall wall = control->walls[n];
+    if (bounces_off(wall, member_of) && gap_to(wall, box, position) < FIRE_CONTACT &&
+        wall.side * component(force, wall.axis) < 0.0f)
+      force = with_component(force, wall.axis, 0.0f);
+  }
+  return without(held_axes_of(control, member_of), force);
+}
+
+FUNCTION Vector free_force(MOTION_PARAMETERS, CONTROL_PARAMETERS, u32 replica_number, u32 slot) {
+  GLOBAL const Control* control = controls + replica_number;
+  GLOBAL const Replica* replica = replicas + replica_number;
+  return unborne_force(control, replica->box, positions[slot],
+                       groups_of(control, groups, replica, fine_positions + slot),
+                       in_quanta(forces[slot]));
+}
+
+/* An item takes every `items`-th atom. */
+STARTS_EARLY(gauge_descent)
+KERNEL void gauge_descent(WORK_ITEM MOTION_PARAMETERS, CONTROL_PARAMETERS, u32 total_count,
+                          u32 items) {
+  await_earlier_launches();
+  GLOBAL const Replica* replica = replicas + REPLICA;
+  if (ITEM >= items) return;
+  LongSum power = empty_sum(), speed2 = empty_sum(), force2 = empty_sum(), unsettled = empty_sum();
+  for (u32 atom = ITEM; atom < replica->atoms; atom += items) {
+    const u32 slot = replica->first_slot + atom;
+    const Vector whole = free_force(MOTION_ARGUMENTS, controls, groups, stripes, REPLICA, slot);
+    const Vector force = no_longer_than(whole, FIRE_LARGEST_FORCE);
+    const Vector velocity = {velocities[slot].x, velocities[slot].y, velocities[slot].z};
+    power = plus_term(power, dot_product(force, velocity));
+    speed2 = plus_term(speed2, norm2(velocity));
+    force2 = plus_term(force2, norm2(force));
+    if (norm2(whole) > controls[REPLICA].fire.tolerance2) unsettled.low += 1;
+  }
+  const u32 first = REPLICA * total_count;
+  add_to_total(stripes, first + FIRE_POWER, ITEM, power);
+  add_to_total(stripes, first + FIRE_SPEED2, ITEM, speed2);
+  add_to_total(stripes, first + FIRE_FORCE2, ITEM, force2);
+  add_to_total(stripes, first + FIRE_UNSETTLED, ITEM, unsettled);
+}
+
+/* The strains of the box are six more coordinates. While a force is capped the virial means
+   nothing, and they feel no force. With `moves` 0, it only looks whether it has converged. */
+STARTS_EARLY(steer_descent)
+KERNEL void steer_descent(WORK_ITEM GLOBAL Replica* replicas, GLOBAL Control* controls,
+                          IN(i64, samples), u32 first_word, u32 total_count,
+                          IN(Coupling, couplings), u32 moves, u32 elapsed) {
+  await_earlier_launches();
+  GLOBAL Replica* replica = replicas + REPLICA;
+  GLOBAL Control* control = controls + REPLICA;
+  GLOBAL Fire* fire = &control->fire;
+  if (ITEM > 0u || fire->converged) return;
+  GLOBAL const i64* totals = samples + first_word + 2u * REPLICA * total_count;
+  const bool capped = replica->flags.last_capped == elapsed + 1u;
+  bool settled = !capped && total_in(totals, FIRE_UNSETTLED) == 0.0f;
+  float power = total_in(totals, FIRE_POWER);
+  float speed2 = total_in(totals, FIRE_SPEED2);
+  float force2 = total_in(totals, FIRE_FORCE2);
+
+  const Six stress = stress_in(totals, control, couplings[REPLICA].tail, false);
+  const float volume = volume_of(control);
+  const float force_per_pressure =
+      volume * reciprocal(fire->box_length * control->energy_quantum * replica->energy_scale);
+  Six force;
+  u32 moving = 0u;
+  for (u32 n = 0u; n < 6u; ++n) {
+    force.at[n] = 0.0f;
+    moving |= control->partners[n];
+    if (control->partners[n] != 0u && !capped) {
+      const float excess =
+          excess_pressure(stress, control->partners[n], couplings[REPLICA].pressure[n], volume);
+      settled = settled && magnitude(excess) <= fire->pressure_tolerance;
+      force.at[n] = without_creep(limited(excess * force_per_pressure, 0x1p44f));
+    }
+    power = fma(force.at[n], fire->box_velocity[n], power);
+    speed2 = fma(fire->box_velocity[n], fire->box_velocity[n], speed2);
+    force2 = fma(force.at[n], force.at[n], force2);
+  }
+  fire->converged = settled ? 1u : 0u;
+  if (settled || moves == 0u) return;
+  steer_fire(fire, power, speed2, force2);
+  ++fire->iterations;
+  if (moving == 0u) return;
+
+  const float strain_per_velocity = fire->timestep * fire->unit_move * reciprocal(fire->box_length);
+  Six strain;
+  for (u32 n = 0u; n < 6u; ++n) {
+    fire->box_velocity[n] =
+        without_creep(limited(fma(fire->keep, fire->box_velocity[n], fire->push * force.at[n]),
+                              FIRE_LARGEST_STRAIN * reciprocal(strain_per_velocity)));
+    strain.at[n] = without_creep(strain_per_velocity * fire->box_velocity[n]);
+  }
+  strain_box(replica, control, strain, elapsed + 1u);
+}
+
+STARTS_EARLY(descend)
+KERNEL void descend(WORK_ITEM MOTION_PARAMETERS, CONTROL_PARAMETERS, u32 elapsed) {
+  await_earlier_launches();
+  GLOBAL Replica* replica = replicas + REPLICA;
+  GLOBAL const Control* control = controls + REPLICA;
+  GLOBAL const Fire* fire = &control->fire;
+  if (ITEM >= replica->atoms) return;
+  const u32 slot = replica->first_slot + ITEM;
+  const Position position = positions[slot];
+  if (fire->converged) {
+    next_positions[slot] = position;
+    return;
+  }
+  const Vector force = no_longer_than(
+      free_force(MOTION_ARGUMENTS, controls, groups, stripes, REPLICA, slot), FIRE_LARGEST_FORCE);
+  const Velocity stored = velocities[slot];
+  const Vector kept = {fire->keep * stored.x, fire->keep * stored.y, fire->keep * stored.z};
+  const float move = fire->timestep * fire->unit_move;
+  const Vector v =
+      no_longer_than(kicked(kept, force, fire->push),
+                     limited(fire->longest_move * reciprocal(move), FIRE_LARGEST_VELOCITY));
+  Vector velocity = {without_creep(v.x), without_creep(v.y), without_creep(v.z)};
+
+  /* The minimiser's half_step is 1, so the drift takes a length. */
+  Vector distance = {move * velocity.x, move * velocity.y, move * velocity.z};
+  const u32 member_of = groups_of(control, groups, replica, fine_positions + slot);
+  for (u32 n = 0u; n < control->wall_count; ++n) {
+    const Wall wall = control->walls[n];
+    const float approach = -wall.side * component(distance, wall.axis);
+    const float room = gap_to(wall, replica->box, position) - 0.5f * FIRE_CONTACT;
+    if (!bounces_off(wall, member_of) || !(approach > 0.0f && approach > room)) continue;
+    distance = with_component(distance, wall.axis, -wall.side * room);
+    velocity = with_component(velocity, wall.axis, 0.0f);
+  }
+  const Velocity updated = {velocity.x, velocity.y, velocity.z, stored.mass};
+  velocities[slot] = updated;
+  drift_atom(MOTION_ARGUMENTS, REPLICA, slot, position, fine_positions[slot],
+             transform(replica->drift, 1u, distance), elapsed);
+}

@@ -1,0 +1,10 @@
+// host.hpp for the kernels of a run with a Control.
+#pragma once
+
+#include "cpu/host.hpp"
+
+namespace lockstep::kernel::host {
+
+#include "common/control_kernels.h"
+
+}  // namespace lockstep::kernel::host

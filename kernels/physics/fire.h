@@ -1,0 +1,46 @@
+/* FIRE: Bitzek, Koskinen, Gaehler, Moseler and Gumbsch, Phys. Rev. Lett. 97, 170201 (2006). Atoms
+   slide downhill, are steered along the force, and stop whenever they go uphill. */
+
+#define FIRE_MIXING 0.1f
+/* A reflecting wall stops an atom at half of this distance, and bears its force within it. */
+#define FIRE_CONTACT 2e-5f
+#define FIRE_DELAY 5u
+
+/* These keep the squares within one term of a total. Shortening each atom's force apart still
+   gives a direction that leads downhill. */
+#define FIRE_LARGEST_FORCE 0x1p28f
+#define FIRE_LARGEST_VELOCITY 0x1p30f
+
+FUNCTION Vector no_longer_than(Vector v, float longest) {
+  const float length2 = norm2(v);
+  if (!(length2 > longest * longest)) return v;
+  const float scale = longest * reciprocal(square_root(length2));
+  const Vector shortened = {scale * v.x, scale * v.y, scale * v.z};
+  return shortened;
+}
+
+/* Sets the timestep and the next velocity from the sums of f.v, v.v and f.f. There is no timestep
+   to go by, so the longest one is learnt: a force that has grown on the way to a stop is an
+   instability, where a plain overshoot leaves it much as it was. */
+FUNCTION void steer_fire(GLOBAL Fire* fire, float power, float speed2, float force2) {
+  if (power > 0.0f || fire->iterations == 0u) {
+    if (++fire->downhill > FIRE_DELAY) {
+      fire->timestep = limited(1.1f * fire->timestep, fire->longest_timestep);
+      fire->mixing = without_creep(0.99f * fire->mixing);
+    }
+    if (fire->iterations == 0u || force2 < fire->least_force2) fire->least_force2 = force2;
+    const float ratio2 = speed2 * reciprocal(force2 + 1.0f);
+    fire->keep = 1.0f - fire->mixing;
+    fire->push = fma(fire->mixing, square_root(ratio2 + 0x1p-100f), fire->keep * fire->timestep);
+    return;
+  }
+  const bool unstable = force2 > 4.0f * fire->least_force2;
+  const float longest = choose(unstable, 0.8f * fire->timestep, 1.1f * fire->longest_timestep);
+  fire->longest_timestep = choose(longest > 0x1p-6f, limited(longest, 0x1p10f), 0x1p-6f);
+  fire->timestep = choose(fire->timestep > 0x1p-7f, 0.5f * fire->timestep, fire->timestep);
+  fire->downhill = 0u;
+  fire->mixing = FIRE_MIXING;
+  fire->least_force2 = force2;
+  fire->keep = 0.0f;
+  fire->push = fire->timestep;
+}

@@ -1,0 +1,53 @@
+#include "app/stage_text.hpp"
+
+#include <fmt/format.h>
+
+namespace lockstep {
+namespace {
+
+std::string text_of(const Setpoint& value) {
+  return value.from == value.to ? fmt::format("at {:g}", value.from)
+                                : fmt::format("from {:g} to {:g}", value.from, value.to);
+}
+
+std::string ensemble_of(const Stage& stage, const Model& model) {
+  constexpr std::array names = {"Langevin", "Bussi", "Nose-Hoover"};
+  std::string text = stage.thermostats.empty()
+                         ? (stage.barostat ? "no thermostat" : "NVE, since it has no thermostat")
+                     : stage.barostat ? "NPT"
+                                      : "NVT";
+  for (const Thermostat& thermostat : stage.thermostats) {
+    text +=
+        fmt::format(", {} {} with tau {:g}{}", names.at(static_cast<std::size_t>(thermostat.kind)),
+                    text_of(thermostat.temperature), thermostat.tau,
+                    thermostat.group > 0 ? " on " + model.groups[thermostat.group] : "");
+  }
+  if (stage.barostat) text += fmt::format(", c-rescale with tau {:g}", stage.barostat->tau);
+  return text;
+}
+
+}  // namespace
+
+std::string describe(const Stage& stage, const Model& model) {
+  std::vector<std::string> parts;
+  if (stage.deformation.jumps()) parts.emplace_back("deformed at once");
+  if (stage.minimization) {
+    parts.push_back(fmt::format("minimising{} to a force of {:g}",
+                                stage.changes_box() ? " atoms and box" : "",
+                                stage.minimization->force_tolerance));
+  } else if (!stage.instant()) {
+    parts.push_back(fmt::format("{} steps of {:g} {}, {}", stage.steps, stage.timestep,
+                                model.units.time, ensemble_of(stage, model)));
+  }
+  if (stage.deformation.flows()) parts.emplace_back("at a strain rate");
+  for (const Guide& guide : stage.guides) {
+    const char* verb = guide.kind == Guide::Kind::pull     ? "pulled"
+                       : guide.kind == Guide::Kind::tether ? "restrained"
+                       : guide.value == Vec3{}             ? "frozen"
+                                                           : "moved";
+    parts.push_back(fmt::format("{} {}", model.groups[guide.group], verb));
+  }
+  return fmt::to_string(fmt::join(parts, ", "));
+}
+
+}  // namespace lockstep

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "model/model.hpp"
+
+namespace lockstep {
+
+/// What a stage does, in one line for the log.
+std::string describe(const Stage& stage, const Model& model);
+
+}  // namespace lockstep

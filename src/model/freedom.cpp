@@ -1,0 +1,52 @@
+#include "model/freedom.hpp"
+
+#include <bit>
+
+namespace lockstep {
+
+Freedom::Freedom(const System& system, const std::vector<Wall>& walls)
+    : flat_axes_(system.boundary.flat ? 4 : 0) {
+  if (system.groups.empty()) census_[1] = system.atoms.size();
+  for (const u32 groups : system.groups) ++census_[groups];
+  for (const Wall& wall : walls) walled_axes_ |= 1u << wall.axis;
+}
+
+u32 Freedom::held_axes(const Stage& stage, u32 groups) const {
+  u32 axes = flat_axes_;
+  for (const Guide& guide : stage.guides) {
+    if (guide.kind == Guide::Kind::hold && (groups >> guide.group & 1) != 0) axes |= guide.axes;
+  }
+  return axes;
+}
+
+u32 Freedom::conserved_axes(const Stage& stage) const {
+  // Scaling the velocities of all atoms keeps a momentum of zero. Scaling those of some does not.
+  for (const Thermostat& thermostat : stage.thermostats) {
+    if (thermostat.kind == Thermostat::Kind::langevin ||
+        shared_atoms(thermostat.group, 0) < shared_atoms(0, 0))
+      return 0;
+  }
+  u32 disturbed = flat_axes_ | walled_axes_;
+  for (const Guide& guide : stage.guides) disturbed |= guide.axes;
+  return all_axes & ~disturbed;
+}
+
+double Freedom::degrees(const Stage& stage, u32 group) const {
+  double own = 0;
+  double all = 0;
+  for (const auto& [groups, atoms] : census_) {
+    const auto free = static_cast<double>(atoms * (3 - std::popcount(held_axes(stage, groups))));
+    all += free;
+    if ((groups >> group & 1) != 0) own += free;
+  }
+  return own > 0 ? own - std::popcount(conserved_axes(stage)) * (own / all) : 0;
+}
+
+u64 Freedom::shared_atoms(u32 one, u32 other) const {
+  u64 shared = 0;
+  for (const auto& [groups, atoms] : census_)
+    shared += (groups >> one & groups >> other & 1) * atoms;
+  return shared;
+}
+
+}  // namespace lockstep

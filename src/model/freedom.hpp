@@ -1,0 +1,30 @@
+#pragma once
+
+#include <map>
+
+#include "model/protocol.hpp"
+#include "model/system.hpp"
+
+namespace lockstep {
+
+/// Counts degrees of freedom. Sets of axes are bits.
+class Freedom {
+ public:
+  Freedom(const System& system, const std::vector<Wall>& walls);
+
+  /// Along which an atom with these groups has its velocity imposed.
+  u32 held_axes(const Stage& stage, u32 groups) const;
+  /// Along which the total momentum stays as it is.
+  u32 conserved_axes(const Stage& stage) const;
+  /// The axes that are not held, over all atoms of a group, less its share of the conserved ones.
+  double degrees(const Stage& stage, u32 group = 0) const;
+  /// The number of atoms that are in both groups.
+  u64 shared_atoms(u32 one, u32 other) const;
+
+ private:
+  std::map<u32, u64> census_;  ///< The atoms with each set of groups.
+  u32 flat_axes_;
+  u32 walled_axes_ = 0;
+};
+
+}  // namespace lockstep

@@ -1,0 +1,24 @@
+// The changes of a box that the host makes, between batches. Each follows from the state alone.
+#pragma once
+
+#include "model/protocol.hpp"
+#include "model/system.hpp"
+
+namespace lockstep {
+
+/// A box that changes is held in whole numbers of this length.
+constexpr double edge_quantum = 0x1p-32;
+
+void round_edges(System& system);
+
+/// Fits the box along an open axis around the atoms, their tethers and the walls, and moves no
+/// atom. On each side it leaves two cutoffs, and `slack` times their extent. Throws InputError if
+/// the box gets too large.
+void fit_open_axis(System& system, std::size_t axis, const std::vector<Wall>& walls, double cutoff,
+                   double slack);
+
+/// Takes whole periodic vectors off each tilt until it is within half of one. The lattice of images
+/// stays as it is, and so does each atom's unwrapped position.
+void flip_tilts(System& system);
+
+}  // namespace lockstep

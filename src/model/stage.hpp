@@ -1,0 +1,119 @@
+// One stage of a run. Groups are given by their bits, and group 0 is all atoms.
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/strain.hpp"
+#include "model/period.hpp"
+
+namespace lockstep {
+
+constexpr std::size_t most_groups = 31;
+constexpr std::size_t most_thermostats = 8;
+constexpr std::size_t most_guides = 16;
+constexpr u32 all_axes = 7;
+
+/// A value that may be ramped over a stage.
+struct Setpoint {
+  double from = 0;
+  double to = 0;
+
+  double at(double progress) const { return from + (to - from) * progress; }
+  bool operator==(const Setpoint&) const = default;
+};
+
+struct Thermostat {
+  enum class Kind { langevin, bussi, nose_hoover };
+
+  Kind kind = Kind::langevin;
+  Setpoint temperature;
+  double tau = 1;
+  u32 group = 0;
+};
+
+/// Which elements of the box follow the pressure, in the order of Upper.
+struct PressureTarget {
+  std::array<u32, 6> partners{};  ///< Bits of the elements that move as one with it, or 0.
+  std::array<Setpoint, 6> pressure{};
+};
+
+struct Barostat {
+  PressureTarget target;
+  Setpoint temperature;
+  double tau = 1;
+  double modulus = 1;
+  u64 every = 10;
+};
+
+struct Minimization {
+  double force_tolerance = 0;
+  u64 max_steps = 0;
+  PressureTarget target;
+  std::optional<double> pressure_tolerance;
+};
+
+/// Engineering strains, in the order of Upper.
+struct Deformation {
+  Upper rate{};          ///< Of the box that the stage begins with.
+  Upper strain{};        ///< At once, as the stage begins.
+  double density = 0;    ///< Likewise, if it is not zero.
+  bool by_mass = false;  ///< That is in g/cm3, and not in atoms per volume.
+
+  bool flows() const { return rate != Upper{}; }
+  bool jumps() const { return strain != Upper{} || density > 0; }
+};
+
+/// What is done to each atom of a group.
+struct Guide {
+  enum class Kind { hold, pull, tether };
+
+  Kind kind = Kind::hold;
+  u32 group = 0;
+  u32 axes = all_axes;  ///< A bit for each.
+  Vec3 value;           ///< A velocity or a force in the user's frame, or three stiffnesses.
+};
+
+struct Stage {
+  std::string name;
+  std::size_t index = 0;  ///< Among the stages.
+  u64 first_step = 0;
+  u64 steps = 0;
+  double timestep = 0;
+  std::optional<double> initial_temperature;  ///< To draw new velocities at.
+  std::vector<Thermostat> thermostats;        ///< No atom has two.
+  std::optional<Barostat> barostat;
+  Deformation deformation;
+  std::vector<Guide> guides;
+  std::optional<Minimization> minimization;
+  std::optional<Period> thermo_every, trajectory_every;  ///< In place of the deck's.
+
+  /// How far its ramps have come at a step: from 0 to 1.
+  double progress(u64 step) const {
+    if (step <= first_step || steps == 0) return 0;
+    return static_cast<double>(std::min(step - first_step, steps)) / static_cast<double>(steps);
+  }
+
+  bool has(Thermostat::Kind kind) const {
+    return std::ranges::count(thermostats, kind, &Thermostat::kind) > 0;
+  }
+  bool has(Guide::Kind kind) const { return std::ranges::count(guides, kind, &Guide::kind) > 0; }
+
+  PressureTarget pressure_target() const {
+    return barostat ? barostat->target : minimization ? minimization->target : PressureTarget{};
+  }
+  /// Whether an element of the box changes as the stage goes on.
+  bool drives(std::size_t element) const {
+    return deformation.rate[element] != 0 || pressure_target().partners[element] != 0;
+  }
+  bool drives_tilts() const { return drives(3) || drives(4) || drives(5); }
+  bool changes_box() const {
+    return deformation.flows() || pressure_target().partners != std::array<u32, 6>{};
+  }
+  /// Whether it moves the atoms and takes no step.
+  bool instant() const { return minimization || (steps == 0 && deformation.jumps()); }
+};
+
+}  // namespace lockstep

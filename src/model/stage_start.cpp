@@ -1,0 +1,99 @@
+#include "model/stage_start.hpp"
+
+#include <fmt/core.h>
+
+#include "core/errors.hpp"
+#include "core/portable_math.hpp"
+#include "model/reshape.hpp"
+#include "model/velocities.hpp"
+
+namespace lockstep {
+namespace {
+
+/// The same strain along each periodic axis.
+Upper strain_to_density(const System& system, const Deformation& deformation) {
+  double amount = 0;
+  for (const Atom& atom : system.atoms)
+    amount += deformation.by_mass ? atom.mass * mass_density_unit : 1;
+  const std::array<bool, 3>& open = system.boundary.open;
+  const auto periodic = static_cast<double>(std::ranges::count(open, false));
+  const double factor = portable::pow(amount / deformation.density / system.volume(), 1 / periodic);
+  Upper strain{};
+  for (std::size_t axis = 0; axis < 3; ++axis) strain[axis] = open[axis] ? 0 : factor - 1;
+  return strain;
+}
+
+void deform_at_once(System& system, const Model& model, const Stage& stage) {
+  const Deformation& deformation = stage.deformation;
+  const Upper strain =
+      deformation.density > 0 ? strain_to_density(system, deformation) : deformation.strain;
+  const auto failure = [&](const std::string& what) {
+    return InstabilityError(fmt::format("step {}: after the deformation of stage '{}', {}",
+                                        stage.first_step, stage.name, what));
+  };
+  try {
+    system.box = system.box.reshaped(vectors_of(strained(upper_of(system.box.aligned()), strain)));
+    if (strain[3] != 0 || strain[4] != 0 || strain[5] != 0) flip_tilts(system);
+  } catch (const InputError& error) {
+    throw failure(error.what());
+  }
+  const double cutoff = model.force_field.longest_cutoff();
+  if (system.box.smallest_width() < 2 * cutoff * (1 - 1e-12)) {
+    throw failure(
+        fmt::format("the box is {:.4g} wide, which is less than twice the cutoff, {:g}.\n"
+                    "  Use more atoms or a shorter cutoff.",
+                    system.box.smallest_width(), cutoff));
+  }
+}
+
+void impose_velocities(System& system, const Guide& guide) {
+  const Vec3 velocity = system.box.to_engine(guide.value);
+  for (std::size_t id = 0; id < system.atoms.size(); ++id) {
+    if ((system.groups_of(id) >> guide.group & 1) == 0) continue;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      if ((guide.axes >> axis & 1) != 0)
+        system.atoms[id].velocity[axis] = portable::to_float(velocity[axis]);
+    }
+  }
+}
+
+/// A chain goes on where the stage before had the same one, but for its temperature.
+void carry_chains(Memory& memory, const Stage& stage, const std::vector<Thermostat>& before) {
+  memory.chains.resize(stage.has(Thermostat::Kind::nose_hoover) ? stage.thermostats.size() : 0);
+  for (std::size_t n = 0; n < memory.chains.size(); ++n) {
+    const Thermostat& own = stage.thermostats[n];
+    if (n >= before.size() || before[n].kind != own.kind || before[n].group != own.group ||
+        before[n].tau != own.tau)
+      memory.chains[n] = {};
+  }
+}
+
+}  // namespace
+
+void begin_stage(System& system, const Model& model, const Stage& stage) {
+  Memory& memory = system.memory;
+  const Deformation& deformation = stage.deformation;
+  if (stage.changes_box()) round_edges(system);
+  if (!memory.unstrained_box && (deformation.flows() || deformation.jumps()))
+    memory.unstrained_box = upper_of(system.box.aligned());
+  if (deformation.jumps()) deform_at_once(system, model, stage);
+  if (stage.changes_box()) round_edges(system);
+  memory.stage_box =
+      deformation.flows() ? std::optional(upper_of(system.box.aligned())) : std::nullopt;
+
+  if (stage.initial_temperature) draw_velocities(system, model, stage, *stage.initial_temperature);
+  for (const Guide& guide : stage.guides) {
+    if (guide.kind == Guide::Kind::hold && !stage.minimization) impose_velocities(system, guide);
+  }
+  if (!stage.has(Guide::Kind::tether)) {
+    memory.tethers.clear();
+  } else if (memory.tethers.empty()) {
+    for (const Atom& atom : system.atoms) memory.tethers.push_back(atom.position);
+  }
+  carry_chains(
+      memory, stage,
+      stage.index > 0 ? model.stages[stage.index - 1].thermostats : std::vector<Thermostat>());
+  memory.last_press = {};
+}
+
+}  // namespace lockstep

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "model/model.hpp"
+
+namespace lockstep {
+
+/// Does all that happens at once as a stage begins: to the box, the velocities and the memory.
+/// Throws InstabilityError if the box no longer holds the cutoff.
+void begin_stage(System& system, const Model& model, const Stage& stage);
+
+}  // namespace lockstep

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "step/domain.hpp"
+
+namespace lockstep {
+
+/// The flags of a batch, of all replicas and ranks together.
+struct Outcome {
+  /// Waits for the batch.
+  Outcome(const DeviceState& state, Domain& domain);
+
+  /// When the first thing went wrong, or NEVER. All that came after it is in doubt.
+  u32 first_failure() const {
+    return std::min({flags.full_at, flags.stale_at, flags.strained_at, flags.fault_at});
+  }
+  /// Says what the fault is, and what to do about it. `system` is the faulty replica.
+  std::string describe(const System& system, const ForceField& force_field, u64 step) const;
+
+  kernel::Flags flags;
+  double peak_displacement;  ///< As a part of the allowed one.
+  u32 faulty_replica = 0;
+  bool full_here = false;  ///< A list of this rank did not fit.
+};
+
+}  // namespace lockstep

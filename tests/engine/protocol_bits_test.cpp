@@ -1,0 +1,158 @@
+// The promise, for each deck of tests/decks/protocols.
+#include <unistd.h>
+
+#include "core/hash.hpp"
+#include "io/checkpoint.hpp"
+#include "io/thermo_csv.hpp"
+#include "model/stage_start.hpp"
+#include "support/devices.hpp"
+#include "support/models.hpp"
+
+namespace lockstep::testing::protocol_bits_test {
+namespace {
+
+struct Golden {
+  std::string state;
+  std::string csv;  ///< A hash of the lines of thermo.csv.
+};
+
+// They change only with the arithmetic version.
+const std::map<std::string, Golden> golden = {
+    {"barostat", {"ba1ebc431aaf91fd", "4ea6d88542de9d37"}},
+    {"deform", {"430c20476f1094bb", "f1ac349977e6d53b"}},
+    {"droplet", {"1d737157792ecb7b", "0cd429d4ddd4e8ca"}},
+    {"film", {"9620633e38ee915b", "7ae900d228d24b3c"}},
+    {"groups", {"290d5eb5324e9a99", "5922bd1b9816d098"}},
+    {"metal", {"c22976f1a4c341af", "e30dc5dcc5757b2c"}},
+    {"minimize", {"01d6283b9377a653", "a710b9ab786aabd5"}},
+    {"plane", {"0814ea4357c3524f", "656b645bdf904ee4"}},
+    {"thermostats", {"d8daef9dc90d2c39", "6ea336739de48520"}},
+    {"walls", {"894595017f61ef5e", "d278d169f343389d"}},
+    {"wire", {"05a17438616b5ecd", "1ed1bd6dfe5a2cf9"}},
+};
+
+std::vector<std::string> deck_names() {
+  std::vector<std::string> names;
+  for (const auto& file : std::filesystem::directory_iterator(source_path("tests/decks/protocols")))
+    names.push_back(file.path().stem());
+  std::ranges::sort(names);
+  return names;
+}
+
+System through_a_checkpoint(const System& system) {
+  const std::filesystem::path path = ::testing::TempDir() + std::to_string(getpid()) + ".h5";
+  write_checkpoint(path, {.system = system, .units = "lj"});
+  System read = read_checkpoint(path).system;
+  remove(path);
+  return read;
+}
+
+class Protocols : public ::testing::TestWithParam<std::tuple<std::string, std::string>> {
+ protected:
+  static const std::string& deck() { return std::get<0>(GetParam()); }
+  static Device& device() { return device_named(std::get<1>(GetParam())); }
+  static Model model(const std::vector<std::string>& overrides = {}) {
+    return test_model("protocols/" + deck(), overrides);
+  }
+
+  static void expect_golden(const Record& record) {
+    EXPECT_EQ(record.hash, golden.at(deck()).state);
+    EXPECT_EQ(hexadecimal(hash_text(record.csv)), golden.at(deck()).csv) << record.csv;
+  }
+};
+
+INSTANTIATE_TEST_SUITE_P(On, Protocols,
+                         ::testing::Combine(::testing::ValuesIn(deck_names()),
+                                            ::testing::ValuesIn(main_device_names())),
+                         [](const auto& instance) {
+                           return std::get<1>(instance.param) + '_' + std::get<0>(instance.param);
+                         });
+
+TEST_P(Protocols, GiveOneHashWithAnyListOrNone) {
+  for (const char* performance : {"{}", "{neighbor_list: false}", "{skin: 0.1, tile_atoms: 0}"}) {
+    SCOPED_TRACE(performance);
+    expect_golden(run_model(device(), model({std::string("performance=") + performance})));
+    if (!tries_variants(std::get<1>(GetParam()))) break;
+  }
+}
+
+// Without the columns, no heat or work is summed, and other kernels move the atoms.
+TEST_P(Protocols, DoNotDependOnTheOutput) {
+  for (const char* output :
+       {"output.thermo=false", "output={thermo: {every: 1}, trajectory: {every: 7}}"}) {
+    EXPECT_EQ(run_model(device(), model({output})).hash, golden.at(deck()).state) << output;
+  }
+}
+
+// The parts alternate between the CPU and the device. They end on each border of two stages, just
+// after it, and at random.
+TEST_P(Protocols, ResumeExactly) {
+  struct Recorder : Observer {
+    void thermo(const Thermo& row) override { rows.push_back(row); }
+    std::vector<Thermo> rows;
+  } recorder;
+  Model rest = model();
+  Random random(1);
+  std::vector<u64> stops = {rest.total_steps()};
+  for (const Stage& stage : rest.stages) {
+    if (stage.steps == 0) continue;
+    for (const u64 offset : {u64{0}, u64{1}, 2 + random() % (stage.steps - 2)})
+      stops.push_back(stage.first_step + offset);
+  }
+  std::ranges::sort(stops);
+
+  Record record;
+  for (std::size_t part = 0; part < stops.size(); ++part) {
+    System reached = [&] {
+      Simulation simulation(part % 2 == 0 ? cpu() : device(), rest);
+      EXPECT_EQ(simulation.run(recorder, stops[part]), part + 1 == stops.size());
+      record.hash = hexadecimal(simulation.hash());
+      return through_a_checkpoint(simulation.system());
+    }();
+    rest.system = std::move(reached);
+    rest.first_step = stops[part];
+  }
+  for (const Thermo& row : recorder.rows)
+    record.csv += thermo_line(rest.output.thermo.value_or(ThermoOutput{}), row);
+  expect_golden(record);
+}
+
+/// Looks at the device's counts at each step, from inside the batch.
+class WatchingDomain : public Domain {
+ public:
+  void exchange(DeviceState& state) override { seen.push_back(state.device.traffic()); }
+  std::vector<Traffic> seen;
+};
+
+TEST_P(Protocols, NeitherTransferNorWaitInsideABatch) {
+  constexpr u32 steps = 12;
+  const Model whole = model();
+  WatchingDomain domain;
+  Stepper stepper(device(), std::array{&whole}, domain,
+                  Simulation(device(), whole).stepper().tuning());
+  for (const Stage& stage : whole.stages) {
+    if (stage.instant() && !stage.minimization) continue;
+    System start = stepper.systems().front();
+    for (Atom& atom : start.atoms) atom.velocity = {};  // A descent leaves its own there.
+    begin_stage(start, whole, stage);
+    stepper.set_dynamics(0, stage);
+    stepper.replace_atoms(std::array<const System*, 1>{&start});
+    domain.seen.clear();
+    if (stage.minimization) {
+      stepper.descend(steps);
+    } else {
+      stepper.advance(steps, [](u64 step) { return step % 3 == 0; });
+    }
+    // The first try at the batch, which a replay may follow.
+    ASSERT_GE(domain.seen.size(), steps);
+    const Traffic& first = domain.seen[0];
+    const Traffic& last = domain.seen[steps - 1];
+    EXPECT_EQ(last.transfers, first.transfers) << stage.name;
+    EXPECT_EQ(last.waits, first.waits) << stage.name;
+    EXPECT_GE(last.launches, first.launches + steps - 1) << stage.name;
+    if (stage.minimization) stepper.descend(200);  // The next stage needs the overlaps gone.
+  }
+}
+
+}  // namespace
+}  // namespace lockstep::testing::protocol_bits_test
