@@ -4,7 +4,7 @@ lockstep_layer(device USES core kernels PRIVATE OpenMP::OpenMP_CXX ${CMAKE_DL_LI
 lockstep_layer(step USES device model)
 lockstep_layer(engine USES step)
 lockstep_layer(reference USES model)
-lockstep_layer(io USES model PUBLIC HDF5::HDF5 Threads::Threads PRIVATE PkgConfig::yaml_cpp ZLIB::ZLIB)
+lockstep_layer(io USES model PUBLIC HDF5::HDF5 Threads::Threads PRIVATE PkgConfig::netcdf PkgConfig::yaml_cpp ZLIB::ZLIB)
 lockstep_layer(cli USES io PUBLIC nlohmann_json::nlohmann_json CLI11::CLI11)
 lockstep_layer(app USES cli engine reference)
 

@@ -12,13 +12,12 @@ target_compile_definitions(lockstep_tests PRIVATE LOCKSTEP_SOURCE_DIR="${PROJECT
 target_link_libraries(lockstep_tests PRIVATE lockstep_engine lockstep_io lockstep_reference
                       $<TARGET_NAME_IF_EXISTS:lockstep_measure> GTest::gmock_main rapidcheck PkgConfig::yaml_cpp)
 
-# PoCL compiles on one thread, and twice over unless it is told not to specialise.
+# PoCL compiles on one thread, so its tests run beside the others. It compiles twice over unless it is
+# told not to specialise.
 set(pocl POCL_WORK_GROUP_SPECIALIZATION=0)
-foreach(shard 0 1)
-  add_test(NAME library_${shard} COMMAND lockstep_tests --gtest_brief=1)
-  set_tests_properties(library_${shard} PROPERTIES TIMEOUT 3000 ENVIRONMENT
-                       "${pocl};OMP_WAIT_POLICY=passive;GTEST_TOTAL_SHARDS=2;GTEST_SHARD_INDEX=${shard}")
-endforeach()
+add_test(NAME opencl COMMAND lockstep_tests --gtest_brief=1 --gtest_filter=*/opencl_*)
+add_test(NAME library COMMAND lockstep_tests --gtest_brief=1 --gtest_filter=-*/opencl_*)
+set_tests_properties(opencl library PROPERTIES TIMEOUT 5000 ENVIRONMENT "${pocl};OMP_WAIT_POLICY=passive")
 
 # The parsers and the core alone, which build quickly under the sanitizers.
 if(LOCKSTEP_FUZZ)
@@ -30,7 +29,7 @@ if(LOCKSTEP_FUZZ)
 endif()
 
 # Without the option they are only listed, for the linters.
-foreach(parser deck lammps potential xyz)
+foreach(parser deck lammps molecule potential xyz)
   add_executable(fuzz_${parser} EXCLUDE_FROM_ALL fuzz/${parser}_fuzzer.cpp)
   target_link_libraries(fuzz_${parser} PRIVATE lockstep_io -fsanitize=fuzzer)
 endforeach()

@@ -15,6 +15,7 @@ struct CompanionOptions {
   std::string plot;
   std::string format;
   bool unwrap = false;
+  bool whole = false;
   bool json = false;
 
   Subject subject() const { return {input, settings.frames, settings.species}; }

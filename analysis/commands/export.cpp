@@ -40,7 +40,7 @@ void export_command(const CompanionOptions& options, Json& document) {
     frames = {frames.back()};
   }
   const Excerpt excerpt(*trajectory, frames, atoms_of_species(contents, options.settings.species),
-                        options.unwrap);
+                        options.unwrap, options.whole);
   const Written files = format.write(excerpt, path);
   document = {
       {"format", format.name}, {"frames", frames.size()}, {"atoms", excerpt.contents().atoms()}};

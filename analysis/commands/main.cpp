@@ -35,6 +35,7 @@ class CompanionCommands : public CommandLine<CompanionOptions> {
     exporting->add_option("--format", options_.format, "For any other name")
         ->check(CLI::IsMember(names));
     exporting->add_flag("--unwrap", options_.unwrap, "Follow atoms out of the box");
+    exporting->add_flag("--whole", options_.whole, "Keep each molecule in one piece");
 
     add_analyses();
 

@@ -33,14 +33,16 @@ Mat3 standard_vectors(const Cell& cell, bool least_tilt) {
 }  // namespace
 
 Excerpt::Excerpt(const Trajectory& trajectory, std::vector<u64> frames, std::vector<u32> atoms,
-                 bool unwrap)
+                 bool unwrap, bool whole)
     : trajectory_(trajectory),
       frames_(std::move(frames)),
       atoms_(std::move(atoms)),
       unwrap_(unwrap),
+      whole_(whole),
       contents_(trajectory.contents()) {
   keep(contents_.species_of, atoms_);
   keep(contents_.masses, atoms_);
+  keep(contents_.labels, atoms_);
   keep(contents_.timeline.steps, frames_);
   keep(contents_.timeline.times, frames_);
   keep(contents_.timeline.stage_of, frames_);
@@ -65,6 +67,7 @@ void Excerpt::each_frame(unsigned fields, const std::function<void(Snapshot&)>& 
         frame.positions[atom] = frame.unwrapped(atom);
       frame.images.clear();
     }
+    if (whole_) make_whole(frame, trajectory_.contents());
     keep(frame.positions, atoms_);
     keep(frame.images, atoms_);
     keep(frame.velocities, atoms_);

@@ -11,13 +11,13 @@ class Excerpt {
  public:
   /// The trajectory must outlive it.
   Excerpt(const Trajectory& trajectory, std::vector<u64> frames, std::vector<u32> atoms,
-          bool unwrap);
+          bool unwrap, bool whole);
 
   /// Of these atoms and frames alone.
   const Contents& contents() const { return contents_; }
   /// Each atom's index in the trajectory.
   const std::vector<u32>& ids() const { return atoms_; }
-  bool unwrapped() const { return unwrap_; }
+  bool unwrapped() const { return unwrap_ || whole_; }
 
   /// Shows progress. `fields` is a set of Field. Unwrapped frames have no images.
   void each_frame(unsigned fields, const std::function<void(Snapshot&)>& visit) const;
@@ -27,6 +27,7 @@ class Excerpt {
   std::vector<u64> frames_;
   std::vector<u32> atoms_;
   bool unwrap_;
+  bool whole_;
   Contents contents_;
 };
 

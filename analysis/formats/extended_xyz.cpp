@@ -29,21 +29,34 @@ std::string header_of(const Contents& contents, const Snapshot& frame, bool with
              frame.time);
 }
 
+/// ASE takes only elements as species, unless a column Z stands in for them. Empty if none is
+/// needed. Among elements, anything else is ASE's dummy atom.
+std::vector<long> stand_in_numbers(const Contents& contents) {
+  std::vector<long> numbers(contents.atoms());
+  for (u32 atom = 0; atom < contents.atoms(); ++atom)
+    numbers[atom] = static_cast<long>(atomic_number(contents.element_of(atom)).value_or(0));
+  const auto unknown = static_cast<std::size_t>(std::ranges::count(numbers, 0));
+  if (unknown == 0) return {};
+  if (!contents.labels.empty() && unknown < numbers.size()) return numbers;
+
+  std::vector<long> of_species;
+  for (const std::string& name : contents.species)
+    of_species.push_back(std::lround(std::clamp(parse_number(name).value_or(0), 0.0, 1e3)));
+  const bool numbered = std::ranges::all_of(
+      of_species, [](long number) { return element_symbol(number).has_value(); });
+  for (u32 atom = 0; atom < contents.atoms(); ++atom) {
+    const u32 species = contents.species_of[atom];
+    numbers[atom] = numbered ? of_species[species] : species % 118 + 1;
+  }
+  return numbers;
+}
+
 }  // namespace
 
 Written write_extended_xyz(const Excerpt& excerpt, const std::filesystem::path& path) {
   const Contents& contents = excerpt.contents();
-  // ASE takes only elements as species, unless a column Z stands in for them.
-  const bool with_numbers = !std::ranges::all_of(
-      contents.species, [](const std::string& name) { return atomic_number(name).has_value(); });
-  std::vector<long> numbers;
-  for (const std::string& name : contents.species)
-    numbers.push_back(std::lround(std::clamp(parse_number(name).value_or(0), 0.0, 1e3)));
-  if (!std::ranges::all_of(numbers,
-                           [](long number) { return element_symbol(number).has_value(); })) {
-    for (std::size_t species = 0; species < numbers.size(); ++species)
-      numbers[species] = static_cast<long>(species % 118 + 1);
-  }
+  const std::vector<long> numbers = stand_in_numbers(contents);
+  const bool with_numbers = !numbers.empty();
   StreamedFile file(path);
   excerpt.each_frame(velocities_field | forces_field | energies_field, [&](const Snapshot& frame) {
     std::string text =
@@ -55,9 +68,9 @@ Written write_extended_xyz(const Excerpt& excerpt, const std::filesystem::path& 
                        vectors[atom].z);
     };
     for (u32 atom = 0; atom < contents.atoms(); ++atom) {
-      text += contents.species[contents.species_of[atom]];
+      text += contents.element_of(atom);
       add(frame.positions, atom);
-      if (with_numbers) fmt::format_to(to, " {}", numbers[contents.species_of[atom]]);
+      if (with_numbers) fmt::format_to(to, " {}", numbers[atom]);
       if (!contents.masses.empty())
         fmt::format_to(to, " {}", static_cast<float>(contents.masses[atom]));
       add(frame.velocities, atom);

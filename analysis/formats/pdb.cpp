@@ -33,17 +33,24 @@ std::string pdb_text(const Contents& contents, const Snapshot& frame) {
                         fitted(b, 9), fitted(c, 9), degrees(alpha), degrees(beta), degrees(gamma));
   }
   for (u32 atom = 0; atom < contents.atoms(); ++atom) {
-    std::string name = contents.species[contents.species_of[atom]];
-    const bool element = atomic_number(name).has_value();
-    for (char& c : name) c = static_cast<unsigned char>(c) < 128 ? c : '?';
-    std::string symbol = element ? name : "";
+    const std::string& species = contents.species[contents.species_of[atom]];
+    AtomLabel label = contents.labels.empty() ? AtomLabel{species, "", static_cast<i32>(atom + 1)}
+                                              : contents.labels[atom];
+    if (label.residue.empty()) label.residue = contents.labels.empty() ? species : "MOL";
+    for (std::string* word : {&label.name, &label.residue}) {
+      for (char& c : *word) c = static_cast<unsigned char>(c) < 128 ? c : '?';
+    }
+    std::string symbol(atomic_number(contents.element_of(atom)) ? contents.element_of(atom) : "");
     for (char& c : symbol) c = static_cast<char>(std::toupper(c));
     const Vec3 position = frame.positions[atom];
     // The name of a one-letter element starts in the second column.
-    text += fmt::format("ATOM  {:5} {:<4.4} {:>3.3} A{:4}    {}{}{}  1.00  0.00          {:>2}\n",
-                        (atom + 1) % (most_serial + 1), name.size() == 1 ? " " + name : name, name,
-                        (atom + 1) % 10000, fitted(position.x, 8), fitted(position.y, 8),
-                        fitted(position.z, 8), symbol);
+    text += fmt::format(
+        "ATOM  {:5} {:<4.4} {:>3.3} A{:4}    {}{}{}  1.00  0.00          {:>2}\n",
+        (atom + 1) % (most_serial + 1),
+        label.name.size() < 4 && (symbol.size() == 1 || label.name.size() == 1) ? ' ' + label.name
+                                                                                : label.name,
+        label.residue, label.residue_number % (label.residue_number < 0 ? 1000 : 10000),
+        fitted(position.x, 8), fitted(position.y, 8), fitted(position.z, 8), symbol);
   }
   for (const auto& [first, second] : contents.bonds) {
     if (contents.atoms() <= most_serial)

@@ -66,7 +66,10 @@ Window given_window(const std::string& text, const std::vector<double>& time) {
 /// Frames at logarithmic times repeat a pattern, and each repeat begins with an origin.
 std::vector<double> lag_times(const Timeline& timeline, std::span<const u64> frames,
                               std::size_t stride, const Settings& settings) {
-  if (stride == 1) {
+  // Frames with no pattern are more likely those of stages with different spacings.
+  const std::vector<u32>& stages = timeline.stage_of;
+  if (stride == 1 || (stride + 1 >= frames.size() && !stages.empty() &&
+                      stages[frames[1]] != stages[frames.back()])) {
     const double spacing = even_spacing(timeline, frames, 3);
     return evenly_spaced(
         std::max<std::size_t>(3, lag_count(settings, spacing, frames.size(), frames.size())),

@@ -23,24 +23,33 @@ std::vector<Look> looks_of(const Contents& contents, const Snapshot& frame,
                            const std::optional<ForceField>& force_field) {
   // Spheres nearly touch, but in a gas they stay the size of atoms.
   const bool real_sizes = contents.units.length == "Angstrom";
-  const double touching = 0.5 * Spacing(frame, atoms_of_species(contents, {})).contact;
+  std::vector<u32> atoms = atoms_of_species(contents, {});
+  std::erase_if(atoms, [&](u32 atom) { return contents.mass(atom) == 0; });
+  const double touching = atoms.empty() ? 0.5 : 0.5 * Spacing(frame, atoms).contact;
   const double usual = std::min(touching, real_sizes                 ? 1.7
                                           : contents.units.reduced() ? 0.5
                                                                      : HUGE_VAL);
-  const bool customary =
-      real_sizes && std::ranges::all_of(contents.species, [](const std::string& name) {
-        return customary_color(name).has_value();
-      });
+  std::vector<std::string> symbols = contents.species;
+  for (u32 atom = 0; atom < contents.labels.size(); ++atom)
+    symbols[contents.species_of[atom]] = contents.element_of(atom);
+  const bool customary = real_sizes && (!contents.labels.empty() ||
+                                        std::ranges::all_of(symbols, [](const std::string& name) {
+                                          return customary_color(name).has_value();
+                                        }));
 
   std::vector<Look> looks;
   for (std::size_t species = 0; species < contents.species.size(); ++species) {
-    const std::string& name = contents.species[species];
+    const std::string& name = symbols[species];
     double radius = real_sizes && name == "H" ? 0.7 * usual : usual;
     if (force_field && contents.bonds.empty())
       radius = force_field->diameter(species).value_or(2 * radius) / 2;
-    looks.push_back({customary ? customary_color(name).value_or(Color{})
+    looks.push_back({customary ? customary_color(name).value_or(distinct_color(species))
                                : blend(distinct_color(species), {1, 1, 1}, 0.18),
-                     contents.bonds.empty() ? radius : 0.65 * radius});
+                     contents.bonds.empty() ? radius : 0.65 * radius,
+                     customary && customary_color(name) ? name : contents.species[species]});
+  }
+  for (u32 atom = 0; atom < contents.atoms(); ++atom) {
+    if (contents.mass(atom) == 0) looks[contents.species_of[atom]].radius = 0.2 * usual;
   }
   return looks;
 }

@@ -8,6 +8,7 @@ namespace lockstep {
 struct Look {
   Color color;
   double radius = 0;
+  std::string name;  ///< In the legend. Species that look alike share their element's.
 };
 
 /// Of each species. The force field is the recorded one, if that could be read.

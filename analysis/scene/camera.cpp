@@ -1,10 +1,11 @@
 #include "scene/camera.hpp"
 
+#include <numbers>
+
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
-#include <numbers>
 
 #include "core/errors.hpp"
 #include "io/text.hpp"
@@ -12,7 +13,6 @@
 namespace lockstep {
 namespace {
 
-constexpr double degree = std::numbers::pi / 180;
 constexpr double least_zoom = 0.01;
 constexpr double most_zoom = 1e4;
 

@@ -21,6 +21,13 @@ std::string time_text(const Contents& contents, const Snapshot& frame) {
                      Symbols(contents.units).time);
 }
 
+std::string name_of(const Contents& contents, u32 atom) {
+  if (contents.labels.empty() || contents.labels[atom].residue.empty())
+    return contents.species[contents.species_of[atom]];
+  const AtomLabel& label = contents.labels[atom];
+  return fmt::format("{} of {} {}", label.name, label.residue, label.residue_number);
+}
+
 }  // namespace
 
 Coloring coloring_named(const std::string& name) {
@@ -121,8 +128,10 @@ std::string Reel::title() const {
 Scene Reel::scene(std::size_t index) {
   load(index, coloring_);
   const Snapshot& frame = frame_.value();
-  Scene scene{frame.cell, contents().has_box, contents().dimension,        {},
-              {},         {title()},          time_text(contents(), frame)};
+  // With no periodic axis, a box is only padding.
+  const bool boxed = contents().has_box && frame.cell.periodic() != std::array<bool, 3>{};
+  Scene scene{frame.cell, boxed,     contents().dimension,        {},
+              {},         {title()}, time_text(contents(), frame)};
   std::vector<double> counts(std::max(looks_.size(), structures.size()));
   const auto color_of = [&](double value) {
     if (is_quantity(coloring_))
@@ -152,8 +161,10 @@ Scene Reel::scene(std::size_t index) {
 
   if (is_quantity(coloring_)) scene.legend.range = range_;
   for (std::size_t category = 0; category < counts.size(); ++category) {
-    if (coloring_ == Coloring::species && counts[category] > 0)
-      scene.legend.entries.emplace_back(contents().species[category], looks_[category].color);
+    const auto listed = [&](const auto& entry) { return entry.first == looks_[category].name; };
+    if (coloring_ == Coloring::species && counts[category] > 0 &&
+        std::ranges::none_of(scene.legend.entries, listed))
+      scene.legend.entries.emplace_back(looks_[category].name, looks_[category].color);
     if (coloring_ != Coloring::structure || category >= structures.size()) continue;
     scene.legend.entries.emplace_back(
         fmt::format("{} {:.1f}%", structures[category].first,
@@ -170,7 +181,7 @@ std::vector<std::string> Reel::describe(u32 atom) const {
     return fmt::format("{}  {:.5g}  {:.5g}  {:.5g}", name, v.x, v.y, v.z);
   };
   std::vector<std::string> lines = {
-      fmt::format("atom {} ({})", atom + 1, contents().species[contents().species_of[atom]]),
+      fmt::format("atom {} ({})", atom + 1, name_of(contents(), atom)),
       vector(with_unit("position", symbols.length), frame_->positions[atom])};
   if (!frame_->velocities.empty())
     lines.push_back(vector(with_unit("velocity", symbols.speed), frame_->velocities[atom]));

@@ -79,6 +79,7 @@ H5mdTrajectory::H5mdTrajectory(const std::filesystem::path& path, const Input& i
   read_units(input.units);
   read_species();
   read_bonds();
+  read_labels();
   read_box();
 }
 
@@ -194,6 +195,19 @@ void H5mdTrajectory::read_bonds() {
         contents_.bonds.push_back({static_cast<u32>(a), static_cast<u32>(b)});
     }
   }
+}
+
+void H5mdTrajectory::read_labels() {
+  const std::string group = own_group + "/labels/";
+  if (!file_.has(group + "name")) return;
+  const std::vector<std::string> names = file_.texts(group + "name");
+  const std::vector<std::string> residues = file_.texts(group + "residue");
+  const std::vector<i32> numbers = file_.values<i32>(group + "residue_number", {atoms_});
+  const std::vector<u32> elements = file_.values<u32>(group + "element", {atoms_});
+  if (names.size() != atoms_ || residues.size() != atoms_)
+    file_.damaged("it has too few or too many names");
+  for (u64 atom = 0; atom < atoms_; ++atom)
+    contents_.labels.push_back({names[atom], residues[atom], numbers[atom], elements[atom]});
 }
 
 // H5MD does not say where a box lies. Programs put its corner or its centre at the origin.

@@ -22,6 +22,7 @@ class H5mdTrajectory : public Trajectory {
   void read_units(const std::string& declared);
   void read_species();
   void read_bonds();
+  void read_labels();
   void read_box();
   Box box_at(u64 frame) const;
   std::optional<u64> row_of(const std::optional<H5mdElement>& element, u64 frame) const;

@@ -6,6 +6,8 @@ SingleFrame::SingleFrame(System system, Contents contents) : system_(std::move(s
   contents_ = std::move(contents);
   contents_.dimension = system_.boundary.dimension();
   contents_.species = system_.species;
+  contents_.bonds = system_.molecules().bonds;
+  contents_.labels = system_.molecules().labels;
   for (const Atom& atom : system_.atoms) {
     contents_.species_of.push_back(atom.species);
     contents_.masses.push_back(atom.mass);

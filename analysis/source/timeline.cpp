@@ -33,7 +33,7 @@ bool same_gap(double gap, double first, double time) {
   return std::abs(gap - first) <= 1e-4 * first + rounding_of(time, first);
 }
 
-constexpr std::string_view choose = "Choose a part with --stage, --time or --frames";
+constexpr std::string_view how_to_choose = "Choose a part with --stage, --time or --frames";
 
 void require_frames(const Timeline& timeline, std::span<const u64> frames, std::size_t fewest) {
   if (frames.size() >= fewest) return;
@@ -149,7 +149,8 @@ std::size_t spacing_period(const Timeline& timeline, std::span<const u64> frames
   const auto gap = [&](std::size_t index) { return time(index) - time(index - 1); };
   for (std::size_t index = 1; index < frames.size(); ++index) {
     if (!(gap(index) > 0))
-      throw InputError(fmt::format("the time does not advance at {:g}. {}", time(index), choose));
+      throw InputError(
+          fmt::format("the time does not advance at {:g}. {}", time(index), how_to_choose));
   }
   for (std::size_t period = 1;; ++period) {
     std::size_t index = period + 1;
@@ -169,7 +170,7 @@ double even_spacing(const Timeline& timeline, std::span<const u64> frames, std::
     if (gap > 0 && same_gap(gap, first, time(index))) continue;
     throw InputError(fmt::format(
         "this needs even steps in time, but they begin as {:g} and are {:g} before time {:g}. {}",
-        first, gap, time(index), choose));
+        first, gap, time(index), how_to_choose));
   }
   return (time(frames.size() - 1) - time(0)) / static_cast<double>(frames.size() - 1);
 }

@@ -60,10 +60,13 @@ struct Contents {
   std::vector<u32> species_of;
   std::vector<double> masses;  ///< Empty if they are not known.
   std::vector<Bond> bonds;
+  std::vector<AtomLabel> labels;  ///< Empty if the atoms have no names.
   Timeline timeline;
   std::string deck;  ///< As run. Empty for another program's file.
 
   u32 atoms() const { return static_cast<u32>(species_of.size()); }
+  /// The symbol of its element where that is known, and else its species.
+  std::string_view element_of(std::size_t atom) const;
   double mass(std::size_t atom) const { return masses.empty() ? 1 : masses[atom]; }
 };
 
@@ -92,12 +95,16 @@ class Trajectory {
   Contents contents_;
 };
 
-/// The atoms of these species, or all if none is named. Throws InputError for an unknown one.
+/// The atoms of these species, or all if none is named. Where atoms have labels, a name that is no
+/// species may be an element, a residue or "solute". Throws InputError for an unknown one.
 std::vector<u32> atoms_of_species(const Contents& contents, const std::vector<std::string>& names);
 
 /// In fractions of the cell. Along a periodic axis it is the direction of the mean on a circle, so
 /// a droplet may lie across a face.
 Vec3 centre_of_mass(const Snapshot& frame, const Contents& contents, std::span<const u32> atoms);
+
+/// Moves atoms by box vectors until no bond crosses a face. The first atom of each molecule stays.
+void make_whole(Snapshot& frame, const Contents& contents);
 
 /// Says how to get them.
 [[noreturn]] void throw_missing_velocities(const Contents& contents);

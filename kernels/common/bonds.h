@@ -5,7 +5,7 @@
 #include "physics/bond_potentials.h"
 
 FUNCTION float element_of(BondForm form, GLOBAL const BondRule* rules, Position atom) {
-  return form.elements == 1u ? 0.0f : (float)rules[atom.species].element;
+  return form.elements == 1u ? 0.0f : (float)rules[atom.species & mask_for(form.species)].element;
 }
 
 /* How many of the bonds that were found count: none if they overflow or stop the run. */
@@ -47,7 +47,8 @@ FUNCTION u32 find_bonds(BOND_FORCES_PARAMETERS, u32 replica_number, u32 atom, u3
     }
     UNROLLED
     for (u32 k = 0u; k < 4u; ++k) {
-      const u32 rule = form.species == 1u ? 0u : self.species * form.species + others[k].species;
+      const u32 mask = mask_for(form.species);
+      const u32 rule = (self.species & mask) * form.species + (others[k].species & mask);
       const float r2 = norm2(separation(box, 1u, others[k], self));
       if (!(r2 < rules[rule].cutoff2) || slots[k] == slot || half_a_box_apart(self, others[k]))
         continue;
@@ -76,20 +77,13 @@ FUNCTION void sort_bonds(GLOBAL const FinePosition* fine_positions, u32 slot, co
   }
 }
 
-FUNCTION void add_force(GLOBAL Force* sum, Force force) {
-  accumulate(&sum->x, force.x);
-  accumulate(&sum->y, force.y);
-  accumulate(&sum->z, force.z);
-}
-
 FUNCTION void deliver_bond(WideSum* sum, GLOBAL Force* neighbor, Vector gradient) {
   if (!within_force_limit(gradient)) {
     sum->out_of_range = 1u;
     return;
   }
   const Force pull = rounded_force(gradient);
-  const Force push = {-pull.x, -pull.y, -pull.z};
-  add_force(neighbor, push);
+  add_force(neighbor, negated_force(pull));
   sum->force = force_sum(sum->force, pull);
 }
 

@@ -27,15 +27,6 @@ FUNCTION Triangle scaled_edges(GLOBAL const Control* control, float scale) {
   return triangle_from(box);
 }
 
-/* Times `scale`. */
-FUNCTION Triangle inverse_of(Triangle m, float scale) {
-  const float x = reciprocal(m.xx), y = reciprocal(m.yy), z = reciprocal(m.zz);
-  const float xy = m.xy * y, xz = m.xz * z, yz = m.yz * z;
-  const float sx = scale * x, sy = scale * y;
-  const Triangle inverse = {sx, sy, scale * z, -xy * sx, fms(xy, yz, xz) * sx, -yz * sy};
-  return inverse;
-}
-
 FUNCTION float volume_of(GLOBAL const Control* control) {
   const Triangle box = scaled_edges(control, 0x1p-32f);
   return box.xx * box.yy * box.zz * control->volume_share;

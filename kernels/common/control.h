@@ -21,13 +21,6 @@ FUNCTION Vector without(u32 axes, Vector v) {
   return along(axes, zero, v);
 }
 
-FUNCTION float dot_product(Vector a, Vector b) { return fma(a.z, b.z, fma(a.y, b.y, a.x * b.x)); }
-
-FUNCTION Vector in_quanta(Force force) {
-  const Vector quanta = {(float)force.x, (float)force.y, (float)force.z};
-  return quanta;
-}
-
 FUNCTION bool has_bit(u32 bits, u32 bit) { return (bits >> bit & 1u) != 0u; }
 
 FUNCTION u32 groups_of(GLOBAL const Control* control, GLOBAL const u32* groups,

@@ -10,6 +10,7 @@
 #include "common/changing_box.h"
 #include "common/couple.h"
 #include "common/guided_motion.h"
+#include "common/guide.h"
 #include "common/fields.h"
 #include "common/gauge.h"
 #include "common/relax.h"

@@ -128,3 +128,4 @@ enum BoxFault { BOX_COLLAPSED, BOX_TOO_LARGE, BOX_TOO_FAST };
 /* `groups` has a bit for each group of an atom, and `tethers` the place that it is tied to. Both
    are by id, from the replica's first slot. */
 #define CONTROL_PARAMETERS GLOBAL Control *controls, IN(u32, groups), UNUSED GLOBAL i64 *stripes
+#define CONTROL_ARGUMENTS controls, groups, stripes

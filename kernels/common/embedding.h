@@ -1,12 +1,5 @@
 /* What the embedded-atom method does between its two passes. */
 
-/* The bits of an atom's fourth word that choose its rows of the table. */
-FUNCTION u32 kind_mask(PairForm form) {
-  if (form.potential != POTENTIAL_EMBEDDED) return ~0u;
-  const u32 last = form.species - 1u;
-  return last | last >> 1 | last >> 2 | last >> 3 | last >> 4;
-}
-
 /* What a pass reads of each atom. */
 FUNCTION GLOBAL const Position* atoms_for(PairForm form, GLOBAL const Position* positions,
                                           GLOBAL const Position* sites) {
@@ -17,7 +10,8 @@ FUNCTION GLOBAL const Position* atoms_for(PairForm form, GLOBAL const Position* 
 FUNCTION void embed_atom(ENTRY_PARAMETERS, GLOBAL Replica* replica, u32 slot, Position self,
                          float density) {
   const u32 species = pass.form.species;
-  GLOBAL const Embedding* own = (GLOBAL const Embedding*)(table + species * species) + self.species;
+  GLOBAL const Embedding* own =
+      (GLOBAL const Embedding*)(table + species * species) + (self.species & kind_mask(pass.form));
   TablePlace at = place_in_table(choose(density > 0.0f, density, 0.0f), own->scale, own->last);
   if (density < 0.0f) at.offset = fma(density, own->scale, -0.5f);
   const Cubics function = cubic_at((GLOBAL const Cubic*)table, at.interval + own->first, 0u);

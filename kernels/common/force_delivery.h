@@ -6,10 +6,11 @@ typedef struct WideSum {
   LongSum energy;
   TensorSum virial;
   u32 out_of_range, capped;
+  LongSum coulomb; /* a part of the energy */
 } WideSum;
 
 FUNCTION WideSum empty_wide_sum(void) {
-  const WideSum sum = {{0, 0, 0}, empty_sum(), empty_tensor(), 0u, 0u};
+  const WideSum sum = {{0, 0, 0}, empty_sum(), empty_tensor(), 0u, 0u, empty_sum()};
   return sum;
 }
 
@@ -27,6 +28,18 @@ FUNCTION Force rounded_force(Vector f) {
 FUNCTION Force force_sum(Force a, Force b) {
   const Force sum = {a.x + b.x, a.y + b.y, a.z + b.z};
   return sum;
+}
+
+FUNCTION Force negated_force(Force force) {
+  const Force opposite = {-force.x, -force.y, -force.z};
+  return opposite;
+}
+
+/* Where other items add too. */
+FUNCTION void add_force(GLOBAL Force* sum, Force force) {
+  accumulate(&sum->x, force.x);
+  accumulate(&sum->y, force.y);
+  accumulate(&sum->z, force.z);
 }
 
 FUNCTION void check_range(GLOBAL Replica* replica, WideSum sum, GLOBAL const FinePosition* atom,
@@ -86,11 +99,32 @@ FUNCTION void store_virial(GLOBAL Triangle* address, PairPass pass, TensorSum su
   store_share(&address->yz, pass, sum.yz);
 }
 
-FUNCTION void deliver_tally(TALLY_PARAMETERS, PairPass pass, u32 replica_number, u32 slot,
-                            WideSum sum) {
+/* Moves the charges' part from the entry of the pass to their own. */
+FUNCTION void book_coulomb(GLOBAL i64* stripes, PairPass pass, u32 replica_number, u32 slot,
+                           LongSum part) {
+  if (pass.form.potential != POTENTIAL_CHARGED) return;
+  const u32 first = replica_number * pass.total_count + TOTAL_ENERGY;
+  part = carried(part);
+  const LongSum negated = {-part.high, -part.low};
+  add_to_total(stripes, first + pass.coulomb_entry, slot, part);
+  add_to_total(stripes, first + pass.entry, slot, negated);
+}
+
+FUNCTION void book_tally(GLOBAL i64* stripes, PairPass pass, u32 replica_number, u32 slot,
+                         WideSum sum) {
   const u32 totals = replica_number * pass.total_count;
   add_to_total(stripes, totals + TOTAL_ENERGY + pass.entry, slot, sum.energy);
+  book_coulomb(stripes, pass, replica_number, slot, sum.coulomb);
   add_to_tensor(stripes, totals + TOTAL_VIRIAL, slot, sum.virial);
+}
+
+FUNCTION void store_tally(TALLY_PARAMETERS, PairPass pass, u32 slot, WideSum sum) {
   store_share(energies + slot, pass, sum.energy);
   if (pass.actions & TALLY_STRESS) store_virial(virials + slot, pass, sum.virial);
+}
+
+FUNCTION void deliver_tally(TALLY_PARAMETERS, PairPass pass, u32 replica_number, u32 slot,
+                            WideSum sum) {
+  book_tally(stripes, pass, replica_number, slot, sum);
+  store_tally(TALLY_ARGUMENTS, pass, slot, sum);
 }

@@ -10,7 +10,8 @@ enum PairPotentialKind {
   POTENTIAL_SOFT,
   POTENTIAL_TABLE,
   POTENTIAL_DENSITY,
-  POTENTIAL_EMBEDDED
+  POTENTIAL_EMBEDDED,
+  POTENTIAL_CHARGED /* Lennard-Jones and Coulomb at once */
 };
 
 enum TruncationKind {
@@ -28,6 +29,9 @@ typedef struct PairForm {
   u32 species; /* or elements, for POTENTIAL_EMBEDDED */
   u32 tilted;  /* the box has off-diagonal elements */
   u32 tight;   /* the cutoff is so near half the box that rounding could let that distance in */
+  u32 charged; /* positions have charges */
+  u32 terms;   /* of a Screening's force. Its energy has one more */
+  u32 linear;  /* a Screening has a linear term */
 } PairForm;
 
 /* The coefficients of one pair of species, in force quanta and lengths. Each formula says what its
@@ -60,6 +64,18 @@ typedef struct ALIGNED(16) Embedding {
   u32 unused[2];
 } Embedding;
 
+#define MOST_SCREENING_TERMS 24u
+
+/* Two charges have the energy q q (strength / r - S), where S is a polynomial in scale r^2 - 1,
+   less linear r. This follows the rows of POTENTIAL_CHARGED, and is as large as seven of them. */
+typedef struct ALIGNED(16) Screening {
+  float cutoff2, strength, scale, linear;
+  float knee2; /* see narrow_weight */
+  float unused[3];
+  float force[MOST_SCREENING_TERMS]; /* the polynomial's -slope / r, from the constant term up */
+  float energy[MOST_SCREENING_TERMS];
+} Screening;
+
 /* A site is a Position whose fourth word is the slope of the atom's embedding function, as a float
    that has the atom's element in its last bits. There are up to five of those. */
 #define MOST_ELEMENTS 32u
@@ -71,6 +87,9 @@ typedef struct ALIGNED(16) Embedding {
 #define TALLY_STRESS 0x10000u
 /* Another: only the virial's diagonal is needed, so a kernel may leave the other totals out. */
 #define TALLY_DIAGONAL 0x20000u
+
+/* Another: each atom's energy will be read. */
+#define TALLY_SHARES 0x40000u
 
 /* A pair force with a component of this many quanta, 2^40, stops the run. */
 #define FORCE_LIMIT 1099511627776.0f
@@ -84,6 +103,8 @@ typedef struct PairPass {
   u32 entry;          /* its index in the force field */
   u32 total_count;    /* per replica */
   float narrow_bound; /* see narrow_sum_is_exact */
+  u32 coulomb_entry;  /* which has the charges' part of the energy of POTENTIAL_CHARGED */
+  u32 excluding;      /* some pairs are excluded. Lists leave them out */
 } PairPass;
 
 enum BondPotentialKind { POTENTIAL_STILLINGER_WEBER, POTENTIAL_TERSOFF };

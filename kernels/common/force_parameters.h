@@ -1,9 +1,10 @@
 /* The parameters of the kernels that compute forces, in the manner of parameters.h. */
 
 /* Only the embedded-atom method has sites, and embedding energies in quanta. */
-#define ENTRY_PARAMETERS \
-  IN(PairRow, table), OUT(Position, sites), OUT(float, embeddings), PairPass pass
-#define ENTRY_ARGUMENTS table, sites, embeddings, pass
+#define ENTRY_PARAMETERS                                                                 \
+  IN(PairRow, table), OUT(Position, sites), OUT(float, embeddings), IN(u32, exclusions), \
+      PairPass pass
+#define ENTRY_ARGUMENTS table, sites, embeddings, exclusions, pass
 
 #define PAIR_FORCES_PARAMETERS MOTION_PARAMETERS, IN(u32, list), IN(u32, lengths), ENTRY_PARAMETERS
 #define PAIR_FORCES_ARGUMENTS MOTION_ARGUMENTS, list, lengths, ENTRY_ARGUMENTS

@@ -47,66 +47,107 @@ FUNCTION float power_of_pulls(GLOBAL const Control* control, u32 member_of, Vect
   return power;
 }
 
-/* `actions` are FINISH_STEP, RESCALE and BEGIN_STEP, which happen in that order. */
-STARTS_EARLY(guide_atoms)
-KERNEL void guide_atoms(WORK_ITEM MOTION_PARAMETERS, CONTROL_PARAMETERS, u32 actions, u32 elapsed) {
-  await_earlier_launches();
-  GLOBAL Replica* replica = replicas + REPLICA;
-  GLOBAL const Control* control = controls + REPLICA;
-  if (ITEM >= replica->atoms) return;
-  const u32 slot = replica->first_slot + ITEM;
-  const u32 member_of = groups_of(control, groups, replica, fine_positions + slot);
-  const u32 held = held_axes_of(control, member_of);
+/* An atom on its way through a launch that moves it. */
+typedef struct Mover {
+  u32 slot, id, member_of, held;
+  float mass, inverse_mass;
+  Vector imposed, quanta;
+} Mover;
+
+FUNCTION Mover mover_at(MOTION_PARAMETERS, CONTROL_PARAMETERS, u32 replica_number, u32 slot) {
+  GLOBAL const Control* control = controls + replica_number;
   const Velocity stored = velocities[slot];
-  const Vector imposed = {stored.x, stored.y, stored.z};
-  const Vector quanta = in_quanta(forces[slot]);
-  const float inverse_mass = reciprocal(stored.mass);
-  const float kick_over_mass = replica->kick * inverse_mass;
-  const bool books_work = control->keeps_ledger && control->guide_count > 0u;
-  const float work_scale = control->half_step * replica->energy_scale;
+  const u32 member_of =
+      groups_of(control, groups, replicas + replica_number, fine_positions + slot);
+  const Mover atom = {slot,
+                      fine_positions[slot].id,
+                      member_of,
+                      held_axes_of(control, member_of),
+                      stored.mass,
+                      reciprocal(stored.mass),
+                      {stored.x, stored.y, stored.z},
+                      in_quanta(forces[slot])};
+  return atom;
+}
 
-  Vector velocity = imposed;
-  if (actions & FINISH_STEP) velocity = kicked(velocity, quanta, kick_over_mass);
-  if (actions & RESCALE) velocity = rescaled(without(held, velocity), control, member_of);
-  /* Whatever holds an atom works against the force on it, in each half of a step. */
-  const float half_work = -work_scale * dot_product(without(~held, imposed), quanta);
-  if (books_work && actions & FINISH_STEP) add_term(stripes, work_total(control), slot, half_work);
+FUNCTION Vector half_kicked(Vector velocity, Mover atom, GLOBAL const Replica* replica) {
+  return along(atom.held, atom.imposed,
+               kicked(velocity, atom.quanta, replica->kick * atom.inverse_mass));
+}
 
-  if (actions & BEGIN_STEP) {
-    const FinePosition fine = fine_positions[slot];
-    const Vector early = along(held, imposed, kicked(velocity, quanta, kick_over_mass));
-    Flight flight = {early, early};
-    u32 heated_group = NEVER;
-    for (u32 n = 0u; n < control->bath_count; ++n) {
-      GLOBAL const Bath* bath = control->baths + n;
-      if (bath->kind != BATH_LANGEVIN || !has_bit(member_of, bath->group) || bath->damping == 0.0f)
-        continue;
-      const RandomBits bits =
-          random_bits(replica->seed, RANDOM_LANGEVIN, fine.id, replica->first_step + elapsed);
-      flight.late = along(
-          held, imposed,
-          thermalized(early, bath->damping, bath->agitation * inverse_mass, normals_from(bits)));
-      heated_group = bath->group;
-    }
-    flight.both = kicked(early, flight.late, 1.0f);
-    if (control->keeps_ledger && heated_group != NEVER) {
-      add_term(stripes, heat_total(control, heated_group), slot,
-               0.5f * stored.mass * replica->kinetic_scale *
-                   dot_product(kicked(flight.late, early, -1.0f), flight.both));
-    }
-    const Position position = positions[slot];
-    flight = reflected(flight, control, replica->box, position, member_of, held);
-    if (books_work) {
-      add_term(stripes, work_total(control), slot, half_work);
-      add_term(stripes, work_total(control), slot,
-               work_scale * power_of_pulls(control, member_of, flight.both));
-    }
-    drift_atom(MOTION_ARGUMENTS, REPLICA, slot, position, fine,
-               transform(replica->drift, 1u, flight.both), elapsed);
-    velocity = flight.late;
+/* The thermostat that acts on it by friction and noise, or NEVER. */
+FUNCTION u32 langevin_bath_of(GLOBAL const Control* control, Mover atom) {
+  u32 found = NEVER;
+  for (u32 n = 0u; n < control->bath_count; ++n) {
+    GLOBAL const Bath* bath = control->baths + n;
+    if (bath->kind == BATH_LANGEVIN && has_bit(atom.member_of, bath->group) &&
+        bath->damping != 0.0f)
+      found = n;
   }
+  return found;
+}
 
-  velocity = along(held, imposed, velocity);
-  const Velocity updated = {velocity.x, velocity.y, velocity.z, stored.mass};
-  velocities[slot] = updated;
+FUNCTION Vector bathed(Vector velocity, Mover atom, GLOBAL const Bath* bath,
+                       GLOBAL const Replica* replica, u32 elapsed) {
+  const RandomBits bits =
+      random_bits(replica->seed, RANDOM_LANGEVIN, atom.id, replica->first_step + elapsed);
+  return along(atom.held, atom.imposed,
+               thermalized(velocity, bath->damping, bath->agitation * atom.inverse_mass,
+                           normals_from(bits)));
+}
+
+FUNCTION void book_heat(GLOBAL i64* stripes, GLOBAL const Control* control,
+                        GLOBAL const Replica* replica, u32 bath, Mover atom, Vector early,
+                        Flight flight) {
+  if (!control->keeps_ledger || bath == NEVER) return;
+  add_term(stripes, heat_total(control, control->baths[bath].group), atom.slot,
+           0.5f * atom.mass * replica->kinetic_scale *
+               dot_product(kicked(flight.late, early, -1.0f), flight.both));
+}
+
+/* Whatever holds an atom works against the force on it, in each half of a step. `both` is that of
+   its Flight, if a step begins. */
+FUNCTION void book_work(GLOBAL i64* stripes, GLOBAL const Control* control,
+                        GLOBAL const Replica* replica, u32 actions, Mover atom, Vector both) {
+  if (!control->keeps_ledger || control->guide_count == 0u) return;
+  const float scale = control->half_step * replica->energy_scale;
+  const float half_work = -scale * dot_product(without(~atom.held, atom.imposed), atom.quanta);
+  if (actions & FINISH_STEP) add_term(stripes, work_total(control), atom.slot, half_work);
+  if (!(actions & BEGIN_STEP)) return;
+  add_term(stripes, work_total(control), atom.slot, half_work);
+  add_term(stripes, work_total(control), atom.slot,
+           scale * power_of_pulls(control, atom.member_of, both));
+}
+
+FUNCTION void store_velocity(GLOBAL Velocity* velocities, Mover atom, Vector velocity) {
+  velocity = along(atom.held, atom.imposed, velocity);
+  const Velocity updated = {velocity.x, velocity.y, velocity.z, atom.mass};
+  velocities[atom.slot] = updated;
+}
+
+/* `actions` are FINISH_STEP, RESCALE and BEGIN_STEP, which happen in that order. */
+FUNCTION void guide_atom(MOTION_PARAMETERS, CONTROL_PARAMETERS, u32 replica_number, u32 slot,
+                         u32 actions, u32 elapsed) {
+  GLOBAL Replica* replica = replicas + replica_number;
+  GLOBAL const Control* control = controls + replica_number;
+  const Mover atom = mover_at(MOTION_ARGUMENTS, CONTROL_ARGUMENTS, replica_number, slot);
+  Vector velocity = atom.imposed;
+  if (actions & FINISH_STEP) velocity = half_kicked(velocity, atom, replica);
+  if (actions & RESCALE) velocity = rescaled(without(atom.held, velocity), control, atom.member_of);
+
+  Flight flight = {velocity, velocity};
+  if (actions & BEGIN_STEP) {
+    const Vector early = half_kicked(velocity, atom, replica);
+    const u32 bath = langevin_bath_of(control, atom);
+    flight.late =
+        bath == NEVER ? early : bathed(early, atom, control->baths + bath, replica, elapsed);
+    flight.both = kicked(early, flight.late, 1.0f);
+    book_heat(stripes, control, replica, bath, atom, early, flight);
+    const Position position = positions[slot];
+    flight = reflected(flight, control, replica->box, position, atom.member_of, atom.held);
+    drift_atom(MOTION_ARGUMENTS, replica_number, slot, position, fine_positions[slot],
+               transform(replica->drift, 1u, flight.both), elapsed);
+  }
+  book_work(stripes, control, replica, actions, atom, flight.both);
+  store_velocity(velocities, atom, flight.late);
 }

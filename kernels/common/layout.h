@@ -1,7 +1,8 @@
 /* The data that the host and the kernels share. Every struct has the same bytes in C++, CUDA and
    OpenCL C: members are 4 or 8 bytes wide, and the wide ones come first. */
 
-/* The top 32 bits of an atom's fraction of each box vector. Forces see only these. */
+/* The top 32 bits of an atom's fraction of each box vector. Forces see only these. In a system
+   with charges, `species` has the charge above the species: see charge_of. */
 typedef struct ALIGNED(16) Position {
   u32 x, y, z;
   u32 species;
@@ -114,6 +115,9 @@ typedef struct Flags {
   u32 refit_at;           /* the host must refit the box, once that step is finished */
   u32 box_fault;          /* a BoxFault, or NEVER */
   u32 cornered_atom;      /* the lowest id with the force of a wall or a guide out of range */
+  u32 torn_atom;          /* the lowest id that begins a bonded term which is out of range */
+  u32 loose_atom;         /* the lowest id that begins a cluster whose constraints were not met */
+  u32 mesh_overflow;      /* 1 if a point of the mesh had more charge than it can hold */
 } Flags;
 
 /* The record of one replica. */
@@ -134,8 +138,9 @@ typedef struct Replica {
   CellGrid grid;
   TileGrid tiling;
   float list_radius2;
-  /* An atom's allowance is the least plus its speed times a time, but no more than the most. */
-  float least_allowance, allowance_time, most_allowance;
+  /* An atom's allowance is the least plus its speed times a time, but no more than the most. For an
+     atom that is heavier than `light_mass`, the least is smaller. */
+  float least_allowance, allowance_time, most_allowance, light_mass;
   Brick region; /* this rank owns the atoms that were in it at the last list build */
   Flags flags;
 } Replica;

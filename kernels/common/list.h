@@ -44,8 +44,11 @@ FUNCTION float row_radius2(GLOBAL const Replica* replica, ListPart part) {
  */
 FUNCTION Anchor anchor_at(GLOBAL const Replica* replica, Position position, Velocity velocity) {
   const Vector v = {velocity.x, velocity.y, velocity.z};
-  const float wanted =
-      fma(square_root(norm2(v) + 0x1p-100f), replica->allowance_time, replica->least_allowance);
+  float least = replica->least_allowance;
+  const float mass = magnitude(velocity.mass);
+  if (replica->light_mass > 0.0f && mass > replica->light_mass)
+    least *= square_root(replica->light_mass * reciprocal(mass));
+  const float wanted = fma(square_root(norm2(v) + 0x1p-100f), replica->allowance_time, least);
   const Anchor anchor = {position.x, position.y, position.z,
                          choose(wanted < replica->most_allowance, wanted, replica->most_allowance)};
   return anchor;

@@ -8,14 +8,15 @@ FUNCTION PairCoefficients coefficients_of(PairForm form, GLOBAL const PairRow* t
       {row.potential[0], row.potential[1], row.potential[2]},
       {row.truncation[0], row.truncation[1], row.truncation[2], row.truncation[3]},
       (GLOBAL const Cubic*)table,
-      float_from_bits(self.species & ~kind_mask(form)),
-      float_from_bits(other.species & ~kind_mask(form))};
+      factor_of(form, self),
+      factor_of(form, other)};
   return c;
 }
 
 /* Hot kernels sum in 32 bits, and beside that the magnitudes of force_over_r. Those, times the
    cutoff, bound every term and the total. The host sets narrow_bound so that a sum under it, which
-   NaN is not, proves that nothing overflowed. Densities are their own magnitudes. */
+   NaN is not, proves that nothing overflowed. Densities are their own magnitudes, and
+   charges weigh theirs by narrow_weight. */
 FUNCTION bool narrow_sum_is_exact(PairPass pass, float magnitudes) {
   return magnitudes < pass.narrow_bound;
 }
@@ -51,9 +52,19 @@ FUNCTION WideSum plus_wide_pair(WideSum sum, GLOBAL const Replica* replica, Pair
   sum.force = force_sum(sum.force, rounded_force(f));
   if (tally) {
     sum.energy = plus_term(sum.energy, term.energy * replica->energy_scale);
+    if (POTENTIAL_OF(form) == POTENTIAL_CHARGED) {
+      sum.coulomb = plus_term(sum.coulomb,
+                              coulomb_energy(form, r2, reciprocal(r2), c) * replica->energy_scale);
+    }
     sum.virial = plus_outer_product(sum.virial, term.force_over_r * replica->energy_scale, d);
   }
   return sum;
+}
+
+FUNCTION bool is_excluded_pair(GLOBAL const FinePosition* fine_positions, ENTRY_PARAMETERS,
+                               u32 slot, u32 other) {
+  return pass.excluding &&
+         is_excluded(exclusions, fine_positions[slot].id, fine_positions[other].id);
 }
 
 /* Over an atom's row of the list, or over all pairs. */
@@ -70,7 +81,8 @@ FUNCTION WideSum wide_pair_sum(PAIR_FORCES_PARAMETERS, u32 replica_number, u32 a
   for (u32 entry = 0u; entry < count; ++entry) {
     const u32 neighbor =
         listed ? list[row + entry_offset(entry, LIST_SLICE)] : replica->first_slot + entry;
-    if (neighbor != slot)
+    if (neighbor != slot &&
+        (listed || !is_excluded_pair(fine_positions, ENTRY_ARGUMENTS, slot, neighbor)))
       sum = plus_wide_pair(sum, replica, pass, table, self, atoms[neighbor], tally);
   }
   check_range(replica, sum, fine_positions + slot, pass.elapsed);

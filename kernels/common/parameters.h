@@ -12,10 +12,19 @@
 #define MOTION_ARGUMENTS \
   replicas, positions, next_positions, fine_positions, velocities, images, forces, anchors
 
+/* The ids that an atom does not interact with lie in `exclusions`, from the place exclusions[id] up
+   to exclusions[id + 1]. `slots_by_id` has a stretch for each replica, from its first slot. */
+#define EXCLUSION_PARAMETERS \
+  IN(FinePosition, fine_positions), IN(u32, exclusions), IN(u32, slots_by_id)
+#define EXCLUSION_ARGUMENTS fine_positions, exclusions, slots_by_id
+
 #define BUILD_LIST_PARAMETERS                                                              \
   GLOBAL Replica *replicas, IN(Position, positions), IN(u32, cell_starts), OUT(u32, list), \
       OUT(u32, lengths), ListPart part, u32 elapsed
 #define BUILD_LIST_ARGUMENTS replicas, positions, cell_starts, list, lengths, part, elapsed
+
+#define PRUNE_ROWS_PARAMETERS \
+  IN(Replica, replicas), OUT(u32, list), OUT(u32, lengths), ListPart part, EXCLUSION_PARAMETERS
 
 /* The prefix sum of each replica's `cells` counts, in blocks of `block_cells`. One launch sums each
    block. A second gives each cell its first slot, with `slots` for each replica, and leaves the
@@ -26,4 +35,5 @@
 
 #define BUILD_TILES_PARAMETERS                                                           \
   GLOBAL Replica *replicas, IN(Anchor, anchors), IN(u32, cell_starts), OUT(Tile, tiles), \
-      OUT(u32, halo_slots), OUT(TileRow, rows), OUT(u32, list), TileRoom room, u32 elapsed
+      OUT(u32, halo_slots), OUT(TileRow, rows), OUT(u32, list), TileRoom room,           \
+      EXCLUSION_PARAMETERS, u32 elapsed

@@ -6,6 +6,8 @@ typedef bool Mask;
 FUNCTION bool any_of(Mask mask) { return mask; }
 FUNCTION Mask both(Mask a, Mask b) { return a && b; }
 
+FUNCTION float negative(float x) { return -x; }
+
 /* a b - c and c - a b, each rounded once. */
 FUNCTION float fms(float a, float b, float c) { return fma(a, b, -c); }
 FUNCTION float fnma(float a, float b, float c) { return fma(-a, b, c); }

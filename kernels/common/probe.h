@@ -10,6 +10,7 @@ enum ProbedFunction {
   PROBE_COSINE,
   PROBE_SINE,
   PROBE_COMPLEMENTARY_ERROR,
+  PROBE_ARC_TANGENT,
   PROBE_NORMAL
 };
 
@@ -34,6 +35,8 @@ FUNCTION float probed_value(u32 probed, u32 bits) {
       return phase_of(bits).sine;
     case PROBE_COMPLEMENTARY_ERROR:
       return complementary_error(x);
+    case PROBE_ARC_TANGENT:
+      return arc_tangent(phase_of(bits).sine, phase_of(bits).cosine);
     default:
       return normals_from(random_bits(1u, RANDOM_LANGEVIN, bits, 0u)).z;
   }

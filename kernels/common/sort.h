@@ -34,3 +34,12 @@ KERNEL void sort_atoms(WORK_ITEM IN(Replica, replicas), IN(u32, cell_starts), IN
   sorted_images[target] = image;
   anchors[target] = anchor_at(replica, position, velocity);
 }
+
+STARTS_EARLY(index_atoms)
+KERNEL void index_atoms(WORK_ITEM IN(Replica, replicas), IN(FinePosition, fine_positions),
+                        OUT(u32, slots_by_id)) {
+  await_earlier_launches();
+  if (ITEM >= replicas[REPLICA].atoms) return;
+  const u32 first = replicas[REPLICA].first_slot;
+  slots_by_id[first + fine_positions[first + ITEM].id] = first + ITEM;
+}

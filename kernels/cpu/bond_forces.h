@@ -31,8 +31,9 @@ FUNCTION void find_bonds(BOND_FORCES_PARAMETERS, u32 replica, u32 first_atom, Bo
 
 FUNCTION real elements_of(BondForm form, const BondRule* rules, const Records& atoms) {
   if (form.elements == 1u) return R(0.0f);
+  const integer species = hn::And(atoms.w, every_lane(scalar::mask_for(form.species)));
   return to_real(hn::GatherIndex(Integers(), reinterpret_cast<const i32*>(&rules->element),
-                                 hn::Add(atoms.w, atoms.w)));
+                                 hn::Add(species, species)));
 }
 
 FUNCTION void deliver_bonds(BOND_FORCES_PARAMETERS, u32 replica, const BondLanes& found,

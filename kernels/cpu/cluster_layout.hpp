@@ -28,10 +28,14 @@ constexpr u32 widest_gap = (1u << gap_bits) - 1;
 
 /// The rows of a part lie one after the other. The first `awake` entries of a row are those whose
 /// clusters may have closed their gap.
+///
+/// A row with excluded pairs has `masks` words after its entries, with a bit for each such pair:
+/// those within the cluster, and then those of each of its first entries, which never sleep.
 struct ClusterRow {
   u32 awake;
   u32 length : 31;
   u32 ragged : 1;  ///< It meets a cluster that is not full.
+  u32 masks;
 };
 
 /// In blocks.
@@ -74,4 +78,5 @@ constexpr BlockRange part_range(u32 atoms, u32 parts, u32 part) {
 
 #define BUILD_CLUSTERS_PARAMETERS                                                            \
   Replica *replicas, IN(Position, positions), IN(u32, cell_starts), OUT(ClusterPart, parts), \
-      OUT(ClusterRow, rows), OUT(u32, list), ClusterShape shape, u32 elapsed
+      OUT(ClusterRow, rows), OUT(u32, list), ClusterShape shape, EXCLUSION_PARAMETERS,       \
+      u32 excluding, u32 elapsed

@@ -67,7 +67,46 @@ class PartSearch {
     ragged_ = cluster == ragged_cluster_;
     furthest = 0;
     if (cluster < clusters_) search();
-    return {0, static_cast<u32>(entries - first_entry) & 0x7fffffffu, ragged_};
+    return {0, static_cast<u32>(entries - first_entry) & 0x7fffffffu, ragged_, 0};
+  }
+
+  /* For the row that was added last. */
+  HWY_NOINLINE void exclude(ClusterRow& row, EXCLUSION_PARAMETERS) {
+    if (cluster_ >= clusters_) return;
+    const u32 first_slot = replica_.first_slot;
+    const u64 first_entry = entries - row.length;
+    const auto add_mask = [&] {
+      if (entries < shape_.part_entries) list_[entries] = 0;
+      ++entries;
+      ++row.masks;
+    };
+    for (u32 atom = 0; atom < atoms_in(cluster_); ++atom) {
+      const u32 id = fine_positions[first_slot + cluster_ * cluster_atoms + atom].id;
+      for (u32 n = exclusions[id]; n < exclusions[id + 1u]; ++n) {
+        if (row.masks == 0) add_mask();
+        /* A list that has no room will be built again. */
+        if (entries + block_atoms > shape_.part_entries) return;
+        const u32 other = slots_by_id[first_slot + exclusions[n]] - first_slot;
+        const u32 ahead = (other / cluster_atoms + cycle_ - cluster_) % cycle_;
+        if (ahead > furthest) continue;
+        u32 mask = 0;
+        if (ahead > 0) {
+          const u32 place = (place_ + ahead) % (shape_.window_blocks * block_clusters);
+          u32* const begin = list_ + first_entry;
+          u32* const found = std::find_if(begin, begin + row.length,
+                                          [=](u32 entry) { return entry >> gap_bits == place; });
+          if (found == begin + row.length) continue;
+          mask = static_cast<u32>(found - begin) + 1u;
+          if (mask > row.awake) {
+            std::swap(*found, begin[row.awake++]);
+            mask = row.awake;
+            add_mask();
+          }
+        }
+        list_[first_entry + row.length + mask] |= 1u
+                                                  << (atom * cluster_atoms + other % cluster_atoms);
+      }
+    }
   }
 
   u64 entries = 0;
@@ -210,6 +249,7 @@ static void build_clusters(WorkItem work, BUILD_CLUSTERS_PARAMETERS) {
   for (u32 row = 0; row < row_count; ++row) {
     own_rows[row] = search.add_row(range.begin * block_clusters + row,
                                    row % (shape.window_blocks * block_clusters));
+    if (excluding) search.exclude(own_rows[row], EXCLUSION_ARGUMENTS);
     const u32 last_block = (row + search.furthest) / block_clusters;
     reach = std::max(reach, last_block - row / block_clusters);
     blocks = std::max(blocks, last_block + 1u);

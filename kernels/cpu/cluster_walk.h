@@ -3,7 +3,7 @@
      evaluate(pairs)      a value from the distances, zero beyond the cutoff
      round(value, pairs)  the LaneSums that each lane adds to its own atom
      share                what the other atom gets of the three words
-     with_sites           whether the atoms' fourth words may be those of sites */
+     with_sites           whether the atoms' fourth words may have more than the species */
 
 enum class Share { same, opposite, first_two_swapped };
 
@@ -13,7 +13,7 @@ struct Pairs {
   real r2; /* infinite in a lane that has no pair */
   real inv_r2;
   integer table_row;
-  real own_slope, other_slope;
+  integer own_word, other_word;
   integer owners; /* how many of the two atoms this rank owns */
   u64 place;
 };
@@ -30,6 +30,8 @@ struct RowView {
   u32 place;
   u32 count;
   const u32* entries;
+  u32 own_mask = 0;           /* of the pairs within the cluster that are left out */
+  const u32* masks = nullptr; /* one for each entry. Only Geometry::any heeds them */
 };
 
 /* A pair's distance has shrunk by no more than its two atoms have moved. So an entry can sleep
@@ -78,7 +80,7 @@ class Slice {
         place_(place),
         slice_(slice),
         kind_mask_(every_lane(Terms::with_sites ? scalar::kind_mask(form) : ~0u)),
-        own_slope_(slope_of(as_own(window.species(place), slice))),
+        own_word_(as_own(window.species(place), slice)),
         own_{as_own(window.x(place), slice), as_own(window.y(place), slice),
              as_own(window.z(place), slice),
              hn::Mul(kind_of(as_own(window.species(place), slice)), every_lane(form.species))},
@@ -94,8 +96,8 @@ class Slice {
                    norm2(d),
                    R(0.0f),
                    hn::Add(own_.w, kind_of(other.w)),
-                   own_slope_,
-                   slope_of(other.w),
+                   own_word_,
+                   other.w,
                    hn::Sub(hn::Add(tenures_, tenures), every_lane(2 * COPIED)),
                    place};
     if (geometry == Geometry::any)
@@ -106,6 +108,15 @@ class Slice {
   HWY_INLINE Pairs pairs_within() const {
     Pairs pairs = pairs_with(place_);
     leave_out(pairs, hn::Not(less(own_atom_numbers(slice_), other_atom_numbers())));
+    return pairs;
+  }
+
+  /* The mask has a bit for each pair of the two clusters. */
+  HWY_INLINE Pairs without(u32 mask, Pairs pairs) const {
+    static constexpr i32 bits[] = {1,   2,   4,    8,    16,   32,   64,    128,
+                                   256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+    const integer own = hn::LoadU(Integers(), bits + slice_ * lane_count);
+    leave_out(pairs, equal(hn::And(own, every_lane(mask)), own));
     return pairs;
   }
 
@@ -143,9 +154,6 @@ class Slice {
   HWY_INLINE integer kind_of(integer word) const {
     return Terms::with_sites ? hn::And(word, kind_mask_) : word;
   }
-  HWY_INLINE real slope_of(integer word) const {
-    return real_from_bits(hn::AndNot(kind_mask_, word));
-  }
 
   HWY_INLINE static void leave_out(Pairs& pairs, Mask lanes) {
     pairs.r2 = choose(lanes, R(std::numeric_limits<float>::infinity()), pairs.r2);
@@ -156,7 +164,7 @@ class Slice {
   u32 place_;
   u32 slice_;
   integer kind_mask_;
-  real own_slope_;
+  integer own_word_;
   Records own_; /* with the first of its rows of the table for a species */
   integer tenures_;
   LaneSums sums_;
@@ -171,12 +179,15 @@ HWY_NOINLINE void walk_row(const Window& window, const Triangle& box, const Pair
   Terms terms(context);
   for (u32 number = 0; number < slices; ++number) {
     Slice<geometry, Terms> slice(window, box, form, row.place, number);
-    Pairs first = inverted(slice.pairs_within());
+    Pairs first = inverted(slice.without(row.own_mask, slice.pairs_within()));
     if (geometry == Geometry::any || row.count < 2) {
       for (u32 k = 0;; ++k) {
         slice.add(terms, terms.evaluate(first), first);
         if (k == row.count) break;
-        first = inverted(slice.pairs_with(row[k]));
+        first = slice.pairs_with(row[k]);
+        if (geometry == Geometry::any && row.masks != nullptr)
+          first = slice.without(row.masks[k], first);
+        first = inverted(first);
       }
     } else {
       Pairs second = inverted(slice.pairs_with(row[0]));
@@ -233,11 +244,21 @@ HWY_INLINE void walk_part(WorkItem work, CLUSTER_PAIRS_PARAMETERS, RowWalk<Conte
     RowView views[block_clusters];
     for (u32 n = 0; n < block_clusters; ++n) {
       views[n] = wake(window, place + n, own_rows[n], entries);
-      entries += own_rows[n].length;
+      entries += own_rows[n].length + own_rows[n].masks;
     }
     for (u32 n = 0; n < block_clusters; ++n) {
       const auto walk = own_rows[n].ragged || pass.form.tight ? careful : usual;
-      walk(window, replica.box, pass.form, views[n], context);
+      RowView rest = views[n];
+      if (own_rows[n].masks > 0) {
+        const u32* masks = rest.entries + own_rows[n].length;
+        const u32 masked = own_rows[n].masks - 1u;
+        if (masked > 0) {
+          careful(window, replica.box, pass.form,
+                  {rest.place, masked, rest.entries, ~0u, masks + 1}, context);
+        }
+        rest = {rest.place, rest.count - masked, rest.entries + masked, masks[0]};
+      }
+      walk(window, replica.box, pass.form, rest, context);
     }
     window.leave(place, sums[first_block + block]);
   }

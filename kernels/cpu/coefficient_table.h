@@ -15,16 +15,27 @@ class CoefficientTable {
  public:
   HWY_INLINE CoefficientTable(const PairRow* table, PairForm form)
       : table_(table),
+        kind_mask_(every_lane(scalar::kind_mask(form))),
         first_rows_(
             gathered(hn::Min(lane_numbers(), every_lane(form.species * form.species - 1u)))) {}
 
   template <Lookup lookup>
-  HWY_INLINE PairCoefficients at(const Pairs& pairs) const {
+  HWY_INLINE PairCoefficients at(const Pairs& pairs, const PairForm& form) const {
     PairCoefficients c = of_rows<lookup>(pairs.table_row);
     c.cubics = reinterpret_cast<const Cubic*>(table_);
-    c.own_slope = pairs.own_slope;
-    c.other_slope = pairs.other_slope;
+    if (form.potential == POTENTIAL_CHARGED) {
+      c.cutoff2 = R(screening(form)->cutoff2);
+      c.own_factor = to_real(pairs.own_word);
+      c.other_factor = to_real(pairs.other_word);
+    } else {
+      c.own_factor = real_from_bits(hn::AndNot(kind_mask_, pairs.own_word));
+      c.other_factor = real_from_bits(hn::AndNot(kind_mask_, pairs.other_word));
+    }
     return c;
+  }
+
+  HWY_INLINE const Screening* screening(const PairForm& form) const {
+    return screening_of(form, reinterpret_cast<const Cubic*>(table_));
   }
 
  private:
@@ -66,5 +77,6 @@ class CoefficientTable {
   }
 
   const PairRow* table_;
+  integer kind_mask_;
   PairCoefficients first_rows_; /* row n in lane n */
 };

@@ -36,6 +36,7 @@ static void add_kernels(InstructionSet& set) {
                       {"gauge_atoms", Entry<scalar::gauge_atoms>::run},
                       {"gauge_descent", Entry<scalar::gauge_descent>::run},
                       {"guide_atoms", Entry<scalar::guide_atoms>::run},
+                      {"index_atoms", Entry<scalar::index_atoms>::run},
                       {"index_copies", Entry<scalar::index_copies>::run},
                       {"integrate", Entry<scalar::integrate>::run},
                       {"pack_atoms", Entry<scalar::pack_atoms>::run},

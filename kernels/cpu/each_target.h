@@ -6,6 +6,7 @@
 #include <numeric>
 #include <tuple>
 #include <utility>
+#include <vector>
 
 #include "cpu/cluster_parameters.hpp"
 #include "cpu/targets.hpp"

@@ -11,18 +11,10 @@ namespace scalar {
 }  // namespace scalar
 
 // clang-format off
-#include "cpu/lanes.h"
-#include "cpu/records.h"
-#include "cpu/entry.h"
-#include "cpu/packing.h"
-#include "cpu/cluster_lanes.h"
-#include "cpu/cluster_window.h"
-#include "cpu/cluster_walk.h"
-#include "cpu/coefficient_table.h"
-#include "cpu/pair_forces.h"
-#include "cpu/tallies.h"
+#include "cpu/pair_library.h"
 #include "cpu/near_runs.h"
 #include "cpu/wide_sum.h"
+#include "cpu/thermalize.h"
 #include "cpu/motion.h"
 #include "cpu/force_delivery.h"
 // clang-format on
@@ -33,7 +25,7 @@ static void add_kernels(InstructionSet& set) {
        {"deliver_forces", Entry<deliver_forces>::run},
        {"deliver_scattered", Entry<scalar::deliver_scattered>::run},
        {"lennard_jones_energies", Entry<pair_energies<POTENTIAL_LENNARD_JONES>>::run},
-       {"lennard_jones_forces", Entry<pair_forces<true>>::run},
+       {"lennard_jones_forces", Entry<pair_forces<POTENTIAL_LENNARD_JONES>>::run},
        {"take_table", Entry<scalar::take_table>::run},
        {"wide_pair_forces", Entry<scalar::wide_pair_forces>::run}});
 }

@@ -10,6 +10,7 @@ namespace lockstep::kernel::host {
 
 using PairForcesSignature = void(WorkItem, PAIR_FORCES_PARAMETERS);
 using BuildListSignature = void(WorkItem, BUILD_LIST_PARAMETERS);
+using PruneRowsSignature = void(WorkItem, PRUNE_ROWS_PARAMETERS);
 using BuildTilesSignature = void(WorkItem, BUILD_TILES_PARAMETERS);
 using TileForcesSignature = void(WorkItem, TILE_FORCES_PARAMETERS);
 using TileTallySignature = void(WorkItem, TILE_FORCES_PARAMETERS, TALLY_PARAMETERS);

@@ -17,6 +17,8 @@ using integer = hn::Vec<Integers>;
 using Mask = hn::Mask<Reals>;
 constexpr u32 lane_count = hn::MaxLanes(Reals());
 
+using scalar::load_fixed;
+
 FUNCTION real R(float value) { return hn::Set(Reals(), value); }
 FUNCTION integer every_lane(u32 value) { return hn::Set(Integers(), static_cast<i32>(value)); }
 
@@ -35,6 +37,7 @@ FUNCTION real square_root(real x) { return hn::Sqrt(x); }
 #endif
 
 FUNCTION real reciprocal(real x) { return R(1.0f) / x; }
+FUNCTION real negative(real x) { return hn::Neg(x); }
 FUNCTION real magnitude(real x) { return hn::Abs(x); }
 FUNCTION real choose(Mask condition, real if_true, real if_false) {
   return hn::IfThenElse(condition, if_true, if_false);

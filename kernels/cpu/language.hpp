@@ -8,6 +8,7 @@
 #define FUNCTION [[maybe_unused]] static inline __attribute__((always_inline))
 #define KERNEL FUNCTION
 #define GLOBAL
+#define LOCAL
 #define RESTRICT __restrict__
 #define UNROLLED
 #define UNUSED [[maybe_unused]]

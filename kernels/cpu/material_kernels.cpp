@@ -10,22 +10,11 @@ namespace scalar {
 #include "cpu/prelude.h"
 }  // namespace scalar
 
-// clang-format off
-#include "cpu/lanes.h"
-#include "cpu/records.h"
-#include "cpu/entry.h"
-#include "cpu/packing.h"
-#include "cpu/cluster_lanes.h"
-#include "cpu/cluster_window.h"
-#include "cpu/cluster_walk.h"
-#include "cpu/coefficient_table.h"
-#include "cpu/pair_forces.h"
-#include "cpu/tallies.h"
-// clang-format on
+#include "cpu/pair_library.h"
 
 static void add_kernels(InstructionSet& set) {
   set.kernels.insert({{"pair_energies", Entry<pair_energies<any_potential>>::run},
-                      {"pair_forces", Entry<pair_forces<false>>::run}});
+                      {"pair_forces", Entry<pair_forces<any_potential>>::run}});
 }
 
 }  // namespace lockstep::kernel::HWY_NAMESPACE

@@ -9,22 +9,6 @@ FUNCTION void kick(VectorArray& velocity, const VectorArray& quanta,
   }
 }
 
-HWY_NOINLINE static void thermalize(VectorArray& RESTRICT velocity, const Replica& replica,
-                                    const LaneArray<float>& inverse_mass, const LaneArray<i32>& ids,
-                                    u32 elapsed) {
-  const u64 seed = replica.seed;
-  const u64 step = replica.first_step + elapsed;
-  const float damping = replica.damping;
-  const float agitation = replica.agitation;
-  for (u32 lane = 0; lane < lane_count; ++lane) {
-    const scalar::RandomBits bits =
-        scalar::random_bits(seed, scalar::RANDOM_LANGEVIN, static_cast<u32>(ids[lane]), step);
-    velocity.set(lane,
-                 scalar::thermalized(velocity.get(lane), damping, agitation * inverse_mass[lane],
-                                     scalar::normals_from(bits)));
-  }
-}
-
 /* Adds a signed change to an unsigned word, and returns the carry: -1, 0 or 1. */
 FUNCTION integer add_with_carry(integer& word, integer change) {
   const hn::RebindToUnsigned<Reals> words;
@@ -78,7 +62,7 @@ FUNCTION bool try_move_atoms(MOTION_PARAMETERS, u32 replica_number, u32 first_sl
   if (replica.damping > 0.0f) {
     LaneArray<i32> ids;
     ids.store(fine.w);
-    thermalize(velocity, replica, inverse_mass, ids, elapsed);
+    thermalize(velocity, replica, replica.damping, replica.agitation, inverse_mass, ids, elapsed);
   }
   Vector late = velocity.load();
   Vector distance =

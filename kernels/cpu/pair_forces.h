@@ -11,12 +11,14 @@ struct PairContext {
 constexpr u32 any_potential = ~0u;
 
 template <u32 potential>
-constexpr bool may_have_sites = potential == POTENTIAL_EMBEDDED || potential == any_potential;
+constexpr bool may_have_sites = potential != POTENTIAL_LENNARD_JONES;
 
 /* Tells the compiler what a template knows. */
 template <u32 potential, Lookup lookup>
 HWY_INLINE PairForm known_form(PairForm form) {
   if (potential != any_potential) form.potential = potential;
+  /* Charges have kernels of their own. */
+  if (potential == any_potential && form.potential == POTENTIAL_CHARGED) __builtin_unreachable();
   form.species = lookup == Lookup::none ? 1u : std::max(form.species, 2u);
   return form;
 }
@@ -39,15 +41,21 @@ struct Forces {
     }
 
     HWY_INLINE real evaluate(const Pairs& pairs) const {
-      PairCoefficients c = coefficients_.at<lookup>(pairs);
+      PairCoefficients c = coefficients_.at<lookup>(pairs, form_);
       return hn::IfThenElseZero(pairs.r2 < c.cutoff2,
                                 pair_term_from(form_, pairs.r2, pairs.inv_r2, c).force_over_r);
     }
 
     HWY_INLINE LaneSums round(real force_over_r, const Pairs& pairs) const {
+      real magnitudes = hn::Abs(force_over_r);
+      if (potential == POTENTIAL_CHARGED) {
+        const Screening* screening = coefficients_.screening(form_);
+        magnitudes =
+            magnitudes * narrow_weight(screening, hn::Min(pairs.r2, R(screening->cutoff2)));
+      }
       return {{round_to_i32(force_over_r * pairs.d.x), round_to_i32(force_over_r * pairs.d.y),
                round_to_i32(force_over_r * pairs.d.z)},
-              hn::Abs(force_over_r)};
+              magnitudes};
     }
 
    private:
@@ -64,7 +72,7 @@ class DensityTerms {
   using Context = const PairContext;
   static constexpr bool alike = lookup == Lookup::none;
   static constexpr Share share = alike ? Share::same : Share::first_two_swapped;
-  static constexpr bool with_sites = false;
+  static constexpr bool with_sites = true;
 
   struct Value {
     real arriving, leaving;
@@ -73,7 +81,7 @@ class DensityTerms {
   HWY_INLINE explicit DensityTerms(Context& context) : coefficients_(context.coefficients) {}
 
   HWY_INLINE Value evaluate(const Pairs& pairs) const {
-    PairCoefficients c = coefficients_.at<lookup>(pairs);
+    PairCoefficients c = coefficients_.at<lookup>(pairs, {POTENTIAL_DENSITY});
     const Mask inside = pairs.r2 < c.cutoff2;
     return {hn::IfThenElseZero(inside, electron_density(pairs.r2, c, c.potential[2])),
             alike ? R(0.0f)
@@ -102,19 +110,22 @@ FUNCTION bool is_plain(PairForm form) {
   return form.truncation == TRUNCATION_NONE || form.truncation == TRUNCATION_SHIFT;
 }
 
-/* Lennard-Jones and the others are compiled apart. */
-template <bool lennard_jones>
+/* Lennard-Jones with and without charges, and all the others, are compiled apart. */
+template <u32 potential>
 static void pair_forces(WorkItem work, CLUSTER_PAIRS_PARAMETERS) {
   const PairForm form = pass.form;
-  constexpr u32 potential = lennard_jones ? u32{POTENTIAL_LENNARD_JONES} : any_potential;
   auto careful = walk_for<Geometry::any, Forces<potential, false>::template Terms>(form);
   auto usual = careful;
-  if constexpr (lennard_jones) {
+  if constexpr (potential == POTENTIAL_LENNARD_JONES) {
     usual = !is_plain(form)
                 ? walk_for<Geometry::tilted, Forces<potential, false>::template Terms>(form)
             : form.tilted
                 ? walk_for<Geometry::tilted, Forces<potential, true>::template Terms>(form)
                 : walk_for<Geometry::orthogonal, Forces<potential, true>::template Terms>(form);
+  } else if constexpr (potential == POTENTIAL_CHARGED) {
+    usual = is_plain(form)
+                ? walk_for<Geometry::tilted, Forces<potential, true>::template Terms>(form)
+                : walk_for<Geometry::tilted, Forces<potential, false>::template Terms>(form);
   } else if (form.potential == POTENTIAL_DENSITY) {
     usual = walk_for<Geometry::tilted, DensityTerms>(form);
     careful = walk_for<Geometry::any, DensityTerms>(form);

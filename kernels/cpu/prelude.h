@@ -9,6 +9,7 @@ FUNCTION float float_from_bits(u32 bits) { return std::bit_cast<float>(bits); }
 FUNCTION float magnitude(float x) { return __builtin_fabsf(x); }
 FUNCTION i64 round_to_i64(float x) { return __builtin_llrintf(x); }
 
+FUNCTION float load_fixed(const float* address) { return *address; }
 FUNCTION Cubic load_cubic(const Cubic* address) { return *address; }
 
 #define STARTS_EARLY(kernel)

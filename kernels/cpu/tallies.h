@@ -24,28 +24,19 @@ struct SplitTerm {
   integer high, low;
 };
 
-/* The virial of a part. A pair counts once for each of its atoms that this rank owns. */
-class VirialSum {
+/* One total of a part. A pair counts once for each of its atoms that this rank owns. */
+class TermSum {
  public:
-  HWY_INLINE void add(real weight, real r2, const Pairs& pairs) {
-    const Mask small = hn::Abs(weight) * r2 < R(largest_narrow_term);
-    if (!all_of(small)) add_wide(hn::IfThenZeroElse(small, weight), pairs.d, pairs.owners);
-    weight = hn::IfThenElseZero(small, weight);
-    const auto add_element = [&](u32 n, real a, real b) HWY_ATTR {
-      SplitTerm term(weight * a * b);
-      high_[n].store(hn::Add(high_[n].load(), hn::Mul(term.high, pairs.owners)));
-      low_[n].store(hn::Add(low_[n].load(), hn::Mul(term.low, pairs.owners)));
-    };
-    add_element(0, pairs.d.x, pairs.d.x);
-    add_element(1, pairs.d.y, pairs.d.y);
-    add_element(2, pairs.d.z, pairs.d.z);
-    add_element(3, pairs.d.x, pairs.d.y);
-    add_element(4, pairs.d.x, pairs.d.z);
-    add_element(5, pairs.d.y, pairs.d.z);
+  HWY_INLINE void add(real quanta, integer owners) {
+    const Mask small = hn::Abs(quanta) < R(largest_narrow_term);
+    if (!all_of(small)) add_wide(hn::IfThenZeroElse(small, quanta), owners);
+    SplitTerm term(hn::IfThenElseZero(small, quanta));
+    high_.store(hn::Add(high_.load(), hn::Mul(term.high, owners)));
+    low_.store(hn::Add(low_.load(), hn::Mul(term.low, owners)));
     if (++vectors_ == most_vectors) carry();
   }
 
-  HWY_INLINE scalar::TensorSum total() {
+  HWY_INLINE scalar::LongSum total() {
     carry();
     return total_;
   }
@@ -54,41 +45,51 @@ class VirialSum {
   static constexpr u32 most_vectors = 128;
   static constexpr float largest_narrow_term = SplitTerm::most_magnitudes / (2 * most_vectors);
 
-  HWY_NOINLINE void add_wide(real weight, Vector d, integer owners) {
-    LaneArray<float> weights;
-    VectorArray separations;
+  HWY_NOINLINE void add_wide(real quanta, integer owners) {
+    LaneArray<float> terms;
     LaneArray<i32> counts;
-    weights.store(weight);
-    separations.store(d);
+    terms.store(quanta);
     counts.store(owners);
     for (u32 lane = 0; lane < lane_count; ++lane) {
-      for (i32 n = 0; weights[lane] != 0.0f && n < counts[lane]; ++n)
-        total_ = scalar::plus_outer_product(total_, weights[lane], separations.get(lane));
+      for (i32 n = 0; n < counts[lane]; ++n) total_ = scalar::plus_term(total_, terms[lane]);
     }
   }
 
   HWY_NOINLINE void carry() {
-    u32 n = 0;
-    for (scalar::LongSum* element :
-         {&total_.xx, &total_.yy, &total_.zz, &total_.xy, &total_.xz, &total_.yz}) {
-      i64 quanta = 0;
-      for (u32 lane = 0; lane < lane_count; ++lane)
-        quanta += SplitTerm::joined(high_[n][lane], low_[n][lane]);
-      *element = scalar::carried(plus(*element, quanta));
-      high_[n] = low_[n] = {};
-      ++n;
-    }
+    i64 quanta = 0;
+    for (u32 lane = 0; lane < lane_count; ++lane)
+      quanta += SplitTerm::joined(high_[lane], low_[lane]);
+    total_ = scalar::carried(plus(total_, quanta));
+    high_ = low_ = {};
     vectors_ = 0;
   }
 
-  LaneArray<i32> high_[6] = {}, low_[6] = {}; /* in the order of Triangle */
+  LaneArray<i32> high_ = {}, low_ = {};
   u32 vectors_ = 0;
-  scalar::TensorSum total_ = {};
+  scalar::LongSum total_ = {};
+};
+
+struct VirialSum {
+  HWY_INLINE void add(real weight, const Pairs& pairs) {
+    xx.add(weight * pairs.d.x * pairs.d.x, pairs.owners);
+    yy.add(weight * pairs.d.y * pairs.d.y, pairs.owners);
+    zz.add(weight * pairs.d.z * pairs.d.z, pairs.owners);
+    xy.add(weight * pairs.d.x * pairs.d.y, pairs.owners);
+    xz.add(weight * pairs.d.x * pairs.d.z, pairs.owners);
+    yz.add(weight * pairs.d.y * pairs.d.z, pairs.owners);
+  }
+
+  HWY_INLINE scalar::TensorSum total() {
+    return {xx.total(), yy.total(), zz.total(), xy.total(), xz.total(), yz.total()};
+  }
+
+  TermSum xx, yy, zz, xy, xz, yz;
 };
 
 struct TallyContext {
   PairContext pair;
   VirialSum virial;
+  TermSum coulomb;
   float energy_scale;
   bool capping;
 };
@@ -112,17 +113,23 @@ struct Tallies {
     HWY_INLINE explicit Terms(Context& context) : context_(context) {}
 
     HWY_INLINE Value evaluate(const Pairs& pairs) const {
-      PairCoefficients c = context_.pair.coefficients.at<lookup>(pairs);
+      const PairForm form = known_form<potential, lookup>(context_.pair.form);
+      PairCoefficients c = context_.pair.coefficients.at<lookup>(pairs, form);
       const Mask inside = pairs.r2 < c.cutoff2;
-      PairTerm term = pair_term_from(known_form<potential, lookup>(context_.pair.form), pairs.r2,
-                                     pairs.inv_r2, c);
+      PairTerm term = pair_term_from(form, pairs.r2, pairs.inv_r2, c);
+      if (potential == POTENTIAL_CHARGED) {
+        context_.coulomb.add(
+            hn::IfThenElseZero(inside, coulomb_energy(form, pairs.r2, pairs.inv_r2, c)) *
+                R(context_.energy_scale),
+            pairs.owners);
+      }
       if (context_.capping) term.force_over_r = capped(term.force_over_r, pairs.r2);
       return {hn::IfThenElseZero(inside, term.energy) * R(context_.energy_scale),
               hn::IfThenElseZero(inside, term.force_over_r) * R(context_.energy_scale), inside};
     }
 
     HWY_INLINE LaneSums round(const Value& value, const Pairs& pairs) const {
-      context_.virial.add(value.weight, hn::IfThenElseZero(value.inside, pairs.r2), pairs);
+      context_.virial.add(value.weight, pairs);
       SplitTerm energy(value.energy);
       return {{energy.high, energy.low, hn::Neg(bits_of(hn::VecFromMask(Reals(), value.inside)))},
               hn::Abs(value.energy)};
@@ -138,9 +145,11 @@ static void pair_energies(WorkItem work, CLUSTER_PAIRS_PARAMETERS) {
   const auto walk = walk_for<Geometry::any, Tallies<potential>::template Terms>(pass.form);
   TallyContext context = {{CoefficientTable(table, pass.form), pass.form},
                           {},
+                          {},
                           replicas[work.replica].energy_scale,
                           (pass.actions & CAP_FORCES) != 0};
   walk_part(work, CLUSTER_PAIRS_ARGUMENTS, walk, walk, context);
   scalar::add_to_tensor(stripes, work.replica * pass.total_count + TOTAL_VIRIAL, work.item,
                         context.virial.total());
+  scalar::book_coulomb(stripes, pass, work.replica, work.item, context.coulomb.total());
 }

@@ -33,5 +33,8 @@ KernelSource common_kernels();
 KernelSource force_kernels();
 KernelSource material_kernels();
 KernelSource bond_kernels();
+KernelSource charge_kernels();
+KernelSource molecule_kernels();
+KernelSource constraint_kernels();
 
 }  // namespace lockstep::kernel

@@ -17,8 +17,9 @@ HWY_NOINLINE scalar::WideSum wide_sum_over_cells(CLUSTER_PAIRS_PARAMETERS, u32 r
   u32 count = 0;
   const auto add_near = [&]() HWY_ATTR {
     for (u32 n = 0; n < count; ++n) {
-      sum = scalar::plus_wide_pair(sum, replica, pass, table, own, atoms[static_cast<u32>(near[n])],
-                                   tally);
+      const auto other = static_cast<u32>(near[n]);
+      if (!scalar::is_excluded_pair(fine_positions, ENTRY_ARGUMENTS, slot, other))
+        sum = scalar::plus_wide_pair(sum, replica, pass, table, own, atoms[other], tally);
     }
     count = 0;
   };

@@ -29,7 +29,12 @@ typedef long long i64;
    looks for the variable's name in the compiled code. */
 #if __CUDA_ARCH__ >= 900
 #define STARTS_EARLY(kernel) extern "C" __device__ u32 starts_##kernel##_early = 1u;
-FUNCTION void await_earlier_launches() { asm volatile("griddepcontrol.wait;" ::: "memory"); }
+/* The assembler would move loads of read-only data above the wait, but not above a branch. */
+FUNCTION void await_earlier_launches() {
+  u32 unit;
+  asm volatile("griddepcontrol.wait; mov.u32 %0, %%smid;" : "=r"(unit) : : "memory");
+  if (unit == ~0u) __trap();
+}
 #else
 #define STARTS_EARLY(kernel)
 FUNCTION void await_earlier_launches() {}
@@ -49,8 +54,11 @@ FUNCTION i32 round_to_i32(float x) { return __float2int_rn(x); }
 FUNCTION i64 round_to_i64(float x) { return __float2ll_rn(x); }
 
 FUNCTION void group_barrier() { __syncthreads(); }
+FUNCTION void global_barrier() { __syncthreads(); }
 
 FUNCTION u32 atomic_next(u32* address) { return atomicAdd(address, 1u); }
+FUNCTION void atomic_add_word(u32* address, u32 value) { atomicAdd(address, value); }
+FUNCTION u32 atomic_add_local(u32* address, u32 value) { return atomicAdd(address, value); }
 FUNCTION u32 atomic_lower(u32* address, u32 value) { return atomicMin(address, value); }
 FUNCTION void atomic_raise(u32* address, u32 value) { atomicMax(address, value); }
 FUNCTION void accumulate(i64* address, i64 value) { atomicAdd((u64*)address, (u64)value); }

@@ -86,3 +86,19 @@ GROUP_KERNEL void build_list(BUILD_LIST_PARAMETERS) {
   }
   lengths[slot] = kept_length(replica, &replica->flags.longest_row, found, part.capacity, elapsed);
 }
+
+/* Follows build_list, and takes the excluded pairs out of its rows. */
+KERNEL void prune_rows(PRUNE_ROWS_PARAMETERS) {
+  if (ITEM >= part.rows || part.first_atom + ITEM >= replicas[REPLICA].atoms) return;
+  const u32 slot = replicas[REPLICA].first_slot + part.first_atom + ITEM;
+  const u32 id = fine_positions[slot].id;
+  GLOBAL u32* row = list + row_offset(part, REPLICA, ITEM, LIST_SLICE);
+  u32 kept = 0u;
+  for (u32 entry = 0u; entry < lengths[slot]; ++entry) {
+    const u32 other = row[entry_offset(entry, LIST_SLICE)];
+    if (!is_excluded(exclusions, id, fine_positions[other].id))
+      row[entry_offset(kept++, LIST_SLICE)] = other;
+  }
+  lengths[slot] = kept;
+  for (; kept % 4u != 0u; ++kept) row[entry_offset(kept, LIST_SLICE)] = slot;
+}

@@ -1,92 +1,147 @@
-/* The tiled list's build. A thread for each atom of a tile tests the points in the rows of cells
-   around it, and keeps the results as bit masks. It then turns those into entries, at the same pace
-   as its neighbours, so that their stores fall together. */
+/* The tiled list's build. Threads search around the atoms of a tile, and then turn what they found
+   into entries, each at the same pace as its neighbours, so that their stores fall together. Where
+   a tile has too few atoms for its group, the host defines SEARCH_SHARES, and at least so many
+   threads take each atom. */
 
 #include "gpu/halo.h"
+#include "gpu/shares.h"
+#include "gpu/tile_search.h"
 
-/* A word is a mask of up to 20 consecutive points, above the 12-bit index of the last of them. */
-#define MASK_BITS 20u
-#define INDEX_BITS 12u
-#define MOST_WORDS 125u
+/* It builds on the search. */
+#include "gpu/tile_exclusions.h"
 
-/* The cells of the halo that are within reach of an atom of the tile. */
-FUNCTION CellSpan halo_span(CellAxis axis, i32 first_cell, u32 fraction) {
-  const i64 place = (i64)place_in_lap(axis, fraction);
-  const i64 reach = (i64)((u64)axis.reach * axis.cells);
-  const i32 low = (i32)((place - reach) >> 32);
-  const CellSpan span = {(u32)(low - first_cell), (u32)((i32)((place + reach) >> 32) - low) + 1u};
-  return span;
+#define BUILD_TILES_ARGUMENTS \
+  replicas, anchors, cell_starts, tiles, halo_slots, rows, list, room, EXCLUSION_ARGUMENTS, elapsed
+
+typedef struct TileAtom {
+  u32 self; /* its point in the halo */
+  u32 slot;
+} TileAtom;
+
+FUNCTION TileAtom atom_of_tile(Halo halo, GLOBAL const u32* cell_starts, u32 number) {
+  const u32 row_number = find_row(halo, number);
+  const HaloRow row = halo.rows[row_number];
+  const u32 place = number - row.first_atom;
+  const TileAtom atom = {halo.starts[row_number * (halo.nx + 1u) + halo.tiling.x.margin] + place,
+                         cell_starts[row.first_cell + (u32)halo.x + halo.tiling.x.margin] + place};
+  return atom;
 }
 
-/* A bit for each of `count` points that is near q, with the last point in the lowest. */
-FUNCTION u32 points_near(uint4 q, LOCAL const uint4* points, u32 count) {
-  u32 mask = 0u;
-#pragma unroll
-  for (u32 first = 0u; first < MASK_BITS; first += 4u) {
-    if (first >= count) break;
-#pragma unroll
-    for (u32 k = 0u; k < 2u; ++k) {
-      const u32 excess = half_excess(points[first / 2u + k], q);
-      mask = shifted_in(shifted_in(mask, excess << 16), excess);
-    }
-  }
-  return mask >> ((0u - count) % 4u);
-}
-
-typedef struct Finds {
-  u32 words, atoms;
-} Finds;
-
-FUNCTION Finds search_halo(Halo halo, Position position, u32 self, u32* words) {
-  LOCAL const unsigned short* own =
-      (LOCAL const unsigned short*)(halo.points + self / 2u) + self % 2u;
-  const uint4 q =
-      make_uint4(own[0] * 0x10001u, own[2] * 0x10001u, own[4] * 0x10001u, own[6] * 0x10001u);
-  const CellSpan x = halo_span(halo.grid.x, halo.x, position.x);
-  const CellSpan y = halo_span(halo.grid.y, halo.y, position.y);
-  const CellSpan z = halo_span(halo.grid.z, halo.z, position.z);
-
+FUNCTION Finds find_neighbors(GLOBAL Replica* replica, GLOBAL const Anchor* anchors,
+                              EXCLUSION_PARAMETERS, u32 elapsed, Halo halo, TileAtom atom,
+                              u32 share, u32 shares, u32* words) {
+  const Anchor anchor = anchors[atom.slot];
+  const Position position = {anchor.x, anchor.y, anchor.z, 0u};
   Finds finds = {0u, 0u};
-  for (u32 k = z.first; k < z.first + z.count; ++k) {
-    LOCAL const unsigned short* starts =
-        halo.starts + (k * halo.ny + y.first) * (halo.nx + 1u) + x.first;
-#pragma unroll 1
-    for (u32 j = 0u; j < y.count; ++j, starts += halo.nx + 1u) {
-      const u32 begin = starts[0];
-      const u32 end = starts[x.count];
-      /* Points come in twos, so the first of a range may be one too early. */
-      u32 skipped = begin % 2u;
-#pragma unroll 1
-      for (u32 first = begin - skipped; first < end; first += MASK_BITS, skipped = 0u) {
-        const u32 count = min(end - first, MASK_BITS);
-        const u32 last = first + count - 1u;
-        u32 mask =
-            points_near(q, halo.points + first / 2u, count) & ((1u << (count - skipped)) - 1u);
-        if (last - self < count) mask &= ~(1u << (last - self));
-        if (mask != 0u) words[min(finds.words++, MOST_WORDS)] = mask << INDEX_BITS | last;
-        finds.atoms += bits_set(mask);
-      }
-    }
+  if (in_brick(replica->region, position))
+    finds = search_halo(halo, position, atom.self, share, shares, words);
+  if (finds.words > MOST_WORDS) {
+    ask_for_room(replica, &replica->flags.largest_halo, NEVER, elapsed);
+    finds.words = finds.atoms = 0u;
   }
+#ifdef EXCLUDING
+  finds = without_excluded(finds, words, halo, replica, anchors, EXCLUSION_ARGUMENTS, atom.slot);
+#endif
   return finds;
 }
 
-FUNCTION void write_entries(GLOBAL uint2* row, u32* words, Finds finds, u32 self) {
-  for (u32 k = 0u; k < 3u; ++k) words[finds.words + k] = 1u << INDEX_BITS | self;
-  u32 word = 0u;
-#pragma unroll 1
-  for (u32 written = 0u; written < finds.atoms; written += 4u, row += 32u) {
-    u32 index[4];
+/* What is left of one word, and the number of the next. */
+typedef struct Cursor {
+  u32 word, next;
+} Cursor;
+
+FUNCTION u32 next_point(Cursor* cursor, const u32* words) {
+  if (cursor->word < 1u << INDEX_BITS) cursor->word = words[cursor->next++];
+  const u32 bit = highest_bit(cursor->word);
+  cursor->word ^= 1u << bit;
+  return cursor->word % (1u << INDEX_BITS) + INDEX_BITS - bit;
+}
+
+FUNCTION uint2 next_four(Cursor* cursor, const u32* words) {
+  u32 index[4];
 #pragma unroll
-    for (u32 k = 0u; k < 4u; ++k) {
-      if (word < 1u << INDEX_BITS) word = *words++;
-      const u32 bit = highest_bit(word);
-      index[k] = word % (1u << INDEX_BITS) + INDEX_BITS - bit;
-      word ^= 1u << bit;
+  for (u32 k = 0u; k < 4u; ++k) index[k] = next_point(cursor, words);
+  return make_uint2((index[0] + (index[1] << 16)) * 16u, (index[2] + (index[3] << 16)) * 16u);
+}
+
+FUNCTION void store_row(GLOBAL TileRow* row, TileAtom atom, u32 length) {
+  const TileRow stored = {atom.slot, length << 16 | atom.self * 16u};
+  *row = stored;
+}
+
+#ifdef SEARCH_SHARES
+
+FUNCTION void write_entry(GLOBAL uint2* row, u32 entry, u32 point) {
+  ((GLOBAL unsigned short*)row)[entry_offset(entry, 32u)] = (unsigned short)(point * 16u);
+}
+
+/* The groups of four at either end may have another share's entries too. */
+FUNCTION void write_share(GLOBAL uint2* row, const u32* words, u32 entry, u32 end) {
+  Cursor cursor = {0u, 0u};
+#pragma unroll 1
+  for (; entry < end && entry % 4u != 0u; ++entry)
+    write_entry(row, entry, next_point(&cursor, words));
+#pragma unroll 1
+  for (; entry + 4u <= end; entry += 4u) row[entry / 4u * 32u] = next_four(&cursor, words);
+#pragma unroll 1
+  for (; entry < end; ++entry) write_entry(row, entry, next_point(&cursor, words));
+}
+
+/* Shares join a row in the order in which they finish. */
+FUNCTION void write_rows(BUILD_TILES_PARAMETERS, Halo halo, Tile tile, LOCAL u32* lengths) {
+  GLOBAL Replica* replica = replicas + REPLICA;
+  for (u32 first = 0u; first < tile.atoms; first += GROUP_SIZE) {
+    const u32 atoms = min(tile.atoms - first, (u32)GROUP_SIZE);
+    const u32 shares = min(even_shares(atoms, SEARCH_SHARES), halo.tiling.z.margin * 2u + 1u);
+    const u32 first_row = tile.first_row + first;
+    lengths[MEMBER] = 0u;
+    group_barrier();
+#pragma unroll 1
+    for (u32 item = MEMBER; item < atoms * shares; item += GROUP_SIZE) {
+      const u32 share = item / atoms, number = item - share * atoms;
+      u32 words[MOST_WORDS + 1u];
+      const Finds finds =
+          find_neighbors(replica, anchors, EXCLUSION_ARGUMENTS, elapsed, halo,
+                         atom_of_tile(halo, cell_starts, first + number), share, shares, words);
+      const u32 start = atomic_add_local(lengths + number, finds.atoms);
+      if (start + finds.atoms <= room.capacity)
+        write_share((GLOBAL uint2*)list + tile_row_offset(room, REPLICA, first_row + number), words,
+                    start, start + finds.atoms);
     }
-    *row = make_uint2((index[0] + (index[1] << 16)) * 16u, (index[2] + (index[3] << 16)) * 16u);
+    group_barrier();
+    if (MEMBER < atoms) {
+      const TileAtom atom = atom_of_tile(halo, cell_starts, first + MEMBER);
+      const u32 length = kept_length(replica, &replica->flags.longest_list, lengths[MEMBER],
+                                     room.capacity, elapsed);
+      GLOBAL uint2* row = (GLOBAL uint2*)list + tile_row_offset(room, REPLICA, first_row + MEMBER);
+      for (u32 entry = length; entry % 4u != 0u; ++entry) write_entry(row, entry, atom.self);
+      store_row(rows + (u64)REPLICA * room.rows + first_row + MEMBER, atom, length);
+    }
   }
 }
+
+#else
+
+FUNCTION void write_rows(BUILD_TILES_PARAMETERS, Halo halo, Tile tile, LOCAL u32* lengths) {
+  GLOBAL Replica* replica = replicas + REPLICA;
+  for (u32 number = MEMBER; number < tile.atoms; number += GROUP_SIZE) {
+    const TileAtom atom = atom_of_tile(halo, cell_starts, number);
+    u32 words[MOST_WORDS + 3u];
+    const Finds finds =
+        find_neighbors(replica, anchors, EXCLUSION_ARGUMENTS, elapsed, halo, atom, 0u, 1u, words);
+    const u32 length =
+        kept_length(replica, &replica->flags.longest_list, finds.atoms, room.capacity, elapsed);
+    for (u32 k = 0u; k < 3u; ++k) words[finds.words + k] = 1u << INDEX_BITS | atom.self;
+    GLOBAL uint2* row =
+        (GLOBAL uint2*)list + tile_row_offset(room, REPLICA, tile.first_row + number);
+    Cursor cursor = {0u, 0u};
+#pragma unroll 1
+    for (u32 entry = 0u; entry < length; entry += 4u, row += 32u) *row = next_four(&cursor, words);
+    store_row(rows + (u64)REPLICA * room.rows + tile.first_row + number, atom, length);
+  }
+}
+
+#endif
 
 STARTS_EARLY(build_tiles)
 GROUP_KERNEL void build_tiles(BUILD_TILES_PARAMETERS SCRATCH_PARAMETER) {
@@ -115,29 +170,5 @@ GROUP_KERNEL void build_tiles(BUILD_TILES_PARAMETERS SCRATCH_PARAMETER) {
   if (MEMBER == 0u) tiles[number] = tile;
   if (tile.atoms == 0u) return;
   fill_halo(halo, cell_starts, anchors, halo_slots + number * room.halo_atoms);
-
-  for (u32 atom = MEMBER; atom < tile.atoms; atom += GROUP_SIZE) {
-    const u32 row_number = find_row(halo, atom);
-    const HaloRow row = halo.rows[row_number];
-    const u32 self =
-        halo.starts[row_number * (halo.nx + 1u) + halo.tiling.x.margin] + atom - row.first_atom;
-    const u32 slot =
-        cell_starts[row.first_cell + (u32)halo.x + halo.tiling.x.margin] + atom - row.first_atom;
-
-    u32 words[MOST_WORDS + 3u];
-    const Anchor anchor = anchors[slot];
-    const Position position = {anchor.x, anchor.y, anchor.z, 0u};
-    Finds finds = {0u, 0u};
-    if (in_brick(replica->region, position)) finds = search_halo(halo, position, self, words);
-    if (finds.words > MOST_WORDS) {
-      ask_for_room(replica, &replica->flags.largest_halo, NEVER, elapsed);
-      finds.words = finds.atoms = 0u;
-    }
-    finds.atoms =
-        kept_length(replica, &replica->flags.longest_list, finds.atoms, room.capacity, elapsed);
-    write_entries((GLOBAL uint2*)list + tile_row_offset(room, REPLICA, tile.first_row + atom),
-                  words, finds, self);
-    const TileRow stored = {slot, finds.atoms << 16 | self * 16u};
-    rows[(u64)REPLICA * room.rows + tile.first_row + atom] = stored;
-  }
+  write_rows(BUILD_TILES_ARGUMENTS, halo, tile, scan_space);
 }

@@ -12,12 +12,19 @@ FUNCTION u32 stripe_of(u32 atom) { return atom; }
 #include "common/force_parameters.h"
 // clang-format on
 
+#ifdef ONE_POTENTIAL
 FUNCTION Cubic load_cubic(GLOBAL const Cubic* address) {
   const uint4 words = load_cached((GLOBAL const uint4*)address);
   const Cubic cubic = {float_from_bits(words.x), float_from_bits(words.y), float_from_bits(words.z),
                        float_from_bits(words.w)};
   return cubic;
 }
+#else
+/* A program for every potential has the tables of only one, so these loads must stay in their
+   branches. */
+FUNCTION float load_fixed(GLOBAL const float* address) { return *address; }
+FUNCTION Cubic load_cubic(GLOBAL const Cubic* address) { return *address; }
+#endif
 
 // clang-format off
 #include "common/primitives.h"

@@ -60,6 +60,8 @@ typedef struct Pair {
   Vector d;
   float r2;
   PairTerm term;
+  float coulomb; /* a part of the energy */
+  float weight;  /* of its magnitude in a narrow sum */
 } Pair;
 
 FUNCTION Pair pair_with(RowContext context, Position other, bool real_entry) {
@@ -67,7 +69,11 @@ FUNCTION Pair pair_with(RowContext context, Position other, bool real_entry) {
   Pair pair;
   pair.d = separation(context.box, context.form.tilted, context.self, other);
   pair.r2 = norm2(pair.d);
-  const bool inside = real_entry && pair.r2 < row.cutoff2 &&
+  const bool charges = POTENTIAL_OF(context.form) == POTENTIAL_CHARGED;
+  GLOBAL const Screening* screening =
+      screening_of(context.form, (GLOBAL const Cubic*)context.table);
+  const float cutoff2 = charges ? load_fixed(&screening->cutoff2) : row.cutoff2;
+  const bool inside = real_entry && pair.r2 < cutoff2 &&
                       !(context.form.tight && half_a_box_apart(context.self, other));
   const PairCoefficients c = coefficients_of(context.form, context.table, row, context.self, other);
   PairTerm term = pair_term(context.form, pair.r2, c);
@@ -75,6 +81,13 @@ FUNCTION Pair pair_with(RowContext context, Position other, bool real_entry) {
     term.force_over_r = electron_density(pair.r2, c, c.potential[2]);
   pair.term.energy = choose(inside, term.energy, 0.0f);
   pair.term.force_over_r = choose(inside, term.force_over_r, 0.0f);
+  pair.coulomb = 0.0f;
+  pair.weight = 1.0f;
+  if (charges) {
+    pair.coulomb =
+        choose(inside, coulomb_energy(context.form, pair.r2, reciprocal(pair.r2), c), 0.0f);
+    pair.weight = narrow_weight(screening, pair.r2);
+  }
   return pair;
 }
 
@@ -82,7 +95,7 @@ FUNCTION NarrowSum plus_force(NarrowSum sum, Pair pair) {
   sum.x += (u32)round_to_i32(pair.term.force_over_r * pair.d.x);
   sum.y += (u32)round_to_i32(pair.term.force_over_r * pair.d.y);
   sum.z += (u32)round_to_i32(pair.term.force_over_r * pair.d.z);
-  sum.magnitudes += magnitude(pair.term.force_over_r);
+  sum.magnitudes = fma(magnitude(pair.term.force_over_r), pair.weight, sum.magnitudes);
   return sum;
 }
 

@@ -1,5 +1,9 @@
 /* Instructions of NVIDIA's GPUs, for CUDA and for NVIDIA's OpenCL. */
 
+#if defined(PAIR_POTENTIAL) || defined(SCREENING_TERMS)
+#define ONE_POTENTIAL
+#endif
+
 /* The hardware's estimate and one Newton step: correctly rounded, as a test of every mantissa
    shows, and without the range checks of rcp.rn. */
 FUNCTION float reciprocal(float x) {
@@ -16,7 +20,8 @@ FUNCTION float square_root(float x) {
   return fma(fma(-root, root, x), 0.5f * y, root);
 }
 
-/* One 16-byte load, through the cache, of data that this launch does not write. */
+/* One 16-byte load, through the cache, of data that this launch does not write. The compiler may
+   take it out of a loop and out of a branch, so the address must be valid on every path. */
 FUNCTION uint4 load_cached(GLOBAL const uint4* address) {
   u32 x, y, z, w;
   asm("ld.global.nc.v4.u32 {%0, %1, %2, %3}, [%4];"
@@ -25,7 +30,16 @@ FUNCTION uint4 load_cached(GLOBAL const uint4* address) {
   return make_uint4(x, y, z, w);
 }
 
-/* The same for data that is read once, and should be the first to leave the cache. */
+#ifdef ONE_POTENTIAL
+/* Likewise one float. */
+FUNCTION float load_fixed(GLOBAL const float* address) {
+  float value;
+  asm("ld.global.nc.f32 %0, [%1];" : "=f"(value) : "l"(address));
+  return value;
+}
+#endif
+
+/* Sixteen bytes that are read once, and should be the first to leave the cache. */
 FUNCTION uint4 load_streamed(GLOBAL const uint4* address) {
   u32 x, y, z, w;
   asm volatile("ld.global.cs.nc.v4.u32 {%0, %1, %2, %3}, [%4];"

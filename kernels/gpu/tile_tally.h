@@ -1,9 +1,9 @@
 /* Forces, energy and virial over the tiled list. Sums have 64 bits, beside a bound that proves them
-   exact. Otherwise the row is added again by the definition. */
+   exact. Otherwise the share is added again by the definition. */
 
 typedef struct QuickTally {
   NarrowSum force;
-  u64 energy, xx, yy, zz, xy, xz, yz; /* signed, but free to wrap on the way */
+  u64 energy, coulomb, xx, yy, zz, xy, xz, yz; /* signed, but free to wrap on the way */
   float magnitudes;
 } QuickTally;
 
@@ -22,15 +22,19 @@ FUNCTION QuickTally plus_tally(QuickTally sum, Pair pair, float scale, bool whol
   sum.xz += (u64)round_to_i64(weight * d.x * d.z);
   sum.yz += (u64)round_to_i64(weight * d.y * d.z);
   sum.magnitudes += magnitude(energy);
+  if (PAIR_POTENTIAL == POTENTIAL_CHARGED) {
+    sum.coulomb += (u64)round_to_i64(pair.coulomb * scale);
+    sum.magnitudes += magnitude(pair.coulomb * scale);
+  }
   return sum;
 }
 
-FUNCTION QuickTally tally_of_row(RowContext context, LOCAL const uint4* halo, Row row, float scale,
-                                 bool whole) {
-  QuickTally sum = {{0u, 0u, 0u, 0.0f}, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0.0f};
-  for (u32 first = 0u; first < row.length; first += 4u) {
-    if (first + 4u * TURNS_AHEAD < row.length)
-      fetch_ahead(row.entries + first * 8u + 32u * TURNS_AHEAD);
+FUNCTION QuickTally tally_of_share(RowContext context, LOCAL const uint4* halo, Row row, u32 share,
+                                   u32 shares, float scale, bool whole) {
+  QuickTally sum = {{0u, 0u, 0u, 0.0f}, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0.0f};
+  for (u32 first = 4u * share; first < row.length; first += 4u * shares) {
+    const u32 ahead = first + 4u * shares * TURNS_AHEAD;
+    if (ahead < row.length) fetch_ahead(row.entries + ahead * 8u);
     const uint2 four = load_streamed_pair(row.entries + first * 8u);
 #pragma unroll
     for (u32 n = 0u; n < 4u; ++n) {
@@ -46,42 +50,66 @@ FUNCTION LongSum widened(u64 sum) {
   return wide;
 }
 
+/* Adds to the totals, and returns the force. `wanted` is the launch's actions. */
+FUNCTION NarrowSum book_share(TILE_FORCES_PARAMETERS, TALLY_PARAMETERS, LOCAL const uint4* halo,
+                              Row row, u32 share, u32 shares, u32 wanted) {
+  const float scale = replicas[REPLICA].energy_scale;
+  const RowContext context = context_of(pass.form, replicas + REPLICA, table, row.self);
+  const QuickTally quick = wanted & TALLY_DIAGONAL
+                               ? tally_of_share(context, halo, row, share, shares, scale, false)
+                               : tally_of_share(context, halo, row, share, shares, scale, true);
+  WideSum sum = {{0, 0, 0},
+                 widened(quick.energy),
+                 {widened(quick.xx), widened(quick.yy), widened(quick.zz), widened(quick.xy),
+                  widened(quick.xz), widened(quick.yz)},
+                 0u,
+                 0u,
+                 widened(quick.coulomb)};
+  if (!(narrow_sum_is_exact(pass, quick.force.magnitudes) && quick.magnitudes < 0x1p61f))
+    sum = wide_sum_of_share(TILE_FORCES_ARGUMENTS, halo, row, share, shares, true);
+
+  if (wanted & TALLY_DIAGONAL) {
+    const u32 first = REPLICA * pass.total_count + TOTAL_VIRIAL;
+    add_to_total(stripes, first, row.slot, sum.virial.xx);
+    add_to_total(stripes, first + 1u, row.slot, sum.virial.yy);
+    add_to_total(stripes, first + 2u, row.slot, sum.virial.zz);
+  } else {
+    if (share == 0u) sum = with_embedding(sum, ENTRY_ARGUMENTS, row.slot);
+    book_tally(stripes, pass, REPLICA, row.slot, sum);
+    if (shares == 1u) store_tally(TALLY_ARGUMENTS, pass, row.slot, sum);
+  }
+  return quick.force;
+}
+
 STARTS_EARLY(tile_tally)
 GROUP_KERNEL void tile_tally(TILE_FORCES_PARAMETERS, TALLY_PARAMETERS SCRATCH_PARAMETER) {
   SCRATCH_DECLARATION;
   await_earlier_launches();
-  const bool diagonal = (pass.actions & TALLY_DIAGONAL) != 0u;
+  const u32 wanted = pass.actions;
   pass = specialized(pass);
   pass.actions &= ~(u32)BEGIN_STEP;
   const Tile tile = tiles[REPLICA * room.tiles + GROUP];
   if (tile.atoms == 0u) return;
+  LOCAL u32* sums = (LOCAL u32*)(scratch + room.halo_atoms);
+  clear_sum(sums);
   stage_halo(TILE_FORCES_ARGUMENTS, tile, scratch);
 
-  const float scale = replicas[REPLICA].energy_scale;
-  for (u32 atom = MEMBER; atom < tile.atoms; atom += GROUP_SIZE) {
-    const Row row = row_of(TILE_FORCES_ARGUMENTS, scratch, tile.first_row + atom);
-    const RowContext context = context_of(pass.form, replicas + REPLICA, table, row.self);
-    const QuickTally quick = diagonal ? tally_of_row(context, scratch, row, scale, false)
-                                      : tally_of_row(context, scratch, row, scale, true);
-
-    WideSum sum = {{(i32)quick.force.x, (i32)quick.force.y, (i32)quick.force.z},
-                   widened(quick.energy),
-                   {widened(quick.xx), widened(quick.yy), widened(quick.zz), widened(quick.xy),
-                    widened(quick.xz), widened(quick.yz)},
-                   0u,
-                   0u};
-    if (!(narrow_sum_is_exact(pass, quick.force.magnitudes) && quick.magnitudes < 0x1p61f)) {
-      sum = wide_sum_of_row(TILE_FORCES_ARGUMENTS, scratch, row, true);
+  for (u32 first = 0u; first < tile.atoms; first += GROUP_SIZE) {
+    const u32 atoms = min(tile.atoms - first, (u32)GROUP_SIZE), first_row = tile.first_row + first;
+    const u32 shares = wanted & (TALLY_SHARES | TALLY_STRESS) ? 1u : shares_for(atoms);
+    if (first > 0u) group_barrier();
+#pragma unroll 1
+    for (u32 item = MEMBER; item < atoms * shares; item += GROUP_SIZE) {
+      const u32 share = THREADS_PER_ATOM > 1 ? item / atoms : 0u, atom = item - share * atoms;
+      add_share(sums, pass, atom,
+                book_share(TILE_FORCES_ARGUMENTS, TALLY_ARGUMENTS, scratch,
+                           row_of(TILE_FORCES_ARGUMENTS, scratch, first_row + atom), share, shares,
+                           wanted));
     }
-    apply_force(MOTION_ARGUMENTS, pass, REPLICA, row.slot, row.self, sum.force);
-    if (diagonal) {
-      const u32 first = REPLICA * pass.total_count + TOTAL_VIRIAL;
-      add_to_total(stripes, first, row.slot, sum.virial.xx);
-      add_to_total(stripes, first + 1u, row.slot, sum.virial.yy);
-      add_to_total(stripes, first + 2u, row.slot, sum.virial.zz);
-    } else {
-      deliver_tally(TALLY_ARGUMENTS, pass, REPLICA, row.slot,
-                    with_embedding(sum, ENTRY_ARGUMENTS, row.slot));
+    group_barrier();
+    if (MEMBER < atoms) {
+      deliver_row(TILE_FORCES_ARGUMENTS, scratch,
+                  row_of(TILE_FORCES_ARGUMENTS, scratch, first_row + MEMBER), take_sum(sums, pass));
     }
   }
 }

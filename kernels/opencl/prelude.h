@@ -80,8 +80,12 @@ FUNCTION i32 round_to_i32(float x) { return convert_int_rte(x); }
 FUNCTION i64 round_to_i64(float x) { return convert_long_rte(x); }
 
 FUNCTION void group_barrier(void) { barrier(CLK_LOCAL_MEM_FENCE); }
+/* Orders the accesses of a group to global memory. */
+FUNCTION void global_barrier(void) { barrier(CLK_GLOBAL_MEM_FENCE); }
 
 FUNCTION u32 atomic_next(GLOBAL u32* address) { return atomic_inc(address); }
+FUNCTION void atomic_add_word(GLOBAL u32* address, u32 value) { atomic_add(address, value); }
+FUNCTION u32 atomic_add_local(LOCAL u32* address, u32 value) { return atomic_add(address, value); }
 FUNCTION u32 atomic_lower(GLOBAL u32* address, u32 value) { return atomic_min(address, value); }
 FUNCTION void atomic_raise(GLOBAL u32* address, u32 value) { atomic_max(address, value); }
 

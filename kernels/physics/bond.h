@@ -55,20 +55,9 @@ typedef struct Curve {
   real value, slope;
 } Curve;
 
-FUNCTION real negative(real x) { return R(-1.0f) * x; }
-
-FUNCTION real dot_product(Vector a, Vector b) { return fma(a.z, b.z, fma(a.y, b.y, a.x * b.x)); }
-
-FUNCTION Vector plus_scaled(Vector sum, real weight, Vector v) {
-  sum.x = fma(weight, v.x, sum.x);
-  sum.y = fma(weight, v.y, sum.y);
-  sum.z = fma(weight, v.z, sum.z);
-  return sum;
-}
-
 /* Adds so much along the bond, and so much of another vector. */
 FUNCTION void add_gradient(Bond* bond, real along, real across, Vector other) {
-  bond->gradient = plus_scaled(plus_scaled(bond->gradient, along, bond->unit), across, other);
+  bond->gradient = plus_times(plus_times(bond->gradient, along, bond->unit), across, other);
 }
 
 /* Past this, exponents are held, so that products of exponentials stay normal numbers. */

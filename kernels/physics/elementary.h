@@ -25,6 +25,29 @@ FUNCTION Phase phase_of(u32 angle) {
   return phase;
 }
 
+/* The angle of the point (x, y), from -pi to pi, within 4e-7. It is zero at the origin. */
+FUNCTION float arc_tangent(float y, float x) {
+  const float a = magnitude(y), b = magnitude(x);
+  const float low = choose(a < b, a, b), high = choose(a < b, b, a);
+  /* Past pi / 8, the point is turned back by pi / 4. */
+  const bool turned = low > 0.414213562f * high;
+  const float ratio =
+      choose(turned, low - high, low) * reciprocal(choose(turned, low + high, high) + 0x1p-90f);
+  const float t = choose(magnitude(ratio) < 0x1p-40f, 0.0f, ratio);
+  const float t2 = t * t;
+  float series = fma(t2, 1.0f / 17, -1.0f / 15);
+  series = fma(series, t2, 1.0f / 13);
+  series = fma(series, t2, -1.0f / 11);
+  series = fma(series, t2, 1.0f / 9);
+  series = fma(series, t2, -1.0f / 7);
+  series = fma(series, t2, 1.0f / 5);
+  series = fma(series, t2, -1.0f / 3);
+  float angle = fma(t * t2, series, t) + choose(turned, 0.785398163f, 0.0f);
+  angle = choose(a > b, 1.57079633f - angle, angle);
+  angle = choose(x < 0.0f, 3.14159265f - angle, angle);
+  return choose(y < 0.0f, -angle, angle);
+}
+
 /* erfc, with a relative error under 5e-7. Zero above 9, near where it would turn subnormal.
    It is exp(-x^2) t P(t - 1/2) with t = 1 / (1 + |x| / 2), and P is a least-squares fit. */
 FUNCTION float complementary_error(float x) {

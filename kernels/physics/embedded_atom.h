@@ -19,9 +19,9 @@ FUNCTION PairTerm embedded_pair(u32 elements, real r2, PairCoefficients c) {
   const real arriving = quadratic_value(cubic_at(c.cubics, number, 1u), at.offset);
   const real embedding =
       elements == 1u
-          ? (c.own_slope + c.other_slope) * arriving
-          : c.own_slope * arriving +
-                c.other_slope * quadratic_value(cubic_at(c.cubics, number, 2u), at.offset);
+          ? (c.own_factor + c.other_factor) * arriving
+          : c.own_factor * arriving +
+                c.other_factor * quadratic_value(cubic_at(c.cubics, number, 2u), at.offset);
   PairTerm term;
   term.energy = cubic_value(r_phi, at.offset) * inv_r;
   term.force_over_r =

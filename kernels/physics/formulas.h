@@ -3,6 +3,7 @@
 
 // clang-format off
 #include "physics/geometry.h"
+#include "physics/vectors.h"
 #include "physics/pair_term.h"
 #include "physics/quarter_wave.h"
 #include "physics/lennard_jones.h"
@@ -12,6 +13,7 @@
 #include "physics/soft.h"
 #include "physics/tabulated.h"
 #include "physics/embedded_atom.h"
+#include "physics/coulomb.h"
 #include "physics/truncation.h"
 #include "physics/pair_potentials.h"
 // clang-format on

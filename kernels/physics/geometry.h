@@ -15,4 +15,5 @@ FUNCTION Vector transform(Triangle matrix, u32 tilted, Vector v) {
   return result;
 }
 
+FUNCTION real dot_product(Vector a, Vector b) { return fma(a.z, b.z, fma(a.y, b.y, a.x * b.x)); }
 FUNCTION real norm2(Vector v) { return fma(v.z, v.z, fma(v.y, v.y, v.x * v.x)); }

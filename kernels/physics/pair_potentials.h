@@ -28,8 +28,7 @@ FUNCTION PairTerm untruncated_term(PairForm form, real r2, real inv_r2, PairCoef
   }
 }
 
-/* The term of a pair that is inside its cutoff. */
-FUNCTION PairTerm pair_term_from(PairForm form, real r2, real inv_r2, PairCoefficients c) {
+FUNCTION PairTerm truncated_term(PairForm form, real r2, real inv_r2, PairCoefficients c) {
   if (TRUNCATION_OF(form) == TRUNCATION_FORCE_SWITCH)
     return force_switched_lennard_jones(r2, inv_r2, c);
   PairTerm term = untruncated_term(form, r2, inv_r2, c);
@@ -43,6 +42,13 @@ FUNCTION PairTerm pair_term_from(PairForm form, real r2, real inv_r2, PairCoeffi
     default:
       return term;
   }
+}
+
+/* The term of a pair that is inside its cutoff. */
+FUNCTION PairTerm pair_term_from(PairForm form, real r2, real inv_r2, PairCoefficients c) {
+  PairTerm term = truncated_term(form, r2, inv_r2, c);
+  if (POTENTIAL_OF(form) == POTENTIAL_CHARGED) term = plus_coulomb(term, form, r2, inv_r2, c);
+  return term;
 }
 
 FUNCTION PairTerm pair_term(PairForm form, real r2, PairCoefficients c) {

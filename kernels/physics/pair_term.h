@@ -4,7 +4,8 @@ typedef struct PairCoefficients {
   real potential[3];
   real truncation[4];
   GLOBAL const Cubic* cubics;
-  real own_slope, other_slope; /* of the two atoms' embedding functions */
+  real own_factor,
+      other_factor; /* the slopes of the atoms' embedding functions, or their charges */
 } PairCoefficients;
 
 /* The force on atom i is force_over_r times (r_i - r_j). */

@@ -36,7 +36,7 @@ FUNCTION real stillinger_weber_pair(Bond* bond, const Triplets* triplets) {
   const real uncut = repulsion - attraction;
   const real uncut_slope = fms(pair.c3, attraction, pair.c1 * repulsion) * bond->inverse_length;
   bond->gradient =
-      plus_scaled(bond->gradient, fma(cutoff.slope, uncut, cutoff.value * uncut_slope), bond->unit);
+      plus_times(bond->gradient, fma(cutoff.slope, uncut, cutoff.value * uncut_slope), bond->unit);
   return cutoff.value * uncut;
 }
 

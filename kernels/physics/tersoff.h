@@ -80,7 +80,7 @@ FUNCTION void add_to_zeta(Zeta* zeta, const Bond* own, Bond* other, const Triple
   const real by_length = cutoff.value * screening.slope * g.value;
   zeta->value = fma(weight, g.value, zeta->value);
   zeta->along = zeta->along + fnma(by_cosine * own->inverse_length, cosine, by_length);
-  zeta->across = plus_scaled(zeta->across, by_cosine, other->unit);
+  zeta->across = plus_times(zeta->across, by_cosine, other->unit);
   other->second = by_cosine * other->inverse_length;
   other->first =
       fnma(other->second, cosine, fms(cutoff.slope * screening.value, g.value, by_length));

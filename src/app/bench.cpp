@@ -29,8 +29,8 @@ Deck read_case(const Options& options, const std::vector<std::string>& overrides
   const bool known = bench_cases().contains(name);
   if (known && options.files.empty() && bench_cases().at(name).find("file:") != std::string::npos) {
     throw InputError(
-        fmt::format("the case {} needs a potential file of LAMMPS's, Cu_u3.eam or Si.tersoff. Name "
-                    "its folder with --files",
+        fmt::format("the case {} needs files of LAMMPS's or Amber's: Cu_u3.eam, Si.tersoff, or "
+                    "dhfr-jac.ncrst and dhfr-jac.prmtop.gz. Name their folder with --files",
                     name));
   }
   Deck deck = known ? parse_deck(bench_cases().at(name),

@@ -57,6 +57,22 @@ forces:
 run: [{steps: 10000, timestep: 0.005, thermostat: {type: langevin, temperature: 1, tau: 1}}]
 )";
 
+// The friction is strong so that the water is at 300 K after the warm-up. Its cost is the same.
+constexpr const char* water_deck = R"(units: real
+system:
+  water: {model: spce, molecules: 27000, density: 1 g/cm3}
+  velocities: {temperature: 300}
+forces: [{type: topology, cutoff: 9, electrostatics: {method: pme, tolerance: 5e-4}}]
+run: [{steps: 10000, timestep: 2 fs, thermostat: {type: langevin, temperature: 300, tau: 0.1 ps}}]
+)";
+
+constexpr const char* dhfr_deck = R"(units: real
+system: {file: dhfr-jac.ncrst, topology: dhfr-jac.prmtop.gz}
+forces: [{type: topology, cutoff: 9, electrostatics: {method: pme, tolerance: 5e-4}}]
+constraints: h-bonds
+run: [{steps: 10000, timestep: 4 fs, thermostat: {type: langevin, temperature: 300, tau: 1 ps}}]
+)";
+
 }  // namespace
 
 const std::map<std::string, std::string>& bench_cases() {
@@ -69,6 +85,8 @@ const std::map<std::string, std::string>& bench_cases() {
       {"npt-32k", melt_deck(20, 2.5, constant_pressure)},
       {"npt-1m", melt_deck(64, 2.5, constant_pressure)},
       {"ka-1m", kob_andersen},
+      {"water-81k", water_deck},
+      {"dhfr", dhfr_deck},
       {"eam-32k", copper(20, 3.615, 1600)},
       {"eam-1m", copper(64, 3.615, 1600)},
       {"eam-molten-1m", copper(64, 3.76, 4400)},

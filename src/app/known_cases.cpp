@@ -76,6 +76,16 @@ output: {thermo: {every: 20}, trajectory: false}
 performance: {tune: false}
 )";
 
+constexpr const char* brine = R"(units: real
+system:
+  water: {model: tip4p-2005, molecules: 118, salt: 2}
+  velocities: {temperature: 300}
+forces: [{type: topology, cutoff: 6}]
+run: [{steps: 30, timestep: 2, thermostat: {type: langevin, temperature: 300, tau: 100}}]
+output: {thermo: {every: 15}, trajectory: false}
+performance: {tune: false}
+)";
+
 std::string identity_of(const DeviceInfo& device) {
   std::string identity = fmt::format("self-test {} {:x} {} {} {} {}", version(),
                                      known_cases()[0].hash, name_of(device.backend), device.name,
@@ -90,7 +100,8 @@ std::span<const KnownCase> known_cases() {
   static const std::vector<KnownCase> cases = {{"mixture", mixture, 0xe00f75956859df4d},
                                                {"melt", melt, 0x59c4c344f419af3c},
                                                {"noble-gases", noble_gases, 0x206c66afad5e359e},
-                                               {"glass", glass, 0x6c4b0b3be4c03256}};
+                                               {"glass", glass, 0x6c4b0b3be4c03256},
+                                               {"brine", brine, 0xdca63ed15ca76a89}};
   return cases;
 }
 

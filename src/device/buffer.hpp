@@ -66,4 +66,11 @@ class Buffer {
   Handle memory_;
 };
 
+template <class T>
+Buffer<T> uploaded(Device& device, const std::vector<T>& values) {
+  Buffer<T> buffer(device, values.size());
+  if (!values.empty()) buffer.upload(values);
+  return buffer;
+}
+
 }  // namespace lockstep

@@ -58,6 +58,19 @@ void Device::launch(const EntryPoint& kernel, Grid grid, std::span<const Argumen
   }
 }
 
+void Device::queue_aside(const std::function<void()>& work) {
+  // A profile times one launch at a time.
+  if (profiling_) return work();
+  order_queues(true);
+  aside_ = forked_ = true;
+  work();
+  aside_ = false;
+}
+
+void Device::rejoin() {
+  if (std::exchange(forked_, false)) order_queues(false);
+}
+
 Device::Timer Device::enqueue_timed(const EntryPoint& kernel, Grid grid,
                                     std::span<const Argument> arguments) {
   const Stopwatch stopwatch;

@@ -81,7 +81,7 @@ struct KernelTime {
 };
 using Profile = std::map<std::string, KernelTime>;
 
-/// One queue of work, which runs in order. Every failure is a ResourceError.
+/// A queue of work, which runs in order. Every failure is a ResourceError.
 class Device {
  public:
   explicit Device(DeviceInfo info) : info_(std::move(info)) {}
@@ -107,6 +107,11 @@ class Device {
   virtual void copy(void* from, void* to, std::size_t bytes) = 0;
   virtual void clear(void* memory, std::size_t bytes) = 0;
 
+  /// The launches of `work` follow all that is queued, and may run beside what is queued next. Call
+  /// rejoin() before anything that needs their results.
+  void queue_aside(const std::function<void()>& work);
+  void rejoin();
+
   /// Compiles the program, or takes it from a cache.
   virtual EntryPoint load(const Program& program, const std::string& kernel) = 0;
 
@@ -119,11 +124,17 @@ class Device {
   /// Gives the seconds that a launch took, once it has ended.
   using Timer = std::function<double()>;
 
+  /// Whether launches go to the second queue.
+  bool aside() const { return aside_; }
+
  private:
   /// By the host's clock, which suits a device that runs each launch at once.
   virtual Timer enqueue_timed(const EntryPoint& kernel, Grid grid,
                               std::span<const Argument> arguments);
   void read_timers();
+
+  /// Makes one queue wait for what the other has so far. A device with one queue does nothing.
+  virtual void order_queues(bool /*second_waits*/) {}
 
   /// Null if there is no room.
   virtual Handle try_allocate(std::size_t bytes) = 0;
@@ -137,6 +148,8 @@ class Device {
   Traffic traffic_;
   u64 allocated_ = 0;
   bool profiling_ = false;
+  bool aside_ = false;
+  bool forked_ = false;
   std::vector<std::pair<KernelTime*, Timer>> timers_;
   Profile profile_;
 };

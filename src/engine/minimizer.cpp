@@ -15,7 +15,13 @@ constexpr u64 batch_iterations = 40;
 double largest_free_force(const Stepper& stepper, const System& system, const Model& model,
                           const Stage& stage) {
   const Freedom freedom(system, model.walls);
-  const std::vector<Vec3> forces = std::move(stepper.state().download_results().front().forces);
+  std::vector<Vec3> forces = std::move(stepper.state().download_results().front().forces);
+  const Mobility mobility = freedom.mobility(system, stage);
+  for (const Constraint& one : system.molecules().constraints) {
+    for (const u32 id : one.atoms) forces[id] = mobility(id) > 0 ? forces[id] : Vec3{};
+  }
+  make_tangent(
+      system, [&](u32 id) { return mobility(id) > 0 ? 1 : 0; }, forces);
   double largest2 = 0;
   for (std::size_t id = 0; id < forces.size(); ++id) {
     u32 held = freedom.held_axes(stage, system.groups_of(id));

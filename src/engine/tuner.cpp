@@ -32,7 +32,7 @@ Tuner::Tuner(const Tuning& start, const Performance& fixed, const DeviceInfo& de
     const auto regrouped = [largest](double factor) {
       return [=](Tuning t) {
         if (t.tile_atoms == 0)
-          t.group_size = std::clamp(static_cast<u32>(factor * with_group(t, 0).group_size),
+          t.group_size = std::clamp(static_cast<u32>(factor * with_row_group(t).group_size),
                                     std::min(32u, largest), largest);
         return t;
       };

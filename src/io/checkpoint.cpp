@@ -100,8 +100,9 @@ void write_contents(hid_t file, const Checkpoint& checkpoint) {
 void write_checkpoint(const std::filesystem::path& path, const Checkpoint& checkpoint) {
   const System& system = checkpoint.system;
   const u64 bytes =
-      56 * system.atoms.size() + 4 * system.groups.size() + 24 * system.memory.tethers.size() +
-      (ProtocolArrays::needed_by(system) ? 16 << 10 : 0) + checkpoint.deck.size() + (16 << 10) +
+      56 * system.atoms.size() + 8 * system.origin.ids.size() + 4 * system.groups.size() +
+      24 * system.memory.tethers.size() + (ProtocolArrays::needed_by(system) ? 16 << 10 : 0) +
+      checkpoint.deck.size() + (16 << 10) +
       system.species.size() * std::ranges::max(system.species, {}, &std::string::size).size();
   const PartialFile partial(path);
   hdf5::Object file = hdf5::create_file(partial.path(), bytes);

@@ -102,6 +102,7 @@ class AtomReader {
   AtomReader(const XyzHeader& header, const XyzRequest& request, std::string file)
       : header_(header),
         file_(std::move(file)),
+        with_sites_(request.with_sites),
         structure_{empty_system(header, request), mass_.has_value(), {}} {
     if (!position_) throw InputError("Properties has no positions, pos:R:3");
     if (!name_ && !atomic_number_) throw InputError("Properties has no species, species:S:1");
@@ -119,7 +120,7 @@ class AtomReader {
     if (species_.size() > most_species)
       fail(0, fmt::format("the limit is {} species", most_species));
     const double mass = mass_ ? number(*mass_) : element_mass(name).value_or(0);
-    if (mass_ && !(mass >= lightest_mass && mass <= heaviest_mass))
+    if (mass_ && !(mass == 0 && with_sites_) && !(mass >= lightest_mass && mass <= heaviest_mass))
       fail(*mass_, "a mass must be positive, from 1e-12 to 1e12");
     atom.mass = static_cast<float>(mass);
     atom.position = structure_.system.box.locate(vector(position_.value_or(0)));
@@ -172,6 +173,7 @@ class AtomReader {
 
   const XyzHeader& header_;
   std::string file_;
+  bool with_sites_;
   std::optional<std::size_t> name_ = header_.column({"species", "element", "symbols", "type"}, 1);
   std::optional<std::size_t> atomic_number_ = header_.column({"z", "numbers"}, 1);
   std::optional<std::size_t> position_ = header_.column({"pos", "position", "positions"}, 3);

@@ -13,6 +13,7 @@ struct XyzRequest {
   std::optional<Mat3> box;                  ///< For a file with no Lattice.
   std::optional<std::array<bool, 3>> open;  ///< Whatever its pbc says.
   bool flat = false;                        ///< The third axis is open too.
+  bool with_sites = false;                  ///< A mass may be zero.
 };
 
 struct XyzStructure {

@@ -100,6 +100,47 @@ std::array<float, 3> wrapped_position(const System& system, const Atom& atom) {
                    system.box.vectors());
 }
 
+/// Bonds name atoms as H5MD says: by `id` where the file has that, and else by their place from 0.
+void write_molecules(hid_t file, hid_t particles, const System& system,
+                     const std::vector<u32>& ids) {
+  const Topology& topology = system.molecules();
+  if (topology.charged()) {
+    hdf5::write_dataset(
+        particles, "charge", type_of<double>(), {ids.size()},
+        converted(ids, topology.charges, [](double charge) { return charge; }).data());
+  }
+  const Origin& origin = system.origin;
+  if (origin.corner != Vec3{})
+    hdf5::write_dataset(file, "parameters/lockstep/given_corner", type_of<double>(), {3},
+                        &origin.corner);
+  if (!origin.ids.empty()) {
+    hdf5::write_dataset(file, "parameters/lockstep/file_ids", type_of<i64>(), {ids.size()},
+                        converted(ids, origin.ids, [](i64 number) { return number; }).data());
+  }
+  if (!topology.labels.empty()) {
+    const Object labels = create_group(file, "parameters/lockstep/labels");
+    const auto of_labels = [&](auto member) {
+      return converted(ids, topology.labels, std::mem_fn(member));
+    };
+    hdf5::write_texts(labels, "name", of_labels(&AtomLabel::name), {ids.size()});
+    hdf5::write_texts(labels, "residue", of_labels(&AtomLabel::residue), {ids.size()});
+    hdf5::write_dataset(labels, "residue_number", type_of<i32>(), {ids.size()},
+                        of_labels(&AtomLabel::residue_number).data());
+    hdf5::write_dataset(labels, "element", type_of<u32>(), {ids.size()},
+                        of_labels(&AtomLabel::element).data());
+  }
+  const i64 first = ids.size() < system.atoms.size() ? 1 : 0;
+  std::vector<std::array<i64, 2>> bonds;
+  for (const Link& bond : topology.bonds) {
+    if (std::ranges::binary_search(ids, bond[0]) && std::ranges::binary_search(ids, bond[1]))
+      bonds.push_back({first + bond[0], first + bond[1]});
+  }
+  if (bonds.empty()) return;
+  hdf5::set_reference(hdf5::write_dataset(create_group(file, "connectivity"), "bonds",
+                                          type_of<i64>(), {bonds.size(), 2}, bonds.data()),
+                      "particles_group", "/particles/trajectory");
+}
+
 /// The bytes of a file with no frames.
 std::string empty_trajectory(const Model& model, const TrajectoryOutput& fields,
                              const std::vector<u32>& ids, const std::string& deck) {
@@ -118,6 +159,8 @@ std::string empty_trajectory(const Model& model, const TrajectoryOutput& fields,
       "g mol-1");
   if (ids.size() < atoms.size())
     hdf5::write_dataset(particles, "id", type_of<i64>(), {ids.size()}, numbered(ids).data());
+
+  write_molecules(file, particles, model.system, ids);
 
   const Object box = create_group(particles, "box");
   hdf5::set_integer(box, "dimension", 3);

@@ -115,6 +115,12 @@ void set_integer(hid_t object, const std::string& name, i32 value) {
   set_attribute(object, name, type_of<i32>(), {}, &value);
 }
 
+void set_reference(hid_t object, const std::string& name, const std::string& path) {
+  hobj_ref_t reference = 0;
+  check(H5Rcreate(&reference, object, path.c_str(), H5R_OBJECT, -1));
+  set_attribute(object, name, H5T_STD_REF_OBJ, {}, &reference);
+}
+
 void set_integers(hid_t object, const std::string& name, const std::vector<i32>& values) {
   set_attribute(object, name, type_of<i32>(), {values.size()}, values.data());
 }

@@ -70,6 +70,8 @@ void set_integers(hid_t object, const std::string& name, const std::vector<i32>&
 /// Attributes of fixed length, as H5MD asks.
 void set_text(hid_t object, const std::string& name, const std::string& text);
 void set_texts(hid_t object, const std::string& name, const std::vector<std::string>& texts);
+/// To the object with this path.
+void set_reference(hid_t object, const std::string& name, const std::string& path);
 /// One of variable length, which MDAnalysis needs for units.
 void set_variable_text(hid_t object, const std::string& name, const std::string& text);
 

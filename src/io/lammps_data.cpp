@@ -33,7 +33,8 @@ constexpr std::size_t distinct_styles = 4;
 struct Reading {
   AtomStyle style;
   std::vector<Atom> atoms;
-  bool charged = false;
+  std::vector<double> charges;
+  std::vector<i32> molecules;
   u64 dropped_flags = 0;
 };
 
@@ -57,6 +58,12 @@ class DataReader {
     }
     while (!lines_.words().empty()) read_section();
     if (ids_.empty()) throw fault("the file has no Atoms section");
+    for (std::size_t family = 0; family < header_.terms.size(); ++family) {
+      if (header_.terms[family] > 0 && !seen_.contains(fmt::format("{}s", family_names[family])))
+        throw fault(fmt::format("the header calls for {}s, and the file has no such section",
+                                family_names[family]));
+    }
+    result_.topology.tidy();
     for (Atom& atom : result_.system.atoms)
       atom.mass = result_.has_masses ? masses_[atom.species] : 1;
     result_.corner = reciprocal_of(header_.vectors) * header_.corner;
@@ -70,13 +77,7 @@ class DataReader {
   /// Also for what the box and the system refuse.
   template <class Work>
   std::invoke_result_t<Work> located(Work work) const {
-    try {
-      return work();
-    } catch (const LocatedError&) {
-      throw;
-    } catch (const InputError& error) {
-      throw fault(error.what());
-    }
+    return lockstep::located(lines_.where(), work);
   }
 
   template <class Visit>
@@ -120,16 +121,68 @@ class DataReader {
     if (name == "velocities") return read_velocities();
     if (name == "masses") return read_masses();
     if (name == "atom type labels") return read_labels();
-    if (!name.ends_with(" coeffs") && !name.ends_with(" type labels") && name != "bonds" &&
-        name != "angles" && name != "dihedrals" && name != "impropers")
-      throw fault(fmt::format("'{:.60}' is not a section that this version reads", section));
-    const bool must_be_empty = name.find(' ') == std::string::npos;
-    if (name.starts_with("pair"))
-      result_.warnings.push_back(
-          fmt::format("its {} are not used: the deck's forces are", section));
-    for (lines_.advance(); !lines_.words().empty() && !is_heading(); lines_.advance()) {
-      if (must_be_empty) throw fault(fmt::format("{} are not available in this version", name));
+    if (name == "pair coeffs") return read_coefficients(section, "pair", header_.types, 1);
+    if (name == "pairij coeffs") return read_coefficients(section, "pair", header_.types, 2);
+    for (u32 family = 0; family < header_.terms.size(); ++family) {
+      const std::string stem(family_names[family]);
+      if (name == stem + 's') return read_terms(section, family);
+      if (name == stem + " coeffs")
+        return read_coefficients(section, stem, header_.term_types[family], 1);
+      if (name != stem + " type labels") continue;
+      return each_line(section, header_.term_types[family], [&] {
+        require_words(2, "a type and its label");
+        term_labels_[{stem, std::string(lines_.words()[1])}] =
+            static_cast<u32>(lines_.integer(0, 1, header_.term_types[family]));
+      });
     }
+    throw fault(fmt::format("the section '{:.60}' is not implemented", section));
+  }
+
+  /// From 1.
+  u32 type_in(const std::string& stem, std::size_t word, u32 types) const {
+    if (stem == "pair") return type_at(word) + 1;
+    const auto label = term_labels_.find({stem, std::string(lines_.words()[word])});
+    return label != term_labels_.end() ? label->second
+                                       : static_cast<u32>(lines_.integer(word, 1, types));
+  }
+
+  /// A line begins with so many `keys`, which are types. Styles with words for values have none.
+  void read_coefficients(const std::string& section, const std::string& stem, u32 types,
+                         std::size_t keys) {
+    TypedCoefficients::Section& own = result_.coefficients.sections[stem];
+    own.style = split(lines_.comment()).empty() ? "" : split(lines_.comment()).front();
+    each_line(section, keys == 1 ? types : u64{types} * (types + 1) / 2, [&] {
+      if (lines_.words().size() < keys) throw fault("this line must begin with two types");
+      TypedCoefficients::Row& row =
+          own.rows[link_of(type_in(stem, 0, types), type_in(stem, keys - 1, types))];
+      row = {{}, lines_.where()};
+      for (std::size_t word = keys; word < lines_.words().size(); ++word)
+        row.values.push_back(parse_number(lines_.words()[word]).value_or(NAN));
+    });
+  }
+
+  u32 index_at(std::size_t word) const {
+    const i64 id = lines_.integer(word, 1, largest_id);
+    const auto found = std::ranges::lower_bound(ids_, id);
+    if (found == ids_.end() || *found != id) throw fault(fmt::format("no atom has the id {}", id));
+    return static_cast<u32>(found - ids_.begin());
+  }
+
+  void read_terms(const std::string& section, u32 family) {
+    if (ids_.empty()) throw fault(fmt::format("the {} section must come after Atoms", section));
+    const std::size_t atoms = std::min(family + 2, 4u);
+    each_line(section, header_.terms[family], [&] {
+      require_words(atoms + 2, "a number, a type and its atoms");
+      std::array<u32, 5> ids{};
+      for (std::size_t n = 0; n < atoms; ++n) {
+        ids[n] = index_at(n + 2);
+        if (std::count(ids.begin(), ids.begin() + n, ids[n]) > 0)
+          throw fault("this line names one atom twice");
+      }
+      const u32 type = type_in(std::string(family_names[family]), 1, header_.term_types[family]);
+      result_.topology.terms.push_back(typed_term(static_cast<Family>(family), type, ids));
+      if (family == 0) result_.topology.bonds.push_back(link_of(ids[0], ids[1]));
+    });
   }
 
   void read_labels() {
@@ -166,7 +219,9 @@ class DataReader {
     std::vector<Reading> readings;
     for (const AtomStyle& style : styles) {
       if (style.name == wanted) return {{style}};
-      if (readings.size() < distinct_styles) readings.push_back({style});
+      // Only a style with molecules can have bonds.
+      if (&style < styles.data() + distinct_styles && (style.type == 2 || header_.terms[0] == 0))
+        readings.push_back({style});
     }
     // Some of these have as many columns as a style that we know.
     static const std::array others = {"sphere",   "dipole", "ellipsoid", "spin", "electron",
@@ -183,7 +238,7 @@ class DataReader {
     if (columns != style.x + 3 && columns != style.x + 6)
       throw fault(fmt::format("this line has {} values, and the style {} has {} or {}", columns,
                               style.name, style.x + 3, style.x + 6));
-    if (style.type == 2) lines_.integer(1, 0, largest_id);
+    const i64 molecule = style.type == 2 ? lines_.integer(1, 0, largest_id) : 0;
     Atom atom{.position = result_.system.box.locate(
                   {lines_.number(style.x), lines_.number(style.x + 1), lines_.number(style.x + 2)}),
               .species = type_at(style.type)};
@@ -192,7 +247,8 @@ class DataReader {
       if (!open_[axis]) atom.position.image[axis] += flag;
       if (open_[axis] && flag != 0) ++reading.dropped_flags;
     }
-    reading.charged = (style.charge != 0 && lines_.number(style.charge) != 0) || reading.charged;
+    if (style.charge != 0) reading.charges.push_back(lines_.number(style.charge));
+    if (style.type == 2) reading.molecules.push_back(static_cast<i32>(molecule % 1'000'000'000));
     reading.atoms.push_back(atom);
   }
 
@@ -229,9 +285,6 @@ class DataReader {
           fmt::format("the columns fit the styles {} and {}. Say which with system.atom_style",
                       readings[0].style.name, readings[1].style.name));
     }
-    if (readings.front().charged)
-      result_.warnings.emplace_back(
-          "its charges are not used: no force in this version acts on them");
     if (const u64 dropped = readings.front().dropped_flags; dropped > 0)
       result_.warnings.push_back(
           fmt::format("its image flags along directions that are not periodic are dropped: {} of "
@@ -243,6 +296,11 @@ class DataReader {
         throw LocatedError(heading, fmt::format("two atoms have the id {}", id));
       ids_.push_back(id);
       result_.system.atoms.push_back(readings.front().atoms[index]);
+      if (const auto& charges = readings.front().charges; !charges.empty())
+        result_.topology.charges.push_back(charges[index]);
+      if (const auto& molecules = readings.front().molecules;
+          header_.terms[0] > 0 && !molecules.empty())
+        result_.topology.labels.push_back({.residue_number = molecules[index]});
     }
   }
 
@@ -251,12 +309,8 @@ class DataReader {
     std::vector<bool> given(ids_.size());
     each_line("Velocities", header_.atoms, [&] {
       require_words(4, "an id, vx, vy and vz");
-      const i64 id = lines_.integer(0, 1, largest_id);
-      const auto index =
-          static_cast<std::size_t>(std::ranges::lower_bound(ids_, id) - ids_.begin());
-      if (index == ids_.size() || ids_[index] != id)
-        throw fault(fmt::format("no atom has the id {}", id));
-      if (given[index]) throw fault(fmt::format("atom {} has a velocity already", id));
+      const u32 index = index_at(0);
+      if (given[index]) throw fault(fmt::format("atom {} has a velocity already", ids_[index]));
       given[index] = true;
       result_.system.set_velocity(result_.system.atoms[index],
                                   {lines_.number(1), lines_.number(2), lines_.number(3)});
@@ -269,6 +323,7 @@ class DataReader {
   DataHeader header_{lines_};
   LammpsStructure result_{{located([&] { return Box(header_.vectors); }), {}, {}}};
   std::set<std::string> seen_;
+  std::map<std::pair<std::string, std::string>, u32> term_labels_;
   std::vector<float> masses_;
   std::vector<i64> ids_;  ///< Rising.
 };

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "core/units.hpp"
+#include "io/molecules/typed_terms.hpp"
 #include "model/system.hpp"
 
 namespace lockstep {
@@ -16,6 +17,8 @@ struct LammpsStructure {
   std::vector<std::string> warnings;
   Vec3 corner;           ///< Of the file's box, in box vectors.
   std::vector<i64> ids;  ///< Rising.
+  Topology topology;     ///< Its charges, molecules, and terms with no values.
+  TypedCoefficients coefficients;
 };
 
 /// Atoms are in the order of their ids. Species are the types' labels, or else "1", "2" and so on.

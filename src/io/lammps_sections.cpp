@@ -48,8 +48,7 @@ DataHeader::DataHeader(DataLines& lines) {
   static const std::map<std::string, std::size_t> box_keywords = {
       {"xlo xhi", 2}, {"ylo yhi", 2}, {"zlo zhi", 2}, {"xy xz yz", 3},
       {"avec", 3},    {"bvec", 3},    {"cvec", 3},    {"abc origin", 3}};
-  static const std::array unread = {"bonds", "angles",    "dihedrals", "impropers", "ellipsoids",
-                                    "lines", "triangles", "bodies",    "crossterms"};
+  static const std::array unread = {"ellipsoids", "lines", "triangles", "bodies", "crossterms"};
   std::map<std::string, Vec3> box;
   for (; !lines.words().empty() && lines.heading().empty(); lines.advance()) {
     const std::vector<std::string_view>& words = lines.words();
@@ -57,7 +56,17 @@ DataHeader::DataHeader(DataLines& lines) {
         std::ranges::find_if(words, [](std::string_view word) { return !parse_number(word); });
     const auto count = static_cast<std::size_t>(name - words.begin());
     const std::string keyword = lowercase(fmt::to_string(fmt::join(name, words.end(), " ")));
-    if (box_keywords.contains(keyword) && count == box_keywords.at(keyword)) {
+    const auto family = static_cast<std::size_t>(
+        std::ranges::find_if(family_names,
+                             [&](std::string_view stem) { return keyword.starts_with(stem); }) -
+        family_names.begin());
+    const std::string ending =
+        family < terms.size() && count == 1 ? keyword.substr(family_names[family].size()) : "";
+    if (ending == "s") {
+      terms[family] = static_cast<u64>(lines.integer(0, 0, 0x1p31));
+    } else if (ending == " types") {
+      term_types[family] = static_cast<u32>(lines.integer(0, 0, 1e7));
+    } else if (box_keywords.contains(keyword) && count == box_keywords.at(keyword)) {
       box[keyword] = {lines.number(0), lines.number(1), count == 3 ? lines.number(2) : 0};
     } else if (count == 1 && keyword == "atoms") {
       atoms = static_cast<u32>(lines.integer(0, 1, most_atoms));
@@ -65,8 +74,7 @@ DataHeader::DataHeader(DataLines& lines) {
       types = static_cast<u32>(lines.integer(0, 1, most_species));
     } else if (count == 1 && std::ranges::count(unread, keyword) > 0) {
       if (lines.number(0) != 0)
-        throw LocatedError(lines.where(),
-                           fmt::format("{} are not available in this version", keyword));
+        throw LocatedError(lines.where(), fmt::format("{} are not implemented", keyword));
     } else if (count != 1 || !(keyword.ends_with(" types") || keyword.starts_with("extra "))) {
       throw LocatedError(lines.where(),
                          fmt::format("'{:.60}' is not a line of a LAMMPS data file's header",

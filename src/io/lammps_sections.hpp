@@ -41,6 +41,9 @@ struct DataHeader {
 
   u32 atoms = 0;
   u32 types = 0;
+  /// Of bonds, angles, dihedrals and impropers.
+  std::array<u64, 4> terms{};
+  std::array<u32, 4> term_types{};
   Mat3 vectors{};
   Vec3 corner;
 };

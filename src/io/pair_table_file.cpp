@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "io/potential_files.hpp"
+#include "io/text.hpp"
 
 namespace lockstep {
 namespace {
@@ -78,18 +79,31 @@ PairTable read_pair_table(const PotentialText& text, const std::string& keyword,
   const Line* section = find_section(text, keyword);
   const Header header(text, section[1]);
   std::vector<double> r, energies, forces;
-  for (const Line* row = section + 2; r.size() < header.count; ++row) {
-    if (row == text.lines().data() + text.lines().size() || row->words.size() == 1) {
+  const Line* row = section + 2;
+  const Line* end = text.lines().data() + text.lines().size();
+  const Line* first_astray = nullptr;
+  for (; r.size() < header.count; ++row) {
+    if (row == end || row->words.size() == 1) {
       throw LocatedError(text.at(section[1]),
                          fmt::format("N is {}, but the table has {} rows", header.count, r.size()));
     }
-    const double distance = header.distance(r.size(), text.number(*row, 1, "the distance"));
+    const double own = text.number(*row, 1, "the distance");
+    const double distance = header.distance(r.size(), own);
+    if (first_astray == nullptr && std::abs(own - distance) > 1e-4 * distance + 1e-6)
+      first_astray = row;
     if (!(r.empty() ? distance >= 0 : distance > r.back() + 1e-12) || distance > 1e8)
       throw LocatedError(text.at(*row), "distances must rise from row to row, between 0 and 1e8");
     r.push_back(distance);
     energies.push_back(energy * text.number(*row, 2, "the energy"));
     forces.push_back(energy * text.number(*row, 3, "the force"));
   }
+  if (first_astray != nullptr)
+    problems.warn(
+        text.at(*first_astray),
+        "this row's distance is not the one that N and R or RSQ give it, and those count");
+  if (row != end && row->words.size() >= 4 && parse_number(row->words[0]))
+    problems.warn(text.at(*row),
+                  fmt::format("N is {}, so the rows from here on are left out", header.count));
   if (inconsistent(r, energies, forces))
     problems.warn(
         text.at(*section),

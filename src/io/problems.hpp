@@ -24,6 +24,18 @@ class LocatedError : public InputError {
       : InputError(where.says(message)) {}
 };
 
+/// Does the work, and gives a place to an InputError that has none.
+template <class Work>
+std::invoke_result_t<Work> located(const Location& where, Work work) {
+  try {
+    return work();
+  } catch (const LocatedError&) {
+    throw;
+  } catch (const InputError& error) {
+    throw LocatedError(where, error.what());
+  }
+}
+
 /// Gathers the faults of a deck, so that the user sees them all at once.
 class Problems {
  public:

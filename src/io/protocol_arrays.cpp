@@ -5,7 +5,8 @@
 namespace lockstep {
 
 bool ProtocolArrays::needed_by(const System& system) {
-  return system.boundary != Boundary{} || !system.groups.empty() || system.memory != Memory{};
+  return system.boundary != Boundary{} || !system.groups.empty() || system.memory != Memory{} ||
+         system.origin != Origin{};
 }
 
 ProtocolArrays::ProtocolArrays(const System& system)
@@ -16,8 +17,10 @@ ProtocolArrays::ProtocolArrays(const System& system)
       padding_{system.boundary.offset, system.boundary.filled},
       groups_(system.groups),
       chains_(system.memory.chains),
-      last_press_{system.memory.last_press} {
+      last_press_{system.memory.last_press},
+      ids_(system.origin.ids) {
   const Memory& memory = system.memory;
+  if (system.origin.corner != Vec3{}) corner_.push_back(system.origin.corner);
   open_.push_back(system.boundary.flat ? 1 : 0);
   for (const FixedPosition& tether : memory.tethers) tethers_.push_back(tether.fraction);
   if (memory.stage_box) stage_box_.push_back(*memory.stage_box);
@@ -32,7 +35,7 @@ bool ProtocolArrays::apply_to(System& system) const {
   };
   if (stages_begun_.size() != 1 || frame_.size() != 2 || open_.size() != 4 || margin_.size() != 1 ||
       padding_.size() != 2 || last_press_.size() != 1 || chains_.size() > most_thermostats ||
-      !for_all_or_none(groups_) || !for_all_or_none(tethers_))
+      !for_all_or_none(groups_) || !for_all_or_none(tethers_) || !for_all_or_none(ids_))
     return false;
   // A box that never changed keeps the vectors that it was given.
   if (system.box.axes() != frame_[0] || system.box.aligned() != frame_[1])
@@ -43,6 +46,7 @@ bool ProtocolArrays::apply_to(System& system) const {
                      padding_[1],
                      margin_[0]};
   system.groups = groups_;
+  system.origin = {corner_.empty() ? Vec3{} : corner_[0], ids_};
   Memory& memory = system.memory = {
       .stages_begun = stages_begun_[0], .chains = chains_, .last_press = last_press_[0]};
   for (const auto& fraction : tethers_) memory.tethers.push_back({fraction});

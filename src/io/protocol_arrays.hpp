@@ -5,7 +5,8 @@
 
 namespace lockstep {
 
-/// A system's boundary, groups and memory, as the datasets of a checkpoint. Any may be empty.
+/// A system's boundary, groups, memory and origin, as the datasets of a checkpoint. Any may be
+/// empty.
 class ProtocolArrays {
  public:
   static bool needed_by(const System& system);
@@ -32,6 +33,8 @@ class ProtocolArrays {
     each("protocol/unstrained_box", double{}, Shape{6}, unstrained_box_);
     each("protocol/ledger", i64{}, Shape{2}, ledger_);
     each("protocol/last_press", float{}, Shape{7}, last_press_);
+    each("protocol/given_corner", double{}, Shape{3}, corner_);
+    each("protocol/file_ids", i64{}, Shape{}, ids_);
   }
 
  private:
@@ -47,6 +50,8 @@ class ProtocolArrays {
   std::vector<Upper> stage_box_, unstrained_box_;
   std::vector<std::array<i64, 2>> ledger_;  ///< The high word, then the low one.
   std::vector<std::array<float, 7>> last_press_;
+  std::vector<Vec3> corner_;
+  std::vector<i64> ids_;
 };
 
 }  // namespace lockstep

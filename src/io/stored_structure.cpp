@@ -63,6 +63,10 @@ StoredStructure read_frame(const hdf5::Reader& file, const fs::path& path,
     system.set_velocity(atom, velocities[id]);
     system.atoms.push_back(atom);
   }
+  if (file.has("parameters/lockstep/given_corner"))
+    system.origin.corner = file.values<Vec3, double>("parameters/lockstep/given_corner", {3})[0];
+  if (file.has("parameters/lockstep/file_ids"))
+    system.origin.ids = file.values<i64>("parameters/lockstep/file_ids", {count});
   require_sound(file, system);
   return stored;
 }
@@ -115,12 +119,15 @@ u64 stored_atom_count(const hdf5::Reader& file, const std::string& masses) {
 
 void require_sound(const hdf5::Reader& file, const System& system) {
   const auto sound = [&](const Atom& atom) {
-    return atom.species < system.species.size() && atom.mass >= static_cast<float>(lightest_mass) &&
+    return atom.species < system.species.size() &&
+           (atom.mass == 0 || atom.mass >= static_cast<float>(lightest_mass)) &&
            atom.mass <= static_cast<float>(heaviest_mass) &&
            std::ranges::all_of(atom.velocity, [](float v) { return std::isfinite(v); });
   };
   if (system.species.size() > most_species || !std::ranges::all_of(system.atoms, sound))
     file.damaged("an atom's species, mass or velocity is out of range");
+  if (!(norm(system.origin.corner) < 1e18) || !std::ranges::is_sorted(system.origin.ids))
+    file.damaged("its corner or its ids are out of range");
 }
 
 }  // namespace lockstep

@@ -67,6 +67,22 @@ std::optional<std::string> LineReader::next() {
   return line;
 }
 
+std::string read_bytes(const std::filesystem::path& path, std::size_t most) {
+  const std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file(gzopen(path.c_str(), "rb"), gzclose);
+  if (!file)
+    throw InputError(fmt::format("cannot open '{}': {}", path.string(), std::strerror(errno)));
+  std::string bytes;
+  std::array<char, 4096> block{};
+  int count = 0;
+  while (bytes.size() < most && (count = gzread(file.get(), block.data(), block.size())) > 0)
+    bytes.append(block.data(), static_cast<std::size_t>(count));
+  int status = Z_OK;
+  const char* cause = gzerror(file.get(), &status);
+  if (status != Z_OK) throw InputError(fmt::format("cannot read {}", cause));
+  bytes.resize(std::min(most, bytes.size()));
+  return bytes;
+}
+
 std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
   std::vector<std::string_view> words;
   for (std::size_t begin = text.find_first_not_of(separators); begin != std::string_view::npos;) {

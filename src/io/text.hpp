@@ -32,6 +32,9 @@ class LineReader {
   bool unended_ = false;
 };
 
+/// Up to so many bytes of a file that may be gzipped.
+std::string read_bytes(const std::filesystem::path& path, std::size_t most);
+
 std::vector<std::string_view> split(std::string_view text, std::string_view separators = " \t");
 std::string_view trimmed(std::string_view text);
 std::string lowercase(std::string_view text);

@@ -20,6 +20,7 @@ const std::map<std::string, double (*)(double)> functions = {
     {"erf", [](double x) { return 1 - portable::erfc(x); }},
     {"erfc", portable::erfc},
     {"exp", portable::exp},
+    {"ln", portable::log},
     {"log", portable::log},
     {"sin", portable::sin},
     {"sqrt", [](double x) { return std::sqrt(x); }},
@@ -49,6 +50,7 @@ struct Formula {
                      static_cast<mu::fun_type2>([](double a, double b) { return std::min(a, b); }));
     parser.DefineFun("max",
                      static_cast<mu::fun_type2>([](double a, double b) { return std::max(a, b); }));
+    parser.DefineFun("pow", portable::pow);
     parser.DefineConst("pi", std::numbers::pi);
     parser.DefineVar("r", &r);
     parser.SetExpr(text);
@@ -77,9 +79,10 @@ Expression::Expression(std::string text) : text_(std::move(text)) {
     std::vector<std::string> names;
     names.reserve(functions.size());
     for (const auto& function : functions) names.push_back(function.first);
-    throw InputError(fmt::format(
-        "cannot read the energy: {}\n  It may have + - * / ^, r, pi, parameters, min, max, {}.",
-        error.GetMsg(), fmt::join(names, ", ")));
+    throw InputError(
+        fmt::format("cannot read the energy: {}\n  It may have + - * / ^, r, pi, parameters, min, "
+                    "max, pow, {}.",
+                    error.GetMsg(), fmt::join(names, ", ")));
   }
 }
 

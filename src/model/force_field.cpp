@@ -17,6 +17,7 @@ double ForceEntry::longest_cutoff() const {
 
 double ForceEntry::cutoff(std::size_t a, std::size_t b) const {
   if (const auto* pairs = as<PairEntry>()) return pairs->pair(a, b).cutoff;
+  if (const auto* coulomb = as<CoulombEntry>()) return coulomb->cutoff;
   if (const auto* eam = as<EamEntry>())
     return eam->elements[a] && eam->elements[b] ? eam->tables->cutoff : 0;
   const auto* bonds = as<BondEntry>();
@@ -46,7 +47,15 @@ ForceField ForceField::in_stage(std::size_t index) const {
 
 bool ForceField::has_pairs() const {
   return std::ranges::any_of(entries, [](const ForceEntry& entry) {
-    return entry.as<PairEntry>() != nullptr || entry.as<EamEntry>() != nullptr;
+    return entry.as<PairEntry>() != nullptr || entry.as<EamEntry>() != nullptr ||
+           entry.as<CoulombEntry>() != nullptr;
+  });
+}
+
+bool ForceField::has_mesh() const {
+  return std::ranges::any_of(entries, [](const ForceEntry& entry) {
+    const auto* coulomb = entry.as<CoulombEntry>();
+    return coulomb != nullptr && coulomb->method == CoulombEntry::Method::pme;
   });
 }
 

@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include "model/coulomb.hpp"
 #include "model/many_body.hpp"
 #include "model/pair_potential.hpp"
 #include "model/system.hpp"
@@ -13,10 +14,10 @@ struct NoForce {
   static double longest_cutoff() { return 0; }
 };
 
-/// One entry of the deck's `forces`.
+/// One entry of the deck's `forces`, or one of the parts of a topology's.
 struct ForceEntry {
   std::string name;
-  std::variant<NoForce, PairEntry, EamEntry, BondEntry> form;
+  std::variant<NoForce, PairEntry, EamEntry, BondEntry, CoulombEntry, BondedEntry> form;
   std::vector<std::size_t> stages;  ///< In which it acts. With none, it acts in all.
 
   template <class Form>
@@ -39,6 +40,7 @@ struct ForceField {
   ForceField in_stage(std::size_t index) const;
   /// Whether an entry needs a list of pairs, and not only the cells.
   bool has_pairs() const;
+  bool has_mesh() const;
   /// A word for the kind of each entry.
   std::string kinds() const;
   /// The sigma of a species' Lennard-Jones term with itself.

@@ -8,6 +8,9 @@ Freedom::Freedom(const System& system, const std::vector<Wall>& walls)
     : flat_axes_(system.boundary.flat ? 4 : 0) {
   if (system.groups.empty()) census_[1] = system.atoms.size();
   for (const u32 groups : system.groups) ++census_[groups];
+  for (const VirtualSite& site : system.molecules().sites) --census_[system.groups_of(site.atom)];
+  for (const Constraint& one : system.molecules().constraints)
+    ++constraints_[{system.groups_of(one.atoms[0]), system.groups_of(one.atoms[1])}];
   for (const Wall& wall : walls) walled_axes_ |= 1u << wall.axis;
 }
 
@@ -39,7 +42,31 @@ double Freedom::degrees(const Stage& stage, u32 group) const {
     all += free;
     if ((groups >> group & 1) != 0) own += free;
   }
+  for (const auto& [ends, count] : constraints_) {
+    const auto moves = [&](u32 groups) { return held_axes(stage, groups) != all_axes; };
+    const auto moving = static_cast<double>(std::ranges::count_if(ends, moves));
+    for (const u32 groups : ends) {
+      const double share = moves(groups) ? static_cast<double>(count) / moving : 0;
+      all -= share;
+      if ((groups >> group & 1) != 0) own -= share;
+    }
+  }
   return own > 0 ? own - std::popcount(conserved_axes(stage)) * (own / all) : 0;
+}
+
+Mobility Freedom::mobility(const System& system, const Stage& stage) const {
+  return [freedom = *this, &system, stage](u32 id) {
+    return freedom.held_axes(stage, system.groups_of(id)) == all_axes ? 0
+                                                                      : 1.0 / system.atoms[id].mass;
+  };
+}
+
+bool Freedom::partly_holds_a_constraint(const Stage& stage) const {
+  return std::ranges::any_of(constraints_, [&](const auto& kind) {
+    return std::ranges::any_of(kind.first, [&](u32 groups) {
+      return held_axes(stage, groups) != all_axes && held_axes(stage, groups) != flat_axes_;
+    });
+  });
 }
 
 u64 Freedom::shared_atoms(u32 one, u32 other) const {

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "model/constraints.hpp"
 #include "model/protocol.hpp"
 #include "model/system.hpp"
 
@@ -16,13 +17,19 @@ class Freedom {
   u32 held_axes(const Stage& stage, u32 groups) const;
   /// Along which the total momentum stays as it is.
   u32 conserved_axes(const Stage& stage) const;
-  /// The axes that are not held, over all atoms of a group, less its share of the conserved ones.
+  /// The axes that are not held, over all atoms of a group, less its share of the constraints and
+  /// of the conserved ones.
   double degrees(const Stage& stage, u32 group = 0) const;
+  /// The system must outlive it.
+  Mobility mobility(const System& system, const Stage& stage) const;
+  /// Whether an atom with a constraint is held along some of its axes and not others.
+  bool partly_holds_a_constraint(const Stage& stage) const;
   /// The number of atoms that are in both groups.
   u64 shared_atoms(u32 one, u32 other) const;
 
  private:
-  std::map<u32, u64> census_;  ///< The atoms with each set of groups.
+  std::map<u32, u64> census_;        ///< The atoms with each set of groups, but for virtual sites.
+  std::map<Link, u64> constraints_;  ///< By the groups of their two atoms.
   u32 flat_axes_;
   u32 walled_axes_ = 0;
 };

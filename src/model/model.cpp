@@ -17,8 +17,8 @@ bool Model::plain() const {
     return std::ranges::all_of(stage.thermostats, steady_langevin) && stage.guides.empty() &&
            !stage.changes_box() && !stage.deformation.jumps() && !stage.minimization;
   };
-  return groups.size() == 1 && system.boundary == Boundary{} &&
-         std::ranges::all_of(stages, plain_stage) &&
+  return groups.size() == 1 && system.boundary == Boundary{} && !system.molecules().rigid() &&
+         !system.molecules().restrained() && std::ranges::all_of(stages, plain_stage) &&
          !(output.thermo && output.thermo->needs_ledger());
 }
 

@@ -24,7 +24,7 @@ struct Model {
   std::vector<Wall> walls;
 
   /// Whether all stages are velocity Verlet or steady Langevin dynamics of all atoms in a fixed
-  /// periodic box, with no column that needs more.
+  /// periodic box, with no constraint and no column that needs more.
   bool plain() const;
 
   /// The one that led to `first_step`, or else the first.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/coulomb.hpp"
+
 namespace lockstep {
 namespace {
 
@@ -43,7 +45,9 @@ void fit_open_axis(System& system, std::size_t axis, const std::vector<Wall>& wa
   }
 
   // Atoms that feel no force need room too.
-  const double reach = std::max(cutoff, 0.5) / system.box.widths()[axis];
+  const double width = system.box.widths()[axis];
+  const bool unbounded = cutoff == no_cutoff;
+  const double reach = unbounded ? (high - low + 10 / width) / 2 : std::max(cutoff, 0.5) / width;
   const double padding = 2 * reach + slack * (high - low);
   const double corner = low - padding;
   const double scale = high - low + 2 * padding;
@@ -62,7 +66,9 @@ void fit_open_axis(System& system, std::size_t axis, const std::vector<Wall>& wa
   boundary.offset[axis] = corner / scale;
   // A single layer has no thickness, and its volume must not be zero.
   boundary.filled[axis] = flat ? 1 / system.box.widths().z : std::max(high - low, reach) / scale;
-  boundary.margin[axis] = flat ? 0 : static_cast<u32>(reach / scale * 0x1p32) + 1;
+  // With no cutoff, all atoms must stay within less than half the box of each other.
+  boundary.margin[axis] =
+      flat ? 0 : static_cast<u32>((unbounded ? 0.27 : reach / scale) * 0x1p32) + 1;
 }
 
 void flip_tilts(System& system) {

@@ -4,6 +4,7 @@
 
 #include "core/errors.hpp"
 #include "core/portable_math.hpp"
+#include "model/freedom.hpp"
 #include "model/reshape.hpp"
 #include "model/velocities.hpp"
 
@@ -23,27 +24,28 @@ Upper strain_to_density(const System& system, const Deformation& deformation) {
   return strain;
 }
 
-void deform_at_once(System& system, const Model& model, const Stage& stage) {
+void deform_at_once(System& system, const Stage& stage) {
   const Deformation& deformation = stage.deformation;
   const Upper strain =
       deformation.density > 0 ? strain_to_density(system, deformation) : deformation.strain;
-  const auto failure = [&](const std::string& what) {
-    return InstabilityError(fmt::format("step {}: after the deformation of stage '{}', {}",
-                                        stage.first_step, stage.name, what));
-  };
   try {
     system.box = system.box.reshaped(vectors_of(strained(upper_of(system.box.aligned()), strain)));
     if (strain[3] != 0 || strain[4] != 0 || strain[5] != 0) flip_tilts(system);
   } catch (const InputError& error) {
-    throw failure(error.what());
+    throw InstabilityError(fmt::format("step {}: after the deformation of stage '{}', {}",
+                                       stage.first_step, stage.name, error.what()));
   }
-  const double cutoff = model.force_field.longest_cutoff();
-  if (system.box.smallest_width() < 2 * cutoff * (1 - 1e-12)) {
-    throw failure(
-        fmt::format("the box is {:.4g} wide, which is less than twice the cutoff, {:g}.\n"
-                    "  Use more atoms or a shorter cutoff.",
-                    system.box.smallest_width(), cutoff));
-  }
+}
+
+/// An earlier stage with a shorter cutoff, or a deformation, may have left the box too narrow.
+void require_room(const System& system, const Model& model, const Stage& stage) {
+  const double cutoff = model.force_field.in_stage(stage.index).longest_cutoff();
+  if (cutoff == no_cutoff || system.box.smallest_width() >= 2 * cutoff * (1 - 1e-12)) return;
+  throw InstabilityError(fmt::format(
+      "step {}: {} stage '{}', the box is {:.4g} wide, which is less than twice the cutoff, {:g}.\n"
+      "  Use more atoms or a shorter cutoff.",
+      stage.first_step, stage.deformation.jumps() ? "after the deformation of" : "at the start of",
+      stage.name, system.box.smallest_width(), cutoff));
 }
 
 void impose_velocities(System& system, const Guide& guide) {
@@ -68,6 +70,47 @@ void carry_chains(Memory& memory, const Stage& stage, const std::vector<Thermost
   }
 }
 
+u32 tethered_groups(const Stage& stage) {
+  u32 groups = 0;
+  for (const Guide& guide : stage.guides)
+    groups |= guide.kind == Guide::Kind::tether ? 1u << guide.group : 0;
+  return groups;
+}
+
+/// An atom keeps its place for as long as stages restrain it, or for good if the topology does.
+void tie_atoms(System& system, const Model& model, const Stage& stage) {
+  std::vector<FixedPosition>& tethers = system.memory.tethers;
+  const u32 now = tethered_groups(stage);
+  if (now == 0 && !system.molecules().restrained()) return tethers.clear();
+  if (tethers.empty()) {
+    for (const Atom& atom : system.atoms) tethers.push_back(atom.position);
+  } else if (stage.index > 0 && !system.molecules().restrained()) {
+    const u32 before = tethered_groups(model.stages[stage.index - 1]);
+    for (std::size_t id = 0; id < tethers.size(); ++id) {
+      if ((system.groups_of(id) & now) != 0 && (system.groups_of(id) & before) == 0)
+        tethers[id] = system.atoms[id].position;
+    }
+  }
+}
+
+void obey_constraints(System& system, const Model& model, const Stage& stage) {
+  const Mobility mobility = Freedom(system, model.walls).mobility(system, stage);
+  try {
+    move_onto_constraints(system, mobility);
+  } catch (const InputError& error) {
+    throw InstabilityError(fmt::format("step {}: {}", stage.first_step, error.what()));
+  }
+  std::vector<Vec3> velocities(system.atoms.size());
+  std::ranges::transform(system.atoms, velocities.begin(),
+                         [&](const Atom& atom) { return system.velocity_of(atom); });
+  make_tangent(system, mobility, velocities);
+  for (const Constraint& one : system.molecules().constraints) {
+    for (const u32 id : one.atoms) {
+      if (mobility(id) > 0) system.set_velocity(system.atoms[id], velocities[id]);
+    }
+  }
+}
+
 }  // namespace
 
 void begin_stage(System& system, const Model& model, const Stage& stage) {
@@ -76,20 +119,19 @@ void begin_stage(System& system, const Model& model, const Stage& stage) {
   if (stage.changes_box()) round_edges(system);
   if (!memory.unstrained_box && (deformation.flows() || deformation.jumps()))
     memory.unstrained_box = upper_of(system.box.aligned());
-  if (deformation.jumps()) deform_at_once(system, model, stage);
+  if (deformation.jumps()) deform_at_once(system, stage);
+  if (deformation.jumps() || model.force_field.varies()) require_room(system, model, stage);
   if (stage.changes_box()) round_edges(system);
-  memory.stage_box =
-      deformation.flows() ? std::optional(upper_of(system.box.aligned())) : std::nullopt;
+  const bool referred_to =
+      deformation.flows() || (stage.changes_box() && model.force_field.has_mesh());
+  memory.stage_box = referred_to ? std::optional(upper_of(system.box.aligned())) : std::nullopt;
 
   if (stage.initial_temperature) draw_velocities(system, model, stage, *stage.initial_temperature);
   for (const Guide& guide : stage.guides) {
     if (guide.kind == Guide::Kind::hold && !stage.minimization) impose_velocities(system, guide);
   }
-  if (!stage.has(Guide::Kind::tether)) {
-    memory.tethers.clear();
-  } else if (memory.tethers.empty()) {
-    for (const Atom& atom : system.atoms) memory.tethers.push_back(atom.position);
-  }
+  if (system.molecules().rigid()) obey_constraints(system, model, stage);
+  tie_atoms(system, model, stage);
   carry_chains(
       memory, stage,
       stage.index > 0 ? model.stages[stage.index - 1].thermostats : std::vector<Thermostat>());

@@ -49,6 +49,21 @@ Vec3 System::coordinates_of(const FixedPosition& position) const {
   return {along(0), along(1), along(2)};
 }
 
+const Topology& System::molecules() const {
+  static const Topology none;
+  return topology ? *topology : none;
+}
+
+void System::shift(FixedPosition& position, Vec3 by) const {
+  const Vec3 fractions = reciprocal_of(box.vectors()) * by;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const i128 sum = position.image[axis] * (i128{1} << 64) + position.fraction[axis] +
+                     static_cast<i128>(fractions[axis] * 0x1p64);
+    position.fraction[axis] = static_cast<u64>(sum);
+    position.image[axis] = static_cast<i32>(sum >> 64);
+  }
+}
+
 Vec3 System::velocity_of(const Atom& atom) const {
   return box.to_user(Vec3{atom.velocity[0], atom.velocity[1], atom.velocity[2]});
 }
@@ -91,6 +106,8 @@ System replicated(const System& system, std::array<u32, 3> copies) {
 
   System result{Box(vectors), system.species, {}, system.boundary};
   for (std::size_t axis = 0; axis < 3; ++axis) result.boundary.offset[axis] /= copies[axis];
+  if (system.topology)
+    result.topology = std::make_shared<Topology>(replicated_topology(system, copies));
   const u32 count = copies[0] * copies[1] * copies[2];
   result.atoms.reserve(system.atoms.size() * count);
   for (u32 copy = 0; copy < count; ++copy) {

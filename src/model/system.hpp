@@ -7,6 +7,7 @@
 
 #include "core/box.hpp"
 #include "core/strain.hpp"
+#include "model/topology.hpp"
 
 namespace lockstep {
 
@@ -20,7 +21,7 @@ constexpr double heaviest_mass = 1e12;
 struct Atom {
   FixedPosition position;
   std::array<float, 3> velocity{};  ///< In the engine's frame.
-  float mass = 1;
+  float mass = 1;                   ///< Zero for a virtual site.
   u32 species = 0;
 
   bool operator==(const Atom&) const = default;
@@ -45,7 +46,7 @@ struct Memory {
   u64 stages_begun = 0;
   std::vector<std::array<i64, 3>> chains;  ///< Of each thermostat, if one has a chain.
   std::vector<FixedPosition> tethers;      ///< By id, while atoms are restrained.
-  std::optional<Upper> stage_box;          ///< What a stage's strain rates refer to.
+  std::optional<Upper> stage_box;          ///< What a stage's strain rates and its mesh refer to.
   std::optional<Upper> unstrained_box;     ///< Before the first deformation.
 
   // No step depends on these.
@@ -55,17 +56,35 @@ struct Memory {
   bool operator==(const Memory&) const = default;
 };
 
+/// What a deck's regions and ids refer to. No step depends on it, and stored structures keep it.
+struct Origin {
+  Vec3 corner;           ///< Of the box as it was given, in box vectors.
+  std::vector<i64> ids;  ///< The file's, rising. Empty if the atoms count from 1.
+
+  bool operator==(const Origin&) const = default;
+};
+
 /// The atoms and their box, in just the precision that the engine holds them.
 struct System {
   Box box;
   std::vector<std::string> species;
-  std::vector<Atom> atoms;  ///< An atom's index is its id. Messages count from 1.
+  std::vector<Atom> atoms;  ///< An atom's index is its id.
 
   Boundary boundary;
   /// By id, a bit for each group of the atom. Bit 0 is all atoms. Empty if there are no others.
   std::vector<u32> groups;
   Memory memory;
+  /// Null with no molecules and no charges. It comes from the deck, and no checkpoint has it.
+  std::shared_ptr<const Topology> topology;
+  Origin origin;
 
+  /// What messages call an atom.
+  i64 number_of(std::size_t id) const {
+    return id < origin.ids.size() ? origin.ids[id] : static_cast<i64>(id) + 1;
+  }
+
+  /// An empty one in the place of none.
+  const Topology& molecules() const;
   /// Without the padding. In two dimensions it is the area.
   double volume() const { return box.volume() * boundary.volume_share(); }
   u32 groups_of(std::size_t id) const { return groups.empty() ? 1 : groups[id]; }
@@ -73,7 +92,16 @@ struct System {
   Vec3 coordinates_of(const FixedPosition& position) const;
   Vec3 place_of(const Atom& atom) const { return coordinates_of(atom.position) * box.vectors(); }
   /// A copy of all but the atoms.
-  System without_atoms() const { return {box, species, {}, boundary, groups, memory}; }
+  System without_atoms() const {
+    return {box, species, {}, boundary, groups, memory, topology, origin};
+  }
+
+  /// By a vector in the user's frame, which is short against the box.
+  void shift(FixedPosition& position, Vec3 by) const;
+  /// In the user's frame, from b to the nearest image of a.
+  Vec3 separation(u32 a, u32 b) const {
+    return box.separation(atoms[a].position, atoms[b].position);
+  }
 
   /// In the user's frame.
   Vec3 velocity_of(const Atom& atom) const;

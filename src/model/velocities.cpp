@@ -18,11 +18,18 @@ void draw_velocities(System& system, const Model& model, const Stage& stage, dou
   Vec3 mass;
   for (u32 id = 0; id < velocities.size(); ++id) {
     const double own_mass = system.atoms[id].mass;
+    if (own_mass == 0) continue;
     const Normals normals =
         normals_from(random_bits(model.seed, RANDOM_VELOCITIES, id, stage.first_step));
     velocities[id] = free_part(id, Vec3{normals.x, normals.y, normals.z} / std::sqrt(own_mass));
     momentum += own_mass * velocities[id];
     mass += free_part(id, {own_mass, own_mass, own_mass});
+  }
+
+  if (!system.molecules().constraints.empty()) {
+    System rigid = system;
+    move_onto_constraints(rigid, freedom.mobility(system, stage));
+    make_tangent(rigid, freedom.mobility(system, stage), velocities);
   }
 
   const Vec3 drift = {momentum.x / mass.x, momentum.y / mass.y, momentum.z / mass.z};

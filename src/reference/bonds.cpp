@@ -86,12 +86,12 @@ void add_terms(const Sum& sum, const BondEntry& entry) {
   constexpr double step = 1e-30;
   const auto energy_of =
       entry.potential == BondPotential::tersoff ? tersoff_energy : stillinger_weber_energy;
-  for (std::size_t i = 0; i < sum.neighbors.size(); ++i) {
+  for (std::size_t i = 0; i < sum.all_neighbors.size(); ++i) {
     const std::optional<u32> own = entry.elements[sum.species(i)];
     if (!own) continue;
     std::vector<Bond> bonds;
     std::vector<const Neighbor*> bonded;
-    for (const Neighbor& j : sum.neighbors[i]) {
+    for (const Neighbor& j : sum.all_neighbors[i]) {
       const std::optional<u32> other = entry.elements[sum.species(j.atom)];
       if (!other || j.distance >= entry.reach(*own, *other)) continue;
       bonds.push_back({*other, {j.offset.x, j.offset.y, j.offset.z}});

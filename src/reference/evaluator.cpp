@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/errors.hpp"
+#include "model/constraints.hpp"
 #include "reference/terms.hpp"
 
 namespace lockstep::reference {
@@ -47,7 +49,14 @@ void Sum::add_gradient(std::size_t atom, const Neighbor& neighbor, Vec3 gradient
 Evaluation evaluate(const Model& model) {
   const System& system = model.system;
   const ForceField force_field = model.force_field.in_stage(0);
-  const auto neighbors = neighbors_within(system, force_field.longest_cutoff());
+  const auto all_neighbors = neighbors_within(system, force_field.longest_cutoff());
+  const auto excluded = partners_of(system.molecules().exclusions, system.atoms.size());
+  auto neighbors = all_neighbors;
+  for (std::size_t i = 0; i < neighbors.size(); ++i) {
+    std::erase_if(neighbors[i], [&](const Neighbor& j) {
+      return std::ranges::binary_search(excluded[i], j.atom);
+    });
+  }
   Evaluation result;
   result.atoms = {std::vector<Vec3>(neighbors.size()), std::vector<double>(neighbors.size())};
   for (const Atom& atom : system.atoms) {
@@ -56,9 +65,11 @@ Evaluation evaluate(const Model& model) {
                       velocity);
   }
   for (const ForceEntry& entry : force_field.entries) {
-    const Sum sum = {system, neighbors, result, result.totals.energies.emplace_back()};
+    const Sum sum = {
+        system, neighbors, all_neighbors, result, result.totals.energies.emplace_back(), excluded};
     std::visit([&](const auto& form) { add_terms(sum, form); }, entry.form);
   }
+  pass_on_site_forces(system.molecules(), result.atoms.forces);
   return result;
 }
 

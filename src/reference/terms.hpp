@@ -20,9 +20,11 @@ struct Neighbor {
 /// Takes the energies of atoms, and their gradients, for one entry.
 struct Sum {
   const System& system;
-  const std::vector<std::vector<Neighbor>>& neighbors;  ///< Within the longest cutoff.
+  const std::vector<std::vector<Neighbor>>& neighbors;      ///< Within the longest cutoff.
+  const std::vector<std::vector<Neighbor>>& all_neighbors;  ///< With the excluded ones.
   Evaluation& result;
   double& energy;
+  const std::vector<std::vector<u32>>& excluded;  ///< For each atom, in ascending order.
 
   u32 species(std::size_t atom) const { return system.atoms[atom].species; }
   void add_energy(std::size_t atom, double value) const;
@@ -37,5 +39,7 @@ inline void add_terms(const Sum& /*sum*/, const NoForce& /*entry*/) {}
 void add_terms(const Sum& sum, const PairEntry& entry);
 void add_terms(const Sum& sum, const EamEntry& entry);
 void add_terms(const Sum& sum, const BondEntry& entry);
+void add_terms(const Sum& sum, const CoulombEntry& entry);
+void add_terms(const Sum& sum, const BondedEntry& entry);
 
 }  // namespace lockstep::reference

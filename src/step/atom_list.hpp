@@ -33,6 +33,7 @@ class AtomList final : public CellsOnly {
   void rebuild(u32 elapsed) override {
     CellsOnly::rebuild(elapsed);
     rows_.build(cell_starts(), elapsed);
+    rows_.prune();
   }
   std::optional<Tuning> grow(const kernel::Flags& flags) override {
     rows_.grow(flags);

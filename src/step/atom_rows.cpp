@@ -47,6 +47,21 @@ void AtomRows::build(const Buffer<u32>& cell_starts, u32 elapsed) {
   }
 }
 
+void AtomRows::prune() {
+  if (!state_.topology.excludes) return;
+  if (!prune_) {
+    prune_.emplace(
+        state_.device,
+        search_program(state_.device.info().backend, state_.tilted(), build_.group_size()),
+        "prune_rows");
+  }
+  for (const Part& part : parts_) {
+    (*prune_)(part.shape.rows, state_.replica_count(), state_.replicas, part.entries, lengths_,
+              part.shape, state_.now.fine_positions, state_.topology.exclusions,
+              state_.topology.slots_by_id);
+  }
+}
+
 std::vector<std::pair<u32, u32>> AtomRows::listed_pairs(u32 replica) const {
   const u32 first_slot = state_.records[replica].first_slot;
   const auto atoms = state_.now.fine_positions.download();

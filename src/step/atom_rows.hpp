@@ -20,6 +20,8 @@ class AtomRows {
 
   /// Queues a build, over atoms that have just been sorted.
   void build(const Buffer<u32>& cell_starts, u32 elapsed);
+  /// Queues taking the excluded pairs out, on a GPU.
+  void prune();
   void grow(const kernel::Flags& flags);
   /// As NeighborSearch's.
   std::vector<std::pair<u32, u32>> listed_pairs(u32 replica) const;
@@ -33,6 +35,7 @@ class AtomRows {
   DeviceState& state_;
   float shortfall_;
   Kernel<kernel::host::BuildListSignature> build_;
+  std::optional<Kernel<kernel::host::PruneRowsSignature>> prune_;
   Buffer<u32> lengths_;
   std::vector<Part> parts_;
 };

@@ -50,6 +50,7 @@ void CellSort::sort() {
               from.fine_positions, from.velocities, from.images, to.positions, to.fine_positions,
               to.velocities, to.images, state_.anchors);
   std::swap(state_.now, state_.spare);
+  state_.index_atoms();
 }
 
 }  // namespace lockstep

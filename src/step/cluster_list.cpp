@@ -66,7 +66,9 @@ std::optional<Tuning> ClusterList::grow(const kernel::Flags& flags) {
 
 void ClusterList::reserve(double row_length, double window_blocks) {
   const u64 part_rows = u64{divide_up(shape_.blocks, shape_.parts)} * block_clusters();
-  const double longest_row = shape_.blocks * block_clusters() / 2.0 + 1;
+  // Each entry may have a mask.
+  const double longest_row =
+      (state_.topology.excludes ? 2 : 1) * (shape_.blocks * block_clusters() / 2.0 + 1);
   const u64 part_entries =
       kernel::block_atoms +
       part_rows * static_cast<u64>(std::min(headroom * row_length, longest_row) + 1);
@@ -89,7 +91,9 @@ void ClusterList::reserve(double row_length, double window_blocks) {
 void ClusterList::rebuild(u32 elapsed) {
   sort_.sort();
   build_(shape_.parts, state_.replica_count(), state_.replicas, state_.now.positions,
-         sort_.cell_starts(), parts_, rows_, entries_, shape_, elapsed);
+         sort_.cell_starts(), parts_, rows_, entries_, shape_, state_.now.fine_positions,
+         state_.topology.exclusions, state_.topology.slots_by_id, state_.topology.excludes,
+         elapsed);
 }
 
 std::vector<ClusterList::ClusterPair> ClusterList::cluster_pairs(u32 replica) const {
@@ -111,6 +115,7 @@ std::vector<ClusterList::ClusterPair> ClusterList::cluster_pairs(u32 replica) co
         const u32 other = (own + (place + places - (own - first) % places) % places) % cycle;
         pairs.push_back({own * cluster_atoms(), other * cluster_atoms(), n < row.awake});
       }
+      next += row.masks;
     }
   }
   return pairs;

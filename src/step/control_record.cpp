@@ -66,6 +66,8 @@ ControlSetting::ControlSetting(const Model& model)
       cutoff(model.force_field.longest_cutoff()),
       group_count(static_cast<u32>(model.groups.size())),
       keeps_ledger(model.output.thermo && model.output.thermo->needs_ledger()) {
+  for (const Stage& stage : model.stages)
+    stage_cutoffs.push_back(model.force_field.in_stage(stage.index).longest_cutoff());
   for (const std::string& column : model.output.thermo.value_or(ThermoOutput{}).columns) {
     for (u32 group = 1; group < group_count; ++group) {
       if (column.ends_with('_' + model.groups[group])) reported_groups |= 1u << group;
@@ -103,7 +105,9 @@ host::Control control_for(const ControlSetting& setting, const Stage& stage, con
   const Memory& memory = system.memory;
   host::Control control{.last_work = memory.last_press[6],
                         .volume_share = to_float(system.boundary.volume_share()),
-                        .cutoff = to_float(setting.cutoff),
+                        .cutoff = to_float(stage.index < setting.stage_cutoffs.size()
+                                               ? setting.stage_cutoffs[stage.index]
+                                               : setting.cutoff),
                         .half_step = to_float(half_step_of(stage)),
                         .energy_quantum = to_float(units.energy_quantum),
                         .held_axes = setting.freedom.held_axes({}, 1),

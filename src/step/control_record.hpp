@@ -15,7 +15,8 @@ struct ControlSetting {
   std::vector<Wall> walls;
   Freedom freedom;
   std::vector<Tail> tails;  ///< Of each stage, for a volume of 1.
-  double cutoff;
+  double cutoff;            ///< The longest of any stage.
+  std::vector<double> stage_cutoffs;
   u32 group_count;
   u32 reported_groups = 0;  ///< Bits of those that have a column.
   bool keeps_ledger;

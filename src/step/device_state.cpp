@@ -48,11 +48,17 @@ DeviceState::DeviceState(Device& owner, std::span<const Model* const> models, bo
       energies(owner, now.positions.size()),
       keeps_virials(std::ranges::any_of(models, wants_stress)),
       virials(owner, keeps_virials ? now.positions.size() : 0),
+      topology(owner, models[0]->system, now.positions.size()),
       split_(split) {
+  if (split && topology.source)
+    throw InputError("a run on several ranks takes no molecules and no charges in this version");
   for (const Model* model : models) {
     if (model->system.atoms.size() != system_atoms || model->system.species != species ||
-        model->units.name != units.name || model->groups != models[0]->groups) {
-      throw InputError("replicas must have the same units, species, groups and number of atoms");
+        model->units.name != units.name || model->groups != models[0]->groups ||
+        (model->system.topology != topology.source &&
+         model->system.molecules().hash() != models[0]->system.molecules().hash())) {
+      throw InputError(
+          "replicas must have the same units, species, groups, molecules and number of atoms");
     }
     records.push_back(new_record(*model, replica_count() * slots));
     shells.push_back(model->system.without_atoms());
@@ -84,11 +90,11 @@ void DeviceState::upload(std::span<const System* const> systems) {
     }
     buffer.upload(values);
   };
-  send(now.positions, [](const Atom& atom, u32) {
+  send(now.positions, [&](const Atom& atom, u32 id) {
     const auto top = [&](std::size_t axis) {
       return static_cast<u32>(atom.position.fraction[axis] >> 32);
     };
-    return kernel::Position{top(0), top(1), top(2), atom.species};
+    return kernel::Position{top(0), top(1), top(2), topology.word_of(atom, id)};
   });
   send(now.fine_positions, [](const Atom& atom, u32 id) {
     const auto low = [&](std::size_t axis) {
@@ -110,7 +116,7 @@ struct DeviceState::HostArrays {
   std::vector<kernel::Image> images;
 
   /// Of `count` slots from `first`, in id order.
-  std::vector<Atom> atoms(u32 first, u32 count) const {
+  std::vector<Atom> atoms(u32 first, u32 count, u32 species_mask) const {
     const auto joined = [](u32 top, u32 low) { return u64{top} << 32 | low; };
     std::vector<Atom> ordered(count);
     for (u32 slot = first; slot < first + count; ++slot) {
@@ -121,7 +127,7 @@ struct DeviceState::HostArrays {
                              std::bit_cast<std::array<i32, 3>>(images[slot])},
                             {velocity.x, velocity.y, velocity.z},
                             velocity.mass,
-                            top.species};
+                            top.species & species_mask};
     }
     return ordered;
   }
@@ -136,10 +142,11 @@ std::function<std::vector<System>()> DeviceState::fetch_atoms() const {
   now.fine_positions.download_to(fetched_->fine_positions);
   now.velocities.download_to(fetched_->velocities);
   now.images.download_to(fetched_->images);
-  return [arrays = fetched_, shells = shells, atoms = atoms, slots = slots] {
+  return [arrays = fetched_, shells = shells, atoms = atoms, slots = slots,
+          mask = topology.species_mask] {
     std::vector<System> systems = shells;
     for (u32 replica = 0; replica < systems.size(); ++replica)
-      systems[replica].atoms = arrays->atoms(replica * slots, atoms);
+      systems[replica].atoms = arrays->atoms(replica * slots, atoms, mask);
     return systems;
   };
 }
@@ -170,6 +177,11 @@ std::vector<AtomResults> DeviceState::download_results() const {
     all.push_back(std::move(results));
   }
   return all;
+}
+
+void DeviceState::index_atoms() const {
+  if (topology.source)
+    index_atoms_(atoms, replica_count(), replicas, now.fine_positions, topology.slots_by_id);
 }
 
 void DeviceState::send_records(u64 step) {

@@ -4,7 +4,9 @@
 #include <vector>
 
 #include "device/buffer.hpp"
+#include "device/kernel.hpp"
 #include "model/observables.hpp"
+#include "step/device_topology.hpp"
 
 namespace lockstep {
 
@@ -31,6 +33,10 @@ class DeviceState {
   /// With no atoms yet. If they are `split` among ranks, there is next to no room for them either.
   DeviceState(Device& owner, std::span<const Model* const> models, bool split);
 
+  /// Of all replicas, for each of the device's compute units.
+  u64 atoms_per_unit() const {
+    return divide_up<u64>(u64{system_atoms} * replica_count(), device.info().compute_units);
+  }
   u32 replica_count() const { return static_cast<u32>(records.size()); }
 
   bool tilted() const { return std::ranges::any_of(boxes, &Box::tilted); }
@@ -49,6 +55,9 @@ class DeviceState {
   std::function<std::vector<System>()> fetch_atoms() const;
   /// The forces, and the energies and virials of the last sample, in id order.
   std::vector<AtomResults> download_results() const;
+
+  /// Queues what must follow each change in the order of the atoms.
+  void index_atoms() const;
 
   /// Sends the records, with no flag raised.
   void send_records(u64 step);
@@ -83,11 +92,13 @@ class DeviceState {
   Buffer<float> energies;
   bool keeps_virials;  ///< Only where a trajectory has the stress.
   Buffer<kernel::Triangle> virials;
+  DeviceTopology topology;
 
  private:
   struct HostArrays;
 
   bool split_;
+  Kernel<decltype(kernel::host::index_atoms)> index_atoms_{device, common_program(), "index_atoms"};
   /// Kept from one frame to the next, because touching fresh memory costs more than the transfer.
   mutable std::shared_ptr<HostArrays> fetched_;
 };

@@ -2,36 +2,10 @@
 #include "step/force_eam_table.hpp"
 #include "step/force_term.hpp"
 #include "step/hot_kernels.hpp"
+#include "step/pair_pass.hpp"
 
 namespace lockstep {
 namespace {
-
-Buffer<kernel::PairRow> on_device(Device& device, const std::vector<kernel::PairRow>& table) {
-  Buffer<kernel::PairRow> buffer(device, table.size());
-  buffer.upload(table);
-  return buffer;
-}
-
-/// A pass, but for its sites.
-struct Pass {
-  Pass(DeviceState& state, const PairLoader& loader, kernel::PairForm structure, double cutoff,
-       const std::vector<kernel::PairRow>& rows)
-      : form(pair_form(structure, cutoff, state)),
-        bound(narrow_bound(structure.potential == kernel::POTENTIAL_DENSITY ? 1 : cutoff)),
-        table(on_device(state.device, rows)),
-        launch(loader(form)) {}
-
-  void queue(kernel::PairPass pass, const Sites& sites, const TallyBuffers& tallies) const {
-    pass.form = form;
-    pass.narrow_bound = bound;
-    launch(table, sites, pass, tallies);
-  }
-
-  kernel::PairForm form;
-  float bound;
-  Buffer<kernel::PairRow> table;
-  PairLaunch launch;
-};
 
 class PairTerm : public ForceTerm {
  public:

@@ -14,6 +14,7 @@ class ForceSum final : public ShortRangeForces {
            const NeighborSearch* search, const PairLoader& loader);
 
   void compute(u32 actions, u32 elapsed) override;
+  bool can_move_atoms() const override { return can_move_atoms_; }
   u32 prepare(const Stage& stage, u64 step, u32 steps) override;
   void follow_search(u32 elapsed) override;
   void grow(const kernel::Flags& flags) override;
@@ -27,6 +28,7 @@ class ForceSum final : public ShortRangeForces {
   DeviceState& state_;
   const Tally& tally_;
   std::vector<Entry> entries_;  ///< Those that act.
+  bool can_move_atoms_ = true;
 };
 
 }  // namespace lockstep

@@ -26,4 +26,13 @@ std::unique_ptr<ForceTerm> eam_term(DeviceState& state, const EamEntry& entry,
 std::unique_ptr<ForceTerm> bond_term(DeviceState& state, const BondEntry& entry,
                                      const NeighborSearch* search, double list_cutoff);
 
+/// The pairs, the mesh and the exclusions of the entry with this index. With a `partner`, which
+/// must have the same cutoff, it does that entry's pairs too.
+std::unique_ptr<ForceTerm> coulomb_term(DeviceState& state, const CoulombEntry& entry, u32 index,
+                                        const PairEntry* partner, const NeighborSearch* search,
+                                        const PairLoader& loader);
+
+/// All BondedEntries at once, or null if there are none. It adds to the stored force.
+std::unique_ptr<ForceTerm> bonded_term(DeviceState& state, const ForceField& force_field);
+
 }  // namespace lockstep

@@ -1,6 +1,6 @@
 #include "step/hot_kernels.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lockstep {
 namespace {
@@ -11,22 +11,42 @@ std::string file_of(Backend backend, std::string_view stem) {
 
 }  // namespace
 
-Program search_program(Backend backend, bool tilted, u32 group_size, bool trimmed) {
+Program search_program(Backend backend, bool tilted, u32 group_size, bool trimmed, bool excluding,
+                       u32 shares) {
   Program program = {
       file_of(backend, "neighbor_search"),
       {{"TILTED", tilted ? "1u" : "0u"}, {"GROUP_SIZE", std::to_string(group_size)}}};
   if (trimmed) program.defines["TRIMMED"] = "";
+  if (excluding) program.defines["EXCLUDING"] = "";
+  if (shares > 0) program.defines["SEARCH_SHARES"] = fmt::format("{}u", shares);
+  return program;
+}
+
+Program transform_program(u32 lines, u32 group_size, std::span<const u32> sizes) {
+  Program program = {
+      "gpu/mesh_transforms.h",
+      {{"LINES", fmt::format("{}u", lines)}, {"GROUP_SIZE", std::to_string(group_size)}}};
+  if (!sizes.empty()) program.defines["MESH_SIZES"] = fmt::format("{}", fmt::join(sizes, ", "));
+  return program;
+}
+
+Program charge_program(u32 terms, u32 group_size) {
+  Program program = {group_size > 0 ? "gpu/mesh_windows.h" : "gpu/mesh_atoms.h",
+                     {{"GROUP_SIZE", std::to_string(group_size)}}};
+  if (terms > 0) program.defines["SCREENING_TERMS"] = fmt::format("{}u", terms);
   return program;
 }
 
 Program pair_program(Backend backend, kernel::PairForm form, u32 threads_per_atom, u32 group_size) {
-  return {file_of(backend, "pair_forces"),
-          {{"PAIR_POTENTIAL", std::to_string(form.potential)},
-           {"PAIR_TRUNCATION", std::to_string(form.truncation)},
-           {"PAIR_FORM", fmt::format("PAIR_POTENTIAL, PAIR_TRUNCATION, {}u, {}u, {}u", form.species,
-                                     form.tilted, form.tight)},
-           {"THREADS_PER_ATOM", std::to_string(std::min(threads_per_atom, group_size))},
-           {"GROUP_SIZE", std::to_string(group_size)}}};
+  return {
+      file_of(backend, "pair_forces"),
+      {{"PAIR_POTENTIAL", std::to_string(form.potential)},
+       {"PAIR_TRUNCATION", std::to_string(form.truncation)},
+       {"PAIR_FORM",
+        fmt::format("PAIR_POTENTIAL, PAIR_TRUNCATION, {}u, {}u, {}u, {}u, {}u, {}u", form.species,
+                    form.tilted, form.tight, form.charged, form.terms, form.linear)},
+       {"THREADS_PER_ATOM", std::to_string(std::min(threads_per_atom, group_size))},
+       {"GROUP_SIZE", std::to_string(group_size)}}};
 }
 
 Program bond_program(kernel::BondForm form) {

@@ -7,11 +7,21 @@ namespace lockstep {
 
 constexpr u32 search_group_size = 256;
 
-Program search_program(Backend backend, bool tilted, u32 group_size, bool trimmed = false);
+Program search_program(Backend backend, bool tilted, u32 group_size, bool trimmed = false,
+                       bool excluding = false, u32 shares = 0);
 Program pair_program(Backend backend, kernel::PairForm form, u32 threads_per_atom, u32 group_size);
 
 /// The kernels for forces that are the same on every device.
 inline Program force_program() { return {"common/force_kernels.h", {}}; }
+
+inline Program molecule_program() { return {"common/molecule_kernels.h", {}}; }
+inline Program constraint_program() { return {"common/constraint_kernels.h", {}}; }
+
+/// `sizes` are a MeshShape's x, y, z and row, or none for a program that takes any mesh.
+Program transform_program(u32 lines, u32 group_size, std::span<const u32> sizes = {});
+/// Between the charges and the mesh: by tiles, or by atoms for a `group_size` of 0. `terms` are
+/// those of the screening, or 0 for any.
+Program charge_program(u32 terms, u32 group_size);
 
 Program bond_program(kernel::BondForm form);
 

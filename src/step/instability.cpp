@@ -2,13 +2,18 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <limits>
 
 namespace lockstep {
 namespace {
 
 std::string label(const System& system, u32 id) {
-  return fmt::format("{} ({})", id + 1, system.species[system.atoms[id].species]);
+  if (const std::vector<AtomLabel>& labels = system.molecules().labels;
+      !labels.empty() && !labels[id].residue.empty())
+    return fmt::format("{} ({} of {} {})", system.number_of(id), labels[id].name,
+                       labels[id].residue, labels[id].residue_number);
+  return fmt::format("{} ({})", system.number_of(id), system.species[system.atoms[id].species]);
 }
 
 /// The atom that is deepest inside the cutoff of this one.
@@ -17,6 +22,7 @@ u32 closest_partner(const System& system, const ForceField& force_field, u32 id)
   u32 closest = id;
   double least = std::numeric_limits<double>::infinity();
   for (u32 other = 0; other < system.atoms.size(); ++other) {
+    if (std::ranges::binary_search(system.molecules().exclusions, link_of(id, other))) continue;
     const double distance =
         norm(system.box.separation(atom.position, system.atoms[other].position));
     for (const ForceEntry& entry : force_field.entries) {
@@ -46,11 +52,32 @@ std::string advice(const ForceField& force_field, u32 a, u32 b, double distance,
 
 std::string describe_fault(const kernel::Flags& flags, const System& system,
                            const ForceField& force_field, u64 step) {
-  if (flags.fast_atom != NEVER) {
+  if (flags.fast_atom != NEVER && flags.loose_atom == NEVER) {
     return fmt::format(
         "step {}: atom {} would cross a quarter of the box in one step.\n"
         "  Try a smaller timestep, or look for overlapping atoms.",
         step, label(system, flags.fast_atom));
+  }
+  const char* remedy = step == 0
+                           ? "Check the structure and its box, or begin with a 'minimize' stage."
+                           : "Try a smaller timestep, or minimise first.";
+  if (flags.loose_atom != NEVER) {
+    return fmt::format(
+        "step {}: the constraints of atom {} cannot be met, since it or a partner moves too far.\n "
+        " {}",
+        step, label(system, flags.loose_atom), remedy);
+  }
+  if (flags.crowded_atom == NEVER && flags.torn_atom != NEVER) {
+    return fmt::format(
+        "step {}: a bonded term of atom {} is stretched too far, or reaches half across the box.\n "
+        " {}",
+        step, label(system, flags.torn_atom), remedy);
+  }
+  if (flags.crowded_atom == NEVER) {
+    return fmt::format(
+        "step {}: one point of the mesh has more charge than it can hold.\n  "
+        "Use a smaller tolerance, which gives a finer mesh.",
+        step);
   }
   const u32 id = flags.crowded_atom;
   const u32 partner = closest_partner(system, force_field, id);

@@ -23,8 +23,9 @@ Outcome::Outcome(const DeviceState& state, Domain& domain)
                             &Flags::most_bonds, &Flags::extrapolated})
       flags.*need = std::max(flags.*need, own.*need);
     if (own.fault_at < flags.fault_at) {
-      for (const auto part : {&Flags::fault_at, &Flags::crowded_atom, &Flags::fast_atom,
-                              &Flags::box_fault, &Flags::cornered_atom})
+      for (const auto part :
+           {&Flags::fault_at, &Flags::crowded_atom, &Flags::fast_atom, &Flags::box_fault,
+            &Flags::cornered_atom, &Flags::torn_atom, &Flags::loose_atom, &Flags::mesh_overflow})
         flags.*part = own.*part;
       faulty_replica = replica;
     }
@@ -58,9 +59,9 @@ std::string Outcome::describe(const System& system, const ForceField& force_fiel
     return describe_fault(flags, system, force_field, step);
   return fmt::format(
       "step {}: atom {} ({}) is at or behind a wall, or the force of a wall or a restraint on it "
-      "is "
-      "out of range.\n  Try a smaller timestep, or move the wall away.",
-      step, flags.cornered_atom + 1, system.species[system.atoms[flags.cornered_atom].species]);
+      "is out of range.\n  Try a smaller timestep, or move the wall away.",
+      step, system.number_of(flags.cornered_atom),
+      system.species[system.atoms[flags.cornered_atom].species]);
 }
 
 }  // namespace lockstep

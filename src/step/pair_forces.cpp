@@ -19,8 +19,9 @@ PairLoader over_all_pairs(DeviceState& state) {
             const TallyBuffers& tallies) {
           pass.actions |= kernel::ALL_PAIRS;
           pass.part = {0, state.slots};
-          state.launch(wide, state.slots, *none, *none, table, sites.atoms, sites.embeddings, pass,
-                       tallies.stripes, tallies.energies, tallies.virials);
+          state.launch(wide, state.slots, *none, *none, table, sites.atoms, sites.embeddings,
+                       state.topology.exclusions, pass, tallies.stripes, tallies.energies,
+                       tallies.virials);
         };
   };
 }
@@ -39,10 +40,11 @@ PairLoader over_rows(DeviceState& state, const AtomRows& rows, const Tuning& tun
         pass.part = part.shape;
         if ((pass.actions & kernel::TALLY) != 0) {
           state.launch(wide, part.shape.rows, part.entries, rows.lengths(), table, sites.atoms,
-                       sites.embeddings, pass, tallies.stripes, tallies.energies, tallies.virials);
+                       sites.embeddings, state.topology.exclusions, pass, tallies.stripes,
+                       tallies.energies, tallies.virials);
         } else {
           state.launch(hot, part.shape.rows * threads, part.entries, rows.lengths(), table,
-                       sites.atoms, sites.embeddings, pass);
+                       sites.atoms, sites.embeddings, state.topology.exclusions, pass);
         }
       }
     };

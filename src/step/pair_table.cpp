@@ -155,6 +155,7 @@ u32 kernel_potential(Potential potential) {
 
 kernel::PairForm pair_form(kernel::PairForm form, double cutoff, const DeviceState& state) {
   form.tilted = state.tilted();
+  form.charged = state.topology.charge_unit > 0;
   form.tight = std::ranges::any_of(state.boxes, [&](const Box& box) {
     return cutoff * (1 + 2 * rounding_margin(box)) > box.smallest_width() / 2;
   });

@@ -13,7 +13,9 @@ constexpr kernel::Flags no_flags = {.stale_at = NEVER,
                                     .strained_at = NEVER,
                                     .refit_at = NEVER,
                                     .box_fault = NEVER,
-                                    .cornered_atom = NEVER};
+                                    .cornered_atom = NEVER,
+                                    .torn_atom = NEVER,
+                                    .loose_atom = NEVER};
 
 /// From the three columns.
 kernel::Triangle triangle_of(const Mat3& m, double scale);

@@ -45,7 +45,7 @@ ShortRange make_short_range(DeviceState& state, const Tally& tally, const ForceF
   std::vector<ListGeometry> geometries = plan_replicas(state, force_field, tuning);
   while (tuning.tile_atoms > 0 &&
          (geometries.empty() || !TileList::fits(state, geometries, tuning))) {
-    tuning = with_smaller_tiles(tuning);
+    tuning = with_smaller_tiles(tuning, state.atoms_per_unit());
     geometries = plan_replicas(state, force_field, tuning);
   }
   tuning.skin = std::ranges::min(geometries, {}, &ListGeometry::skin).skin;
@@ -57,6 +57,7 @@ ShortRange make_short_range(DeviceState& state, const Tally& tally, const ForceF
     record.tiling = geometry.tiling;
     record.list_radius2 = portable::to_float(geometry.radius * geometry.radius);
     record.least_allowance = portable::to_float(geometry.least_allowance);
+    record.light_mass = tuning.tile_atoms > 0 ? state.topology.light_mass : 0;
     record.most_allowance = portable::to_float(geometry.most_allowance);
   }
 
@@ -68,13 +69,11 @@ ShortRange make_short_range(DeviceState& state, const Tally& tally, const ForceF
   }
   if (tuning.tile_atoms > 0) {
     auto list = std::make_unique<TileList>(state, geometries, tuning);
-    const PairLoader loader = over_tiles(
-        state, *list,
-        with_group(tuning, std::ranges::max(geometries, {}, &ListGeometry::tile_atoms).tile_atoms));
+    const PairLoader loader = over_tiles(state, *list);
     return over(std::move(list), loader);
   }
   auto list = std::make_unique<AtomList>(state, geometries);
-  const PairLoader loader = over_rows(state, list->rows(), with_group(tuning, 0));
+  const PairLoader loader = over_rows(state, list->rows(), with_row_group(tuning));
   return over(std::move(list), loader);
 }
 

@@ -18,6 +18,8 @@ class ShortRangeForces {
   /// this step and begin the next, with the new positions in the state's spare array.
   /// CAP_FORCES can go with any of them.
   virtual void compute(u32 actions, u32 elapsed) = 0;
+  /// Whether it takes BEGIN_STEP.
+  virtual bool can_move_atoms() const = 0;
 
   /// Before a batch that begins at `step`, sends the ramped coefficients of that step and the next
   /// `steps`. Returns how many of those it had room for, which is at least one if any.

@@ -26,6 +26,7 @@ void send(Buffer<T>& buffer, const std::vector<T>& values) {
 Steering::Steering(DeviceState& state, Tally& tally, std::span<const Model* const> models)
     : state_(state), tally_(tally), stages_(models.size()), controls_(models.size()) {
   for (const Model* model : models) settings_.emplace_back(*model);
+  if (models[0]->system.molecules().rigid()) rigid_.emplace(state, control_buffer_, groups_, tally);
 }
 
 void Steering::set_stage(u32 replica, const Stage& stage) {
@@ -39,7 +40,6 @@ void Steering::set_stage(u32 replica, const Stage& stage) {
 void Steering::renew() {
   guided_ = has_fields_ = has_faces_ = has_cues_ = false;
   std::vector<u32> groups;
-  std::vector<kernel::Position> tethers;
   for (u32 replica = 0; replica < state_.replica_count(); ++replica) {
     const Stage& stage = stages_[replica];
     const System& shell = state_.shells[replica];
@@ -55,7 +55,7 @@ void Steering::renew() {
     const bool own_friction =
         stage.has(Thermostat::Kind::langevin) &&
         (stage.thermostats[0].group > 0 || shell.boundary.flat || setting.keeps_ledger);
-    guided_ |= own_friction || !stage.guides.empty() || !setting.walls.empty();
+    guided_ |= rigid() || own_friction || !stage.guides.empty() || !setting.walls.empty();
     has_fields_ |= stage.has(Guide::Kind::pull) || stage.has(Guide::Kind::tether) ||
                    std::ranges::any_of(setting.walls, [](const Wall& wall) {
                      return wall.kind != Wall::Kind::reflect;
@@ -65,12 +65,9 @@ void Steering::renew() {
 
     if (!shell.groups.empty()) groups.resize(u64{replica} * state_.slots);
     groups.insert(groups.end(), shell.groups.begin(), shell.groups.end());
-    if (!shell.memory.tethers.empty()) tethers.resize(u64{replica} * state_.slots);
-    for (const FixedPosition& tether : shell.memory.tethers)
-      tethers.push_back(packed({tether}, 0).position);
   }
   send(groups_, groups);
-  send(tethers_, tethers);
+  send(tethers_, packed_tethers(state_.shells, state_.slots));
 }
 
 void Steering::prepare(u64 step, u32 steps) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "step/rigid_motion.hpp"
 #include "step/script.hpp"
 #include "step/tally.hpp"
 
@@ -8,8 +9,9 @@ namespace lockstep {
 inline Program control_program() { return {"common/control_kernels.h", {}}; }
 
 /// All that a step may have besides forces, kicks and drifts: thermostats that scale velocities,
-/// ramps, a changing box, guides, walls, open faces and the minimiser. It keeps each replica's
-/// Control and queues the kernels that use it. Stepper says when. Times are steps into the batch.
+/// ramps, a changing box, guides, walls, open faces, constraints and the minimiser. It keeps each
+/// replica's Control and queues the kernels that use it. Stepper says when. Times are steps into
+/// the batch.
 class Steering {
  public:
   Steering(DeviceState& state, Tally& tally, std::span<const Model* const> models);
@@ -30,11 +32,14 @@ class Steering {
 
   /// Whether force kernels must leave the motion to `move`.
   bool guided() const { return guided_; }
+  /// Whether there are constraints or virtual sites. `gauge` then takes no FINISH_STEP.
+  bool rigid() const { return rigid_.has_value(); }
   bool couples(u32 time) const { return couplings_at_[time].first != NEVER; }
   /// The actions that the forces need for that coupling, if there is one.
   u32 tally_actions(u32 time) const { return couplings_at_[time].tally_actions; }
 
   // These queue work, where the stage has any for them.
+  /// It also hands the forces on virtual sites to their parents.
   void add_fields(u32 actions, u32 time) const;
   void watch_faces(u32 time) const;
   /// In place of the tally of kinetic energy. With FINISH_STEP, as if that had been done.
@@ -81,6 +86,7 @@ class Steering {
   Buffer<kernel::Position> tethers_{device_, 0};
   Buffer<kernel::host::Coupling> couplings_{device_, 0};
   Buffer<kernel::host::Cue> cues_{device_, 0};
+  std::optional<RigidMotion> rigid_;
 
   Kernel<decltype(kernel::host::add_fields)> add_fields_{device_, control_program(), "add_fields"};
   Kernel<decltype(kernel::host::watch_faces)> watch_faces_{device_, control_program(),

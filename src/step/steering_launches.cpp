@@ -1,11 +1,13 @@
+#include "step/record.hpp"
 #include "step/steering.hpp"
 
 namespace lockstep {
 
 void Steering::add_fields(u32 actions, u32 time) const {
-  if (!has_fields_) return;
-  state_.launch(add_fields_, state_.atoms, control_buffer_, groups_, tally_.stripes(), tethers_,
-                actions, time);
+  if (has_fields_)
+    state_.launch(add_fields_, state_.atoms, control_buffer_, groups_, tally_.stripes(), tethers_,
+                  actions, time);
+  if (rigid_) rigid_->pass_on_site_forces();
 }
 
 void Steering::watch_faces(u32 time) const {
@@ -22,6 +24,8 @@ u32 Steering::gauge_items() const {
 void Steering::gauge(u32 actions) const {
   state_.launch(gauge_atoms_, gauge_items(), control_buffer_, groups_, tally_.stripes(),
                 tally_.total_count(), gauge_items(), actions);
+  // The starting structure, which has no timestep, need not be on its constraints.
+  if (rigid_ && half_step_of(stages_.front()) > 0) rigid_->add_virial();
 }
 
 void Steering::couple(u32 sample, u32 time) const {
@@ -31,6 +35,7 @@ void Steering::couple(u32 sample, u32 time) const {
 }
 
 void Steering::move(u32 actions, u32 time) const {
+  if (rigid_) return rigid_->move(actions, time);
   state_.launch(guide_atoms_, state_.atoms, control_buffer_, groups_, tally_.stripes(), actions,
                 time);
 }
@@ -42,13 +47,15 @@ void Steering::follow_cue(u32 time) const {
 }
 
 void Steering::descend(bool moves, u32 time) const {
+  if (rigid_) rigid_->project_descent();
   state_.launch(gauge_descent_, gauge_items(), control_buffer_, groups_, tally_.stripes(),
                 tally_.total_count(), gauge_items());
   tally_.collect(0);
   steer_descent_(1, state_.replica_count(), state_.replicas, control_buffer_, tally_.samples(), 0,
                  tally_.total_count(), couplings_, moves ? 1 : 0, time);
-  if (moves)
-    state_.launch(descend_, state_.atoms, control_buffer_, groups_, tally_.stripes(), time);
+  if (!moves) return;
+  state_.launch(descend_, state_.atoms, control_buffer_, groups_, tally_.stripes(), time);
+  if (rigid_) rigid_->restore_descent(time);
 }
 
 }  // namespace lockstep

@@ -29,9 +29,11 @@ Stepper::Batch Stepper::queue_steps(u32 steps, const std::function<bool(u64)>& s
       begin_step(slot, 0, elapsed);
     } else if (couples(elapsed)) {
       compute_forces(steering_->tally_actions(elapsed), elapsed);
-      take_sample(slot, kernel::FINISH_STEP);
-      begin_step(slot, kernel::FINISH_STEP, elapsed);
-    } else if (steering_ && steering_->guided()) {
+      const u32 owed = steering_->rigid() ? 0 : kernel::FINISH_STEP;
+      if (owed == 0) integrate(kernel::FINISH_STEP, elapsed);
+      take_sample(slot, owed);
+      begin_step(slot, owed, elapsed);
+    } else if ((steering_ && steering_->guided()) || !short_range_.forces->can_move_atoms()) {
       compute_forces(0, elapsed);
       integrate(kernel::FINISH_STEP | kernel::BEGIN_STEP, elapsed);
     } else {

@@ -109,10 +109,16 @@ void Stepper::replace_atoms(std::span<const System* const> systems) {
   refresh_forces();
 }
 
+void Stepper::replace_atoms(const std::vector<System>& systems) {
+  std::vector<const System*> pointers(systems.size());
+  std::ranges::transform(systems, pointers.begin(), [](const System& system) { return &system; });
+  replace_atoms(pointers);
+}
+
 Sample Stepper::sample() {
   update_forces();
   prepare(0);
-  compute_forces(kernel::TALLY | (state_.keeps_virials ? TALLY_STRESS : 0), 0);
+  compute_forces(kernel::TALLY | TALLY_SHARES | (state_.keeps_virials ? TALLY_STRESS : 0), 0);
   take_sample(0, 0);
   return std::move(fetch_samples({step_}, false).front());
 }
@@ -223,10 +229,7 @@ void Stepper::follow_boxes(const Batch& batch) {
         fmt::format("step {}: the box cannot follow its atoms: {}", step_, error.what()));
   }
   if (batch.refit) {
-    std::vector<const System*> pointers(refitted.size());
-    std::ranges::transform(refitted, pointers.begin(),
-                           [](const System& system) { return &system; });
-    replace_atoms(pointers);
+    replace_atoms(refitted);
   } else if (list_boxes_.outdated(state_, batch.steps)) {
     replan();
     refresh_forces();
@@ -248,7 +251,11 @@ void Stepper::restore_snapshot() {
 void Stepper::refresh_forces() {
   for (;;) {
     prepare(0);
-    if (short_range_.search) rebuild(0);
+    if (short_range_.search) {
+      rebuild(0);
+    } else {
+      state_.index_atoms();
+    }
     schedule_.restart();
     domain_.exchange(state_);
     compute_forces(0, 0);

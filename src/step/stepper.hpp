@@ -53,6 +53,7 @@ class Stepper {
   void set_dynamics(u32 replica, const Stage& stage);
   /// With their boxes and their memory.
   void replace_atoms(std::span<const System* const> systems);
+  void replace_atoms(const std::vector<System>& systems);
 
   /// Every replica, with the atoms of all ranks in id order.
   std::vector<System> systems() const { return domain_.download(state_); }

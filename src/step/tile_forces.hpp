@@ -5,6 +5,6 @@
 
 namespace lockstep {
 
-PairLoader over_tiles(DeviceState& state, const TileList& list, const Tuning& tuning);
+PairLoader over_tiles(DeviceState& state, const TileList& list);
 
 }  // namespace lockstep

@@ -23,20 +23,26 @@ u64 table_bytes_of(const ListGeometry& geometry) {
                                (sizeof(kernel::HaloRow) + 2 * (across(tiling.x) + 1));
 }
 
+Tuning grouped_for(const DeviceInfo& device, const Geometries& geometries, const Tuning& tuning) {
+  const u64 tiles = u64{most(geometries, &ListGeometry::tiles)} * geometries.size();
+  return with_tile_group(tuning, device, most(geometries, &ListGeometry::tile_atoms),
+                         most(geometries, &ListGeometry::longest_row), tiles);
+}
+
 /// With so many candidates for each atom that is kept, or none if halos are not trimmed.
 u32 most_halo_atoms(const DeviceInfo& device, const Geometries& geometries, const Tuning& tuning,
                     double candidates) {
   constexpr u64 for_the_compiler = 64;
   const u64 for_build = most(geometries, table_bytes_of) + search_group_size * sizeof(u32);
-  const Tuning grouped = with_group(tuning, most(geometries, &ListGeometry::tile_atoms));
+  const Tuning grouped = grouped_for(device, geometries, tuning);
   const auto beside = [&](u64 bytes) {
     return static_cast<double>(device.local_memory -
                                std::min<u64>(bytes + for_the_compiler, device.local_memory));
   };
-  return static_cast<u32>(std::min<double>(
-      {beside(for_build) / (point_bytes + candidate_bytes * candidates),
-       beside(team_bytes(grouped.group_size, grouped.threads_per_atom)) / sizeof(kernel::Position),
-       most_candidates / std::max(candidates, 1.0), MOST_HALO_ATOMS}));
+  return static_cast<u32>(
+      std::min<double>({beside(for_build) / (point_bytes + candidate_bytes * candidates),
+                        beside(sum_bytes(grouped.group_size)) / sizeof(kernel::Position),
+                        most_candidates / std::max(candidates, 1.0), MOST_HALO_ATOMS}));
 }
 
 /// Trimming slows the build by a seventh, so it is only for halos that would hardly fit without it.
@@ -69,11 +75,6 @@ bool within_buffers(const DeviceState& state, kernel::TileRoom room) {
 
 }  // namespace
 
-u32 team_bytes(u32 group_size, u32 threads_per_atom) {
-  return (group_size - group_size / std::min(threads_per_atom, group_size)) *
-         sizeof(kernel::host::NarrowSum);
-}
-
 bool TileList::fits(const DeviceState& state, const Geometries& geometries, const Tuning& tuning) {
   const Halos halos = plan_halos(state.device.info(), geometries, tuning);
   const kernel::TileRoom room = first_room(state, geometries, halos);
@@ -84,6 +85,7 @@ bool TileList::fits(const DeviceState& state, const Geometries& geometries, cons
 TileList::TileList(DeviceState& state, const Geometries& geometries, const Tuning& tuning)
     : state_(state),
       tuning_(tuning),
+      grouped_(grouped_for(state.device.info(), geometries, tuning)),
       halos_(plan_halos(state.device.info(), geometries, tuning)),
       table_bytes_(static_cast<u32>(most(geometries, table_bytes_of))),
       room_(first_room(state, geometries, halos_)),
@@ -91,8 +93,9 @@ TileList::TileList(DeviceState& state, const Geometries& geometries, const Tunin
       build_(load_fitting<kernel::host::BuildTilesSignature>(
           state.device, "build_tiles", search_group_size,
           [&](u32 size) {
+            const u32 shares = 2 * most(geometries, &ListGeometry::tile_atoms) < size ? 1 : 0;
             return search_program(state.device.info().backend, state.tilted(), size,
-                                  halos_.candidates > 0);
+                                  halos_.candidates > 0, state.topology.excludes, shares);
           })),
       tiles_(state.device, u64{room_.tiles} * state.replica_count()),
       rows_(state.device, u64{room_.rows} * state.replica_count()) {
@@ -115,11 +118,12 @@ std::optional<Tuning> TileList::grow(const kernel::Flags& flags) {
     tuning_.tile_atoms = 0;
     return tuning_;
   }
-  if (flags.largest_halo > halos_.most_atoms) return with_smaller_tiles(tuning_);
+  if (flags.largest_halo > halos_.most_atoms)
+    return with_smaller_tiles(tuning_, state_.atoms_per_unit());
   if (flags.largest_halo > 0)
     room_.halo_atoms = std::min(flags.largest_halo + flags.largest_halo / 32, halos_.most_atoms);
   if (flags.longest_list > 0) room_.capacity = capacity_for(1.08 * flags.longest_list + 4);
-  if (!within_buffers(state_, room_)) return with_smaller_tiles(tuning_);
+  if (!within_buffers(state_, room_)) return with_smaller_tiles(tuning_, state_.atoms_per_unit());
   allocate();
   return std::nullopt;
 }
@@ -127,7 +131,9 @@ std::optional<Tuning> TileList::grow(const kernel::Flags& flags) {
 void TileList::rebuild(u32 elapsed) {
   sort_.sort();
   build_(u64{room_.tiles} * build_.group_size(), state_.replica_count(), state_.replicas,
-         state_.anchors, sort_.cell_starts(), tiles_, halo_slots_, rows_, entries_, room_, elapsed);
+         state_.anchors, sort_.cell_starts(), tiles_, halo_slots_, rows_, entries_, room_,
+         state_.now.fine_positions, state_.topology.exclusions, state_.topology.slots_by_id,
+         elapsed);
 }
 
 std::vector<std::pair<u32, u32>> TileList::listed_pairs(u32 replica) const {

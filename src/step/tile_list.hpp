@@ -7,8 +7,8 @@
 
 namespace lockstep {
 
-/// The local memory in which a group's teams hand their sums to its first.
-u32 team_bytes(u32 group_size, u32 threads_per_atom);
+/// The local memory in which the shares of a group's rows meet.
+inline u32 sum_bytes(u32 group_size) { return group_size * sizeof(kernel::host::NarrowSum); }
 
 /// A full list by tiles, for devices with local memory. Each tile names the atoms of its halo, and
 /// each of its own atoms has a row of 16-bit places in that halo.
@@ -32,6 +32,11 @@ class TileList final : public NeighborSearch {
   std::vector<std::pair<u32, u32>> listed_pairs(u32 replica) const override;
 
   bool trimmed() const { return room_.candidates > 0; }
+  const Buffer<kernel::Tile>& tiles() const { return tiles_; }
+  const Buffer<kernel::TileRow>& rows() const { return rows_; }
+  kernel::TileRoom room() const { return room_; }
+  /// With the group size for these tiles.
+  const Tuning& grouped() const { return grouped_; }
 
   /// Calls a kernel whose parameters begin with TILE_FORCES_PARAMETERS, a group for each tile.
   template <class Kernel, class... Rest>
@@ -45,7 +50,7 @@ class TileList final : public NeighborSearch {
   void allocate();
 
   DeviceState& state_;
-  Tuning tuning_;
+  Tuning tuning_, grouped_;
   Halos halos_;
   u32 table_bytes_;  ///< Of local memory that the build needs besides what goes by the atoms.
   kernel::TileRoom room_;

@@ -29,11 +29,14 @@ Tuning default_tuning(const DeviceInfo& device, std::span<const Model* const> mo
 /// With the choices that a deck sets.
 Tuning overridden(Tuning tuning, const Performance& wanted, Backend backend);
 
-/// With a group size: a team for each of an atom's threads, with a member for each atom of most
-/// tiles.
-Tuning with_group(Tuning tuning, double mean_tile_atoms);
+/// With a group size for a list with no tiles.
+Tuning with_row_group(Tuning tuning);
+
+/// With a group size for so many tiles in all, of so many atoms each.
+Tuning with_tile_group(Tuning tuning, const DeviceInfo& device, double mean_atoms,
+                       double longest_row, u64 tiles);
 
 /// For when a tile's halo does not fit in local memory. The last resort is no tiles.
-Tuning with_smaller_tiles(Tuning tuning);
+Tuning with_smaller_tiles(Tuning tuning, u64 atoms_per_unit);
 
 }  // namespace lockstep

@@ -22,7 +22,7 @@ def test_bench_sweeps_sizes_and_prints_a_table(lockstep):
     words = ("bench", "lj-4k", "--backend", "cpu", "--sizes", "500,2e3", *QUICK)
     assert [row["atoms"] for row in lockstep.json(*words)["results"]] == [500, 2048]
     table = lockstep(*words, "--profile").stdout
-    assert "M atom-steps/s" in table and "pair_forces" in table
+    assert "M atom-steps/s" in table and "lennard_jones_forces" in table
 
 
 def test_replicas_have_the_hashes_that_they_have_alone(lockstep):

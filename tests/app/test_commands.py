@@ -3,6 +3,7 @@ import gzip
 import json
 import os
 import pty
+import re
 import resource
 import signal
 import subprocess
@@ -36,7 +37,9 @@ def test_the_melt_example_gives_the_hash_that_the_h100_gave(lockstep):
 def test_every_example_runs(lockstep):
     for deck in (lockstep.root / "inputs").glob("*.yaml"):
         assert lockstep.json("check", deck)["status"] == "valid"
-        assert lockstep.json("run", deck, run="[{steps: 5, timestep: 0.001}]")["step"] == 5
+        names = re.findall(r"name: (\w+)", deck.read_text()) or ["only"]
+        run = json.dumps([{"name": name, "steps": 5, "timestep": 0.001} for name in names])
+        assert lockstep.json("run", deck, "--stop-at", 5, run=run)["step"] == 5
 
 
 def test_every_device_writes_the_same_hash_and_thermo_bytes(lockstep):

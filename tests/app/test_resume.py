@@ -197,7 +197,7 @@ def change_an_atom(folder):
 
 def raise_the_format(folder):
     with h5py.File(folder / "checkpoint.h5", "r+") as file:
-        file.attrs["lockstep_checkpoint"] = np.int32(2)
+        file.attrs["lockstep_checkpoint"] = np.int32(3)
 
 
 @pytest.mark.parametrize(
@@ -205,7 +205,7 @@ def raise_the_format(folder):
     [
         (add_dataset, "another program has changed"),
         (change_an_atom, "checksum does not match"),
-        (raise_the_format, "has format 2"),
+        (raise_the_format, "has format 3"),
         (lambda folder: os.truncate(folder / "checkpoint.h5", 5000), "cut short"),
         (lambda folder: os.truncate(folder / "trajectory.h5", 200_000), "cut short"),
         (lambda folder: os.truncate(folder / "thermo.csv", 500), "had written it up to step 71"),

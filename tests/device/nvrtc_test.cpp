@@ -6,6 +6,7 @@
 #include "core/errors.hpp"
 #include "step/hot_kernels.hpp"
 #include "step/steering.hpp"
+#include "support/devices.hpp"
 
 namespace lockstep::testing::nvrtc_test {
 namespace {
@@ -43,6 +44,7 @@ TEST_F(Nvrtc, CompilesEveryFormOfThePairKernel) {
   for (u32 truncation = kernel::TRUNCATION_NONE; truncation <= kernel::TRUNCATION_FORCE_SWITCH;
        ++truncation) {
     for (u32 flags = 0; flags < 16; ++flags) {
+      if (!long_checks() && flags != 3 * truncation + 3) continue;
       const kernel::PairForm form = {kernel::POTENTIAL_LENNARD_JONES, truncation, 1 + (flags & 1),
                                      flags >> 1 & 1, flags >> 2 & 1};
       expect_machine_code(pair_program(Backend::cuda, form, flags < 8 ? 1 : 4, 128));
@@ -62,11 +64,29 @@ TEST_F(Nvrtc, CompilesEveryPotential) {
   expect_machine_code(bond_program({kernel::POTENTIAL_TERSOFF, 3, 2, 64}), 75);
 }
 
+TEST_F(Nvrtc, CompilesTheKernelsForMolecules) {
+  for (const Program& program :
+       {molecule_program(), constraint_program(),
+        transform_program(4, 128, std::array{20u, 42u, 9u, 28u}), charge_program(8, 0),
+        charge_program(8, 128), search_program(Backend::cuda, true, 256, true, true, 1),
+        tile_program({kernel::POTENTIAL_CHARGED, 0, 20, 0, 0, 1, 9, 1}, 2, 256)})
+    expect_machine_code(program);
+}
+
 TEST_F(Nvrtc, CompilesEveryLayoutOfThreads) {
   for (u32 threads = 1; threads <= 32; threads *= 2) {
-    for (u32 group_size = 32; group_size <= 1024; group_size *= 2)
+    for (u32 group_size = 32; group_size <= 1024; group_size *= long_checks() ? 2 : 32)
       expect_machine_code(pair_program(Backend::cuda, {.species = 1}, threads, group_size), 75);
   }
+}
+
+// The compiler takes a load in inline PTX out of its branch, to where its table may be absent.
+TEST_F(Nvrtc, ProgramsForEveryPotentialHaveNoLoadsInInlinePtx) {
+  const auto has_one = [](const Program& program) {
+    return cuda::compile(program, 990).find("begin inline asm\n\tld.") != std::string::npos;
+  };
+  EXPECT_FALSE(has_one(force_program()));
+  EXPECT_TRUE(has_one(tile_program({kernel::POTENTIAL_CHARGED, 0, 2, 0, 0, 1, 9, 0}, 1, 64)));
 }
 
 TEST_F(Nvrtc, LeavesPtxForGpusThatItDoesNotKnow) {

@@ -1,6 +1,8 @@
 // The promise, for each deck of tests/decks/protocols.
 #include <unistd.h>
 
+#include <set>
+
 #include "core/hash.hpp"
 #include "io/checkpoint.hpp"
 #include "io/thermo_csv.hpp"
@@ -18,7 +20,9 @@ struct Golden {
 
 // They change only with the arithmetic version.
 const std::map<std::string, Golden> golden = {
+    {"amines", {"f62fd05dfe772ed6", "d3292f5f1377b148"}},
     {"barostat", {"ba1ebc431aaf91fd", "4ea6d88542de9d37"}},
+    {"brine", {"971367eea2814015", "3d0e8a646dd6a6a3"}},
     {"deform", {"430c20476f1094bb", "f1ac349977e6d53b"}},
     {"droplet", {"1d737157792ecb7b", "0cd429d4ddd4e8ca"}},
     {"film", {"9620633e38ee915b", "7ae900d228d24b3c"}},
@@ -26,17 +30,25 @@ const std::map<std::string, Golden> golden = {
     {"metal", {"c22976f1a4c341af", "e30dc5dcc5757b2c"}},
     {"minimize", {"01d6283b9377a653", "a710b9ab786aabd5"}},
     {"plane", {"0814ea4357c3524f", "656b645bdf904ee4"}},
+    {"polymer", {"16d1be277356d61d", "4877b61a9f19ef43"}},
     {"thermostats", {"d8daef9dc90d2c39", "6ea336739de48520"}},
+    {"vacuum", {"be6578ea406d87cd", "5d79971a437721e1"}},
     {"walls", {"894595017f61ef5e", "d278d169f343389d"}},
     {"wire", {"05a17438616b5ecd", "1ed1bd6dfe5a2cf9"}},
 };
 
-std::vector<std::string> deck_names() {
-  std::vector<std::string> names;
-  for (const auto& file : std::filesystem::directory_iterator(source_path("tests/decks/protocols")))
-    names.push_back(file.path().stem());
-  std::ranges::sort(names);
-  return names;
+/// Between them, three decks have nearly every kernel.
+std::vector<std::tuple<std::string, std::string>> decks_and_devices() {
+  const std::set<std::string> always = {"barostat", "brine", "walls"};
+  std::set<std::tuple<std::string, std::string>> cases;
+  for (const auto& file :
+       std::filesystem::directory_iterator(source_path("tests/decks/protocols"))) {
+    for (const std::string& device : main_device_names()) {
+      if (tries_variants(device) || always.contains(file.path().stem()))
+        cases.emplace(file.path().stem(), device);
+    }
+  }
+  return {cases.begin(), cases.end()};
 }
 
 System through_a_checkpoint(const System& system) {
@@ -44,6 +56,7 @@ System through_a_checkpoint(const System& system) {
   write_checkpoint(path, {.system = system, .units = "lj"});
   System read = read_checkpoint(path).system;
   remove(path);
+  read.topology = system.topology;
   return read;
 }
 
@@ -61,15 +74,14 @@ class Protocols : public ::testing::TestWithParam<std::tuple<std::string, std::s
   }
 };
 
-INSTANTIATE_TEST_SUITE_P(On, Protocols,
-                         ::testing::Combine(::testing::ValuesIn(deck_names()),
-                                            ::testing::ValuesIn(main_device_names())),
+INSTANTIATE_TEST_SUITE_P(On, Protocols, ::testing::ValuesIn(decks_and_devices()),
                          [](const auto& instance) {
                            return std::get<1>(instance.param) + '_' + std::get<0>(instance.param);
                          });
 
 TEST_P(Protocols, GiveOneHashWithAnyListOrNone) {
-  for (const char* performance : {"{}", "{neighbor_list: false}", "{skin: 0.1, tile_atoms: 0}"}) {
+  for (const char* performance :
+       {"{}", "{neighbor_list: false}", "{skin: 0.1, tile_atoms: 0}", "{tile_atoms: 30}"}) {
     SCOPED_TRACE(performance);
     expect_golden(run_model(device(), model({std::string("performance=") + performance})));
     if (!tries_variants(std::get<1>(GetParam()))) break;

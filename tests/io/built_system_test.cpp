@@ -206,7 +206,7 @@ TEST(BuiltSystems, NameWhatIsWrong) {
       {"random: {atoms: 200, density: 0.9, gap: 1, species: A}", "smaller gap"},
       {"random: {atoms: 200, gap: 1, species: A}", "system.box"},
       {crystal(fcc) + ", random: {atoms: 200, gap: 1, species: A}",
-       "one of 'lattice', 'random' and 'file'"}};
+       "one of 'lattice', 'random', 'file'"}};
   for (const auto& wrong : cases)
     EXPECT_THAT([&] { built(wrong.first); },
                 ::testing::ThrowsMessage<InputError>(HasSubstr(wrong.second)));

@@ -130,8 +130,6 @@ TEST(Deck, ErrorsSayWhereAndWhat) {
       {"cutoff: 8", "cutoff: 8\n    truncation: switch",
        "deck.yaml:7:17: truncation: switch needs 'switch_from'"},
       {"cutoff: 8", "cutoff: 8\n    truncation: force_shift", "Did you mean 'force-shift'?"},
-      {"type: lj", "type: coulomb",
-       "deck.yaml:5:11: forces[0].type: 'coulomb' is not available in this version"},
       {"No: {", "Ne: {", "deck.yaml:9:7: the system has no species 'Ne'. It has: Ar, No"},
       {"No: {", "Ar No: {",
        "deck.yaml:7:5: no entry of forces has coefficients for the species 'No'"},
@@ -195,7 +193,8 @@ void expect_documented(const Rule& rule, const std::string& manual) {
 
 TEST(Deck, EveryKeyIsInTheManual) {
   std::ostringstream manual;
-  for (const char* page : {"docs/deck.md", "docs/forces.md", "docs/protocols.md"})
+  for (const char* page :
+       {"docs/deck.md", "docs/forces.md", "docs/molecules.md", "docs/protocols.md"})
     manual << std::ifstream(source_path(page)).rdbuf();
   expect_documented(deck_rule(), manual.str());
 }

@@ -77,7 +77,8 @@ TEST(LammpsData, NamesTheLineAndTheCause) {
       {edited("title\n\n", ""), "no line for 'atoms'. The file's first line is its title"},
       {edited("2 atoms", "3 atoms"), "the Atoms section ends after 2 lines"},
       {edited("2 atoms", "1 atoms"), ":18:1: the Atoms section has more than"},
-      {edited("2 atoms", "2 atoms\n1 bonds"), ":4:1: bonds are not available"},
+      {edited("2 atoms", "2 atoms\n1 angles"),
+       "the header calls for angles, and the file has no such section"},
       {edited("2 atoms", "2 atmos"), ":3:1: '2 atmos' is not a line"},
       {edited("-5 5", "5 -5"), "must be the lower"},
       {edited("70 1 1", "4 1 1"), "two atoms have the id 4"},
@@ -87,7 +88,7 @@ TEST(LammpsData, NamesTheLineAndTheCause) {
       {edited("Atoms", "Atoms # sphere"), "'sphere' is not available"},
       {edited("70 0.5", "71 0.5"), "no atom has the id 71"},
       {edited("2 63.5", "1 63.5"), "has a mass already"},
-      {edited("Velocities", "Ellipsoids"), "'Ellipsoids' is not a section"},
+      {edited("Velocities", "Ellipsoids"), "'Ellipsoids' is not implemented"},
       {start, "no Atoms section"}};
   for (const auto& wrong : cases)
     EXPECT_THAT([&] { read(wrong.first); },

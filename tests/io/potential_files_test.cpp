@@ -55,11 +55,21 @@ TEST(PotentialFiles, ReadTheSameHoweverTheyAreWritten) {
            {"tersoff", tersoff, " 1e-6 ", " # beta is next\n+1.0e-06\t"},
            {"tersoff", tersoff, "1830\n", "1830\nC Cu C 1 1 0 1 1 0 0 0 0 0 2 1 0 0\n"},
            {"sw", sw, "Cu 2.2", "Cu\n2.2"},
-           {"table", table, "N 3\n\n1 1", "N 3 R 1 3\n1 7"},
+           {"table", table, "N 3\n\n1 1", "N 3 R 1 3\n1 1.00001"},
            {"table", table, "PAIR", "# N 5\n\nPAIR # of copper"}}) {
     const Deck deck = read(type, edited(clean, from, to));
     EXPECT_EQ(energy_of(deck), energy_of(read(type, clean))) << to;
     EXPECT_THAT(deck.warnings, IsEmpty());
+  }
+}
+
+TEST(PotentialFiles, WarnOfRowsThatATablesHeaderOverrides) {
+  for (const auto& [text, warning] : std::vector<std::array<std::string, 2>>{
+           {edited(table, "N 3\n\n1 1", "N 3 R 1 3\n1 7"), ":3: this row's distance is not"},
+           {table + "4 4 0 0\n", ":7: N is 3, so the rows from here on are left out"}}) {
+    const Deck deck = read("table", text);
+    EXPECT_EQ(energy_of(deck), energy_of(read("table", table)));
+    EXPECT_THAT(deck.warnings, ::testing::ElementsAre(HasSubstr(warning)));
   }
 }
 

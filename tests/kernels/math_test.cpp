@@ -65,7 +65,7 @@ TEST_P(PortableMath, ElementaryFunctionsHaveTheHostsBits) {
     expect(function, floats_between(-1e-9f, -200, 100003));
   }
   expect(PROBE_LOGARITHM, floats_between(1e-37f, 1e38f, 100003));
-  for (const ProbedFunction function : {PROBE_COSINE, PROBE_SINE, PROBE_NORMAL})
+  for (const ProbedFunction function : {PROBE_COSINE, PROBE_SINE, PROBE_ARC_TANGENT, PROBE_NORMAL})
     expect(function, {0, 42947, 100003});
 }
 
@@ -122,6 +122,17 @@ TEST(Phase, IsWithinItsBound) {
   EXPECT_LT(worst({0, 2147, samples},
                   [&](u32 angle) { return phase_of(angle).cosine - std::cos(radians(angle)); }),
             1.2e-7);
+}
+
+TEST(ArcTangent, IsWithinItsBound) {
+  const auto error = [](u32 angle) {
+    const Phase point = phase_of(angle);
+    return std::remainder(arc_tangent(point.sine, point.cosine) -
+                              std::atan2(double{point.sine}, double{point.cosine}),
+                          2 * std::numbers::pi);
+  };
+  EXPECT_LT(worst({0, 2147, samples}, error), 4e-7);
+  EXPECT_EQ(arc_tangent(0, 0), 0);
 }
 
 TEST(QuarterSine, IsWithinItsBound) {

@@ -30,13 +30,15 @@ std::optional<Model> model_of_case(const YAML::Node& keys) {
   return parse_deck(YAML::Dump(deck), folder / "cases.yaml").model;
 }
 
-void for_each_case(const std::function<void(const Model&, const YAML::Node& expected)>& check) {
+void for_each_case(const std::string& device,
+                   const std::function<void(const Model&, const YAML::Node& expected)>& check) {
   const YAML::Node expected = YAML::LoadFile(folder / "expected.yaml");
   for (const auto& named : YAML::LoadFile(folder / "cases.yaml")) {
     const auto name = named.first.as<std::string>();
     SCOPED_TRACE(name);
     if (const std::optional<Model> model = model_of_case(named.second))
       check(*model, expected[name]);
+    if (!tries_variants(device)) break;
   }
 }
 
@@ -65,7 +67,7 @@ void expect_like_lammps(const Model& model, const Evaluation& result, const YAML
 }
 
 TEST(ReferencePotentials, MatchLammpsAndTheEngineOnEveryAtom) {
-  for_each_case([](const Model& model, const YAML::Node& expected) {
+  for_each_case("cpu", [](const Model& model, const YAML::Node& expected) {
     const Evaluation exact = reference::evaluate(model);
     expect_like_lammps(model, exact, expected, 1e-7);
     const AtomResults ours = Simulation(cpu(), model).evaluate().atoms;
@@ -84,7 +86,7 @@ constexpr u64 largest_table = 1 << 23;
 
 TEST_P(Potentials, MatchLammpsWithOneResult) {
   if (device().info().largest_buffer < largest_table) GTEST_SKIP() << "A table is one buffer";
-  for_each_case([](const Model& model, const YAML::Node& expected) {
+  for_each_case(GetParam(), [](const Model& model, const YAML::Node& expected) {
     Simulation simulation(device(), model);
     const std::vector<Vec3> hot = simulation.stepper().state().download_results().front().forces;
     const Evaluation result = simulation.evaluate();
@@ -104,7 +106,7 @@ TEST_P(Potentials, MatchLammpsWithOneResult) {
 // LAMMPS shares the virial of an angle among its atoms in another way.
 TEST_P(Potentials, GiveEachAtomLammpssVirial) {
   if (device().info().largest_buffer < largest_table) GTEST_SKIP() << "A table is one buffer";
-  for_each_case([](Model model, const YAML::Node& expected) {
+  for_each_case(GetParam(), [](Model model, const YAML::Node& expected) {
     model.output.trajectory = TrajectoryOutput{.stress = true};
     const std::vector<Mat3> virials = Simulation(device(), model).evaluate().atoms.virials;
     model.performance.neighbor_list = false;
@@ -128,6 +130,7 @@ TEST_P(Potentials, LetTheMinimizerPartAtomsThatOverlap) {
     const Record record = run_model(device(), model);
     EXPECT_LT(record.rows.back().potential, -2 * 150) << deck;
     EXPECT_EQ(record.hash, run_model(cpu(), model).hash) << deck;
+    if (!tries_variants(GetParam())) break;
   }
 }
 
@@ -169,8 +172,12 @@ const std::vector<Golden> golden = {{"alloy", "6faa5257112b5f4a", "8f40e81ed53ba
                                     {"silicon", "4a99b1c0ca9884e3", "dc341745ce577982"},
                                     {"push-off", "b87cf8cd2549397a", "654cd73536b4741f"}};
 
+std::span<const Golden> golden_for(const std::string& device) {
+  return tries_variants(device) ? std::span(golden) : std::span(golden).subspan(1, 2);
+}
+
 TEST_P(Potentials, GiveOneHashWithAnyList) {
-  for (const auto& [deck, state, csv] : golden) {
+  for (const auto& [deck, state, csv] : golden_for(GetParam())) {
     for (const char* performance :
          {"{}", "{neighbor_list: false}", "{skin: 0.1, tile_atoms: 0, threads_per_atom: 4}",
           "{tile_atoms: 60, threads_per_atom: 2}"}) {
@@ -184,7 +191,7 @@ TEST_P(Potentials, GiveOneHashWithAnyList) {
 }
 
 TEST_P(Potentials, ResumeExactly) {
-  for (const Golden& one : golden) {
+  for (const Golden& one : golden_for(GetParam())) {
     const Model model = test_model(one.deck);
     for (const u64 step : {37, 60, 85}) {
       if (step >= model.total_steps() || (step > 37 && model.stages.size() == 1)) continue;
@@ -200,7 +207,7 @@ TEST_P(Potentials, ResumeExactly) {
 }
 
 TEST_P(Potentials, TransferNoMoreInALongBatchThanInAShortOne) {
-  for (const Golden& one : golden) {
+  for (const Golden& one : golden_for(GetParam())) {
     const Model model = test_model(one.deck, {"run.0.timestep=1e-6"});
     Domain domain;
     Stepper stepper(device(), std::array{&model}, domain);

@@ -65,9 +65,10 @@ Device& device_named(const std::string& name) {
   return *device;
 }
 
+bool long_checks() { return std::getenv("LOCKSTEP_LONG_CHECKS") != nullptr; }
+
 bool tries_variants(const std::string& name) {
-  return !name.starts_with("opencl") || name.starts_with("opencl_gpu") ||
-         std::getenv("LOCKSTEP_LONG_CHECKS") != nullptr;
+  return !name.starts_with("opencl") || name.starts_with("opencl_gpu") || long_checks();
 }
 
 std::vector<std::string> main_device_names() {

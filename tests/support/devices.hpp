@@ -18,8 +18,11 @@ Device& device_named(const std::string& name);
 
 Device& cpu();
 
-/// Software OpenCL takes seconds to compile each variant of a kernel. Unless LOCKSTEP_LONG_CHECKS
-/// is set, the suites with many potentials try only its default choices.
+/// Whether LOCKSTEP_LONG_CHECKS is set.
+bool long_checks();
+
+/// Software OpenCL takes seconds to compile each variant of a kernel. Outside the long checks,
+/// the suites with many potentials try only a few on it, with its default choices.
 bool tries_variants(const std::string& name);
 
 /// Without the limited one, where it does not try variants.

@@ -37,8 +37,11 @@ class CudaDevice final : public Device {
     void* handle = nullptr;
     check(driver().retain_context(&handle, device), "opening the device");
     context_ = Handle(handle, [device](void*) { driver().release_context(device); });
-    check(api().create_stream(&handle, cuda::stream_non_blocking), "creating a stream");
-    stream_ = Handle(handle, driver().destroy_stream);
+    stream_ = new_stream(0);
+    // Its launches are short, and would otherwise wait until the other's long one has ended.
+    second_stream_ = new_stream(-1);
+    check(api().create_event(&handle, cuda::event_without_timing), "creating an event");
+    mark_ = Handle(handle, driver().destroy_event);
   }
 
   void copy(void* from, void* to, std::size_t bytes) override {
@@ -82,6 +85,19 @@ class CudaDevice final : public Device {
     return driver();
   }
 
+  Handle new_stream(int priority) const {
+    void* handle = nullptr;
+    check(api().create_stream(&handle, cuda::stream_non_blocking, priority), "creating a stream");
+    return {handle, driver().destroy_stream};
+  }
+
+  void order_queues(bool second_waits) override {
+    check(api().record_event(mark_.get(), (second_waits ? stream_ : second_stream_).get()),
+          "ordering streams");
+    check(api().await_event((second_waits ? second_stream_ : stream_).get(), mark_.get(), 0),
+          "ordering streams");
+  }
+
   Handle try_allocate(std::size_t bytes) override {
     void* memory = nullptr;
     const int status = api().allocate(&memory, bytes);
@@ -106,20 +122,21 @@ class CudaDevice final : public Device {
   void enqueue(const EntryPoint& kernel, Grid grid, std::span<const Argument> arguments) override {
     std::array<const void*, 32> pointers{};
     for (std::size_t i = 0; i < arguments.size(); ++i) pointers.at(i) = arguments[i].data();
+    void* stream = (aside() ? second_stream_ : stream_).get();
     if (early_.contains(kernel.handle)) {
       static const cuda::ConfiguredLaunch start = driver().library["cuLaunchKernelEx"];
       select();
       const cuda::LaunchConfiguration configuration = {{grid.groups, grid.replicas, 1},
                                                        {grid.group_size, 1, 1},
                                                        grid.scratch,
-                                                       stream_.get(),
+                                                       stream,
                                                        &cuda::launch_early,
                                                        1};
       check(start(&configuration, kernel.handle, pointers.data(), nullptr), "launching a kernel");
       return;
     }
     check(api().launch(kernel.handle, grid.groups, grid.replicas, 1, grid.group_size, 1, 1,
-                       grid.scratch, stream_.get(), pointers.data(), nullptr),
+                       grid.scratch, stream, pointers.data(), nullptr),
           "launching a kernel");
   }
 
@@ -145,7 +162,7 @@ class CudaDevice final : public Device {
 
   int capability_ = 0;
   Handle context_;
-  Handle stream_;
+  Handle stream_, second_stream_, mark_;
   std::map<Program, std::pair<Handle, std::string>> modules_;
   std::set<void*> early_;  ///< The functions that kernels/cuda/prelude.h lets start early.
 };

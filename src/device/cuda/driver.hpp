@@ -20,6 +20,7 @@ constexpr int function_largest_block = 0;
 constexpr int function_static_shared_memory = 1;
 constexpr int function_dynamic_shared_memory = 8;
 constexpr unsigned stream_non_blocking = 1;
+constexpr unsigned event_without_timing = 2;
 
 /// CUlaunchAttribute.
 struct LaunchAttribute {
@@ -59,7 +60,9 @@ struct Driver {
   int (*retain_context)(void** context, int device) = library["cuDevicePrimaryCtxRetain"];
   int (*release_context)(int device) = library["cuDevicePrimaryCtxRelease_v2"];
   int (*use_context)(void* context) = library["cuCtxSetCurrent"];
-  int (*create_stream)(void** stream, unsigned flags) = library["cuStreamCreate"];
+  int (*create_stream)(void** stream, unsigned flags,
+                       int priority) = library["cuStreamCreateWithPriority"];
+  int (*await_event)(void* stream, void* event, unsigned flags) = library["cuStreamWaitEvent"];
   int (*destroy_stream)(void* stream) = library["cuStreamDestroy_v2"];
   int (*synchronize)(void* stream) = library["cuStreamSynchronize"];
   int (*allocate)(void** memory, std::size_t bytes) = library["cuMemAlloc_v2"];

@@ -25,6 +25,9 @@ struct Loader {
   decltype(&clCreateCommandQueue) create_queue = library["clCreateCommandQueue"];
   decltype(&clReleaseCommandQueue) release_queue = library["clReleaseCommandQueue"];
   decltype(&clFinish) finish = library["clFinish"];
+  decltype(&clFlush) flush = library["clFlush"];
+  decltype(&clEnqueueMarkerWithWaitList) mark = library["clEnqueueMarkerWithWaitList"];
+  decltype(&clEnqueueBarrierWithWaitList) await = library["clEnqueueBarrierWithWaitList"];
   decltype(&clCreateBuffer) create_buffer = library["clCreateBuffer"];
   decltype(&clReleaseMemObject) release_buffer = library["clReleaseMemObject"];
   decltype(&clEnqueueWriteBuffer) write = library["clEnqueueWriteBuffer"];

@@ -62,10 +62,14 @@ class OpenClDevice final : public Device {
         device_(all_devices().at(static_cast<std::size_t>(info.index))),
         context_(new_context(device_)),
         queue_(new_queue(context_.get(), device_, false)),
+        second_queue_(new_queue(context_.get(), device_, false)),
         compiler_(context_.get(), device_, info, baseline) {}
 
   // A driver's threads must not be at work when the program ends.
-  ~OpenClDevice() override { loader().finish(queue_.get()); }
+  ~OpenClDevice() override {
+    loader().finish(second_queue_.get());
+    loader().finish(queue_.get());
+  }
 
   void copy(void* from, void* to, std::size_t bytes) override {
     opencl::check(loader().copy(queue_.get(), buffer_of(from), buffer_of(to), 0, 0, bytes, 0,
@@ -119,6 +123,17 @@ class OpenClDevice final : public Device {
 
   void finish() override { opencl::check(loader().finish(queue_.get()), "running kernels"); }
 
+  void order_queues(bool second_waits) override {
+    cl_command_queue ahead = (second_waits ? queue_ : second_queue_).get();
+    cl_event handle = nullptr;
+    opencl::check(loader().mark(ahead, 0, nullptr, &handle), "ordering queues");
+    const Owned<cl_event> mark(handle, loader().release_event);
+    opencl::check(loader().flush(ahead), "ordering queues");
+    opencl::check(
+        loader().await((second_waits ? second_queue_ : queue_).get(), 1, &handle, nullptr),
+        "ordering queues");
+  }
+
   void enqueue(const EntryPoint& kernel, Grid grid, std::span<const Argument> arguments) override {
     use_queue(false);
     submit(kernel, grid, arguments, nullptr);
@@ -164,14 +179,14 @@ class OpenClDevice final : public Device {
     const std::array<std::size_t, 2> items = {std::size_t{grid.groups} * grid.group_size,
                                               grid.replicas};
     const std::array<std::size_t, 2> group = {grid.group_size, 1};
-    opencl::check(loader().launch(queue_.get(), handle, 2, nullptr, items.data(), group.data(), 0,
-                                  nullptr, event),
+    opencl::check(loader().launch((aside() ? second_queue_ : queue_).get(), handle, 2, nullptr,
+                                  items.data(), group.data(), 0, nullptr, event),
                   "launching a kernel");
   }
 
   cl_device_id device_;
   Owned<cl_context> context_;
-  Owned<cl_command_queue> queue_;
+  Owned<cl_command_queue> queue_, second_queue_;
   bool timed_ = false;
   opencl::Compiler compiler_;
   std::map<cl_kernel, std::vector<std::vector<std::byte>>> passed_;

@@ -27,7 +27,7 @@ void set_boundary(StartingSystem& start, const Node& section) {
   for (std::size_t axis = 0; axis < 3; ++axis) {
     if (!boundary.open[axis]) boundary.offset[axis] = 0;
   }
-  if (boundary.flat) start.corner.z = -0.5;
+  if (boundary.flat) start.system.origin.corner.z = -0.5;
 }
 
 void flatten(System& system, const Location& where) {
@@ -42,8 +42,8 @@ void flatten(System& system, const Location& where) {
       throw LocatedError(
           where,
           fmt::format(
-              "in two dimensions all atoms have one z, but atom 1 has {:g} and atom {} has {:g}",
-              first, id + 1, z));
+              "in two dimensions all atoms have one z, but atom {} has {:g} and atom {} has {:g}",
+              system.number_of(0), first, system.number_of(id), z));
     }
     atom.position.fraction[2] = 0;
     atom.position.image[2] = 0;
@@ -54,6 +54,7 @@ void flatten(System& system, const Location& where) {
 
 Vec3 StartingSystem::place_of(const Atom& atom) const {
   const Vec3 coordinates = system.coordinates_of(atom.position);
+  const Vec3 corner = system.origin.corner;
   const auto along = [&](std::size_t axis) {
     // Rounding must not carry an atom from the lower face to the upper one.
     const bool wraps = !system.boundary.open[axis] && corner[axis] != 0;

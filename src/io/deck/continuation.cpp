@@ -124,7 +124,8 @@ class Comparison {
     };
     // A file may move. What it holds is compared by its hash.
     const auto counts = [&](const Node& child) {
-      return child.key != "file" && std::ranges::count(free, child.key) == 0;
+      return child.key != "file" && child.key != "topology" && child.key != "include" &&
+             std::ranges::count(free, child.key) == 0;
     };
     for (const Node& child : now.children) {
       if (!counts(child)) continue;

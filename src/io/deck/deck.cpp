@@ -9,9 +9,11 @@
 #include "core/version.hpp"
 #include "io/deck/continuation.hpp"
 #include "io/deck/forces_section.hpp"
+#include "io/deck/molecule_parts.hpp"
 #include "io/deck/overrides.hpp"
 #include "io/deck/sections.hpp"
 #include "io/deck/stage_parts.hpp"
+#include "io/deck/system_parts.hpp"
 #include "io/deck/validate.hpp"
 #include "io/text.hpp"
 #include "model/reshape.hpp"
@@ -68,6 +70,23 @@ void fit_protocol(Model& model, const Node& deck, Problems& problems) {
       problems.warn(tail->where,
                     "the tail correction is that of a uniform fluid, and this one has a surface");
     }
+  }
+}
+
+void fit_molecules(Model& model, const Node& deck, Problems& problems) {
+  if (is_vacuum(deck)) model.performance.neighbor_list = false;
+  const auto& trajectory = model.output.trajectory;
+  if (trajectory && trajectory->stress &&
+      (model.force_field.has_mesh() || model.system.molecules().rigid()))
+    problems.add(deck["output"].key_where,
+                 "each atom's stress is not available with PME, constraints or virtual sites");
+}
+
+/// Makes their paths absolute.
+void find_index_files(Node& deck, const std::filesystem::path& folder) {
+  if (deck.find("groups") == nullptr) return;
+  for (Node& group : deck.find("groups")->children) {
+    if (Node* index = group.find("index")) existing_file(*index->find("file"), folder);
   }
 }
 
@@ -146,8 +165,8 @@ std::string hash_comment(std::string_view what, std::optional<u64> hash,
 }
 
 /// `read` is the system, if its file was read.
-std::string file_comments(const Node& deck, const System* read, const ForcesSection& forces,
-                          const std::optional<EarlierDeck>& earlier) {
+std::string file_comments(const Node& deck, const System* read, const Topology* topology,
+                          const ForcesSection& forces, const std::optional<EarlierDeck>& earlier) {
   std::string comments;
   if (const Node* file = deck["system"].find("file")) {
     std::optional<u64> hash;
@@ -157,6 +176,10 @@ std::string file_comments(const Node& deck, const System* read, const ForcesSect
     }
     comments = hash_comment("system.file", hash, earlier, file->where,
                             "system.file holds another structure than the run began with");
+  }
+  if (topology != nullptr && is_molecular(deck)) {
+    comments += hash_comment("the topology", topology->hash(), earlier, deck["system"].key_where,
+                             "the topology is not the one that the run began with");
   }
   if (files_of(deck["forces"]).empty()) return comments;
   return comments + hash_comment("the potential files", forces.files_hash(), earlier,
@@ -197,6 +220,8 @@ Deck parse_deck(const std::string& text, const std::filesystem::path& path,
     reading = continue_from(*context.earlier, old, deck, path.parent_path());
     with_conserved = has_conserved_column(old);
   }
+  const bool comparing = reading;
+  reading = reading || is_molecular(deck);  // No checkpoint has the topology.
   const System* saved = context.earlier ? context.earlier->system : nullptr;
 
   const UnitSystem& units = unit_system(deck["units"].text);
@@ -206,22 +231,24 @@ Deck parse_deck(const std::string& text, const std::filesystem::path& path,
   const auto admit = [&](double atoms, double density) {
     const double cutoff_volume = 4 * std::numbers::pi / 3 * std::pow(forces.longest_cutoff(), 3);
     if (context.admit && atoms <= most_atoms)
-      context.admit(atoms, std::min(atoms, density * cutoff_volume));
+      context.admit(atoms, is_vacuum(deck) ? 0 : std::min(atoms, density * cutoff_volume));
   };
   std::optional<StartingSystem> start;
   ForceField force_field;
   std::vector<Wall> walls;
   const bool sound = problems.attempt(deck["system"].key_where, [&] {
     if (reading) {
-      start = read_system(*deck.find("system"),
-                          {path.parent_path(), units, seed, admit, forces.masses()}, problems);
+      start =
+          read_system(*deck.find("system"),
+                      {path.parent_path(), units, seed, admit, forces.masses(), &deck}, problems);
+      find_index_files(deck, path.parent_path());
     } else {
       const auto atoms = static_cast<double>(saved->atoms.size());
       admit(atoms, atoms / saved->box.volume());
       start = {*saved};
     }
     if (reading) start->system.groups = read_groups(deck, *start);
-    walls = read_walls(deck, start->system, !reading);
+    walls = read_walls(deck, start->system, !comparing);
     for (std::size_t axis = 0; reading && axis < 3; ++axis) {
       if (start->system.boundary.open[axis])
         fit_open_axis(start->system, axis, walls, forces.longest_cutoff(), 0);
@@ -232,7 +259,7 @@ Deck parse_deck(const std::string& text, const std::filesystem::path& path,
   if (sound && start) force_field = forces.read(start->system, stages, problems);
   problems.throw_if_any();
 
-  auto [system, earlier_hash, corner, ids] = std::move(start).value();
+  auto [system, earlier_hash, draft] = std::move(start).value();
   Deck result{{units,
                earlier_hash ? hash_words(std::array{seed, *earlier_hash}) : seed,
                std::move(system),
@@ -245,13 +272,18 @@ Deck parse_deck(const std::string& text, const std::filesystem::path& path,
   model.walls = std::move(walls);
   fit_protocol(model, deck, problems);
   problems.attempt(deck["output"].key_where, [&] { read_output(deck, model, with_conserved); });
+  fit_molecules(model, deck, problems);
   problems.throw_if_any();
-  const std::string comment =
-      file_comments(deck, reading ? &model.system : nullptr, forces, context.earlier);
-  if (const Node* file = deck["system"].find("file")) result.files.emplace_back(file->text);
+  const std::string comment = file_comments(deck, comparing ? &model.system : nullptr,
+                                            model.system.topology.get(), forces, context.earlier);
+  for (const char* key : {"file", "topology"}) {
+    if (const Node* file = deck["system"].find(key)) result.files.emplace_back(file->text);
+  }
   for (const std::string& file : files_of(deck["forces"])) result.files.emplace_back(file);
   if (context.earlier && saved != nullptr) {
+    const std::shared_ptr<const Topology> topology = model.system.topology;
     if (reading) model.system = *saved;
+    model.system.topology = topology;
     model.seed = context.earlier->seed;
     model.first_step = context.earlier->step.value_or(0);
   } else if (const Node* velocities = deck["system"].find("velocities")) {

@@ -14,6 +14,9 @@ struct CoveringEntry {
 CoveringEntry read_pair_entry(const Node& node, const std::vector<std::string>& species,
                               const ForceFiles& files);
 
+/// With the tail correction. The entry must have its cutoffs.
+void read_truncation(PairEntry& entry, const Node& node);
+
 /// Refuses an expression that has no value somewhere, and warns of a table that is not accurate.
 void check_tabulation(const Node& node, const PairEntry& entry, const UnitSystem& units,
                       Problems& problems);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/hash.hpp"
+#include "io/deck/system_parts.hpp"
 
 namespace lockstep {
 
@@ -10,12 +11,7 @@ namespace fs = std::filesystem;
 
 const PotentialText& ForceFiles::text_of(Node& file, const fs::path& folder,
                                          const std::string& use) {
-  const fs::path path = folder / file.text;
-  if (std::error_code error; !fs::exists(path, error))
-    throw LocatedError(
-        file.where,
-        fmt::format("there is no file '{}'. Paths are relative to the deck", path.string()));
-  file.text = fs::weakly_canonical(path).string();
+  const fs::path path = existing_file(file, folder);
   const PotentialText& text = texts_.try_emplace(file.text, path).first->second;
   // A sum, since the order of a map's keys must not count.
   hash_ += hash_words(std::array{text.hash(), hash_text(use), entries_});

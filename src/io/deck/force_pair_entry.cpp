@@ -129,6 +129,19 @@ std::vector<bool> read_coefficients(PairEntry& entry, const Node& node, const Na
   return covered;
 }
 
+void check_tail(const PairEntry& entry, const Location& where) {
+  if (entry.ramped()) throw LocatedError(where, "the tail correction cannot go with a ramp");
+  for (const PairParameters& pair : entry.pairs) {
+    if (pair.cutoff == 0 || entry.potential == Potential::lennard_jones) continue;
+    const PairCurve curve = entry.curve(pair, HUGE_VAL);
+    if (!(std::abs(curve(2e3 * pair.cutoff).energy) <=
+          std::abs(curve(1e3 * pair.cutoff).energy) / 15))
+      throw LocatedError(where, "the tail correction needs an energy that falls at least as 1/r^4");
+  }
+}
+
+}  // namespace
+
 void read_truncation(PairEntry& entry, const Node& node) {
   static const std::map<std::string, Truncation> kinds = {
       {"none", Truncation::none},
@@ -164,19 +177,6 @@ void read_truncation(PairEntry& entry, const Node& node) {
     }
   }
 }
-
-void check_tail(const PairEntry& entry, const Location& where) {
-  if (entry.ramped()) throw LocatedError(where, "the tail correction cannot go with a ramp");
-  for (const PairParameters& pair : entry.pairs) {
-    if (pair.cutoff == 0 || entry.potential == Potential::lennard_jones) continue;
-    const PairCurve curve = entry.curve(pair, HUGE_VAL);
-    if (!(std::abs(curve(2e3 * pair.cutoff).energy) <=
-          std::abs(curve(1e3 * pair.cutoff).energy) / 15))
-      throw LocatedError(where, "the tail correction needs an energy that falls at least as 1/r^4");
-  }
-}
-
-}  // namespace
 
 CoveringEntry read_pair_entry(const Node& node, const Names& species, const ForceFiles& files) {
   PairEntry entry{.potential = potentials.at(node["type"].text), .species = species.size()};

@@ -1,3 +1,4 @@
+#include "io/deck/molecule_parts.hpp"
 #include "io/deck/rules.hpp"
 
 namespace lockstep {
@@ -76,8 +77,8 @@ Rule force_rule() {
                   {"coefficients",
                    dictionary(either(dictionary(signed_amount(Dimension::none)), choice({"none"}))),
                    "{default: {}}"}}),
-       from_file("eam"), from_file("sw"), from_file("tersoff")},
-      {"coulomb", "topology"});
+       from_file("eam"), from_file("sw"), from_file("tersoff"), molecule_entries()[0],
+       molecule_entries()[1]});
 }
 
 }  // namespace lockstep

@@ -4,17 +4,22 @@
 
 #include <algorithm>
 
-#include "io/deck/force_entries.hpp"
+#include "io/deck/molecule_parts.hpp"
 
 namespace lockstep {
 namespace {
 
 using Names = std::vector<std::string>;
 
-bool has_pairs(const Node& entry) { return entry.find("coefficients") != nullptr; }
+bool of_molecules(const Node& entry) {
+  return entry["type"].text == "topology" || entry["type"].text == "coulomb";
+}
+bool has_pairs(const Node& entry) {
+  return entry.find("coefficients") != nullptr && !of_molecules(entry);
+}
 
 Location place_of_cutoff(const Node& node, double cutoff) {
-  if (!has_pairs(node)) return node["file"].where;
+  if (!has_pairs(node)) return node[of_molecules(node) ? "cutoff" : "file"].where;
   for (const Node& pair : node["coefficients"].children) {
     if (const Node* own = pair.find("cutoff"); own != nullptr && own->number == cutoff)
       return own->where;
@@ -26,7 +31,7 @@ void require_room_for_cutoff(const ForceEntry& entry, const Node& node, const Bo
                              const Node* replicate) {
   const double cutoff = entry.longest_cutoff();
   std::array<u32, 3> copies = copies_to_fit(box, cutoff);
-  if (copies == std::array{1u, 1u, 1u}) return;
+  if (copies == std::array{1u, 1u, 1u} || cutoff == no_cutoff || cutoff == 0) return;
 
   if (replicate != nullptr) {
     Mat3 cell = box.vectors();
@@ -41,7 +46,8 @@ void require_room_for_cutoff(const ForceEntry& entry, const Node& node, const Bo
       fmt::format("the cutoff {:g} is more than half the box's smallest width, "
                   "{:.8g}. {} replicate: [{}] in system",
                   cutoff, box.smallest_width(),
-                  has_pairs(node) ? "Use a shorter one, or set" : "Set", fmt::join(copies, ", ")));
+                  has_pairs(node) || of_molecules(node) ? "Use a shorter one, or set" : "Set",
+                  fmt::join(copies, ", ")));
 }
 
 std::vector<std::size_t> read_stage_list(const Node* list, const std::vector<Stage>& stages) {
@@ -70,8 +76,9 @@ bool require_every_pair(const std::vector<CoveringEntry>& entries, std::size_t s
       return one.entry.acts_in(stage) && one.covered[a * count + b];
     });
   };
-  const bool only_files = std::ranges::none_of(
-      entries, [](const CoveringEntry& one) { return one.entry.as<PairEntry>() != nullptr; });
+  const bool only_files = std::ranges::none_of(entries, [](const CoveringEntry& one) {
+    return one.entry.as<PairEntry>() != nullptr || one.entry.as<BondedEntry>() != nullptr;
+  });
   bool all = true;
   for (std::size_t a = 0; a < count; ++a) {
     for (std::size_t b = 0; b <= a; ++b) {
@@ -108,6 +115,25 @@ void warn_of_repeats(const std::vector<CoveringEntry>& entries, const CoveringEn
   }
 }
 
+/// `default` and a species' own coefficients also reach the pairs that a potential file has.
+void warn_of_overlap(const std::vector<CoveringEntry>& entries, const Node& node,
+                     const CoveringEntry& pairs, const Names& species, Problems& problems) {
+  for (std::size_t a = 0; a < species.size(); ++a) {
+    const std::string both = species[a] + ' ' + species[a];
+    const auto has_file = [&](const CoveringEntry& other) {
+      return (other.entry.as<EamEntry>() != nullptr || other.entry.as<BondEntry>() != nullptr) &&
+             other.entry.stages == pairs.entry.stages && other.entry.cutoff(a, a) > 0;
+    };
+    if (pairs.entry.cutoff(a, a) == 0 || node["coefficients"].find(both) != nullptr ||
+        std::ranges::none_of(entries, has_file))
+      continue;
+    return problems.warn(node["coefficients"].key_where,
+                         fmt::format("these act between atoms of {} too, on top of their potential "
+                                     "file. To say what is meant, name the pair, as in '{}: none'",
+                                     species[a], both));
+  }
+}
+
 }  // namespace
 
 ForcesSection::ForcesSection(Node& deck, const std::filesystem::path& folder, Problems& problems)
@@ -135,7 +161,7 @@ std::map<std::string, double> ForcesSection::masses() const {
 }
 
 double ForcesSection::longest_cutoff() const {
-  double cutoff = 0;
+  double cutoff = is_vacuum(deck_) ? no_cutoff : 0;
   for (const Node& entry : deck_["forces"].children) {
     if (const Node* own = entry.find("cutoff")) cutoff = std::max(cutoff, own->number);
     if (const auto tables = files_.eam(entry)) cutoff = std::max(cutoff, tables->cutoff);
@@ -147,15 +173,26 @@ ForceField ForcesSection::read(const System& system, const std::vector<Stage>& s
                                Problems& problems) const {
   const std::vector<Node>& nodes = deck_["forces"].children;
   std::vector<CoveringEntry> entries;
+  std::map<std::size_t, const Node*> pair_nodes;
   Names names = {"tail"};
+  std::size_t sound = 0;
   for (std::size_t index = 0; index < nodes.size(); ++index) {
     const Node& node = nodes[index];
     if (!loaded_[index]) continue;
-    problems.attempt(node.where, [&] {
+    sound += problems.attempt(node.where, [&] {
       const Node* name = node.find("name");
       if (name != nullptr && std::ranges::count(names, name->text) > 0)
         throw LocatedError(name->where, fmt::format("the name '{}' is taken", name->text));
       if (name != nullptr) names.push_back(name->text);
+      if (of_molecules(node)) {
+        for (CoveringEntry& part : read_molecular_entry(node, deck_, system, problems)) {
+          if (name != nullptr) part.entry.name = name->text;
+          part.entry.stages = read_stage_list(node.find("stages"), stages);
+          require_room_for_cutoff(part.entry, node, system.box, deck_["system"].find("replicate"));
+          entries.push_back(std::move(part));
+        }
+        return;
+      }
       CoveringEntry one =
           (has_pairs(node) ? read_pair_entry : read_many_body_entry)(node, system.species, files_);
       one.entry.name = (name != nullptr ? *name : node["type"]).text;
@@ -164,16 +201,22 @@ ForceField ForcesSection::read(const System& system, const std::vector<Stage>& s
       if (const auto* pairs = one.entry.as<PairEntry>())
         check_tabulation(node, *pairs, unit_system(deck_["units"].text), problems);
       warn_of_repeats(entries, one, node, system.species, problems);
+      if (has_pairs(node)) pair_nodes[entries.size()] = &node;
       entries.push_back(std::move(one));
     });
   }
+  for (const auto& [index, node] : pair_nodes)
+    warn_of_overlap(entries, *node, entries[index], system.species, problems);
 
   const bool staged =
       std::ranges::any_of(nodes, [](const Node& node) { return node.find("stages") != nullptr; });
-  const Location& where =
-      nodes.front()[has_pairs(nodes.front()) ? "coefficients" : "file"].key_where;
-  for (std::size_t stage = 0;
-       entries.size() == nodes.size() && stage < (staged ? stages.size() : 1); ++stage) {
+  const Location& where = nodes
+                              .front()[has_pairs(nodes.front())      ? "coefficients"
+                                       : of_molecules(nodes.front()) ? "type"
+                                                                     : "file"]
+                              .key_where;
+  for (std::size_t stage = 0; sound == nodes.size() && stage < (staged ? stages.size() : 1);
+       ++stage) {
     const std::string when = staged ? fmt::format(" in the stage '{}'", stages[stage].name) : "";
     if (!require_every_pair(entries, stage, system.species, where, when, problems)) break;
   }
@@ -195,7 +238,7 @@ ForceField read_plain_forces(const Node& section, const Names& species) {
   ForceField force_field;
   const ForceFiles none(unit_system("lj"));
   for (const Node& node : section.children) {
-    if (files_of(node).empty() && node["type"].text != "table")
+    if (files_of(node).empty() && node["type"].text != "table" && !of_molecules(node))
       force_field.entries.push_back(read_pair_entry(node, species, none).entry);
   }
   return force_field;

@@ -7,6 +7,7 @@
 
 #include "io/deck/stage_parts.hpp"
 #include "io/deck/system_parts.hpp"
+#include "io/molecules/files.hpp"
 #include "io/text.hpp"
 
 namespace lockstep {
@@ -29,35 +30,70 @@ std::pair<i64, i64> id_range(const Node& item) {
       fmt::format("'{}' is not an id or a range such as 1-100. Ids count from 1", item.text));
 }
 
-Members with_ids(std::span<const Node> items, const StartingSystem& start) {
-  const auto count = std::ssize(start.system.atoms);
+Members with_ids(std::span<const Node> items, const System& system) {
+  const std::vector<i64>& ids = system.origin.ids;
+  const auto count = std::ssize(system.atoms);
   const auto atoms_up_to = [&](i64 id) {
-    return start.ids.empty() ? std::min<i64>(id, count)
-                             : std::ranges::upper_bound(start.ids, id) - start.ids.begin();
+    return ids.empty() ? std::min<i64>(id, count) : std::ranges::upper_bound(ids, id) - ids.begin();
   };
-  Members members(start.system.atoms.size());
+  Members members(system.atoms.size());
   for (const Node& item : items) {
     const auto [first, last] = id_range(item);
-    if (atoms_up_to(first - 1) == atoms_up_to(last) ||
-        last > (start.ids.empty() ? count : start.ids.back()))
+    if (atoms_up_to(first - 1) == atoms_up_to(last) || last > (ids.empty() ? count : ids.back()))
       throw LocatedError(item.where, fmt::format("no atom has the id {}", last));
     std::fill(members.begin() + atoms_up_to(first - 1), members.begin() + atoms_up_to(last), true);
   }
   return members;
 }
 
+/// A residue goes by its name, its number or a range of numbers.
+Members with_labels(const Node& group, const char* key, const System& system) {
+  const std::vector<AtomLabel>& labels = system.molecules().labels;
+  Members members(system.atoms.size(), group.find(key) == nullptr);
+  const bool by_residue = std::string_view(key) == "residues";
+  for (const Node& item : items_of(group, key)) {
+    const bool numbered =
+        by_residue && item.text.find_first_not_of("0123456789- ") == std::string::npos;
+    const std::pair<i64, i64> range = numbered ? id_range(item) : std::pair<i64, i64>();
+    bool any = false;
+    for (std::size_t id = 0; id < labels.size(); ++id) {
+      const AtomLabel& label = labels[id];
+      if (numbered ? label.residue_number >= range.first && label.residue_number <= range.second
+                   : (by_residue ? label.residue : label.name) == item.text)
+        members[id] = any = true;
+    }
+    if (!any)
+      throw LocatedError(item.where,
+                         fmt::format("the system has no {} '{}'",
+                                     by_residue ? "residue" : "atom with the name", item.text));
+  }
+  return members;
+}
+
+Members in_index_file(const Node* index, std::size_t atoms) {
+  Members members(atoms, index == nullptr);
+  if (index == nullptr) return members;
+  for (const u32 id : read_index_group((*index)["file"].text, (*index)["group"].text, atoms))
+    members[id] = true;
+  return members;
+}
+
 /// The atoms that meet all of a group's own conditions.
 Members select(const Node& group, const StartingSystem& start) {
   const System& system = start.system;
-  Members members = group.find("ids") != nullptr ? with_ids(items_of(group, "ids"), start)
+  Members members = group.find("ids") != nullptr ? with_ids(items_of(group, "ids"), system)
                                                  : Members(system.atoms.size(), true);
   Members species(system.species.size(), group.find("species") == nullptr);
   for (const Node& name : items_of(group, "species"))
     species[species_index(system.species, name.text, name.where)] = true;
-  const Region region = read_region(group.find("region"), system.box, start.corner);
+  const Region region = read_region(group.find("region"), system.box, system.origin.corner);
+  const Members named = with_labels(group, "names", system);
+  const Members in_residues = with_labels(group, "residues", system);
+  const Members indexed = in_index_file(group.find("index"), members.size());
   for (std::size_t id = 0; id < members.size(); ++id) {
     const Atom& atom = system.atoms[id];
-    members[id] = members[id] && species[atom.species] && region.contains(start.place_of(atom));
+    members[id] = members[id] && named[id] && in_residues[id] && indexed[id] &&
+                  species[atom.species] && region.contains(start.place_of(atom));
   }
   return members;
 }

@@ -22,7 +22,9 @@ RecordedProtocol recorded_protocol(const std::string& text, const std::string& s
   return read_part(text, source, [](const Node& deck, Problems& problems) {
     RecordedProtocol protocol{unit_system(deck["units"].text)};
     protocol.stages = read_stages(deck, problems);
-    if (const Node* file = deck["system"].find("file")) protocol.files.push_back(file->text);
+    for (const char* key : {"file", "topology"}) {
+      if (const Node* file = deck["system"].find(key)) protocol.files.push_back(file->text);
+    }
     for (const std::string& file : files_of(deck["forces"])) protocol.files.push_back(file);
     return protocol;
   });

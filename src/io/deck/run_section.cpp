@@ -12,7 +12,8 @@ void read_length(Stage& stage, const Node& node, const Node* timestep) {
   const Node* steps = node.find("steps");
   const Node* time = node.find("time");
   if ((steps == nullptr) == (time == nullptr))
-    throw InputError("a stage needs either 'steps' or 'time', and not both");
+    throw InputError(steps == nullptr ? "a stage needs 'steps' or 'time'"
+                                      : "a stage needs either 'steps' or 'time', and not both");
   if (timestep == nullptr) throw InputError("the first stage needs a 'timestep'");
   stage.steps = steps != nullptr ? steps->integer : steps_in(time->number, stage.timestep);
   if (time != nullptr && time->number > 0 && stage.steps == 0) {

@@ -1,5 +1,6 @@
 #include "io/deck/schema.hpp"
 
+#include "io/deck/molecule_parts.hpp"
 #include "io/deck/protocol_schema.hpp"
 #include "io/deck/rules.hpp"
 #include "io/lammps_data.hpp"
@@ -45,30 +46,38 @@ Rule region() {
 }
 
 Rule system() {
-  return table({{"lattice", lattice()},
-                {"random", table({{"atoms", integer(1, most_atoms), required},
-                                  {"species", shares(), required},
-                                  {"gap", length(), required},
-                                  {"density", density()}})},
-                {"file", text()},
-                {"format", choice({"xyz", "extxyz", "h5", "lammps"}, {"pdb", "gro", "amber"})},
-                {"frame", integer(0, 1e12)},
-                {"atom_style", choice(lammps_atom_styles())},
-                {"species", list(text(), 1, most_species)},
-                {"box", triple(either(length(), triple(coordinate())))},
-                {"periodic", triple(boolean())},
-                {"dimension", choice({"2", "3"})},
-                {"region", region()},
-                {"vacancies", or_zero(positive(Dimension::none, 1e-12, most_atoms))},
-                {"replicate", triple(integer(1, 1e6))},
-                {"masses", dictionary(positive(Dimension::mass, lightest_mass, heaviest_mass))},
-                {"velocities", velocities_rule()}},
-               {"topology", "include", "defines", "charges", "hydrogen_mass"});
+  Rule rule =
+      table({{"lattice", lattice()},
+             {"random", table({{"atoms", integer(1, most_atoms), required},
+                               {"species", shares(), required},
+                               {"gap", length(), required},
+                               {"density", density()}})},
+             {"file", text()},
+             {"format", choice({"xyz", "extxyz", "h5", "lammps", "pdb", "gro", "amber"})},
+             {"frame", integer(0, 1e12)},
+             {"atom_style", choice(lammps_atom_styles())},
+             {"species", list(text(), 1, most_species)},
+             {"box", triple(either(length(), triple(coordinate())))},
+             {"periodic", triple(boolean())},
+             {"dimension", choice({"2", "3"})},
+             {"region", region()},
+             {"vacancies", or_zero(positive(Dimension::none, 1e-12, most_atoms))},
+             {"replicate", triple(integer(1, 1e6))},
+             {"masses", dictionary(positive(Dimension::mass, lightest_mass, heaviest_mass))},
+             {"velocities", velocities_rule()}});
+  for (const Key& key : molecule_keys()) rule.keys.push_back(key);
+  return rule;
 }
 
 Rule group() {
   const Rule names = either(text(), list(text(), 1, 1e6));
-  return table({{"species", names}, {"ids", names}, {"region", region()}, {"except", names}});
+  return table({{"species", names},
+                {"ids", names},
+                {"names", names},
+                {"residues", names},
+                {"index", table({{"file", text(), required}, {"group", text(), required}})},
+                {"region", region()},
+                {"except", names}});
 }
 
 Rule performance() {
@@ -84,16 +93,18 @@ Rule performance() {
 }  // namespace
 
 const Rule& deck_rule() {
-  static const Rule deck = table({{"units", choice({"lj", "metal", "real"}), required},
-                                  {"seed", integer(0, 0x1p64), "1"},
-                                  {"system", system(), required},
-                                  {"forces", list(force_rule(), 1, 16), required},
-                                  {"groups", dictionary(group())},
-                                  {"walls", list(wall_rule(), 0, 6)},
-                                  {"run", list(stage_rule(), 0, 1e5)},
-                                  {"output", output_rule(false), "{}"},
-                                  {"performance", performance()}},
-                                 {"constraints", "sweep", "replicas"});
+  static const Rule deck =
+      table({{"units", choice({"lj", "metal", "real"}), required},
+             {"seed", integer(0, 0x1p64), "1"},
+             {"system", system(), required},
+             {"forces", list(force_rule(), 1, 16), required},
+             {"constraints", either(choice({"none", "water", "h-bonds"}), list(text(), 0, 1e5))},
+             {"groups", dictionary(group())},
+             {"walls", list(wall_rule(), 0, 6)},
+             {"run", list(stage_rule(), 0, 1e5)},
+             {"output", output_rule(false), "{}"},
+             {"performance", performance()}},
+            {"sweep", "replicas"});
   return deck;
 }
 

@@ -30,8 +30,8 @@ struct Rule {
   Dimension dimension = Dimension::none;
   double least = 0;
   double most = 0;
-  bool zero_allowed = false;  ///< Although it is under `least`.
-  std::vector<std::string> choices;
+  bool zero_allowed = false;         ///< Although it is under `least`.
+  std::vector<std::string> choices;  ///< A number may have some too, which stand in its place.
   std::vector<Key> keys;
   std::vector<Rule> parts;           ///< The rule of each item or value, or the alternatives.
   std::vector<std::string> planned;  ///< Keys or choices that this version refuses.

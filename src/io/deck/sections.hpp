@@ -7,6 +7,7 @@
 #include <map>
 
 #include "io/deck/node.hpp"
+#include "io/molecules/typed_terms.hpp"
 #include "model/model.hpp"
 
 namespace lockstep {
@@ -18,14 +19,21 @@ struct SystemContext {
   /// Is told how many atoms there will be, and how many per volume, before they take any memory.
   std::function<void(double atoms, double density)> admit;
   std::map<std::string, double> masses;  ///< By species, from the potential files.
+  const Node* deck = nullptr;            ///< For its forces and its constraints.
+};
+
+/// A topology before the deck has had its say.
+struct TopologyDraft {
+  Topology topology;
+  std::optional<TypedCoefficients> typed;  ///< If its terms have types and no values yet.
+  bool rigid_water = false;                ///< Which has no terms to be otherwise.
 };
 
 struct StartingSystem {
   System system;  ///< Its velocities are not drawn yet.
   /// Of the state, if that is from an earlier run.
   std::optional<u64> earlier_hash;
-  Vec3 corner;           ///< Of the box as it was given, in box vectors.
-  std::vector<i64> ids;  ///< The file's, rising. Empty if the atoms count from 1.
+  TopologyDraft draft;  ///< Until `read_system` has finished it.
 
   /// Wrapped into the box as it was given.
   Vec3 place_of(const Atom& atom) const;

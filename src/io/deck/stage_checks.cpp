@@ -77,6 +77,9 @@ void check_guides(const Stage& stage, const Node& node, const Model& model,
       if (const Node* axes = item.find("axes")) require_unturned(model.system.box, axes->key_where);
     }
   }
+  if (freedom.partly_holds_a_constraint(stage))
+    throw InputError(
+        "an atom with a constraint can be frozen or moved along all axes, but not along some");
   for (const Guide& guide : stage.guides) {
     if (model.system.boundary.flat && guide.kind != Guide::Kind::tether && guide.value.z != 0)
       throw InputError("in two dimensions, nothing can be moved or pulled along z");

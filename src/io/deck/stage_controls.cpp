@@ -80,16 +80,16 @@ std::span<const Node> items_of(const Node& map, std::string_view key) {
 }
 
 void read_thermostats(Stage& stage, const Node& node, const std::vector<std::string>& groups) {
-  using Kind = Thermostat::Kind;
+  using enum Thermostat::Kind;
   for (const Node& item : items_of(node, "thermostat")) {
     const std::string& type = item["type"].text;
     const Thermostat& thermostat = stage.thermostats.emplace_back(
-        Thermostat{type == "bussi"         ? Kind::bussi
-                   : type == "nose-hoover" ? Kind::nose_hoover
-                                           : Kind::langevin,
+        Thermostat{type == "bussi"         ? bussi
+                   : type == "nose-hoover" ? nose_hoover
+                                           : langevin,
                    setpoint_of(item["temperature"]), item["tau"].number,
                    group_index(groups, item.find("group"))});
-    if (thermostat.kind != Kind::nose_hoover) continue;
+    if (thermostat.kind != nose_hoover) continue;
     if (std::min(thermostat.temperature.from, thermostat.temperature.to) < 1e-9) {
       throw LocatedError(
           item["temperature"].where,

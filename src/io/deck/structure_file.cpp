@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "io/deck/molecule_parts.hpp"
 #include "io/deck/species.hpp"
 #include "io/deck/system_parts.hpp"
 #include "io/extended_xyz.hpp"
@@ -19,16 +20,7 @@ namespace fs = std::filesystem;
 std::string format_of(const Node& section) {
   if (const Node* format = section.find("format"))
     return format->text == "extxyz" ? "xyz" : format->text;
-  static const std::map<std::string, std::string> formats = {
-      {".xyz", "xyz"}, {".extxyz", "xyz"},  {".h5", "h5"},     {".h5md", "h5"},
-      {".hdf5", "h5"}, {".data", "lammps"}, {".lmp", "lammps"}};
-  const fs::path path = section["file"].text;
-  const fs::path name =
-      lowercase((path.extension() == ".gz" ? path.stem() : path.filename()).string());
-  const auto known = formats.find(name.extension());
-  return known != formats.end()               ? known->second
-         : name.string().starts_with("data.") ? "lammps"
-                                              : "";
+  return format_of_name(section["file"].text);
 }
 
 StartingSystem read_stored(Node& section, const fs::path& path, const SystemContext& context,
@@ -55,14 +47,19 @@ StartingSystem read_stored(Node& section, const fs::path& path, const SystemCont
   system.box = Box(system.box.vectors());
   system.groups.clear();
   system.memory = {};
-  const auto [x, y, z] = system.boundary.offset;
-  return {std::move(system), hash, {x, y, z}};
+  const auto along = [&](std::size_t axis) {
+    return system.boundary.open[axis] ? system.boundary.offset[axis] : system.origin.corner[axis];
+  };
+  system.origin.corner = {along(0), along(1), along(2)};
+  return {std::move(system), hash};
 }
 
 StartingSystem read_xyz(const Node& section, const fs::path& path, const SystemContext& context,
                         Problems& problems) {
   const Node& file = section["file"];
-  XyzRequest request{.open = open_axes(section), .flat = is_flat(section)};
+  XyzRequest request{.open = open_axes(section),
+                     .flat = is_flat(section),
+                     .with_sites = section.find("topology") != nullptr};
   if (const Node* frame = section.find("frame")) request.frame = frame->integer;
   if (const Node* box = section.find("box")) request.box = read_box(*box);
   XyzStructure structure = read_extended_xyz(path, request);
@@ -91,10 +88,38 @@ StartingSystem read_lammps(const Node& section, const fs::path& path, const Syst
   if (const Node* names = section.find("species"))
     name_numbered_species(structure.system.species, *names);
   assign_masses(structure.system, structure.has_masses, section, context);
-  return {std::move(structure.system), {}, structure.corner, std::move(structure.ids)};
+  structure.system.origin = {structure.corner, std::move(structure.ids)};
+  return {std::move(structure.system),
+          {},
+          {std::move(structure.topology), std::move(structure.coefficients)}};
 }
 
 }  // namespace
+
+fs::path existing_file(Node& name, const fs::path& folder) {
+  fs::path path = folder / name.text;
+  if (std::error_code error; !fs::exists(path, error))
+    throw LocatedError(
+        name.where,
+        fmt::format("there is no file '{}'. Paths are relative to the deck", path.string()));
+  name.text = fs::weakly_canonical(path).string();
+  return path;
+}
+
+std::string format_of_name(const fs::path& path) {
+  static const std::map<std::string, std::string> formats = {
+      {".xyz", "xyz"},      {".extxyz", "xyz"},   {".h5", "h5"},      {".h5md", "h5"},
+      {".hdf5", "h5"},      {".data", "lammps"},  {".lmp", "lammps"}, {".pdb", "pdb"},
+      {".ent", "pdb"},      {".gro", "gro"},      {".rst7", "amber"}, {".rst", "amber"},
+      {".restrt", "amber"}, {".inpcrd", "amber"}, {".crd", "amber"},  {".ncrst", "amber"},
+      {".nc", "amber"}};
+  const fs::path name =
+      lowercase((path.extension() == ".gz" ? path.stem() : path.filename()).string());
+  const auto known = formats.find(name.extension());
+  return known != formats.end()               ? known->second
+         : name.string().starts_with("data.") ? "lammps"
+                                              : "";
+}
 
 bool is_stored_structure(const Node& system) {
   return system.find("file") != nullptr && format_of(system) == "h5";
@@ -103,31 +128,44 @@ bool is_stored_structure(const Node& system) {
 StartingSystem read_structure_file(Node& section, const SystemContext& context,
                                    Problems& problems) {
   const Location where = section["file"].where;
-  const fs::path path = context.folder / section["file"].text;
-  if (std::error_code error; !fs::exists(path, error))
-    throw LocatedError(
-        where, fmt::format("there is no file '{}'. Paths are relative to the deck", path.string()));
   const std::string format = format_of(section);
+  const fs::path path = existing_file(*section.find("file"), context.folder);
   if (format.empty()) {
     throw LocatedError(
         where,
-        "this version reads extended XYZ, LAMMPS data, and its own trajectories and checkpoints. "
-        "If the file is one of those, add format: xyz, format: lammps or format: h5");
+        "the file's name does not say its format. Add format: xyz, lammps, pdb, gro, amber, or h5 "
+        "for a trajectory or a checkpoint");
   }
-  if (format != "lammps") refuse_keys(section, {"atom_style"}, "a file that is not LAMMPS data");
-  StartingSystem start =
-      format == "h5" ? read_stored(section, path, context, problems)
-                     : (format == "xyz" ? read_xyz : read_lammps)(section, path, context, problems);
-  section.find("file")->text = fs::weakly_canonical(path).string();
+  // A topology has the say on species, so the structure is read without the keys for them.
+  Node own = section;
+  const bool has_topology = section.find("topology") != nullptr;
+  for (const char* key : {"species", "masses", "atom_style"}) {
+    if (has_topology && (format != "lammps" || std::string_view(key) == "masses")) own.remove(key);
+  }
+  if (format != "lammps") refuse_keys(own, {"atom_style"}, "a file that is not LAMMPS data");
+  StartingSystem start = format == "h5"       ? read_stored(own, path, context, problems)
+                         : format == "xyz"    ? read_xyz(own, path, context, problems)
+                         : format == "lammps" ? read_lammps(own, path, context, problems)
+                                              : read_coordinates(own, path, format, context);
+  if (const Node* frame = own.find("frame")) section.set("frame", *frame);
+  if (has_topology) read_topology_file(start, section, context, problems);
+  Topology& topology = start.draft.topology;
+  if (has_topology || !topology.bonds.empty() || !topology.terms.empty())
+    refuse_keys(section, {"region", "vacancies"}, "molecules");
+  if (section.find("region") != nullptr || section.find("vacancies") != nullptr) {
+    if (is_molecular(*context.deck) && topology.charged())
+      refuse_keys(section, {"region", "vacancies"}, "a file's charges");
+    topology = {};
+  }
 
   set_boundary(start, section);
   System& system = start.system;
   const double density = static_cast<double>(system.atoms.size()) / system.box.volume();
-  const Region region = read_region(section.find("region"), system.box, start.corner);
+  const Region region = read_region(section.find("region"), system.box, system.origin.corner);
   std::erase_if(system.atoms,
                 [&](const Atom& atom) { return !region.contains(start.place_of(atom)); });
   thin_out(system, section, context.seed);
-  if (start.ids.size() != system.atoms.size()) start.ids.clear();
+  if (system.origin.ids.size() != system.atoms.size()) system.origin.ids.clear();
   admit(section, context, static_cast<double>(system.atoms.size()), density);
   return start;
 }

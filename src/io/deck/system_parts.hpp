@@ -1,4 +1,4 @@
-// The three sources of a system's atoms, and what they share. All throw InputError.
+// The sources of a system's atoms, and what they share. All throw InputError.
 #pragma once
 
 #include "io/deck/sections.hpp"
@@ -10,6 +10,11 @@ namespace lockstep {
 System read_lattice(const Node& section, const SystemContext& context);
 System read_packing(const Node& section, const SystemContext& context);
 StartingSystem read_structure_file(Node& section, const SystemContext& context, Problems& problems);
+
+/// Requires the file or folder, and makes its name in the deck absolute.
+std::filesystem::path existing_file(Node& name, const std::filesystem::path& folder);
+/// What the name of a file says of its format, as a value of system.format, or else nothing.
+std::string format_of_name(const std::filesystem::path& path);
 
 /// A list of three numbers.
 inline Vec3 vector_of(const Node& list) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "io/deck/molecule_parts.hpp"
 #include "io/deck/system_parts.hpp"
 #include "model/composition.hpp"
 
@@ -60,20 +61,27 @@ void refuse_keys(const Node& section, std::initializer_list<const char*> keys,
 
 StartingSystem read_system(Node& section, const SystemContext& context, Problems& problems) {
   const auto has = [&](const char* key) { return section.find(key) != nullptr; };
-  if (std::ranges::count_if(std::array{"lattice", "random", "file"}, has) != 1)
-    throw LocatedError(section.key_where,
-                       "system needs one of 'lattice', 'random' and 'file', and no more");
-  StartingSystem start = has("file")
-                             ? read_structure_file(section, context, problems)
+  if (std::ranges::count_if(std::array{"lattice", "random", "file", "water", "chains"}, has) != 1)
+    throw LocatedError(
+        section.key_where,
+        "system needs one of 'lattice', 'random', 'file', 'water' and 'chains', and no more");
+  if (!has("file")) refuse_keys(section, {"topology"}, "a system that is built");
+  if (!has("topology"))
+    refuse_keys(section, {"include", "defines"}, "a system that has no 'topology'");
+  StartingSystem start = has("file")    ? read_structure_file(section, context, problems)
+                         : has("water") ? read_water(section, context)
+                         : has("chains")
+                             ? read_chains(section, context)
                              : StartingSystem{has("lattice") ? read_lattice(section, context)
                                                              : read_packing(section, context)};
+  if (is_vacuum(*context.deck)) start.system.boundary.open = {true, true, true};
   set_boundary(start, section);
+  finish_topology(start, section, context, problems);
   if (const Node* copies = section.find("replicate")) {
     const std::array<u32, 3> counts = counts_of(*copies);
+    const Vec3 corner = start.system.origin.corner;
     start.system = replicated(start.system, counts);
-    start.corner = {start.corner.x / counts[0], start.corner.y / counts[1],
-                    start.corner.z / counts[2]};
-    start.ids.clear();
+    start.system.origin = {{corner.x / counts[0], corner.y / counts[1], corner.z / counts[2]}};
   }
   if (start.system.boundary.flat) flatten(start.system, section.key_where);
   return start;

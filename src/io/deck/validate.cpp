@@ -143,7 +143,8 @@ class Validator {
     if (rule.type == Type::either) {
       const auto fitting = std::ranges::find(rule.parts, node.kind, kind_of);
       if (fitting == rule.parts.end()) reject(node, rule, name);
-      if (fitting->type == Type::choice && parse_number(node.text)) {
+      if (fitting->type == Type::choice && parse_number(node.text) &&
+          path.find("coefficients") != std::string::npos) {
         throw InputError(fmt::format("{} needs its species, as in {{Ar: {{{}: {}, ...}}}}", path,
                                      node.key, node.text));
       }
@@ -159,6 +160,7 @@ class Validator {
       case Type::integer:
         return check_integer(node, rule, path);
       case Type::number:
+        if (std::ranges::count(rule.choices, node.text) > 0) return;
         return check_number(node, rule, path);
       case Type::period:
         return check_period(node, rule, path);

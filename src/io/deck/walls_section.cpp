@@ -31,7 +31,7 @@ void require_atoms_inside(const Wall& wall, const System& system, const Node& no
       throw LocatedError(node.where,
                          fmt::format("atom {} has {} = {:.6g}, which is {}. Move the wall, or keep "
                                      "atoms away with system.region",
-                                     id + 1, "xyz"[wall.axis], place,
+                                     system.number_of(id), "xyz"[wall.axis], place,
                                      wall.side * (place - wall.place) <= 0
                                          ? "at or behind this wall"
                                          : "nearer to this wall than an eighth of its sigma"));

@@ -57,6 +57,15 @@ int ftruncate(int file, off_t bytes) noexcept {
   return real<int(int, off_t)>("ftruncate")(file, bytes);
 }
 
+// With large-file support, which HDF5's flags may turn on, programs call these.
+ssize_t pwrite64(int file, const void* data, size_t bytes, off64_t offset) {
+  return pwrite(file, data, bytes, offset);
+}
+int posix_fallocate64(int file, off64_t offset, off64_t bytes) {
+  return posix_fallocate(file, offset, bytes);
+}
+int ftruncate64(int file, off64_t bytes) noexcept { return ftruncate(file, bytes); }
+
 int rename(const char* from, const char* to) noexcept {
   count_call();
   return real<int(const char*, const char*)>("rename")(from, to);

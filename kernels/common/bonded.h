@@ -1,0 +1,121 @@
+/* Bonded terms, an item for each. The gradient by each link is rounded once, and its two atoms get
+   opposite quanta. */
+
+/* A link of over 15/32 of a box vector could soon be taken for its image. */
+FUNCTION bool nearly_half(u32 fractions) { return fractions - 0x78000000u < 0x10000000u; }
+
+FUNCTION float capped_component(float f) {
+  return choose(f < FORCE_CAP, choose(f > -FORCE_CAP, f, -FORCE_CAP), FORCE_CAP);
+}
+
+/* The energy and then the virial, in the order of Triangle. */
+#define SHARE_WORDS 7u
+
+FUNCTION void tally_chain(GLOBAL const Replica* replica, BondedRecord record, const u32* slots,
+                          const Vector* links, const ChainTerm* term, PairPass pass, u32 totals,
+                          u32 stripe, GLOBAL i64* stripes, GLOBAL i64* shares) {
+  const float scale = 2.0f * replica->energy_scale;
+  float parts[SHARE_WORDS] = {term->energy, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f};
+  UNROLLED
+  for (u32 n = 0u; n < MOST_TERM_ATOMS - 1u; ++n) {
+    const Vector d = links[n], g = term->gradients[n];
+    parts[1] = fnma(d.x, g.x, parts[1]);
+    parts[2] = fnma(d.y, g.y, parts[2]);
+    parts[3] = fnma(d.z, g.z, parts[3]);
+    parts[4] = fnma(d.x, g.y, parts[4]);
+    parts[5] = fnma(d.x, g.z, parts[5]);
+    parts[6] = fnma(d.y, g.z, parts[6]);
+  }
+  const u32 atoms = atoms_of_kind(record.kind);
+  const u32 words = pass.actions & TALLY_STRESS   ? SHARE_WORDS
+                    : pass.actions & TALLY_SHARES ? 1u
+                                                  : 0u;
+  UNROLLED
+  for (u32 word = 0u; word < SHARE_WORDS; ++word) {
+    add_to_total(stripes,
+                 totals + (word == 0u ? TOTAL_ENERGY + record.entry : TOTAL_VIRIAL + word - 1u),
+                 stripe, plus_term(empty_sum(), scale * parts[word]));
+    if (word >= words) continue;
+    const float share = scale * parts[word] * reciprocal((float)atoms);
+    const i64 quanta = round_to_i64(choose(magnitude(share) < 0x1p56f, share, 0x1p56f));
+    UNROLLED
+    for (u32 n = 0u; n < MOST_TERM_ATOMS; ++n) {
+      if (n < atoms) accumulate(shares + (u64)slots[n] * words + word, quanta);
+    }
+  }
+}
+
+/* Adds to the stored forces. `tethers` are by id, from the replica's first slot. */
+STARTS_EARLY(bonded_forces)
+KERNEL void bonded_forces(WORK_ITEM GLOBAL Replica* replicas, IN(Position, positions),
+                          IN(u32, slots_by_id), IN(BondedRecord, records), u32 count,
+                          IN(float, values), IN(Position, tethers), GLOBAL Force* forces,
+                          PairPass pass, GLOBAL i64* stripes, GLOBAL i64* shares) {
+  await_earlier_launches();
+  if (ITEM >= count) return;
+  GLOBAL Replica* replica = replicas + REPLICA;
+  const BondedRecord record = records[ITEM];
+  const u32 atoms = atoms_of_kind(record.kind);
+  /* The last atom fills the rest of a record, so the further links are zero. */
+  u32 slots[MOST_TERM_ATOMS];
+  Position places[MOST_TERM_ATOMS];
+  UNROLLED
+  for (u32 n = 0u; n < MOST_TERM_ATOMS; ++n) {
+    slots[n] = slots_by_id[replica->first_slot + record.atoms[n]];
+    places[n] = atoms == 1u && n > 0u ? tethers[replica->first_slot + record.atoms[0]]
+                                      : positions[slots[n]];
+  }
+  Vector links[MOST_TERM_ATOMS - 1u];
+  bool wrapped = false;
+  UNROLLED
+  for (u32 n = 0u; n < MOST_TERM_ATOMS - 1u; ++n) {
+    const Position from = places[n], to = places[n + 1u];
+    links[n] = separation(replica->box, 1u, to, from);
+    wrapped = wrapped || nearly_half(to.x - from.x) || nearly_half(to.y - from.y) ||
+              nearly_half(to.z - from.z);
+  }
+
+  ChainTerm term = chain_term(record.kind, values + record.values, links);
+  const bool capping = (pass.actions & CAP_FORCES) != 0u;
+  bool out_of_range = term.torn;
+  Force before = {0, 0, 0};
+  UNROLLED
+  for (u32 n = 0u; n < MOST_TERM_ATOMS; ++n) {
+    if (n >= atoms) break;
+    Force pull = {0, 0, 0};
+    if (n < MOST_TERM_ATOMS - 1u && (n + 1u < atoms || atoms == 1u)) {
+      const Vector g = term.gradients[n];
+      const Vector cut = {capped_component(g.x), capped_component(g.y), capped_component(g.z)};
+      const bool large =
+          capping ? cut.x != g.x || cut.y != g.y || cut.z != g.z : !within_force_limit(g);
+      out_of_range = out_of_range || large;
+      pull = rounded_force(large ? cut : g);
+    }
+    add_force(forces + slots[n], force_sum(pull, negated_force(before)));
+    before = pull;
+  }
+
+  if (out_of_range && capping) atomic_raise(&replica->flags.last_capped, pass.elapsed + 1u);
+  if (wrapped || (out_of_range && !capping)) {
+    atomic_lower(&replica->flags.fault_at, pass.elapsed);
+    atomic_lower(&replica->flags.torn_atom, record.atoms[0]);
+  }
+  if (pass.actions & TALLY) {
+    tally_chain(replica, record, slots, links, &term, pass, REPLICA * pass.total_count, ITEM,
+                stripes, shares);
+  }
+}
+
+/* Adds to each atom's energy and virial what bonded_forces has left, and empties that. */
+KERNEL void deliver_shares(WORK_ITEM IN(Replica, replicas), GLOBAL i64* shares, PairPass pass,
+                           TALLY_PARAMETERS) {
+  if (ITEM >= replicas[REPLICA].atoms) return;
+  const u32 slot = replicas[REPLICA].first_slot + ITEM;
+  const u32 words = pass.actions & TALLY_STRESS ? SHARE_WORDS : 1u;
+  for (u32 word = 0u; word < words; ++word) {
+    GLOBAL float* own =
+        word == 0u ? energies + slot : (GLOBAL float*)(virials + slot) + (word - 1u);
+    *own += (float)shares[(u64)slot * words + word];
+    shares[(u64)slot * words + word] = 0;
+  }
+}

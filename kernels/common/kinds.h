@@ -1,0 +1,30 @@
+/* What an atom's fourth word says, and which pairs are excluded. */
+
+/* The fewest low bits that number so many. */
+FUNCTION u32 mask_for(u32 count) {
+  u32 mask = count - 1u;
+  mask |= mask >> 1;
+  mask |= mask >> 2;
+  mask |= mask >> 4;
+  return mask | mask >> 8;
+}
+
+/* The bits that choose an atom's rows of the table. */
+FUNCTION u32 kind_mask(PairForm form) {
+  return form.potential == POTENTIAL_EMBEDDED || form.charged ? mask_for(form.species) : ~0u;
+}
+
+/* In 2^-30 of the largest charge. The species' bits count too: the host has allowed for them. */
+FUNCTION float charge_of(Position atom) { return (float)(i32)atom.species; }
+
+FUNCTION float factor_of(PairForm form, Position atom) {
+  return form.potential == POTENTIAL_CHARGED ? charge_of(atom)
+                                             : float_from_bits(atom.species & ~kind_mask(form));
+}
+
+FUNCTION bool is_excluded(GLOBAL const u32* exclusions, u32 id, u32 other) {
+  for (u32 n = exclusions[id]; n < exclusions[id + 1u]; ++n) {
+    if (exclusions[n] == other) return true;
+  }
+  return false;
+}

@@ -1,0 +1,98 @@
+/* A bonded term is a function of the links from each of its atoms to the next. */
+
+typedef struct ChainTerm {
+  Vector gradients[MOST_TERM_ATOMS - 1u]; /* by each link */
+  float energy;
+  bool torn;
+} ChainTerm;
+
+/* It keeps a root and a reciprocal in range, where atoms are in one place or in one line. */
+FUNCTION float above_zero(float square) { return choose(square > 0x1p-60f, square, 0x1p-60f); }
+
+FUNCTION void stretch(ChainTerm* term, u32 kind, GLOBAL const float* values, Vector link) {
+  const float r2 = above_zero(norm2(link));
+  const float r = square_root(r2);
+  const float inv_r = reciprocal(r);
+  const Curve curve = of_length(kind, values, r2, r, inv_r);
+  term->energy = curve.energy;
+  term->torn = curve.torn;
+  term->gradients[0] = times(curve.slope * inv_r, link);
+}
+
+FUNCTION void bend(ChainTerm* term, u32 kind, GLOBAL const float* values, Vector a, Vector b) {
+  const Vector normal = cross_product(a, b);
+  const Turn turn = {-dot_product(a, b), square_root(above_zero(norm2(normal)))};
+  const Curve curve = of_angle(kind, values, turn);
+  const float slope = curve.slope * reciprocal(turn.y);
+  term->energy = curve.energy;
+  term->gradients[0] = times(slope * reciprocal(above_zero(norm2(a))), cross_product(normal, a));
+  term->gradients[1] = times(slope * reciprocal(above_zero(norm2(b))), cross_product(b, normal));
+}
+
+/* A dihedral angle, which is pi for trans, and its gradient by each of three links. */
+typedef struct Twist {
+  Turn turn;
+  Vector first, middle, last;
+} Twist;
+
+FUNCTION Twist twist_of(Vector a, Vector b, Vector c) {
+  const Vector m = cross_product(a, b), n = cross_product(b, c);
+  const float b2 = above_zero(norm2(b));
+  const float length = square_root(b2);
+  Twist twist;
+  twist.turn.x = dot_product(m, n);
+  twist.turn.y = length * dot_product(a, n);
+  twist.first = times(length * reciprocal(above_zero(norm2(m))), m);
+  twist.last = times(length * reciprocal(above_zero(norm2(n))), n);
+  twist.middle = times(-reciprocal(b2), plus_times(times(dot_product(a, b), twist.first),
+                                                   dot_product(c, b), twist.last));
+  return twist;
+}
+
+FUNCTION void add_twist(Vector* gradients, float slope, Twist twist) {
+  gradients[0] = plus_times(gradients[0], slope, twist.first);
+  gradients[1] = plus_times(gradients[1], slope, twist.middle);
+  gradients[2] = plus_times(gradients[2], slope, twist.last);
+}
+
+FUNCTION u32 atoms_of_kind(u32 kind) {
+  return kind < BONDED_HARMONIC_ANGLE ? 2u
+         : kind < BONDED_PERIODIC     ? 3u
+         : kind < BONDED_CMAP         ? 4u
+         : kind == BONDED_CMAP        ? 5u
+                                      : 1u;
+}
+
+/* A restraint has one link, from its atom to the place that it is tied to. Its values are three
+   stiffnesses. */
+FUNCTION ChainTerm chain_term(u32 kind, GLOBAL const float* values, const Vector* links) {
+  const Vector none = {0.0f, 0.0f, 0.0f};
+  ChainTerm term = {{none, none, none, none}, 0.0f, false};
+  const u32 atoms = atoms_of_kind(kind);
+  if (atoms == 1u) {
+    const Vector pull = {values[0] * links[0].x, values[1] * links[0].y, values[2] * links[0].z};
+    term.gradients[0] = pull;
+    term.energy = 0.5f * dot_product(pull, links[0]);
+  } else if (atoms == 2u) {
+    stretch(&term, kind, values, links[0]);
+  } else if (atoms == 3u) {
+    bend(&term, kind, values, links[0], links[1]);
+  } else {
+    const Twist twist = twist_of(links[0], links[1], links[2]);
+    float slope;
+    if (atoms == 4u) {
+      const Curve curve = of_angle(kind, values, twist.turn);
+      term.energy = curve.energy;
+      slope = curve.slope;
+    } else {
+      const Twist next = twist_of(links[1], links[2], links[3]);
+      const Surface surface = correction_map(values, arc_tangent(twist.turn.y, twist.turn.x),
+                                             arc_tangent(next.turn.y, next.turn.x));
+      term.energy = surface.energy;
+      slope = surface.first_slope;
+      add_twist(term.gradients + 1, surface.second_slope, next);
+    }
+    add_twist(term.gradients, slope, twist);
+  }
+  return term;
+}

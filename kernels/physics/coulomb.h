@@ -1,0 +1,55 @@
+/* Coulomb's law less a smooth function, which is what Ewald's sum, the reaction field and the
+   damped shifted force all come to within the cutoff. The factors are the two charges. */
+
+FUNCTION GLOBAL const Screening* screening_of(PairForm form, GLOBAL const Cubic* table) {
+  return (GLOBAL const Screening*)((GLOBAL const PairRow*)table + form.species * form.species);
+}
+
+FUNCTION real polynomial_value(GLOBAL const float* coefficients, u32 terms, real x) {
+  real sum = R(load_fixed(coefficients + terms - 1u));
+  UNROLLED
+  for (u32 n = terms - 1u; n > 0u; --n) sum = fma(sum, x, R(load_fixed(coefficients + n - 1u)));
+  return sum;
+}
+
+/* Per product of the charges. An excluded pair has only its negative. */
+FUNCTION PairTerm screened_part(PairForm form, GLOBAL const Screening* screening, real r2,
+                                real inv_r) {
+  const real x = fma(r2, R(load_fixed(&screening->scale)), R(-1.0f));
+  PairTerm term;
+  term.energy = polynomial_value(screening->energy, form.terms + 1u, x);
+  term.force_over_r = polynomial_value(screening->force, form.terms, x);
+  if (form.linear) {
+    term.energy = fnma(R(load_fixed(&screening->linear)), r2 * inv_r, term.energy);
+    term.force_over_r = fma(R(load_fixed(&screening->linear)), inv_r, term.force_over_r);
+  }
+  return term;
+}
+
+/* Per product of the charges. */
+FUNCTION PairTerm screened_coulomb(PairForm form, real r2, real inv_r2, PairCoefficients c) {
+  GLOBAL const Screening* screening = screening_of(form, c.cubics);
+  const real inv_r = square_root(inv_r2);
+  PairTerm term = screened_part(form, screening, r2, inv_r);
+  term.energy = fms(R(load_fixed(&screening->strength)), inv_r, term.energy);
+  term.force_over_r = fms(R(load_fixed(&screening->strength)), inv_r * inv_r2, term.force_over_r);
+  return term;
+}
+
+FUNCTION real coulomb_energy(PairForm form, real r2, real inv_r2, PairCoefficients c) {
+  return c.own_factor * c.other_factor * screened_coulomb(form, r2, inv_r2, c).energy;
+}
+
+FUNCTION PairTerm plus_coulomb(PairTerm term, PairForm form, real r2, real inv_r2,
+                               PairCoefficients c) {
+  term.energy = term.energy + coulomb_energy(form, r2, inv_r2, c);
+  term.force_over_r = fma(c.own_factor * c.other_factor,
+                          screened_coulomb(form, r2, inv_r2, c).force_over_r, term.force_over_r);
+  return term;
+}
+
+/* Most of a charge's force comes from well within the cutoff, so the cutoff is too loose a bound on
+   r for a narrow sum. This is at least 2 knee r, for any knee. */
+FUNCTION real narrow_weight(GLOBAL const Screening* screening, real r2) {
+  return r2 + R(load_fixed(&screening->knee2));
+}

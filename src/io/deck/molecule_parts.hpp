@@ -1,0 +1,48 @@
+// The keys for molecules and charges. All throw InputError.
+#pragma once
+
+#include "io/deck/force_entries.hpp"
+#include "io/deck/schema.hpp"
+
+namespace lockstep {
+
+// Of `system`, and the entries of `forces`.
+std::vector<Key> molecule_keys();
+std::vector<Rule> molecule_entries();
+
+/// The deck's entry of this type, or null.
+const Node* entry_of_type(const Node& deck, std::string_view type);
+/// Whether the deck has a topology with no cutoff.
+bool is_vacuum(const Node& deck);
+/// Whether the forces need more of `system` than a checkpoint holds.
+bool is_molecular(const Node& deck);
+
+/// A PDB, GRO or Amber file.
+StartingSystem read_coordinates(const Node& section, const std::filesystem::path& path,
+                                const std::string& format, const SystemContext& context);
+/// Gives the atoms the species, the masses and the draft of system.topology.
+void read_topology_file(StartingSystem& start, Node& section, const SystemContext& context,
+                        Problems& problems);
+StartingSystem read_water(const Node& section, const SystemContext& context);
+StartingSystem read_chains(const Node& section, const SystemContext& context);
+
+/// Turns the draft into the system's topology, with the deck's charges, styles and constraints.
+void finish_topology(StartingSystem& start, const Node& section, const SystemContext& context,
+                     Problems& problems);
+
+/// Gives typed terms their values, and adds the exclusions and the scaled pairs. A term with no
+/// coefficients keeps NaN for its first two values, and one whose style is none for its second.
+void apply_styles(Topology& topology, const TypedCoefficients& file, const Node& entry,
+                  const System& system);
+/// Overrides the Lennard-Jones matrix with the entry's own pairs. With a `file`, it makes the
+/// matrix.
+void read_pair_coefficients(Topology& topology, const TypedCoefficients* file, const Node& entry,
+                            const std::vector<std::string>& species);
+/// The parameters of two species by the entry's rule.
+PairParameters mixed_pair(const PairParameters& a, const PairParameters& b, const Node& entry);
+
+/// The parts of a `topology` entry, or the one of a `coulomb` entry. Each has its name.
+std::vector<CoveringEntry> read_molecular_entry(const Node& node, const Node& deck,
+                                                const System& system, Problems& problems);
+
+}  // namespace lockstep

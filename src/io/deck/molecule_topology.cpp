@@ -1,0 +1,170 @@
+// From a draft to the topology that a run has.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "io/deck/molecule_parts.hpp"
+#include "io/deck/stage_parts.hpp"
+#include "io/deck/system_parts.hpp"
+#include "io/text.hpp"
+#include "model/chemistry.hpp"
+#include "model/constraints.hpp"
+
+namespace lockstep {
+namespace {
+
+void add_constraint_item(ConstraintChoice& choice, const Node& item, const Topology& topology,
+                         const System& system) {
+  const std::vector<std::string_view> words = split(item.text);
+  if (item.text == "water" || item.text == "h-bonds") {
+    choice.water = true;
+    choice.hydrogen = choice.hydrogen || item.text == "h-bonds";
+  } else if (words.size() == 1 ||
+             (words.size() == 2 && (words[0] == "bond" || words[0] == "angle"))) {
+    const Family family = words[0] == "angle" ? Family::angle : Family::bond;
+    const auto found = std::ranges::find_if(topology.terms, [&](const BondedTerm& term) {
+      return term.family == family && term.type > 0 && term.type == parse_number(words.back());
+    });
+    if (found == topology.terms.end()) {
+      throw LocatedError(item.where,
+                         fmt::format("no {} has the type '{}'. An item is 'water', 'h-bonds', "
+                                     "'bond N', 'angle N' or two species",
+                                     family_names[static_cast<u32>(family)], words.back()));
+    }
+    (family == Family::bond ? choice.bond_types : choice.angle_types).insert(found->type);
+  } else if (words.size() == 2) {
+    choice.species.insert(link_of(species_index(system.species, words[0], item.where),
+                                  species_index(system.species, words[1], item.where)));
+  } else {
+    throw LocatedError(item.where,
+                       "an item is 'water', 'h-bonds', 'bond N', 'angle N' or two species");
+  }
+}
+
+void constrain(TopologyDraft& draft, const System& system, const Node& deck) {
+  const Node* given = deck.find("constraints");
+  ConstraintChoice choice{.water = given == nullptr};
+  for (const Node& item : items_of(deck, "constraints")) {
+    if (item.text != "none") add_constraint_item(choice, item, draft.topology, system);
+  }
+  if (given != nullptr && given->text == "none" && draft.rigid_water)
+    throw LocatedError(given->where,
+                       "this water has no bonded terms, so it must be rigid. For a GROMACS "
+                       "topology, try defines: [FLEXIBLE]");
+  located((given != nullptr ? *given : deck["system"]).key_where, [&] {
+    choose_constraints(draft.topology, system, choice);
+    rigid_clusters(draft.topology, system.atoms.size());
+  });
+}
+
+void set_charges(Topology& topology, const System& system, const Node* given) {
+  if (given == nullptr) return;
+  topology.charges.resize(system.atoms.size());
+  for (const Node& charge : given->children) {
+    const u32 species = species_index(system.species, charge.key, charge.key_where);
+    for (std::size_t id = 0; id < system.atoms.size(); ++id) {
+      if (system.atoms[id].species == species) topology.charges[id] = charge.number;
+    }
+  }
+}
+
+void require_coefficients(Topology& topology, const Location& where) {
+  for (const BondedTerm& term : topology.terms) {
+    if (!std::isnan(term.values[0])) continue;
+    throw LocatedError(where, fmt::format("the {0} type {1} has no coefficients. Give them with "
+                                          "styles: {{{0}: ...}} in an entry of "
+                                          "type topology, constrain it, or set that style to none",
+                                          family_names[static_cast<u32>(term.family)], term.type));
+  }
+  std::erase_if(topology.terms, [](const BondedTerm& term) { return std::isnan(term.values[1]); });
+}
+
+/// What the arithmetic needs, whichever file it came from.
+void require_sound_topology(const Topology& topology, const System& system) {
+  const auto fault = [](u32 id, std::string_view what) {
+    return InputError(fmt::format("atom {} {}", id + 1, what));
+  };
+  std::vector<int> placed(system.atoms.size());
+  for (const VirtualSite& site : topology.sites) ++placed[site.atom];
+  for (u32 id = 0; id < placed.size(); ++id) {
+    if (placed[id] != (system.atoms[id].mass == 0 ? 1 : 0))
+      throw fault(id, "must either have a mass or be one virtual site");
+    if (!topology.charges.empty() && !(std::abs(topology.charges[id]) <= 1e4))
+      throw fault(id, "has a charge that is out of range");
+  }
+  for (const VirtualSite& site : topology.sites) {
+    if (std::ranges::any_of(site.parents, [&](u32 id) { return placed[id] > 0; }) ||
+        !(std::abs(site.weights[0]) + std::abs(site.weights[1]) < 100))
+      throw fault(site.atom,
+                  "is a virtual site of other virtual sites, or too far from its parents");
+  }
+  for (const Constraint& one : topology.constraints) {
+    if (placed[one.atoms[0]] + placed[one.atoms[1]] > 0 || !(one.length > 1e-3 && one.length < 1e3))
+      throw fault(one.atoms[0],
+                  "has a constraint to a virtual site, or one whose length is out of range");
+  }
+  for (const BondedTerm& term : topology.terms) {
+    const std::array<double, 6>& v = term.values;
+    const bool periodic = term.kind == BondedTerm::Kind::periodic;
+    if (std::ranges::any_of(v, [](double value) { return !(std::abs(value) <= 1e12); }) ||
+        (term.kind == BondedTerm::Kind::fene && !(v[1] > 1e-3 && v[1] < 1e4)) ||
+        (periodic && (v[1] < 0 || v[1] > 64 || v[1] != std::floor(v[1]) || std::abs(v[2]) > 100)))
+      throw fault(term.ids[0],
+                  fmt::format("has a term of the kind {} whose coefficients are out of range",
+                              family_names[static_cast<u32>(term.family)]));
+  }
+  for (const PairParameters& pair : topology.lennard_jones) {
+    if (!(pair.values[0] >= 0 && pair.values[1] >= 0 && lennard_jones_factor(pair, 12) < 1e24))
+      throw InputError("a pair's Lennard-Jones coefficients are out of range");
+  }
+}
+
+}  // namespace
+
+void finish_topology(StartingSystem& start, const Node& section, const SystemContext& context,
+                     Problems& problems) {
+  const Node& deck = *context.deck;
+  System& system = start.system;
+  Topology& topology = start.draft.topology;
+  const Node* entry = entry_of_type(deck, "topology");
+  const Location& where = entry != nullptr ? entry->where : deck["forces"].key_where;
+  set_charges(topology, system, section.find("charges"));
+  if (!topology.charged()) topology.charges.clear();
+  if (topology.charged() && entry == nullptr && entry_of_type(deck, "coulomb") == nullptr) {
+    problems.warn(section.key_where,
+                  "its charges are not used: no entry of forces is of type coulomb or topology");
+    topology.charges.clear();
+  }
+  if (!topology.bonds.empty() && topology.labels.empty())
+    topology.labels.resize(system.atoms.size());
+  if (!context.units.reduced()) guess_elements(topology, system);
+  for (std::size_t id = 0; id < topology.labels.size(); ++id) {
+    if (topology.labels[id].name.empty())
+      topology.labels[id].name = system.species[system.atoms[id].species];
+  }
+
+  const std::optional<TypedCoefficients>& typed = start.draft.typed;
+  if (entry != nullptr) {
+    if (!typed) refuse_keys(*entry, {"styles", "special", "mixing"}, "a topology that has its own");
+    read_pair_coefficients(topology, typed ? &*typed : nullptr, *entry, system.species);
+    if (typed) apply_styles(topology, *typed, *entry, system);
+  } else if (section.find("topology") != nullptr || !topology.bonds.empty() ||
+             !topology.terms.empty()) {
+    throw LocatedError(where,
+                       "the system has molecules, so forces needs an entry of type topology");
+  } else if (typed && typed->sections.contains("pair")) {
+    problems.warn(section.key_where, "its Pair Coeffs are not used: the deck's forces are");
+  }
+  constrain(start.draft, system, deck);
+  require_coefficients(topology, where);
+  if (const Node* mass = section.find("hydrogen_mass"))
+    located(mass->where, [&] { repartition_masses(system, topology, mass->number); });
+  topology.tidy();
+  require_sound_topology(topology, system);
+
+  if (entry == nullptr && topology.charges.empty() && topology.labels.empty()) return;
+  system.topology = std::make_shared<Topology>(std::move(topology));
+  place_virtual_sites(system);
+}
+
+}  // namespace lockstep

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <functional>
+
+#include "io/molecules/files.hpp"
+
+namespace lockstep {
+
+/// A line of a GROMACS topology, with its macros replaced. Failures are LocatedErrors.
+struct TopLine {
+  std::vector<std::string> words;
+  Location where;
+  bool leap_order = false;  ///< The force field asks for impropers in the order of Amber's LEaP.
+
+  LocatedError fault(const std::string& what) const { return {where, what}; }
+  /// `names` says what the line must begin with.
+  void require(std::size_t count, std::string_view names) const;
+  double number(std::size_t word) const;
+  u32 whole(std::size_t word, double least, double most) const;
+  std::vector<double> numbers_from(std::size_t word) const;
+};
+
+/// Runs GROMACS's preprocessor, and gives each line that has words. A heading is "[" and its name.
+/// Returns the options' defines that no file has asked for.
+std::vector<std::string> for_each_top_line(const std::filesystem::path& path,
+                                           const GromacsOptions& options,
+                                           const std::function<void(const TopLine&)>& visit);
+
+}  // namespace lockstep

@@ -1,0 +1,146 @@
+#include "model/constraints.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "core/errors.hpp"
+
+namespace lockstep {
+namespace {
+
+constexpr int most_sweeps = 2000;
+
+/// Relaxes one constraint after another. `need` gives the change that one needs across its two
+/// atoms. Returns whether they came to rest.
+template <class Need>
+bool relax(const RigidCluster& cluster, const Mobility& mobility, std::vector<Vec3>& values,
+           Need need) {
+  for (int sweep = 0; sweep < most_sweeps; ++sweep) {
+    bool resting = true;
+    for (std::size_t k = 0; k < cluster.lengths.size(); ++k) {
+      const Link ends = cluster.ends(k);
+      const double total = mobility(ends[0]) + mobility(ends[1]);
+      if (total == 0) continue;
+      const Vec3 change = need(k, values[ends[0]] - values[ends[1]]);
+      const double scale = norm(values[ends[0]]) + norm(values[ends[1]]);
+      resting = resting && norm(change) <= 1e-10 * scale + 1e-14;
+      values[ends[0]] += mobility(ends[0]) / total * change;
+      values[ends[1]] += -mobility(ends[1]) / total * change;
+    }
+    if (resting) return true;
+  }
+  return false;
+}
+
+std::vector<Vec3> bonds_of(const RigidCluster& cluster, const System& system) {
+  std::vector<Vec3> bonds(cluster.lengths.size());
+  for (std::size_t k = 0; k < bonds.size(); ++k)
+    bonds[k] = system.separation(cluster.ends(k)[0], cluster.ends(k)[1]);
+  return bonds;
+}
+
+}  // namespace
+
+std::vector<RigidCluster> rigid_clusters(const Topology& topology, std::size_t atoms) {
+  std::map<Link, double> lengths;
+  std::vector<Link> links;
+  for (const Constraint& one : topology.constraints) {
+    lengths.emplace(one.atoms, one.length);
+    links.push_back(one.atoms);
+  }
+  if (links.empty()) return {};
+  const std::vector<std::vector<u32>> partners = partners_of(links, atoms);
+  std::vector<RigidCluster> clusters;
+  for (u32 id = 0; id < atoms; ++id) {
+    const std::vector<u32>& own = partners[id];
+    if (own.empty() || (own.size() == 1 && (partners[own[0]].size() > 1 || own[0] < id))) continue;
+    const auto have = [&](std::size_t count) {
+      return std::ranges::all_of(own, [&](u32 other) { return partners[other].size() == count; });
+    };
+    const bool triangle = own.size() == 2 && have(2) && lengths.contains({own[0], own[1]});
+    if (!triangle && (!have(1) || own.size() >= most_cluster_atoms)) {
+      throw InputError(fmt::format(
+          "the constraints at atom {} are joined to too many others. They can form a triangle, or "
+          "tie up to {} atoms to one, as bonds to hydrogen do",
+          id + 1, most_cluster_atoms - 1));
+    }
+    if (triangle && own[0] < id) continue;
+    RigidCluster& cluster = clusters.emplace_back(RigidCluster{{id}});
+    for (const u32 other : own) {
+      cluster.atoms.push_back(other);
+      cluster.lengths.push_back(lengths.at(link_of(id, other)));
+    }
+    if (!triangle) continue;
+    const double base = cluster.lengths.emplace_back(lengths.at({own[0], own[1]}));
+    const double sides = cluster.lengths[0] + cluster.lengths[1];
+    if (!(base < 0.999 * sides && std::abs(cluster.lengths[0] - cluster.lengths[1]) < 0.999 * base))
+      throw InputError(
+          fmt::format("the three constraints at atom {} do not span a triangle", id + 1));
+  }
+  return clusters;
+}
+
+void move_onto_constraints(System& system, const Mobility& mobility) {
+  const std::vector<RigidCluster> clusters =
+      rigid_clusters(system.molecules(), system.atoms.size());
+  std::vector<Vec3> moves(clusters.empty() ? 0 : system.atoms.size());
+  for (const RigidCluster& cluster : clusters) {
+    const std::vector<Vec3> bonds = bonds_of(cluster, system);
+    const auto met = [](Vec3 bond, double length) {
+      return std::abs(norm(bond) / length - 1) < 2e-6;
+    };
+    if (std::ranges::equal(bonds, cluster.lengths, met)) continue;
+    const bool settled = relax(cluster, mobility, moves, [&](std::size_t k, Vec3 change) {
+      const Vec3 bond = bonds[k] + change;
+      return (cluster.lengths[k] / norm(bond) - 1) * bond;
+    });
+    if (!settled) {
+      throw InputError(
+          fmt::format("atom {} and its partners cannot be moved onto their constraints. Do they "
+                      "overlap, or lie in a line?",
+                      cluster.atoms[0] + 1));
+    }
+    for (const u32 id : cluster.atoms) system.shift(system.atoms[id].position, moves[id]);
+  }
+  place_virtual_sites(system);
+}
+
+void make_tangent(const System& system, const Mobility& mobility, std::vector<Vec3>& vectors) {
+  for (const RigidCluster& cluster : rigid_clusters(system.molecules(), system.atoms.size())) {
+    const std::vector<Vec3> bonds = bonds_of(cluster, system);
+    relax(cluster, mobility, vectors, [&](std::size_t k, Vec3 across) {
+      return -dot(bonds[k], across) / dot(bonds[k], bonds[k]) * bonds[k];
+    });
+  }
+}
+
+void place_virtual_sites(System& system) {
+  for (const VirtualSite& site : system.molecules().sites) {
+    const Atom& base = system.atoms[site.parents[0]];
+    Vec3 offset;
+    Vec3 velocity = system.velocity_of(base);
+    for (std::size_t n = 0; n < 2; ++n) {
+      const u32 parent = site.parents[n + 1];
+      offset += site.weights[n] * system.separation(parent, site.parents[0]);
+      velocity +=
+          site.weights[n] * (system.velocity_of(system.atoms[parent]) - system.velocity_of(base));
+    }
+    Atom& atom = system.atoms[site.atom];
+    atom.position = base.position;
+    system.shift(atom.position, offset);
+    system.set_velocity(atom, velocity);
+  }
+}
+
+void pass_on_site_forces(const Topology& topology, std::vector<Vec3>& forces) {
+  for (const VirtualSite& site : topology.sites) {
+    const Vec3 force = forces[site.atom];
+    forces[site.parents[0]] += (1 - site.weights[0] - site.weights[1]) * force;
+    for (std::size_t n = 0; n < 2; ++n) forces[site.parents[n + 1]] += site.weights[n] * force;
+    forces[site.atom] = {};
+  }
+}
+
+}  // namespace lockstep

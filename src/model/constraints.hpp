@@ -1,0 +1,43 @@
+// What the host does about constraints and virtual sites, between batches and in double precision.
+#pragma once
+
+#include <functional>
+
+#include "model/system.hpp"
+
+namespace lockstep {
+
+constexpr std::size_t most_cluster_atoms = 5;
+
+/// Atoms that constraints join: the first to each of the others, and in a triangle the other two
+/// too.
+struct RigidCluster {
+  std::vector<u32> atoms;
+  std::vector<double> lengths;  ///< In that order.
+
+  bool triangle() const { return lengths.size() == atoms.size(); }
+  Link ends(std::size_t k) const {
+    return k + 1 < atoms.size() ? Link{atoms[0], atoms[k + 1]} : Link{atoms[1], atoms[2]};
+  }
+};
+
+/// Throws InputError if constraints form anything else.
+std::vector<RigidCluster> rigid_clusters(const Topology& topology, std::size_t atoms);
+
+/// An atom's inverse mass, or zero if it is held.
+using Mobility = std::function<double(u32 id)>;
+
+/// A cluster that is on them already stays as it is. Virtual sites follow. Throws InputError if a
+/// cluster cannot get there.
+void move_onto_constraints(System& system, const Mobility& mobility);
+
+/// Takes from a vector of each atom, such as its velocity, what would change a constrained length.
+void make_tangent(const System& system, const Mobility& mobility, std::vector<Vec3>& vectors);
+
+/// Their positions and their velocities.
+void place_virtual_sites(System& system);
+
+/// Moves the forces on them to their parents.
+void pass_on_site_forces(const Topology& topology, std::vector<Vec3>& forces);
+
+}  // namespace lockstep

@@ -1,0 +1,153 @@
+#include "model/topology.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "core/errors.hpp"
+#include "core/hash.hpp"
+#include "core/portable_math.hpp"
+#include "model/system.hpp"
+
+namespace lockstep {
+namespace {
+
+/// Adds the parts of `from`, and lets `renumber` change the atoms of each.
+template <class Renumber>
+void add_parts(Topology& to, const Topology& from, Renumber renumber) {
+  to.labels.insert(to.labels.end(), from.labels.begin(), from.labels.end());
+  to.charges.insert(to.charges.end(), from.charges.begin(), from.charges.end());
+  const auto moved = [&](Link link) {
+    renumber(std::span(link));
+    return link_of(link[0], link[1]);
+  };
+  for (const Link& bond : from.bonds) to.bonds.push_back(moved(bond));
+  for (const Link& pair : from.exclusions) to.exclusions.push_back(moved(pair));
+  for (const Constraint& one : from.constraints)
+    to.constraints.push_back({moved(one.atoms), one.length});
+  for (const VirtualSite& site : from.sites) {
+    std::array ids = {site.atom, site.parents[0], site.parents[1], site.parents[2]};
+    renumber(std::span(ids));
+    to.sites.push_back({ids[0], {ids[1], ids[2], ids[3]}, site.weights});
+  }
+  for (const BondedTerm& term : from.terms) renumber(to.terms.emplace_back(term).atoms());
+}
+
+}  // namespace
+
+bool Topology::charged() const {
+  return std::ranges::any_of(charges, [](double charge) { return charge != 0; });
+}
+
+bool Topology::restrained() const {
+  return std::ranges::count(terms, BondedTerm::Kind::restraint, &BondedTerm::kind) > 0;
+}
+
+void Topology::tidy() {
+  for (std::vector<Link>* links : {&bonds, &exclusions}) {
+    std::erase_if(*links, [](const Link& link) { return link[0] == link[1]; });
+    std::sort(links->begin(), links->end());
+    links->erase(std::unique(links->begin(), links->end()), links->end());
+  }
+}
+
+void Topology::append(const Topology& other, u32 first_id) {
+  add_parts(*this, other, [=](std::span<u32> ids) {
+    for (u32& id : ids) id += first_id;
+  });
+}
+
+u64 Topology::hash() const {
+  std::vector<u64> words;
+  const auto add = [&words](const auto& numbers) {
+    for (const auto number : numbers) words.push_back(std::bit_cast<u64>(number + 0.0));
+  };
+  add(charges);
+  for (const Link& pair : exclusions) add(pair);
+  for (const Constraint& one : constraints)
+    add(std::array<double, 3>{one.length, 1.0 * one.atoms[0], 1.0 * one.atoms[1]});
+  for (const VirtualSite& site : sites) {
+    add(site.parents);
+    add(site.weights);
+  }
+  for (const BondedTerm& term : terms) {
+    words.push_back(static_cast<u64>(term.kind));
+    add(term.atoms());
+    add(term.values);
+  }
+  for (const CorrectionMap& map : maps) add(map.energies);
+  for (const PairParameters& pair : lennard_jones) add(pair.values);
+  return hash_words(words);
+}
+
+PairParameters lennard_jones_from(double c12, double c6) {
+  if (c12 == 0 && c6 == 0) return {{0, 0}};
+  if (!(c12 > 0 && c6 >= 0))
+    throw InputError("a Lennard-Jones term must repel at short range and not at long range");
+  // At this sigma, the attraction is below the rounding of the repulsion at any cutoff.
+  const double sigma = c6 > 0 ? std::sqrt(portable::cube_root(c12 / c6)) : 1e3;
+  return {{c12 / 4 / portable::power(sigma, 12), sigma}};
+}
+
+std::vector<std::vector<u32>> partners_of(const std::vector<Link>& links, std::size_t atoms) {
+  std::vector<std::vector<u32>> partners(atoms);
+  for (const Link& link : links) {
+    partners[link[0]].push_back(link[1]);
+    partners[link[1]].push_back(link[0]);
+  }
+  for (std::vector<u32>& own : partners) {
+    std::sort(own.begin(), own.end());
+    own.erase(std::unique(own.begin(), own.end()), own.end());
+  }
+  return partners;
+}
+
+std::vector<std::vector<Link>> pairs_by_bonds(const std::vector<Link>& bonds, std::size_t atoms,
+                                              u32 most) {
+  const std::vector<std::vector<u32>> partners = partners_of(bonds, atoms);
+  std::vector<std::vector<Link>> pairs(most);
+  std::vector<u32> seen_from(atoms, ~0u);
+  std::vector<u32> reached;
+  for (u32 start = 0; start < atoms; ++start) {
+    reached = {start};
+    seen_from[start] = start;
+    for (std::size_t steps = 0, next = 0; steps < most; ++steps) {
+      for (const std::size_t end = reached.size(); next < end; ++next) {
+        for (const u32 other : partners[reached[next]]) {
+          if (std::exchange(seen_from[other], start) == start) continue;
+          reached.push_back(other);
+          if (start < other) pairs[steps].push_back({start, other});
+        }
+      }
+    }
+  }
+  return pairs;
+}
+
+Topology replicated_topology(const System& system, std::array<u32, 3> copies) {
+  const Topology& one = *system.topology;
+  const auto atoms = static_cast<u32>(system.atoms.size());
+  Topology all{.maps = one.maps, .lennard_jones = one.lennard_jones};
+  for (u32 copy = 0; copy < copies[0] * copies[1] * copies[2]; ++copy) {
+    add_parts(all, one, [&](std::span<u32> ids) {
+      std::array<i64, 3> cell = {copy % copies[0], copy / copies[0] % copies[1],
+                                 copy / copies[0] / copies[1]};
+      FixedPosition before = system.atoms[ids[0]].position;
+      for (u32& id : ids) {
+        const FixedPosition& at = system.atoms[id].position;
+        const Vec3 gap = fractions_of(at) - fractions_of(before);
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+          const i64 laps = i64{at.image[axis]} - before.image[axis] + std::llround(gap[axis]);
+          if (!system.boundary.open[axis])
+            cell[axis] = ((cell[axis] - laps) % copies[axis] + copies[axis]) % copies[axis];
+        }
+        before = at;
+        id += atoms * static_cast<u32>((cell[2] * copies[1] + cell[1]) * copies[0] + cell[0]);
+      }
+    });
+  }
+  all.tidy();
+  return all;
+}
+
+}  // namespace lockstep

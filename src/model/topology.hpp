@@ -1,0 +1,73 @@
+// What joins atoms into molecules. Atoms are named by their ids, and all is in the deck's units.
+#pragma once
+
+#include <string>
+
+#include "model/bonded_term.hpp"
+#include "model/pair_potential.hpp"
+
+namespace lockstep {
+
+struct System;
+
+/// With the lower id first.
+using Link = std::array<u32, 2>;
+inline Link link_of(u32 a, u32 b) { return a < b ? Link{a, b} : Link{b, a}; }
+
+struct Constraint {
+  Link atoms{};
+  double length = 0;
+};
+
+/// A massless atom at parents[0], plus each weight times the way from there to another parent.
+struct VirtualSite {
+  u32 atom = 0;
+  std::array<u32, 3> parents{};
+  std::array<double, 2> weights{};
+};
+
+struct AtomLabel {
+  std::string name, residue;
+  i32 residue_number = 0;
+  u32 element = 0;  ///< The atomic number, or 0.
+};
+
+struct Topology {
+  std::vector<AtomLabel> labels;  ///< By id, or empty.
+  std::vector<double> charges;    ///< Likewise.
+  std::vector<Link> bonds;        ///< Whether they are terms or constraints.
+  std::vector<Link> exclusions;   ///< Of every entry of pairs.
+  std::vector<Constraint> constraints;
+  std::vector<VirtualSite> sites;
+  std::vector<BondedTerm> terms;
+  std::vector<CorrectionMap> maps;
+  /// A symmetric matrix by species, with no cutoffs yet. Empty if the files gave none.
+  std::vector<PairParameters> lennard_jones;
+
+  bool charged() const;
+  bool restrained() const;
+  /// Whether an atom's motion is tied to another's.
+  bool rigid() const { return !constraints.empty() || !sites.empty(); }
+
+  /// Sorts the links, and drops repeats.
+  void tidy();
+  /// Adds another's atoms and all that joins them, from this id on.
+  void append(const Topology& other, u32 first_id);
+  /// Of all that the forces and the motion depend on.
+  u64 hash() const;
+};
+
+/// From u = c12 / r^12 - c6 / r^6. Throws InputError for an attraction with no core.
+PairParameters lennard_jones_from(double c12, double c6);
+
+/// For each atom, those that it has a link with, in ascending order.
+std::vector<std::vector<u32>> partners_of(const std::vector<Link>& links, std::size_t atoms);
+
+/// The pairs whose shortest way along bonds has 1, 2, ... up to `most` steps.
+std::vector<std::vector<Link>> pairs_by_bonds(const std::vector<Link>& bonds, std::size_t atoms,
+                                              u32 most);
+
+/// For `replicated`. What crosses a face of the box goes to the neighbouring copy.
+Topology replicated_topology(const System& system, std::array<u32, 3> copies);
+
+}  // namespace lockstep

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "cpu/host.hpp"
+#include "device/buffer.hpp"
+#include "model/system.hpp"
+
+namespace lockstep {
+
+/// What lists and pair kernels need of a topology. All replicas share it.
+struct DeviceTopology {
+  DeviceTopology(Device& device, const System& system, std::size_t slots);
+
+  /// The fourth word of an atom's Position.
+  u32 word_of(const Atom& atom, u32 id) const;
+
+  std::shared_ptr<const Topology> source;  ///< May be null.
+  bool excludes;
+  u32 species_mask;
+  double charge_unit = 0;  ///< Of kernel's charge_of. Zero if there are no charges.
+  /// Hydrogens swing far in a few steps, and heavier atoms than this do not. Zero with no bonds.
+  float light_mass = 0;
+  Buffer<u32> exclusions;
+  Buffer<u32> slots_by_id;
+};
+
+}  // namespace lockstep

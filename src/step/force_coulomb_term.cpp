@@ -1,0 +1,89 @@
+#include <cstring>
+
+#include "core/portable_math.hpp"
+#include "step/force_term.hpp"
+#include "step/mesh_transfer.hpp"
+#include "step/pair_pass.hpp"
+
+namespace lockstep {
+namespace {
+
+/// See narrow_weight. Most of the force on a charge comes from about here.
+double knee_of(const CoulombEntry& entry) { return std::min(entry.cutoff, 1e3) / 3; }
+
+std::vector<kernel::PairRow> charged_table(const DeviceState& state, const CoulombEntry& entry,
+                                           const ScreeningFit& fit, const PairEntry* partner) {
+  using portable::to_float;
+  std::vector<kernel::PairRow> rows =
+      partner != nullptr
+          ? pair_table(*partner, state.units)
+          : std::vector<kernel::PairRow>(state.species.size() * state.species.size());
+  const double cutoff2 = entry.cutoff * entry.cutoff;
+  for (kernel::PairRow& row : rows) row.cutoff2 = to_float(cutoff2);
+
+  const double unit = state.topology.charge_unit;
+  const double strength = entry.constant * unit * unit / state.units.force_quantum;
+  kernel::Screening screening = {to_float(cutoff2), to_float(strength), to_float(2 / cutoff2),
+                                 to_float(strength * fit.linear),
+                                 to_float(knee_of(entry) * knee_of(entry))};
+  const auto scaled = [&](double term) { return to_float(strength * term); };
+  std::ranges::transform(fit.force, screening.force, scaled);
+  std::ranges::transform(fit.energy, screening.energy, scaled);
+  const std::size_t first = rows.size();
+  rows.resize(first + sizeof(screening) / sizeof(kernel::PairRow));
+  std::memcpy(&rows[first], &screening, sizeof(screening));
+  return rows;
+}
+
+class CoulombTerm final : public ForceTerm {
+ public:
+  CoulombTerm(DeviceState& state, const CoulombEntry& entry, u32 index, const PairEntry* partner,
+              const NeighborSearch* search, const PairLoader& loader, const ScreeningFit& fit)
+      : state_(state),
+        index_(index),
+        pairs_(state, loader,
+               {.potential = kernel::POTENTIAL_CHARGED,
+                .truncation = partner != nullptr ? static_cast<u32>(partner->truncation) : 0,
+                .species = static_cast<u32>(state.species.size()),
+                .terms = static_cast<u32>(fit.energy.size()) - 1,
+                .linear = fit.linear != 0},
+               entry.cutoff, charged_table(state, entry, fit, partner)) {
+    pairs_.bound = narrow_bound(1 / (2 * knee_of(entry)));
+    if (entry.method == CoulombEntry::Method::pme) mesh_.emplace(state, entry);
+    transfer_ = mesh_transfer(state, mesh_ ? &*mesh_ : nullptr, search, pairs_.form.terms);
+  }
+
+  void compute(kernel::PairPass pass, const TallyBuffers& tallies) override {
+    pass.coulomb_entry = index_;
+    kernel::PairPass rest = pairs_.completed(pass);
+    rest.actions |= kernel::ADD_FORCE;
+    if (mesh_) {
+      // The mesh's launches are too short to fill a GPU.
+      state_.device.queue_aside([&] {
+        transfer_->spread(pass.elapsed);
+        mesh_->solve(rest, tallies.stripes);
+      });
+    }
+    pairs_.queue(pass, no_sites_, tallies);
+    state_.device.rejoin();
+    transfer_->finish(pairs_.table, rest, tallies);
+  }
+
+ private:
+  DeviceState& state_;
+  u32 index_;
+  Pass pairs_;
+  Sites no_sites_{state_.device, 0};
+  std::optional<Mesh> mesh_;
+  std::unique_ptr<MeshTransfer> transfer_;
+};
+
+}  // namespace
+
+std::unique_ptr<ForceTerm> coulomb_term(DeviceState& state, const CoulombEntry& entry, u32 index,
+                                        const PairEntry* partner, const NeighborSearch* search,
+                                        const PairLoader& loader) {
+  return std::make_unique<CoulombTerm>(state, entry, index, partner, search, loader, entry.fit());
+}
+
+}  // namespace lockstep

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "step/mesh.hpp"
+#include "step/neighbor_search.hpp"
+#include "step/pair_forces.hpp"
+
+namespace lockstep {
+
+/// The launches between the charges and their mesh.
+class MeshTransfer {
+ public:
+  virtual ~MeshTransfer() = default;
+
+  virtual void spread(u32 elapsed) = 0;
+  /// Adds the mesh's forces, if there is one, and corrects the excluded pairs.
+  virtual void finish(const Buffer<kernel::PairRow>& table, const kernel::PairPass& pass,
+                      const TallyBuffers& tallies) = 0;
+};
+
+/// It goes by the search's tiles where it can. The mesh and the search may be null, and must
+/// outlive it. `terms` are those of the screening.
+std::unique_ptr<MeshTransfer> mesh_transfer(DeviceState& state, const Mesh* mesh,
+                                            const NeighborSearch* search, u32 terms);
+
+}  // namespace lockstep

@@ -1,0 +1,44 @@
+// The first byte says which of a deck's files the rest is. The other file is a sound one.
+#include <unistd.h>
+
+#include <fstream>
+
+#include "core/errors.hpp"
+#include "io/deck/deck.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  namespace fs = std::filesystem;
+  static const fs::path folder =
+      fs::temp_directory_path() / ("lockstep-fuzz-" + std::to_string(getpid()));
+  static const std::map<char, std::string> keys = {
+      {'t', "file: sound.gro, topology: input"},
+      {'g', "file: input, format: gro, topology: sound.top"},
+      {'p', "file: input, format: pdb, topology: sound.top"},
+      {'r', "file: input, format: amber, topology: sound.top"},
+      {'l', "file: input, format: lammps"}};
+  if (size == 0 || !keys.contains(static_cast<char>(data[0]))) return -1;
+  fs::create_directories(folder);
+  std::ofstream(folder / "input")
+      .write(reinterpret_cast<const char*>(data) + 1, static_cast<std::streamsize>(size) - 1);
+  std::ofstream(folder / "sound.gro") << "\n4\n    1SOL     OW    1   0.000   0.000   0.000\n    "
+                                         "1SOL    HW1    2   0.100   0.000   0.000\n"
+                                         "    1SOL    HW2    3   0.000   0.100   0.000\n    1SOL   "
+                                         "  MW    4   0.000   0.000   0.100\n3 3 3\n";
+  std::ofstream(folder / "sound.top")
+      << "[defaults]\n1 2\n[atomtypes]\nA 1 0 A 0.3 1\n[moleculetype]\nA 1\n[atoms]\n1 A 1 A "
+         "A\n[molecules]\nA 4\n";
+  const std::string script =
+      data[0] == 'l' ? ", mixing: geometric, special: {lj: [0, 0, 0.5], coulomb: [0, 0, 0.5]}" : "";
+  try {
+    lockstep::parse_deck("{units: real, constraints: h-bonds, system: {" +
+                             keys.at(static_cast<char>(data[0])) +
+                             ", replicate: [2, 1, 1], velocities: {temperature: 1}}, forces: "
+                             "[{type: topology, cutoff: 9" +
+                             script + "}]}",
+                         folder / "deck.yaml");
+  } catch (const lockstep::InputError&) {
+  } catch (const lockstep::ResourceError&) {
+  }
+  fs::remove_all(folder);
+  return 0;
+}

@@ -1,0 +1,252 @@
+// Molecules and charges against GROMACS, LAMMPS, OpenMM and NIST, and their part of the promise.
+#include <fmt/format.h>
+#include <yaml-cpp/yaml.h>
+
+#include <numeric>
+#include <utility>
+
+#include "io/text.hpp"
+#include "reference/evaluator.hpp"
+#include "support/devices.hpp"
+#include "support/models.hpp"
+
+namespace lockstep::testing::molecules_test {
+namespace {
+
+const std::filesystem::path folder = source_path("tests/data/molecules");
+const std::filesystem::path systems = reference_path("systems");
+
+/// Empty if it needs the public files, and they are absent.
+std::optional<Model> model_of_case(const std::string& name,
+                                   const std::vector<std::string>& overrides = {}) {
+  YAML::Node deck = YAML::Clone(YAML::LoadFile(folder / "cases.yaml")[name]);
+  deck.remove("peer");
+  deck["units"] = "real";
+  for (const char* key : {"file", "topology"}) {
+    const std::filesystem::path file = std::as_const(deck)["system"][key].as<std::string>("");
+    if (file.parent_path() != "REFERENCE") continue;
+    if (!std::filesystem::exists(systems)) return std::nullopt;
+    deck["system"][key] = (systems / file.filename()).string();
+  }
+  return parse_deck(YAML::Dump(deck), folder / "cases.yaml", overrides).model;
+}
+
+/// Of the entries whose names begin with one of these words. Peers count impropers as dihedrals.
+double energy_of(const Model& model, const Totals& totals, std::string_view words) {
+  double sum = 0;
+  for (std::size_t n = 0; n < totals.energies.size(); ++n) {
+    const std::string& name = model.force_field.entries[n].name;
+    for (const std::string_view word : split(words))
+      sum += name.starts_with(word) ||
+                     (word == "dihedrals" && (name == "dihedral" || name == "improper"))
+                 ? totals.energies[n]
+                 : 0;
+  }
+  return sum;
+}
+
+double rms_difference(const std::vector<Vec3>& a, const std::vector<Vec3>& b) {
+  double squares = 0;
+  for (std::size_t id = 0; id < a.size(); ++id) squares += dot(a[id] - b[id], a[id] - b[id]);
+  return std::sqrt(squares / static_cast<double>(a.size()));
+}
+
+void expect_like_peer(const Model& model, const Evaluation& result, const YAML::Node& expected,
+                      double tolerance) {
+  // Pairs attract and repel, so their sums may be far smaller than their terms.
+  double scale = 0;
+  for (const auto& term : expected["terms"]) scale += std::abs(term.second.as<double>());
+  for (const auto& term : expected["terms"]) {
+    const auto name = term.first.as<std::string>();
+    const auto energy = term.second.as<double>();
+    EXPECT_NEAR(energy_of(model, result.totals, name == "dihedral" ? "dihedrals" : name), energy,
+                tolerance * (name == "coulomb" ? scale : std::max(std::abs(energy), 1.0)))
+        << name;
+  }
+  if (expected["virial"]) {
+    EXPECT_NEAR(trace(result.totals.virial), expected["virial"].as<double>(),
+                10 * tolerance * scale);
+  }
+  const std::vector<Vec3>& forces = result.atoms.forces;
+  const auto rms = expected["rms_force"].as<double>();
+  const auto some = expected["some_forces"].as<std::vector<double>>();
+  for (std::size_t n = 0; n < some.size(); ++n)
+    EXPECT_NEAR(forces[n / 3 * (3 * forces.size() / some.size())][n % 3], some[n],
+                5 * tolerance * rms)
+        << n;
+  EXPECT_NEAR(rms_difference(forces, std::vector<Vec3>(forces.size())), rms, tolerance * rms);
+}
+
+const std::vector<std::string> own_cases = {"gromacs-pme",  "gromacs-reaction-field",
+                                            "gromacs-leap", "lammps-dsf",
+                                            "lammps-ewald", "lammps-plain"};
+
+// GROMACS works in single precision.
+TEST(Molecules, MatchThePeers) {
+  for (const auto& named : YAML::LoadFile(folder / "expected.yaml")) {
+    const auto name = named.first.as<std::string>();
+    SCOPED_TRACE(name);
+    if (const std::optional<Model> model = model_of_case(name))
+      expect_like_peer(*model, Simulation(cpu(), *model).evaluate(), named.second,
+                       name.starts_with("gromacs") ? 3e-5 : 1e-5);
+  }
+}
+
+TEST(Molecules, MatchTheReferenceOnEveryAtom) {
+  for (const std::string& name : own_cases) {
+    SCOPED_TRACE(name);
+    const Model model = model_of_case(name).value();
+    const Evaluation exact = reference::evaluate(model);
+    const Evaluation ours = Simulation(cpu(), model).evaluate();
+    const double rms =
+        rms_difference(exact.atoms.forces, std::vector<Vec3>(exact.atoms.forces.size()));
+    EXPECT_LT(rms_difference(ours.atoms.forces, exact.atoms.forces), 1e-5 * rms);
+    // What the mesh gives a unit charge of itself, and is then taken off again.
+    constexpr double self_energy = 75;
+    for (std::size_t id = 0; id < exact.atoms.energies.size(); ++id)
+      EXPECT_NEAR(ours.atoms.energies[id], exact.atoms.energies[id], 1e-5 * self_energy) << id;
+    for (std::size_t row = 0; row < 3; ++row)
+      EXPECT_LT(norm(ours.totals.virial[row] - exact.totals.virial[row]),
+                1e-4 * rms * std::sqrt(exact.atoms.forces.size()));
+  }
+}
+
+TEST(Molecules, HaveAtMostTwiceOpenMmsErrorOfTheMesh) {
+  if (!std::filesystem::exists(systems)) GTEST_SKIP() << "no reference data";
+  for (const char* name : {"alanine", "dhfr", "ionic"}) {
+    const auto forces = [&](const char* tolerance) {
+      const Model model =
+          model_of_case(name, {std::string("forces.0.electrostatics.tolerance=") + tolerance})
+              .value();
+      return Simulation(cpu(), model).evaluate().atoms.forces;
+    };
+    EXPECT_LT(rms_difference(forces("5e-4"), forces("1e-6")),
+              2 * YAML::LoadFile(folder / "expected.yaml")[name]["usual_mesh_error"].as<double>())
+        << name;
+  }
+}
+
+class MolecularForces : public OnEachDevice {};
+RUN_ON_MAIN_DEVICES(MolecularForces);
+
+TEST_P(MolecularForces, HaveOneResultWithAnyList) {
+  for (const std::string& name : own_cases) {
+    SCOPED_TRACE(name);
+    // A smaller mesh, whose sizes have every radix between them.
+    const bool meshed = name == "gromacs-pme" || name == "lammps-ewald";
+    const std::string mesh = name == "gromacs-pme" ? "[21, 25, 16]" : "[18, 7, 35]";
+    const Model model =
+        model_of_case(name, {meshed ? "forces.0.electrostatics={mesh: " + mesh + "}" : "seed=1"})
+            .value();
+    Simulation simulation(device(), model);
+    const Evaluation result = simulation.evaluate();
+    Model unlisted = model;
+    unlisted.performance.neighbor_list = false;
+    const Evaluation defined = Simulation(cpu(), unlisted).evaluate();
+    EXPECT_EQ(result.atoms.forces, defined.atoms.forces);
+    EXPECT_EQ(result.atoms.energies, defined.atoms.energies);
+    EXPECT_EQ(result.totals.energies, defined.totals.energies);
+    EXPECT_EQ(result.totals.virial, defined.totals.virial);
+    if (!tries_variants(GetParam())) break;
+  }
+}
+
+TEST(Molecules, GiveNistsEnergiesOfWater) {
+  if (!std::filesystem::exists(systems)) GTEST_SKIP() << "no reference data";
+  constexpr double kelvin = 8.314462618 / 4184;
+  for (const YAML::Node& one :
+       YAML::LoadFile(reference_path("nist-spce/expected.yaml"))["configurations"]) {
+    for (const double tolerance : {5e-4, 1e-6}) {
+      const Model model =
+          parse_deck(fmt::format("{{units: real, system: {{file: {}}}, forces: [{{type: topology, "
+                                 "cutoff: 10, tail_correction: true, "
+                                 "special: {{lj: [0, 0, 0], coulomb: [0, 0, 0]}}, electrostatics: "
+                                 "{{tolerance: {}}}}}]}}",
+                                 one["file"].as<std::string>(), tolerance),
+                     reference_path("nist-spce/deck.yaml"))
+              .model;
+      const double total = kelvin * one["converged_rc10"]["total"].as<double>();
+      EXPECT_NEAR(Simulation(cpu(), model).thermo().potential, total,
+                  std::max(tolerance, 5e-6) * std::abs(total))
+          << one["file"];
+    }
+  }
+}
+
+TEST(Molecules, GiveThePublishedValuesOfLammpssExamples) {
+  if (!std::filesystem::exists(systems)) GTEST_SKIP() << "no reference data";
+  const YAML::Node expected = YAML::LoadFile(systems / "expected.yaml");
+  const Model chain =
+      parse_deck(
+          R"({units: lj, system: {file: data.chain.gz}, forces: [{type: topology, cutoff: 1.12, truncation: shift,
+    styles: {pair: lj, bond: fene}, special: {lj: [0, 1, 1]},
+    coefficients: {pair: {1: {epsilon: 1, sigma: 1}}, bond: {1: {k: 30, r0: 1.5, epsilon: 1, sigma: 1}}}}]})",
+          systems / "deck.yaml")
+          .model;
+  const Thermo row = Simulation(cpu(), chain).thermo();
+  const auto published = [&](const char* system, const char* key) {
+    return expected[system]["published"][key].as<double>();
+  };
+  EXPECT_NEAR(row.temperature, published("chain", "temperature"), 1e-6);
+  EXPECT_NEAR(row.potential / 32000, published("chain", "pair") + published("chain", "bond"), 2e-5);
+  EXPECT_NEAR(row.mean_pressure(), published("chain", "pressure"), 5e-5);
+
+  const Model peptide =
+      parse_deck(
+          R"({units: real, system: {file: data.peptide}, constraints: [4, 6, 8, 10, 12, 14, 18, angle 31],
+    forces: [{type: topology, cutoff: 10, truncation: switch, switch_from: 8, mixing: arithmetic, electrostatics: {tolerance: 1e-5},
+    styles: {pair: lj, bond: harmonic, angle: charmm, dihedral: charmm, improper: harmonic},
+    special: {lj: [0, 0, 0], coulomb: [0, 0, 0]}}]})",
+          systems / "deck.yaml")
+          .model;
+  Simulation simulation(cpu(), peptide);
+  const Totals totals = simulation.evaluate().totals;
+  for (const char* term : {"bond", "angle", "dihedral", "improper"})
+    EXPECT_NEAR(energy_of(peptide, totals, term), published("peptide", term), 2e-4) << term;
+  EXPECT_NEAR(energy_of(peptide, totals, "lj"), published("peptide", "vdw"), 2e-3);
+  // The published mesh is coarse.
+  EXPECT_NEAR(energy_of(peptide, totals, "coulomb"),
+              published("peptide", "coulomb_real") + published("peptide", "coulomb_long"), 1.5);
+  EXPECT_NEAR(simulation.thermo().temperature, published("peptide", "temperature"), 1e-3);
+}
+
+TEST(Molecules, GiveMadelungsConstant) {
+  const Model salt =
+      parse_deck(
+          R"({units: lj, system: {charges: {A: 1, B: -1}, lattice: {constant: 2, cells: [3, 3, 3], basis: {
+    A: [[0, 0, 0], [0.5, 0.5, 0], [0.5, 0, 0.5], [0, 0.5, 0.5]], B: [[0.5, 0, 0], [0, 0.5, 0], [0, 0, 0.5], [0.5, 0.5, 0.5]]}}},
+    forces: [{type: coulomb, cutoff: 2.9, tolerance: 1e-6}]})",
+          "deck.yaml")
+          .model;
+  const Thermo row = Simulation(cpu(), salt).thermo();
+  EXPECT_NEAR(row.potential / 108, -1.74756459, 1e-5);
+  EXPECT_NEAR(row.virial, row.potential, 1e-4 * 108);
+}
+
+// A step in either would heat a run.
+TEST(Molecules, HaveNoStepInEwaldsForceOrEnergyAtTheCutoff) {
+  const CoulombEntry entry = {
+      .method = CoulombEntry::Method::pme, .cutoff = 9, .alpha = splitting_for(5e-4, 9)};
+  const ScreeningFit fit = entry.fit();
+  const auto at_cutoff = [](const std::vector<double>& terms) {
+    return std::accumulate(terms.begin(), terms.end(), 0.0);
+  };
+  // Ewald's own are 2e-4 and 3e-3.
+  EXPECT_NEAR(9 * at_cutoff(fit.energy), 1, 1e-5);
+  EXPECT_NEAR(9 * 9 * 9 * at_cutoff(fit.force), 1, 2e-4);
+}
+
+TEST(Molecules, KeepTheirEnergyWhenReplicated) {
+  for (const char* name : {"lammps-dsf", "gromacs-reaction-field"}) {
+    const Totals one = Simulation(cpu(), model_of_case(name).value()).evaluate().totals;
+    const Totals six =
+        Simulation(cpu(), model_of_case(name, {"system.replicate=[2, 1, 3]"}).value())
+            .evaluate()
+            .totals;
+    for (std::size_t n = 0; n < one.energies.size(); ++n)
+      EXPECT_NEAR(six.energies[n], 6 * one.energies[n], 2e-3) << name << n;
+  }
+}
+
+}  // namespace
+}  // namespace lockstep::testing::molecules_test
