@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(lockstep VERSION 0.1.0 LANGUAGES C CXX)
 
 option(LOCKSTEP_ANALYSIS "Build the companion program, where VTK is installed" ON)
+option(LOCKSTEP_MPI "Build the plug-in for several ranks, where MPI is installed" ON)
 option(LOCKSTEP_TESTS "Build the tests" ON)
 option(LOCKSTEP_FUZZ "Build the fuzzers, which need Clang" OFF)
 option(LOCKSTEP_WERROR "Treat warnings in the source as errors" OFF)
@@ -32,6 +33,7 @@ pkg_check_modules(muparser REQUIRED IMPORTED_TARGET muparser)
 pkg_check_modules(netcdf REQUIRED IMPORTED_TARGET netcdf)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(yaml_cpp REQUIRED IMPORTED_TARGET yaml-cpp)
+find_path(KISSFFT_HEADERS kissfft/kissfft.hh REQUIRED)
 find_path(OPENCL_HEADERS CL/cl.h REQUIRED)
 
 # The bits depend on contraction and fast-math being off, whatever flags came before these.

@@ -2,19 +2,17 @@
 find_package(VTK 9 QUIET COMPONENTS CommonCore CommonDataModel InteractionStyle IOCore IOXML RenderingOpenGL2 RenderingUI)
 find_package(X11 QUIET)
 pkg_check_modules(cairo QUIET IMPORTED_TARGET cairo)
-find_path(KISSFFT_HEADERS kissfft/kissfft.hh)
-if(NOT (VTK_FOUND AND X11_Xau_FOUND AND cairo_FOUND AND KISSFFT_HEADERS))
-  message(WARNING "Without VTK 9, Xlib, Cairo and KISS FFT, there is no view, render, export, analyze or report.")
+if(NOT (VTK_FOUND AND X11_Xau_FOUND AND cairo_FOUND))
+  message(WARNING "Without VTK 9, Xlib and Cairo, there is no view, render, export, analyze or report.")
   return()
 endif()
 
 lockstep_layer(source USES cli)
 lockstep_layer(plot USES core PRIVATE PkgConfig::cairo)
-lockstep_layer(measure USES source plot step PRIVATE OpenMP::OpenMP_CXX)
+lockstep_layer(measure USES source plot series step PRIVATE OpenMP::OpenMP_CXX)
 lockstep_layer(formats USES source PRIVATE ${VTK_LIBRARIES})
 lockstep_layer(scene USES measure engine PUBLIC ${VTK_LIBRARIES} PRIVATE X11::X11 X11::Xau OpenMP::OpenMP_CXX)
 lockstep_layer(commands USES formats scene)
-target_include_directories(lockstep_measure SYSTEM PUBLIC ${KISSFFT_HEADERS})
 # GCC warns of a member with a type of no linkage, unless its class is in the main file.
 set_source_files_properties(scene/renderer.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

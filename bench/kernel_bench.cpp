@@ -39,7 +39,7 @@ output: {thermo: false, trajectory: false}
 /// The parts of a step, with a list that fits.
 struct Parts {
   Parts(Device& device, const Model& model)
-      : state(device, std::array{&model}, false),
+      : state(device, std::array{&model}, Domain::whole()),
         tally(state, 1),
         integrate(device, common_program(), "integrate") {
     state.upload(std::array{&model.system});

@@ -157,6 +157,13 @@ class CompanionCommands : public CommandLine<CompanionOptions> {
         return compute(read_thermo_table(input), settings);
       }
     };
+    CLI::App* command = add_kind(kind, analysis, description, example);
+    add_input(command, with_atoms);
+    return command;
+  }
+
+  CLI::App* add_kind(const std::string& kind, const Analysis& analysis,
+                     const std::string& description, const std::string& example) {
     CLI::App* command =
         add(
             kind,
@@ -165,7 +172,6 @@ class CompanionCommands : public CommandLine<CompanionOptions> {
             },
             description, fmt::format("lockstep analyze {} melt.out {}", kind, example), analyze_)
             ->allow_extras(false);
-    add_input(command, with_atoms);
     add_output(command, fmt::format("The table. Default: NAME-{}.csv", kind));
     command
         ->add_option("--plot", options_.plot,
@@ -246,6 +252,21 @@ class CompanionCommands : public CommandLine<CompanionOptions> {
     add_list(thermo, "--columns", settings.columns, "Default: all");
     thermo->add_flag("--all-rows", settings.all_rows,
                      "Do not leave out each stage's equilibration");
+
+    CLI::App* sweep = add_kind(
+        "sweep",
+        [](const Input& input, const Settings& chosen) {
+          return sweep_curves(read_sweep_results(input), chosen);
+        },
+        "A sweep's means against one of its parameters", "--against density --columns pressure");
+    sweep->add_option("path", options_.input.path, "A sweep's folder, or its sweep.csv")
+        ->required()
+        ->type_name("PATH");
+    sweep
+        ->add_option("--against", settings.against,
+                     "The end of a swept path. Default: that with most values")
+        ->type_name("KEY");
+    add_list(sweep, "--columns", settings.columns, "Default: potential,pressure");
   }
 
   CLI::App* analyze_ = nullptr;

@@ -19,7 +19,8 @@ std::string Result::csv() const {
   for (std::size_t row = 0; row < std::max(table[0].numbers.size(), table[0].texts.size()); ++row) {
     for (const Column& column : table) {
       if (column.numbers.empty()) {
-        text += csv_field(column.texts[row]) + ',';
+        const std::string& field = column.texts[row];
+        text += (parse_number(field) ? field : csv_field(field)) + ',';
         continue;
       }
       // Steps keep all their digits. Adding zero turns -0 into 0.

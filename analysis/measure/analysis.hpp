@@ -1,8 +1,9 @@
 // The analyses, with what they take and give. docs/analysis.md has their definitions.
 #pragma once
 
-#include "measure/statistics.hpp"
 #include "plot/figure.hpp"
+#include "series/statistics.hpp"
+#include "source/sweep_results.hpp"
 #include "source/thermo_table.hpp"
 
 namespace lockstep {
@@ -16,6 +17,7 @@ struct Settings {
   std::string fit;
   std::string axis = "z";
   std::vector<std::string> columns;
+  std::string against;
   bool exact = false;
   bool center = false;
   bool keep_drift = false;
@@ -55,6 +57,7 @@ Result profile(const Trajectory& trajectory, const Settings& settings);
 Result structure_fractions(const Trajectory& trajectory, const Settings& settings);
 Result viscosity(const ThermoTable& table, const Settings& settings);
 Result thermo_statistics(const ThermoTable& table, const Settings& settings);
+Result sweep_curves(const SweepResults& sweep, const Settings& settings);
 
 /// The table of `thermo_statistics` as people read it, with a header.
 std::vector<std::vector<std::string>> thermo_summary(const Result& result);

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "cli/terminal.hpp"
-#include "measure/correlation.hpp"
+#include "series/correlation.hpp"
 #include "source/unwrapper.hpp"
 
 namespace lockstep {

@@ -1,7 +1,7 @@
 #include "cli/terminal.hpp"
 #include "measure/common_neighbors.hpp"
-#include "measure/correlation.hpp"
 #include "measure/sample.hpp"
+#include "series/correlation.hpp"
 #include "source/symbols.hpp"
 
 namespace lockstep {

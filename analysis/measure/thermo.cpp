@@ -5,7 +5,7 @@
 
 #include "cli/terminal.hpp"
 #include "measure/analysis.hpp"
-#include "measure/correlation.hpp"
+#include "series/correlation.hpp"
 #include "source/symbols.hpp"
 
 namespace lockstep {
@@ -14,26 +14,6 @@ namespace {
 constexpr double fewest_independent = 20;
 constexpr double significant = 3.5;  // Standard errors.
 constexpr std::size_t most_panels = 24;
-
-/// How many values to drop, of the first half, to leave the least squared error of the mean if they
-/// were independent. This is the rule of White, Simulation 69, 323 (1997).
-std::size_t transient_length(std::span<const double> values) {
-  double sum = 0;
-  double squares = 0;
-  double least = HUGE_VAL;
-  std::size_t best = 0;
-  for (std::size_t first = values.size(); first-- > 0;) {
-    const double value = values[first] - values.back();
-    const auto count = static_cast<double>(values.size() - first);
-    sum += value;
-    squares += value * value;
-    const double error = (squares - sum * sum / count) / (count * count);
-    if (first > (values.size() - 1) / 2 || error > least) continue;
-    least = error;
-    best = first;
-  }
-  return best;
-}
 
 /// The slope in time, with an error that allows for the correlation of what the line leaves.
 Estimate drift_of(std::span<const double> times, std::span<const double> values) {

@@ -4,7 +4,7 @@
 #include <numbers>
 
 #include "measure/atom_series.hpp"
-#include "measure/correlation.hpp"
+#include "series/correlation.hpp"
 #include "source/symbols.hpp"
 
 namespace lockstep {

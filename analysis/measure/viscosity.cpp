@@ -7,7 +7,7 @@
 #include "cli/terminal.hpp"
 #include "core/errors.hpp"
 #include "measure/atom_series.hpp"
-#include "measure/correlation.hpp"
+#include "series/correlation.hpp"
 #include "source/symbols.hpp"
 
 namespace lockstep {

@@ -77,6 +77,13 @@ std::unique_ptr<Trajectory> open_any(const Input& input) {
 
 }  // namespace
 
+void require_no_sweep(const fs::path& folder) {
+  if (!present(folder / sweep_files::deck)) return;
+  throw InputError(fmt::format(
+      "'{}' is a sweep. Name one of its runs, such as '{}', or use 'lockstep analyze sweep'",
+      folder.string(), (folder / "0000").string()));
+}
+
 bool is_hdf5(const fs::path& path) {
   hdf5::file_access();  // It silences the library.
   return H5Fis_hdf5(path.c_str()) > 0;
@@ -94,6 +101,7 @@ fs::path Input::frames_file() const {
   for (const char* name : {run_files::trajectory, run_files::checkpoint}) {
     if (present(fs::path(path) / name)) return fs::path(path) / name;
   }
+  require_no_sweep(path);
   throw InputError(fmt::format("the folder '{}' has no {} and no {}", path, run_files::trajectory,
                                run_files::checkpoint));
 }
@@ -107,7 +115,8 @@ std::string Input::stem() const {
 }
 
 void Input::require_harmless(const fs::path& output) const {
-  if (is_run_file(output))
+  if (is_run_file(output) || (output.filename() == sweep_files::table &&
+                              present(output.parent_path() / sweep_files::deck)))
     throw InputError(
         fmt::format("'{}' is the name of a run's own file. Choose another", output.string()));
   if (!present(output)) return;

@@ -28,6 +28,9 @@ struct Input {
 /// Throws InputError.
 std::unique_ptr<Trajectory> open_trajectory(const Input& input);
 
+/// Throws InputError for a sweep's folder, which has no frames and no rows of its own.
+void require_no_sweep(const std::filesystem::path& folder);
+
 bool is_hdf5(const std::filesystem::path& path);
 
 }  // namespace lockstep

@@ -146,6 +146,7 @@ ThermoTable read_thermo_table(const Input& input) {
   ThermoTable table{input.path, input.units.empty() ? unknown_units() : unit_system(input.units)};
   const std::optional<fs::path> folder = input.run_folder();
   const fs::path path = folder ? *folder / run_files::thermo : fs::path(input.path);
+  if (folder) require_no_sweep(*folder);
   if (folder && fs::exists(*folder / run_files::deck)) {
     const fs::path deck = *folder / run_files::deck;
     RecordedProtocol protocol = recorded_protocol(read_deck_text(deck), deck);

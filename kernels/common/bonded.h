@@ -13,7 +13,7 @@ FUNCTION float capped_component(float f) {
 
 FUNCTION void tally_chain(GLOBAL const Replica* replica, BondedRecord record, const u32* slots,
                           const Vector* links, const ChainTerm* term, PairPass pass, u32 totals,
-                          u32 stripe, GLOBAL i64* stripes, GLOBAL i64* shares) {
+                          u32 stripe, GLOBAL i64* stripes, GLOBAL i64* shares, bool books) {
   const float scale = 2.0f * replica->energy_scale;
   float parts[SHARE_WORDS] = {term->energy, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f};
   UNROLLED
@@ -32,9 +32,10 @@ FUNCTION void tally_chain(GLOBAL const Replica* replica, BondedRecord record, co
                                                   : 0u;
   UNROLLED
   for (u32 word = 0u; word < SHARE_WORDS; ++word) {
-    add_to_total(stripes,
-                 totals + (word == 0u ? TOTAL_ENERGY + record.entry : TOTAL_VIRIAL + word - 1u),
-                 stripe, plus_term(empty_sum(), scale * parts[word]));
+    if (books)
+      add_to_total(stripes,
+                   totals + (word == 0u ? TOTAL_ENERGY + record.entry : TOTAL_VIRIAL + word - 1u),
+                   stripe, plus_term(empty_sum(), scale * parts[word]));
     if (word >= words) continue;
     const float share = scale * parts[word] * reciprocal((float)atoms);
     const i64 quanta = round_to_i64(choose(magnitude(share) < 0x1p56f, share, 0x1p56f));
@@ -45,16 +46,31 @@ FUNCTION void tally_chain(GLOBAL const Replica* replica, BondedRecord record, co
   }
 }
 
+/* Each rank that owns an atom of a term computes all of it. The first atom's owner books it. */
+FUNCTION bool takes_part(GLOBAL Replica* replica, GLOBAL const Anchor* anchors,
+                         GLOBAL const u32* slots_by_id, BondedRecord record, u32 elapsed) {
+  if (replica->role == ROLE_ALONE) return true;
+  bool owned = false, whole = true;
+  UNROLLED
+  for (u32 n = 0u; n < MOST_TERM_ATOMS; ++n) {
+    owned = owned || owns(replica, anchors, slots_by_id, record.atoms[n]);
+    whole = whole && slots_by_id[record.atoms[n]] != NEVER;
+  }
+  if (owned && !whole) ask_for_wider_halo(replica, elapsed);
+  return owned && whole;
+}
+
 /* Adds to the stored forces. `tethers` are by id, from the replica's first slot. */
 STARTS_EARLY(bonded_forces)
 KERNEL void bonded_forces(WORK_ITEM GLOBAL Replica* replicas, IN(Position, positions),
-                          IN(u32, slots_by_id), IN(BondedRecord, records), u32 count,
-                          IN(float, values), IN(Position, tethers), GLOBAL Force* forces,
+                          IN(Anchor, anchors), IN(u32, slots_by_id), IN(BondedRecord, records),
+                          u32 count, IN(float, values), IN(Position, tethers), GLOBAL Force* forces,
                           PairPass pass, GLOBAL i64* stripes, GLOBAL i64* shares) {
   await_earlier_launches();
   if (ITEM >= count) return;
   GLOBAL Replica* replica = replicas + REPLICA;
   const BondedRecord record = records[ITEM];
+  if (!takes_part(replica, anchors, slots_by_id, record, pass.elapsed)) return;
   const u32 atoms = atoms_of_kind(record.kind);
   /* The last atom fills the rest of a record, so the further links are zero. */
   u32 slots[MOST_TERM_ATOMS];
@@ -102,7 +118,7 @@ KERNEL void bonded_forces(WORK_ITEM GLOBAL Replica* replicas, IN(Position, posit
   }
   if (pass.actions & TALLY) {
     tally_chain(replica, record, slots, links, &term, pass, REPLICA * pass.total_count, ITEM,
-                stripes, shares);
+                stripes, shares, !holds_a_copy(replica, anchors, slots[0]));
   }
 }
 

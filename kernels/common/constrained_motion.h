@@ -5,6 +5,12 @@
       UNUSED u32 count
 #define CLUSTER_ARGUMENTS MOTION_ARGUMENTS, CONTROL_ARGUMENTS, slots_by_id, clusters, count
 
+/* Whether there is such a cluster, and this rank owns it. */
+FUNCTION bool has_cluster(CLUSTER_PARAMETERS, u32 replica_number, u32 item) {
+  return item < count &&
+         owns(replicas + replica_number, anchors, slots_by_id, clusters[item].atoms[0]);
+}
+
 /* The first atom stands in for those that a star lacks. The minimiser has `unit_masses`. */
 FUNCTION Frame load_cluster(bool triangle, CLUSTER_PARAMETERS, u32 replica_number, Cluster cluster,
                             bool unit_masses, Mover* atoms) {
@@ -107,7 +113,7 @@ FUNCTION void move_cluster(bool triangle, CLUSTER_PARAMETERS, u32 replica_number
 STARTS_EARLY(move_clusters)
 KERNEL void move_clusters(WORK_ITEM CLUSTER_PARAMETERS, u32 actions, u32 elapsed) {
   await_earlier_launches();
-  if (ITEM >= count) return;
+  if (!has_cluster(CLUSTER_ARGUMENTS, REPLICA, ITEM)) return;
   const Cluster cluster = clusters[ITEM];
   if (cluster.triangle) {
     move_cluster(true, CLUSTER_ARGUMENTS, REPLICA, cluster, actions, elapsed);

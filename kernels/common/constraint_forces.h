@@ -37,7 +37,7 @@ FUNCTION void gauge_cluster(bool triangle, CLUSTER_PARAMETERS, u32 replica_numbe
 STARTS_EARLY(gauge_constraints)
 KERNEL void gauge_constraints(WORK_ITEM CLUSTER_PARAMETERS, u32 total_count) {
   await_earlier_launches();
-  if (ITEM >= count) return;
+  if (!has_cluster(CLUSTER_ARGUMENTS, REPLICA, ITEM)) return;
   if (clusters[ITEM].triangle) {
     gauge_cluster(true, CLUSTER_ARGUMENTS, REPLICA, ITEM, total_count);
   } else {
@@ -72,7 +72,7 @@ FUNCTION void project_cluster(bool triangle, CLUSTER_PARAMETERS, u32 replica_num
 STARTS_EARLY(project_descent)
 KERNEL void project_descent(WORK_ITEM CLUSTER_PARAMETERS, u32 total_count) {
   await_earlier_launches();
-  if (ITEM >= count) return;
+  if (!has_cluster(CLUSTER_ARGUMENTS, REPLICA, ITEM)) return;
   if (clusters[ITEM].triangle) {
     project_cluster(true, CLUSTER_ARGUMENTS, REPLICA, ITEM, total_count);
   } else {
@@ -104,7 +104,7 @@ FUNCTION void restore_cluster(bool triangle, CLUSTER_PARAMETERS, u32 replica_num
 STARTS_EARLY(restore_descent)
 KERNEL void restore_descent(WORK_ITEM CLUSTER_PARAMETERS, u32 elapsed) {
   await_earlier_launches();
-  if (ITEM >= count || controls[REPLICA].fire.converged) return;
+  if (!has_cluster(CLUSTER_ARGUMENTS, REPLICA, ITEM) || controls[REPLICA].fire.converged) return;
   const Cluster cluster = clusters[ITEM];
   if (cluster.triangle) {
     restore_cluster(true, CLUSTER_ARGUMENTS, REPLICA, cluster, elapsed);

@@ -101,7 +101,7 @@ enum ControlTotal { TOTAL_WALLS = 0, TOTAL_TETHERS = 1, TOTAL_BOX = 2, TOTAL_GRO
 enum GroupTotal { GROUP_KINETIC = 0, GROUP_FORCE = 1, GROUP_TOTALS = 4 };
 
 /* The minimiser has no kinetic tensor, and sums these in its place. */
-enum FireTotal { FIRE_POWER, FIRE_SPEED2, FIRE_FORCE2, FIRE_UNSETTLED };
+enum FireTotal { FIRE_POWER, FIRE_SPEED2, FIRE_FORCE2, FIRE_UNSETTLED, FIRE_CAPPED };
 
 enum CouplingAction { COUPLE_BAROSTAT = 1, COUPLE_FLOW = 2, COUPLE_FLOW_WORK = 4 };
 
@@ -127,5 +127,6 @@ enum BoxFault { BOX_COLLAPSED, BOX_TOO_LARGE, BOX_TOO_FAST };
 
 /* `groups` has a bit for each group of an atom, and `tethers` the place that it is tied to. Both
    are by id, from the replica's first slot. */
-#define CONTROL_PARAMETERS GLOBAL Control *controls, IN(u32, groups), UNUSED GLOBAL i64 *stripes
+#define CONTROL_PARAMETERS \
+  UNUSED GLOBAL Control *controls, IN(u32, groups), UNUSED GLOBAL i64 *stripes
 #define CONTROL_ARGUMENTS controls, groups, stripes

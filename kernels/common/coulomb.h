@@ -18,14 +18,19 @@ FUNCTION PairTerm smooth_part(GLOBAL const Screening* screening, MeshShape mesh,
 /* `tally` is a literal, so that a step without it has no code for energies. */
 FUNCTION WideSum plus_excluded(WideSum sum, COULOMB_PARAMETERS, u32 replica_number, u32 slot,
                                bool tally) {
-  GLOBAL const Replica* replica = replicas + replica_number;
+  GLOBAL Replica* replica = replicas + replica_number;
   GLOBAL const Screening* screening = screening_of(pass.form, (GLOBAL const Cubic*)table);
   const Position self = positions[slot];
   const u32 id = fine_positions[slot].id;
   const float scale = replica->energy_scale;
   const u32 end = pass.excluding ? exclusions[id + 1u] : 0u;
   for (u32 n = pass.excluding ? exclusions[id] : 0u; n < end; ++n) {
-    const Position other = positions[slots_by_id[replica->first_slot + exclusions[n]]];
+    const u32 partner = slots_by_id[replica->first_slot + exclusions[n]];
+    if (partner == NEVER) {
+      ask_for_wider_halo(replica, pass.elapsed);
+      break;
+    }
+    const Position other = positions[partner];
     const Vector d = separation(replica->box, 1u, self, other);
     const float r2 = apart(norm2(d));
     const float inv_r = square_root(reciprocal(r2));
@@ -49,6 +54,7 @@ FUNCTION WideSum plus_excluded(WideSum sum, COULOMB_PARAMETERS, u32 replica_numb
 /* `sum` has the mesh's share. */
 FUNCTION void deliver_coulomb(COULOMB_PARAMETERS, u32 replica_number, u32 slot, WideSum sum) {
   GLOBAL Replica* replica = replicas + replica_number;
+  if (holds_a_copy(replica, anchors, slot)) return;
   sum.force = force_sum(sum.force, forces[slot]);
   sum = pass.actions & TALLY ? plus_excluded(sum, COULOMB_ARGUMENTS, replica_number, slot, true)
                              : plus_excluded(sum, COULOMB_ARGUMENTS, replica_number, slot, false);

@@ -2,8 +2,8 @@
 
 /* `sample` has the totals of all replicas, and `totals` those of this one. */
 FUNCTION void couple_baths(GLOBAL Control* control, GLOBAL const Coupling* coupling,
-                           GLOBAL const i64* sample, GLOBAL const i64* totals,
-                           GLOBAL i64* stripes) {
+                           GLOBAL const i64* sample, GLOBAL const i64* totals, GLOBAL i64* stripes,
+                           bool books) {
   for (u32 n = 0u; n < control->bath_count; ++n) {
     GLOBAL Bath* bath = control->baths + n;
     bath->growth = 0.0f;
@@ -19,7 +19,8 @@ FUNCTION void couple_baths(GLOBAL Control* control, GLOBAL const Coupling* coupl
             ? bussi_growth(kinetic, bath->damping, coupling->kick[n], coupling->thermal[n])
             : chain_growth(bath, kinetic, coupling->thermal[n]);
     bath->growth = growth;
-    add_term(stripes, heat_total(control, bath->group), 0u, quanta * growth * (2.0f + growth));
+    if (books)
+      add_term(stripes, heat_total(control, bath->group), 0u, quanta * growth * (2.0f + growth));
   }
 }
 
@@ -69,7 +70,8 @@ KERNEL void couple(WORK_ITEM GLOBAL Replica* replicas, CONTROL_PARAMETERS, IN(i6
   GLOBAL Control* control = controls + REPLICA;
   GLOBAL const Coupling* coupling = couplings + first_coupling + REPLICA;
   GLOBAL const i64* totals = samples + first_word + 2u * REPLICA * total_count;
-  couple_baths(control, coupling, samples + first_word, totals, stripes);
+  const bool books = replicas[REPLICA].role != ROLE_OTHER;
+  couple_baths(control, coupling, samples + first_word, totals, stripes, books);
 
   Six strain;
   for (u32 n = 0u; n < 6u; ++n) strain.at[n] = coupling->flow[n];
@@ -81,7 +83,7 @@ KERNEL void couple(WORK_ITEM GLOBAL Replica* replicas, CONTROL_PARAMETERS, IN(i6
     strain_box(replicas + REPLICA, control, own, elapsed + 1u);
     for (u32 n = 0u; n < 6u; ++n) strain.at[n] = limited(strain.at[n] + own.at[n], 1.0f);
   }
-  add_term(stripes, work_total(control), 0u, done * reciprocal(control->energy_quantum));
+  if (books) add_term(stripes, work_total(control), 0u, done * reciprocal(control->energy_quantum));
   control->flow = growth_by(strain, -1.0f);
 }
 

@@ -38,6 +38,7 @@ KERNEL void add_fields(WORK_ITEM MOTION_PARAMETERS, CONTROL_PARAMETERS, IN(Posit
   GLOBAL const Control* control = controls + REPLICA;
   if (ITEM >= replica->atoms) return;
   const u32 slot = replica->first_slot + ITEM;
+  if (holds_a_copy(replica, anchors, slot)) return;
   const Position position = positions[slot];
   const u32 member_of = groups_of(control, groups, replica, fine_positions + slot);
 

@@ -68,7 +68,11 @@ FUNCTION void apply_force(MOTION_PARAMETERS, PairPass pass, u32 replica_number, 
 FUNCTION void deliver_sum(MOTION_PARAMETERS, ENTRY_PARAMETERS, u32 replica_number, u32 slot,
                           Position self, Force sum) {
   if (pass.form.potential == POTENTIAL_DENSITY) {
-    embed_atom(ENTRY_ARGUMENTS, replicas + replica_number, slot, self, (float)sum.x);
+    if (holds_a_copy(replicas + replica_number, anchors, slot)) {
+      embeddings[slot] = 0.0f; /* Its owner sends its site. */
+    } else {
+      embed_atom(ENTRY_ARGUMENTS, replicas + replica_number, slot, self, (float)sum.x);
+    }
     return;
   }
   if (pass.form.potential == POTENTIAL_EMBEDDED) self.species = positions[slot].species;

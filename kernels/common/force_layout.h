@@ -91,6 +91,10 @@ typedef struct ALIGNED(16) Screening {
 /* Another: each atom's energy will be read. */
 #define TALLY_SHARES 0x40000u
 
+/* Two more, for a pass over only the tiles that need no copy, and over only the others. */
+#define INNER_TILES 0x80000u
+#define BORDER_TILES 0x100000u
+
 /* A pair force with a component of this many quanta, 2^40, stops the run. */
 #define FORCE_LIMIT 1099511627776.0f
 

@@ -8,7 +8,7 @@ KERNEL void gauge_atoms(WORK_ITEM MOTION_PARAMETERS, CONTROL_PARAMETERS, u32 tot
   GLOBAL const Replica* replica = replicas + REPLICA;
   GLOBAL const Control* control = controls + REPLICA;
   if (ITEM >= items) return;
-  for (u32 n = 0u; ITEM == 0u && n < 6u; ++n) {
+  for (u32 n = 0u; ITEM == 0u && replica->role != ROLE_OTHER && n < 6u; ++n) {
     accumulate(stripes + (u64)(2u * (control->first_total + TOTAL_BOX) + n) * TALLY_STRIPES,
                control->edges[n]);
   }
@@ -18,6 +18,7 @@ KERNEL void gauge_atoms(WORK_ITEM MOTION_PARAMETERS, CONTROL_PARAMETERS, u32 tot
     const u32 slot = replica->first_slot + atom;
     const u32 member_of = groups_of(control, groups, replica, fine_positions + slot);
     const Velocity stored = velocities[slot];
+    if (is_copy(stored)) continue;
     Vector whole = {stored.x, stored.y, stored.z};
     if (actions & FINISH_STEP)
       whole = kicked(whole, in_quanta(forces[slot]), replica->kick * reciprocal(stored.mass));

@@ -14,13 +14,14 @@ typedef struct ALIGNED(16) FinePosition {
   u32 id;
 } FinePosition;
 
-/* Where an atom was at the last list build, and how far it may go before the list is stale. */
+/* Where an atom was at the last list build, and how far it may go before the list is stale. The
+   last bit of that is set for a copy of another rank's atom. */
 typedef struct ALIGNED(16) Anchor {
   u32 x, y, z;
   float allowance;
 } Anchor;
 
-/* A copy of another rank's atom is at rest, and its mass is negated. */
+/* A copy's mass is negated, and its velocity is that of the last list build. */
 typedef struct ALIGNED(16) Velocity {
   float x, y, z;
   float mass;
@@ -40,12 +41,6 @@ typedef struct ALIGNED(16) PackedAtom {
   u32 unused;
 } PackedAtom;
 
-/* Where an atom is now, on its way to a rank that has a copy of it. */
-typedef struct ALIGNED(16) PackedPosition {
-  u32 x, y, z;
-  u32 id;
-} PackedPosition;
-
 /* The fractions from `first` to `first + extent`, both included, around the box. */
 typedef struct BrickAxis {
   u32 first, extent;
@@ -54,6 +49,14 @@ typedef struct BrickAxis {
 typedef struct Brick {
   BrickAxis x, y, z;
 } Brick;
+
+/* The part of space that a rank owns, and that of which it needs copies. */
+typedef struct Territory {
+  Brick region, halo;
+} Territory;
+
+/* What all ranks compute alike, such as the heat of a thermostat, counts only on the first. */
+enum Role { ROLE_ALONE, ROLE_FIRST, ROLE_OTHER };
 
 /* In force quanta. */
 typedef struct Force {
@@ -118,6 +121,7 @@ typedef struct Flags {
   u32 torn_atom;          /* the lowest id that begins a bonded term which is out of range */
   u32 loose_atom;         /* the lowest id that begins a cluster whose constraints were not met */
   u32 mesh_overflow;      /* 1 if a point of the mesh had more charge than it can hold */
+  u32 thin_at;            /* a rank lacked a copy of a bonded partner. It goes with `full_at` */
 } Flags;
 
 /* The record of one replica. */
@@ -141,7 +145,7 @@ typedef struct Replica {
   /* An atom's allowance is the least plus its speed times a time, but no more than the most. For an
      atom that is heavier than `light_mass`, the least is smaller. */
   float least_allowance, allowance_time, most_allowance, light_mass;
-  Brick region; /* this rank owns the atoms that were in it at the last list build */
+  u32 role;
   Flags flags;
 } Replica;
 
@@ -179,7 +183,7 @@ typedef struct ALIGNED(16) Tile {
   u32 first_row; /* a multiple of 32 */
   u32 atoms;
   u32 halo_atoms;
-  u32 unused;
+  u32 bordering; /* 1 if its halo has a copy */
 } Tile;
 
 /* One atom of a tile. */

@@ -49,8 +49,10 @@ FUNCTION Anchor anchor_at(GLOBAL const Replica* replica, Position position, Velo
   if (replica->light_mass > 0.0f && mass > replica->light_mass)
     least *= square_root(replica->light_mass * reciprocal(mass));
   const float wanted = fma(square_root(norm2(v) + 0x1p-100f), replica->allowance_time, least);
+  const u32 bits =
+      float_bits(choose(wanted < replica->most_allowance, wanted, replica->most_allowance));
   const Anchor anchor = {position.x, position.y, position.z,
-                         choose(wanted < replica->most_allowance, wanted, replica->most_allowance)};
+                         float_from_bits((bits & ~1u) | (is_copy(velocity) ? 1u : 0u))};
   return anchor;
 }
 

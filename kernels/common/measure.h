@@ -4,6 +4,7 @@ KERNEL void tally_kinetic(WORK_ITEM GLOBAL const Replica* replicas,
   GLOBAL const Replica* replica = replicas + REPLICA;
   if (ITEM >= replica->atoms) return;
   const Velocity stored = velocities[replica->first_slot + ITEM];
+  if (is_copy(stored)) return;
   const Vector velocity = {stored.x, stored.y, stored.z};
   add_to_tensor(stripes, REPLICA * total_count + TOTAL_KINETIC, ITEM,
                 plus_outer_product(empty_tensor(), stored.mass * replica->kinetic_scale, velocity));

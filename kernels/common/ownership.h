@@ -1,16 +1,22 @@
-/* Telling a rank's own atoms from its copies of other ranks' atoms. */
-
-FUNCTION bool in_brick(Brick brick, Position position) {
-  return position.x - brick.x.first <= brick.x.extent &&
-         position.y - brick.y.first <= brick.y.extent &&
-         position.z - brick.z.first <= brick.z.extent;
-}
-
-/* The mark is in the velocity because whatever moves an atom loads that anyway. At rest, a copy
-   adds nothing to the kinetic energy. */
-FUNCTION Velocity velocity_of_copy(Velocity original) {
-  const Velocity marked = {0.0f, 0.0f, 0.0f, -original.mass};
-  return marked;
-}
+/* Telling a rank's own atoms from its copies of other ranks' atoms. A copy has a mark in its
+   velocity, which whatever moves it loads anyway, and one in its anchor, which lists load. */
 
 FUNCTION bool is_copy(Velocity velocity) { return (i32)float_bits(velocity.mass) < 0; }
+
+FUNCTION bool anchors_a_copy(Anchor anchor) { return (float_bits(anchor.allowance) & 1u) != 0u; }
+
+/* A run on one rank loads nothing for these two. */
+FUNCTION bool holds_a_copy(GLOBAL const Replica* replica, GLOBAL const Anchor* anchors, u32 slot) {
+  return replica->role != ROLE_ALONE && anchors_a_copy(anchors[slot]);
+}
+
+FUNCTION bool owns(GLOBAL const Replica* replica, GLOBAL const Anchor* anchors,
+                   GLOBAL const u32* slots_by_id, u32 id) {
+  return replica->role == ROLE_ALONE ||
+         (slots_by_id[id] != NEVER && !anchors_a_copy(anchors[slots_by_id[id]]));
+}
+
+FUNCTION void ask_for_wider_halo(GLOBAL Replica* replica, u32 elapsed) {
+  atomic_lower(&replica->flags.full_at, elapsed);
+  atomic_lower(&replica->flags.thin_at, elapsed);
+}

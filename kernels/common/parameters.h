@@ -13,15 +13,16 @@
   replicas, positions, next_positions, fine_positions, velocities, images, forces, anchors
 
 /* The ids that an atom does not interact with lie in `exclusions`, from the place exclusions[id] up
-   to exclusions[id + 1]. `slots_by_id` has a stretch for each replica, from its first slot. */
+   to exclusions[id + 1]. `slots_by_id` has a stretch for each replica, from its first slot. On one
+   of several ranks, it has NEVER for an atom that is not there. */
 #define EXCLUSION_PARAMETERS \
   IN(FinePosition, fine_positions), IN(u32, exclusions), IN(u32, slots_by_id)
 #define EXCLUSION_ARGUMENTS fine_positions, exclusions, slots_by_id
 
-#define BUILD_LIST_PARAMETERS                                                              \
-  GLOBAL Replica *replicas, IN(Position, positions), IN(u32, cell_starts), OUT(u32, list), \
-      OUT(u32, lengths), ListPart part, u32 elapsed
-#define BUILD_LIST_ARGUMENTS replicas, positions, cell_starts, list, lengths, part, elapsed
+#define BUILD_LIST_PARAMETERS                                                                   \
+  GLOBAL Replica *replicas, IN(Position, positions), IN(Anchor, anchors), IN(u32, cell_starts), \
+      OUT(u32, list), OUT(u32, lengths), ListPart part, u32 elapsed
+#define BUILD_LIST_ARGUMENTS replicas, positions, anchors, cell_starts, list, lengths, part, elapsed
 
 #define PRUNE_ROWS_PARAMETERS \
   IN(Replica, replicas), OUT(u32, list), OUT(u32, lengths), ListPart part, EXCLUSION_PARAMETERS

@@ -30,13 +30,14 @@ FUNCTION Vector free_force(MOTION_PARAMETERS, CONTROL_PARAMETERS, u32 replica_nu
 /* An item takes every `items`-th atom. */
 STARTS_EARLY(gauge_descent)
 KERNEL void gauge_descent(WORK_ITEM MOTION_PARAMETERS, CONTROL_PARAMETERS, u32 total_count,
-                          u32 items) {
+                          u32 items, u32 elapsed) {
   await_earlier_launches();
   GLOBAL const Replica* replica = replicas + REPLICA;
   if (ITEM >= items) return;
   LongSum power = empty_sum(), speed2 = empty_sum(), force2 = empty_sum(), unsettled = empty_sum();
   for (u32 atom = ITEM; atom < replica->atoms; atom += items) {
     const u32 slot = replica->first_slot + atom;
+    if (is_copy(velocities[slot])) continue;
     const Vector whole = free_force(MOTION_ARGUMENTS, controls, groups, stripes, REPLICA, slot);
     const Vector force = no_longer_than(whole, FIRE_LARGEST_FORCE);
     const Vector velocity = {velocities[slot].x, velocities[slot].y, velocities[slot].z};
@@ -50,6 +51,8 @@ KERNEL void gauge_descent(WORK_ITEM MOTION_PARAMETERS, CONTROL_PARAMETERS, u32 t
   add_to_total(stripes, first + FIRE_SPEED2, ITEM, speed2);
   add_to_total(stripes, first + FIRE_FORCE2, ITEM, force2);
   add_to_total(stripes, first + FIRE_UNSETTLED, ITEM, unsettled);
+  if (ITEM == 0u && replica->flags.last_capped == elapsed + 1u)
+    add_term(stripes, first + FIRE_CAPPED, 0u, 1.0f);
 }
 
 /* The strains of the box are six more coordinates. While a force is capped the virial means
@@ -64,7 +67,7 @@ KERNEL void steer_descent(WORK_ITEM GLOBAL Replica* replicas, GLOBAL Control* co
   GLOBAL Fire* fire = &control->fire;
   if (ITEM > 0u || fire->converged) return;
   GLOBAL const i64* totals = samples + first_word + 2u * REPLICA * total_count;
-  const bool capped = replica->flags.last_capped == elapsed + 1u;
+  const bool capped = total_in(totals, FIRE_CAPPED) != 0.0f;
   bool settled = !capped && total_in(totals, FIRE_UNSETTLED) == 0.0f;
   float power = total_in(totals, FIRE_POWER);
   float speed2 = total_in(totals, FIRE_SPEED2);
@@ -114,6 +117,7 @@ KERNEL void descend(WORK_ITEM MOTION_PARAMETERS, CONTROL_PARAMETERS, u32 elapsed
   GLOBAL const Fire* fire = &control->fire;
   if (ITEM >= replica->atoms) return;
   const u32 slot = replica->first_slot + ITEM;
+  if (is_copy(velocities[slot])) return;
   const Position position = positions[slot];
   if (fire->converged) {
     next_positions[slot] = position;

@@ -7,7 +7,7 @@ STARTS_EARLY(place_sites)
 KERNEL void place_sites(WORK_ITEM MOTION_PARAMETERS, IN(u32, slots_by_id), IN(SiteRecord, records),
                         u32 count, u32 moves, u32 elapsed) {
   await_earlier_launches();
-  if (ITEM >= count) return;
+  if (ITEM >= count || !owns(replicas + REPLICA, anchors, slots_by_id, records[ITEM].atom)) return;
   GLOBAL const u32* slots = slots_by_id + replicas[REPLICA].first_slot;
   const SiteRecord site = records[ITEM];
   const u32 slot = slots[site.atom], base = slots[site.parents[0]];
@@ -37,10 +37,11 @@ KERNEL void place_sites(WORK_ITEM MOTION_PARAMETERS, IN(u32, slots_by_id), IN(Si
 
 /* Hands each site's force to its parents. */
 STARTS_EARLY(pass_on_site_forces)
-KERNEL void pass_on_site_forces(WORK_ITEM IN(Replica, replicas), IN(u32, slots_by_id),
-                                IN(SiteRecord, records), u32 count, GLOBAL Force* forces) {
+KERNEL void pass_on_site_forces(WORK_ITEM IN(Replica, replicas), IN(Anchor, anchors),
+                                IN(u32, slots_by_id), IN(SiteRecord, records), u32 count,
+                                GLOBAL Force* forces) {
   await_earlier_launches();
-  if (ITEM >= count) return;
+  if (ITEM >= count || !owns(replicas + REPLICA, anchors, slots_by_id, records[ITEM].atom)) return;
   GLOBAL const u32* slots = slots_by_id + replicas[REPLICA].first_slot;
   const SiteRecord site = records[ITEM];
   Force rest = forces[slots[site.atom]];

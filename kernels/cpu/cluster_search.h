@@ -44,10 +44,11 @@ HWY_INLINE void measure_candidates(const Triangle& box, const Records* own, cons
 /* Writes the rows of one part. It goes on counting when there is no more room. */
 class PartSearch {
  public:
-  HWY_INLINE PartSearch(const Replica& replica, const Position* positions, const u32* cell_starts,
-                        ClusterShape shape, u32* list)
+  HWY_INLINE PartSearch(const Replica& replica, const Position* positions, const Anchor* anchors,
+                        const u32* cell_starts, ClusterShape shape, u32* list)
       : replica_(replica),
         atoms_(positions + replica.first_slot),
+        anchors_(anchors + replica.first_slot),
         starts_(cell_starts + replica.first_cell),
         shape_(shape),
         list_(list),
@@ -56,8 +57,7 @@ class PartSearch {
         ragged_cluster_(replica.atoms % cluster_atoms == 0 ? NEVER : clusters_ - 1u),
         tilted_(replica.list_box.xy != 0.0f || replica.list_box.xz != 0.0f ||
                 replica.list_box.yz != 0.0f),
-        split_((replica.region.x.extent & replica.region.y.extent & replica.region.z.extent) !=
-               ~0u) {}
+        split_(replica.role != ROLE_ALONE) {}
 
   /* `place` is the cluster's own in the window. */
   HWY_INLINE ClusterRow add_row(u32 cluster, u32 place) {
@@ -86,6 +86,7 @@ class PartSearch {
         if (row.masks == 0) add_mask();
         /* A list that has no room will be built again. */
         if (entries + block_atoms > shape_.part_entries) return;
+        if (slots_by_id[first_slot + exclusions[n]] == NEVER) continue;
         const u32 other = slots_by_id[first_slot + exclusions[n]] - first_slot;
         const u32 ahead = (other / cluster_atoms + cycle_ - cluster_) % cycle_;
         if (ahead > furthest) continue;
@@ -120,9 +121,10 @@ class PartSearch {
   }
 
   HWY_INLINE bool only_copies(u32 cluster) const {
-    const Position* first = atoms_ + cluster * cluster_atoms;
-    return std::none_of(first, first + atoms_in(cluster),
-                        [&](Position p) { return scalar::in_brick(replica_.region, p); });
+    u32 copies = 0;
+    for (u32 atom = 0; atom < atoms_in(cluster); ++atom)
+      copies += scalar::anchors_a_copy(anchors_[cluster * cluster_atoms + atom]);
+    return copies == atoms_in(cluster);
   }
 
   HWY_INLINE void search() {
@@ -219,6 +221,7 @@ class PartSearch {
 
   const Replica& replica_;
   const Position* atoms_;
+  const Anchor* anchors_;
   const u32* starts_;
   ClusterShape shape_;
   u32* list_;
@@ -243,7 +246,8 @@ static void build_clusters(WorkItem work, BUILD_CLUSTERS_PARAMETERS) {
   ClusterRow* own_rows = rows + (u64{work.replica} * shape.blocks + range.begin) * block_clusters;
   const u32 row_count = (range.end - range.begin) * block_clusters;
 
-  PartSearch search(replica, positions, cell_starts, shape, list + part * shape.part_entries);
+  PartSearch search(replica, positions, anchors, cell_starts, shape,
+                    list + part * shape.part_entries);
   u32 reach = 0;
   u32 blocks = range.end - range.begin;
   for (u32 row = 0; row < row_count; ++row) {

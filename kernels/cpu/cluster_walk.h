@@ -249,6 +249,7 @@ HWY_INLINE void walk_part(WorkItem work, CLUSTER_PAIRS_PARAMETERS, RowWalk<Conte
     for (u32 n = 0; n < block_clusters; ++n) {
       const auto walk = own_rows[n].ragged || pass.form.tight ? careful : usual;
       RowView rest = views[n];
+      if (rest.count == 0 && window.has_none_owned(place + n)) continue;
       if (own_rows[n].masks > 0) {
         const u32* masks = rest.entries + own_rows[n].length;
         const u32 masked = own_rows[n].masks - 1u;

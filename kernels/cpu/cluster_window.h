@@ -31,6 +31,12 @@ class Window {
   /* More gap units than any atom of the cluster has moved since the build. */
   HWY_INLINE i32* travel(u64 place) const { return x(place) + 5 * stride_; }
 
+  HWY_INLINE bool has_none_owned(u64 place) const {
+    i32 any = 0;
+    for (u32 atom = 0; atom < cluster_atoms; ++atom) any |= tenures(place)[atom];
+    return any != OWNED;
+  }
+
   HWY_INLINE LaneSums sums(u64 place) const {
     const i32* first = sums_ + place * 4u * lane_count;
     return {{hn::Load(Integers(), first), hn::Load(Integers(), first + lane_count),
@@ -57,8 +63,7 @@ class Window {
       const integer gaps = hn::ConvertTo(
           Integers(), hn::Min(fma(distance, R(gaps_per_length), R(1.0f)), R(widest_gap)));
       const integer tenure =
-          hn::IfThenElse(hn::RebindMask(Integers(), in_brick(replica.region, then)),
-                         every_lane(OWNED), every_lane(COPIED));
+          hn::Sub(every_lane(OWNED), hn::And(then.w, every_lane(OWNED - COPIED)));
       hn::Store(now.x, Integers(), x(place) + offset);
       hn::Store(now.y, Integers(), y(place) + offset);
       hn::Store(now.z, Integers(), z(place) + offset);

@@ -10,6 +10,7 @@ namespace scalar {
 // clang-format off
 #include "cpu/prelude.h"
 #include "common/control_kernels.h"
+#include "common/exchange.h"
 // clang-format on
 }  // namespace scalar
 
@@ -27,19 +28,24 @@ namespace scalar {
 static void add_kernels(InstructionSet& set) {
   set.lanes = lane_count;
   set.kernels.insert({{"add_fields", Entry<scalar::add_fields>::run},
+                      {"add_packed_forces", Entry<scalar::add_packed_forces>::run},
                       {"build_clusters", Entry<build_clusters>::run},
                       {"collect_sample", Entry<scalar::collect_sample>::run},
                       {"count_cells", Entry<scalar::count_cells>::run},
                       {"couple", Entry<scalar::couple>::run},
                       {"descend", Entry<scalar::descend>::run},
+                      {"discharge_copies", Entry<scalar::discharge_copies>::run},
+                      {"find_slots", Entry<scalar::find_slots>::run},
                       {"follow_cue", Entry<scalar::follow_cue>::run},
+                      {"forget_slots", Entry<scalar::forget_slots>::run},
                       {"gauge_atoms", Entry<scalar::gauge_atoms>::run},
                       {"gauge_descent", Entry<scalar::gauge_descent>::run},
                       {"guide_atoms", Entry<scalar::guide_atoms>::run},
                       {"index_atoms", Entry<scalar::index_atoms>::run},
-                      {"index_copies", Entry<scalar::index_copies>::run},
                       {"integrate", Entry<scalar::integrate>::run},
                       {"pack_atoms", Entry<scalar::pack_atoms>::run},
+                      {"pack_forces", Entry<scalar::pack_forces>::run},
+                      {"pack_ids", Entry<scalar::pack_ids>::run},
                       {"pack_positions", Entry<scalar::pack_positions>::run},
                       {"probe", Entry<scalar::probe>::run},
                       {"route_atoms", Entry<scalar::route_atoms>::run},

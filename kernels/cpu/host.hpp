@@ -6,7 +6,10 @@
 
 namespace lockstep::kernel::host {
 
+// clang-format off
 #include "cpu/prelude.h"
+#include "common/exchange.h"
+// clang-format on
 
 using PairForcesSignature = void(WorkItem, PAIR_FORCES_PARAMETERS);
 using BuildListSignature = void(WorkItem, BUILD_LIST_PARAMETERS);

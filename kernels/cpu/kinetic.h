@@ -6,6 +6,7 @@ static void tally_kinetic(WorkRange range, const Replica* replicas, const Veloci
   scalar::TensorSum sum = scalar::empty_tensor();
   for (u32 atom = range.begin; atom < std::min(range.end, replica.atoms); ++atom) {
     const Velocity v = velocities[replica.first_slot + atom];
+    if (scalar::is_copy(v)) continue;
     sum = scalar::plus_outer_product(sum, v.mass * replica.kinetic_scale, {v.x, v.y, v.z});
   }
   scalar::add_to_tensor(stripes, range.replica * total_count + TOTAL_KINETIC, range.begin, sum);

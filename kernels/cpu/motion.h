@@ -43,16 +43,16 @@ FUNCTION void add_to_images(Image* images, integer x, integer y, integer z) {
   }
 }
 
-/* Finishes one step and begins the next. If an atom is a copy or too fast, it changes nothing and
-   returns false. */
+/* Finishes one step and begins the next. If an atom is too fast, it changes nothing and returns
+   false. A copy stays in its place, and nothing reads the velocity that it gets. */
 FUNCTION bool try_move_atoms(MOTION_PARAMETERS, u32 replica_number, u32 first_slot,
                              Records position, const VectorArray& quanta, u32 elapsed) {
   const Replica& replica = replicas[replica_number];
   Records stored = load_records(velocities + first_slot);
-  if (any_of(real_from_bits(stored.w) < R(0.0f))) return false;
+  const Mask copies = real_from_bits(stored.w) < R(0.0f);
   Records fine = load_records(fine_positions + first_slot);
   LaneArray<float> inverse_mass;
-  inverse_mass.store(reciprocal(real_from_bits(stored.w)));
+  inverse_mass.store(reciprocal(hn::Abs(real_from_bits(stored.w))));
   VectorArray velocity;
   velocity.store({real_from_bits(stored.x), real_from_bits(stored.y), real_from_bits(stored.z)});
 
@@ -67,6 +67,8 @@ FUNCTION bool try_move_atoms(MOTION_PARAMETERS, u32 replica_number, u32 first_sl
   Vector late = velocity.load();
   Vector distance =
       transform(replica.drift, 1u, {early.x + late.x, early.y + late.y, early.z + late.z});
+  distance = {hn::IfThenZeroElse(copies, distance.x), hn::IfThenZeroElse(copies, distance.y),
+              hn::IfThenZeroElse(copies, distance.z)};
   const auto in_range = [](real x) HWY_ATTR { return hn::Abs(x) < R(DRIFT_LIMIT); };
   if (!all_of(hn::And(in_range(distance.x), hn::And(in_range(distance.y), in_range(distance.z)))))
     return false;

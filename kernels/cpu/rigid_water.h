@@ -12,6 +12,7 @@ class Triangles {
     VectorArray bonds[3], velocity[3];
     LaneArray<float> lengths2[3];
     for (u32 lane = 0; lane < lane_count; ++lane) {
+      if (!scalar::has_cluster(CLUSTER_ARGUMENTS, replica_number, first + lane)) return false;
       const scalar::Frame frame = scalar::load_cluster(triangle, CLUSTER_ARGUMENTS, replica_number,
                                                        clusters[first + lane], false, atoms_[lane]);
       FOR_ATOMS(a) {

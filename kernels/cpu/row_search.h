@@ -11,6 +11,8 @@ static void build_list(WorkItem work, BUILD_LIST_PARAMETERS) {
   const float radius2 = scalar::row_radius2(replica, part);
   u32* row = list + scalar::row_offset(part, work.replica, work.item, LIST_SLICE);
   u32 found = 0;
+  lengths[slot] = 0;
+  if (scalar::holds_a_copy(replica, anchors, slot)) return;
   for_runs_near(*replica, cell_starts, self, [&](u32 begin, u32 end) HWY_ATTR {
     for (u32 other = begin; other < end; ++other) {
       if (found < part.capacity) row[found] = other;

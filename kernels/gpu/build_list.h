@@ -55,7 +55,7 @@ GROUP_KERNEL void build_list(BUILD_LIST_PARAMETERS) {
   const u32 slot = first_slot + atom;
   GLOBAL const u32* starts = cell_starts + replica->first_cell;
   const Position self = load_position(positions + slot);
-  if (!in_brick(replica->region, self)) {
+  if (holds_a_copy(replica, anchors, slot)) {
     lengths[slot] = 0u;
     return;
   }

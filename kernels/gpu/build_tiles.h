@@ -33,8 +33,7 @@ FUNCTION Finds find_neighbors(GLOBAL Replica* replica, GLOBAL const Anchor* anch
   const Anchor anchor = anchors[atom.slot];
   const Position position = {anchor.x, anchor.y, anchor.z, 0u};
   Finds finds = {0u, 0u};
-  if (in_brick(replica->region, position))
-    finds = search_halo(halo, position, atom.self, share, shares, words);
+  if (!anchors_a_copy(anchor)) finds = search_halo(halo, position, atom.self, share, shares, words);
   if (finds.words > MOST_WORDS) {
     ask_for_room(replica, &replica->flags.largest_halo, NEVER, elapsed);
     finds.words = finds.atoms = 0u;

@@ -50,7 +50,7 @@ FUNCTION Finds without_excluded(Finds finds, u32* words, Halo halo, GLOBAL const
 #pragma unroll 1
   for (u32 n = exclusions[id]; n < exclusions[id + 1u]; ++n) {
     const u32 other = slots_by_id[replica->first_slot + exclusions[n]];
-    finds = without_atom(finds, words, halo, other, anchors[other]);
+    if (other != NEVER) finds = without_atom(finds, words, halo, other, anchors[other]);
   }
   return finds;
 }

@@ -48,9 +48,9 @@ STARTS_EARLY(tile_forces)
 GROUP_KERNEL void tile_forces(TILE_FORCES_PARAMETERS SCRATCH_PARAMETER) {
   SCRATCH_DECLARATION;
   await_earlier_launches();
-  pass = specialized(pass);
   const Tile tile = tiles[REPLICA * room.tiles + GROUP];
-  if (tile.atoms == 0u) return;
+  if (sits_out(tile, pass.actions)) return;
+  pass = specialized(pass);
   fetch_first_row(TILE_FORCES_ARGUMENTS, tile);
 #if THREADS_PER_ATOM > 1
   LOCAL u32* sums = (LOCAL u32*)(scratch + room.halo_atoms);

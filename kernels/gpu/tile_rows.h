@@ -8,6 +8,10 @@
 #define TURNS_AHEAD 4
 #define MOST_SHARES 32u
 
+FUNCTION bool sits_out(Tile tile, u32 actions) {
+  return tile.atoms == 0u || (actions & (tile.bordering ? INNER_TILES : BORDER_TILES)) != 0u;
+}
+
 /* A share is every so-manyth group of four entries. */
 FUNCTION u32 shares_for(u32 atoms) {
   return THREADS_PER_ATOM == 1 ? 1u : min(even_shares(atoms, THREADS_PER_ATOM), MOST_SHARES);

@@ -89,7 +89,7 @@ GROUP_KERNEL void tile_tally(TILE_FORCES_PARAMETERS, TALLY_PARAMETERS SCRATCH_PA
   pass = specialized(pass);
   pass.actions &= ~(u32)BEGIN_STEP;
   const Tile tile = tiles[REPLICA * room.tiles + GROUP];
-  if (tile.atoms == 0u) return;
+  if (sits_out(tile, wanted)) return;
   LOCAL u32* sums = (LOCAL u32*)(scratch + room.halo_atoms);
   clear_sum(sums);
   stage_halo(TILE_FORCES_ARGUMENTS, tile, scratch);

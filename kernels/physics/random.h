@@ -5,7 +5,8 @@ enum RandomPurpose {
   RANDOM_VELOCITIES = 2,
   RANDOM_LANGEVIN = 3,
   RANDOM_BUSSI = 16,
-  RANDOM_BAROSTAT = 17
+  RANDOM_BAROSTAT = 17,
+  RANDOM_EXCHANGE = 18
 };
 
 typedef struct RandomBits {

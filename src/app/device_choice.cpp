@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <thread>
+
 #include "core/errors.hpp"
 #include "step/memory_need.hpp"
 
@@ -29,6 +31,30 @@ std::unique_ptr<Device> open_tested_device(const Options& options) {
   }
 }
 
+Options options_for_rank(Options options, const World* world) {
+  const std::vector<std::string> listed =
+      options.backends.empty() ? std::vector<std::string>{"auto"} : options.backends;
+  const u32 local_rank = world != nullptr ? world->local_rank() : 0;
+  options.backend = listed[local_rank % listed.size()];
+  if (world == nullptr) return options;
+
+  const DeviceInfo best = choose_device(options.device_request());
+  if (best.backend == Backend::cpu && options.threads == 0) {
+    options.threads = static_cast<int>(std::clamp(
+        std::thread::hardware_concurrency() / world->local_ranks(), 1u, best.compute_units));
+  }
+  if (!best.gpu || options.device) return options;
+  std::vector<DeviceInfo> gpus = find_devices(best.backend).devices;
+  std::erase_if(gpus, [](const DeviceInfo& device) { return !device.gpu; });
+  std::ranges::stable_sort(gpus, std::greater(), &DeviceInfo::compute_units);
+  std::size_t turn = 0;
+  for (u32 earlier = 0; earlier < local_rank; ++earlier)
+    turn += listed[earlier % listed.size()] == options.backend;
+  options.backend = name_of(best.backend);
+  options.device = gpus[turn % gpus.size()].index;
+  return options;
+}
+
 std::vector<DeviceRequest> listed_devices(Options options) {
   std::vector<DeviceRequest> requests;
   if (options.backends.empty() && !options.device) {
@@ -49,11 +75,12 @@ std::vector<DeviceRequest> listed_devices(Options options) {
   return requests;
 }
 
-DeckContext context_for_device(const Options& options) {
+DeckContext context_for_device(const Options& options, u32 ranks) {
   if (options.backend == "reference") return {};
-  return {.admit = [request = options.device_request()](double atoms, double neighbors) {
+  return {.admit = [ranks, request = options.device_request()](double atoms, double neighbors) {
     // Any device holds so few pairs, and a fault in the deck should not wait for a driver.
-    if (atoms * (neighbors + 100) > 1e7) require_room_on(choose_device(request), atoms, neighbors);
+    if (atoms * (neighbors + 100) > 1e7)
+      require_room_on(choose_device(request), atoms / ranks, neighbors);
   }};
 }
 

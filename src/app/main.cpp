@@ -6,6 +6,7 @@
 #include "app/commands.hpp"
 #include "app/companion.hpp"
 #include "app/option_values.hpp"
+#include "app/ranks.hpp"
 #include "cli/command_line.hpp"
 #include "core/version.hpp"
 
@@ -22,7 +23,9 @@ class EngineCommands : public CommandLine<Options> {
     CLI::App* run =
         add("run", run_command, "Run a deck", "lockstep run melt.yaml --set run.0.steps=500");
     add_deck(run);
-    add_device(run, {"auto", "cuda", "opencl", "cpu"});
+    add_device_list(run,
+                    "Default: auto, the fastest kind of device present. MPI ranks take those of a "
+                    "list in turn");
     run->add_option("-o,--output", options_.output,
                     "The run's folder. Default: the deck's name plus .out")
         ->type_name("DIR");
@@ -87,7 +90,11 @@ class EngineCommands : public CommandLine<Options> {
     CLI::App* energy = add("energy", energy_command, "Evaluate a deck's starting structure",
                            "lockstep energy melt.yaml --backend reference");
     add_deck(energy);
-    add_device(energy, {"auto", "cuda", "opencl", "cpu", "reference"});
+    energy
+        ->add_option("--backend", options_.backend,
+                     "Default: auto, the fastest kind of device present")
+        ->check(CLI::IsMember({"auto", "cuda", "opencl", "cpu", "reference"}));
+    add_device_details(energy);
     energy->add_option("--forces", options_.forces, "Write fx fy fz, a line for each atom")
         ->type_name("FILE");
 
@@ -115,18 +122,10 @@ class EngineCommands : public CommandLine<Options> {
         ->allow_extra_args(false);
   }
 
-  void add_device(CLI::App* command, const std::vector<std::string>& backends) {
-    command
-        ->add_option("--backend", options_.backend,
-                     "Default: auto, the fastest kind of device present")
-        ->check(CLI::IsMember(backends));
-    add_device_details(command);
-  }
-
-  void add_device_list(CLI::App* command) {
-    command
-        ->add_option("--backend", options_.backends,
-                     "The best device of each of these. Default: all devices")
+  void add_device_list(
+      CLI::App* command,
+      const std::string& description = "The best device of each of these. Default: all devices") {
+    command->add_option("--backend", options_.backends, description)
         ->delimiter(',')
         ->allow_extra_args(false)
         ->check(CLI::IsMember({"auto", "cuda", "opencl", "cpu"}));
@@ -160,5 +159,6 @@ int main(int count, char** words) {
     if (count > 1 && words[1] == std::string_view(command.first))
       return run_program(count, words, [&](Json&) -> bool { become_companion(words); });
   }
+  if (count > 1 && words[1] == std::string_view("run")) Ranks::quieten();
   return EngineCommands().run(count, words);
 }

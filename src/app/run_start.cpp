@@ -4,7 +4,6 @@
 
 #include <fstream>
 
-#include "app/device_choice.hpp"
 #include "core/errors.hpp"
 #include "io/folder_lock.hpp"
 #include "io/problems.hpp"
@@ -84,23 +83,31 @@ fs::path folder_for(const Options& options) {
   return (deck.extension() == ".gz" ? deck.stem() : deck).stem() += ".out";
 }
 
-RunStart prepare_run(const Options& options, const fs::path& folder) {
+void require_usable(const Options& options, const fs::path& folder, bool for_sweep) {
   if (!options.resume && !options.overwrite) require_empty(folder);
+  if (options.resume && (for_sweep ? has_output(folder) : has(folder, sweep_files::deck))) {
+    throw InputError(fmt::format("cannot resume: '{}' holds {}, and the deck is {}",
+                                 folder.string(), for_sweep ? "one run" : "a sweep",
+                                 for_sweep ? "a sweep" : "one run"));
+  }
+}
+
+RunStart prepare_run(const Options& options, const fs::path& folder, const DeckReader& read) {
   if (!options.resume) require_safe(options.deck, folder);
   require_no_foreign_deck(folder);
 
   const fs::path path = folder / run_files::checkpoint;
-  DeckContext context = context_for_device(options);
+  std::optional<EarlierDeck> earlier;
   std::optional<Checkpoint> checkpoint;
   if (options.resume && has(folder, run_files::checkpoint)) {
     checkpoint = checkpoint_to_resume(path);
-    context.earlier = {checkpoint->deck, path.string(), checkpoint->step,
-                       checkpoint->step > 0 ? &checkpoint->system : nullptr, checkpoint->seed};
+    earlier = {checkpoint->deck, path.string(), checkpoint->step,
+               checkpoint->step > 0 ? &checkpoint->system : nullptr, checkpoint->seed};
   } else if (options.resume) {
-    context.earlier = earlier_deck(folder);
+    earlier = earlier_deck(folder);
   }
 
-  RunStart start{options.read_deck(context)};
+  RunStart start{read(earlier)};
   if (start.deck.model.stages.empty())
     throw LocatedError(
         {options.deck, 1, 1},
@@ -109,28 +116,33 @@ RunStart prepare_run(const Options& options, const fs::path& folder) {
 
   if (checkpoint && checkpoint->step > 0) {
     if (checkpoint->arithmetic != arithmetic_version) {
-      fmt::print(stderr,
-                 "warning: the run began with arithmetic {} and goes on with {}, so no unbroken "
-                 "run has its bits\n",
-                 checkpoint->arithmetic, arithmetic_version);
+      start.notes += fmt::format(
+          "warning: the run began with arithmetic {} and goes on with {}, so no unbroken "
+          "run has its bits\n",
+          checkpoint->arithmetic, arithmetic_version);
     }
-    fmt::print(stderr, "Resuming at step {} from {}\n", checkpoint->step, path.string());
+    start.notes += fmt::format("Resuming at step {} from {}\n", checkpoint->step, path.string());
     start.marks = checkpoint->marks;
     start.same_deck = checkpoint->deck == start.deck.as_run;
-  } else if (context.earlier && !checkpoint) {
-    fmt::print(stderr, "There is no {}, so the run begins again and makes its output anew\n",
-               path.string());
+  } else if (earlier && !checkpoint) {
+    start.notes += fmt::format(
+        "There is no {}, so the run begins again and makes its output anew\n", path.string());
   }
   return start;
+}
+
+Json stored_summary(const fs::path& folder) {
+  std::ifstream file(folder / run_files::summary);
+  const Json summary = Json::parse(file, nullptr, false);
+  return summary.is_object() ? summary : Json::object();
 }
 
 std::optional<Json> finished_summary(const RunStart& start, const fs::path& folder) {
   const Model& model = start.deck.model;
   if (!start.same_deck || model.first_step != model.total_steps()) return std::nullopt;
-  std::ifstream file(folder / run_files::summary);
-  Json summary = Json::parse(file, nullptr, false);
-  if (!summary.is_object() || summary["status"] != "finished" ||
-      summary["step"] != model.first_step || !summary["state_hash"].is_string())
+  Json summary = stored_summary(folder);
+  if (summary["status"] != "finished" || summary["step"] != model.first_step ||
+      !summary["state_hash"].is_string())
     return std::nullopt;
   return summary;
 }

@@ -12,6 +12,29 @@ std::string json_text(const Json& document) {
   return document.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
+Ending Ending::of_current_exception() {
+  try {
+    throw;
+  } catch (const InputError& error) {
+    return {exit_bad_input, error.what()};
+  } catch (const InstabilityError& error) {
+    return {exit_unstable, error.what()};
+  } catch (const MismatchError& error) {
+    return {exit_mismatch, error.what()};
+  } catch (const std::bad_alloc&) {
+    return {exit_resource, "this machine ran out of memory"};
+  } catch (const std::exception& error) {
+    return {exit_resource, error.what()};
+  }
+}
+
+void Ending::raise() const {
+  if (status == exit_bad_input) throw InputError(message);
+  if (status == exit_unstable) throw InstabilityError(message);
+  if (status == exit_mismatch) throw MismatchError(message);
+  throw ResourceError(message);
+}
+
 int run_program(int count, char** words, const std::function<bool(Json&)>& work) {
   Json document = Json::object();
   int status = 0;
@@ -24,16 +47,9 @@ int run_program(int count, char** words, const std::function<bool(Json&)>& work)
   std::signal(SIGXFSZ, SIG_IGN);  // The write then fails as on a full disk.
   try {
     if (!work(document)) return 0;
-  } catch (const InputError& error) {
-    fail(exit_bad_input, error.what());
-  } catch (const InstabilityError& error) {
-    fail(exit_unstable, error.what());
-  } catch (const MismatchError& error) {
-    fail(exit_mismatch, error.what());
-  } catch (const std::bad_alloc&) {
-    fail(exit_resource, "this machine ran out of memory");
-  } catch (const std::exception& error) {
-    fail(exit_resource, error.what());
+  } catch (const std::exception&) {
+    const Ending ending = Ending::of_current_exception();
+    fail(ending.status, ending.message);
   }
   // It holds even if the line is wrong.
   if (std::find(words, words + count, std::string_view("--json")) != words + count)

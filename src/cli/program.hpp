@@ -17,6 +17,17 @@ constexpr int exit_mismatch = 5;
 /// Indented, with a final newline.
 std::string json_text(const Json& document);
 
+/// How a command ends on an error.
+struct Ending {
+  int status = 0;
+  std::string message;
+
+  /// Of the exception that is being handled.
+  static Ending of_current_exception();
+  /// Throws an error with this ending.
+  [[noreturn]] void raise() const;
+};
+
 /// Does the work and gives the exit status. The work fills in the document that --json prints, and
 /// returns false if all that was asked for is help. If it throws, the document gets the error.
 int run_program(int count, char** words, const std::function<bool(Json&)>& work);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
 
 namespace lockstep {
 
@@ -15,6 +16,10 @@ class InputError : public std::runtime_error {
 class InstabilityError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
+  InstabilityError(const std::string& message, unsigned faulty)
+      : std::runtime_error(message), replica(faulty) {}
+
+  unsigned replica = 0;  ///< Of those that share launches.
 };
 
 /// A device, memory or the disk failed.

@@ -58,6 +58,10 @@ void Device::launch(const EntryPoint& kernel, Grid grid, std::span<const Argumen
   }
 }
 
+Handle Device::allocate_pinned(std::size_t bytes) {
+  return {::operator new(bytes), [](void* memory) { ::operator delete(memory); }};
+}
+
 void Device::queue_aside(const std::function<void()>& work) {
   // A profile times one launch at a time.
   if (profiling_) return work();

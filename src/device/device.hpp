@@ -97,6 +97,9 @@ class Device {
   /// The memory must be released before its device.
   Handle allocate(std::size_t bytes);
 
+  /// Memory of the host's that is pinned, where that speeds transfers up.
+  virtual Handle allocate_pinned(std::size_t bytes);
+
   // These return when the device has done all that was asked of it.
   void upload(void* memory, std::span<const std::byte> bytes);
   void download(void* memory, std::span<std::byte> bytes);
@@ -106,6 +109,9 @@ class Device {
   void launch(const EntryPoint& kernel, Grid grid, std::span<const Argument> arguments);
   virtual void copy(void* from, void* to, std::size_t bytes) = 0;
   virtual void clear(void* memory, std::size_t bytes) = 0;
+
+  /// Makes sure that what is queued starts, without waiting for it.
+  virtual void flush() {}
 
   /// The launches of `work` follow all that is queued, and may run beside what is queued next. Call
   /// rejoin() before anything that needs their results.

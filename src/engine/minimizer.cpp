@@ -12,10 +12,9 @@ namespace {
 // The iterations after convergence are wasted, and so is a batch that is replayed.
 constexpr u64 batch_iterations = 40;
 
-double largest_free_force(const Stepper& stepper, const System& system, const Model& model,
+double largest_free_force(std::vector<Vec3> forces, const System& system, const Model& model,
                           const Stage& stage) {
   const Freedom freedom(system, model.walls);
-  std::vector<Vec3> forces = std::move(stepper.state().download_results().front().forces);
   const Mobility mobility = freedom.mobility(system, stage);
   for (const Constraint& one : system.molecules().constraints) {
     for (const u32 id : one.atoms) forces[id] = mobility(id) > 0 ? forces[id] : Vec3{};
@@ -39,39 +38,50 @@ double largest_free_force(const Stepper& stepper, const System& system, const Mo
   return std::sqrt(largest2);
 }
 
+void report(const Descent& descent, double force, const Stage& stage, Observer& observer) {
+  observer.minimized(descent.iterations, force);
+  if (descent.converged) return;
+  const double tolerance = stage.minimization.value_or(Minimization{}).force_tolerance;
+  observer.warning(fmt::format(
+      "stage '{}' has not converged in {} iterations: {}", stage.name, descent.iterations,
+      force > tolerance || !stage.changes_box()
+          ? fmt::format("the largest force is {:.3g}, and force_tolerance is {:g}", force,
+                        tolerance)
+          : "the pressure has not reached its target"));
+}
+
 }  // namespace
 
-bool minimize(Stepper& stepper, System start, const Model& model, const Stage& stage,
+bool minimize(Stepper& stepper, std::vector<System> systems, std::span<const Course> courses,
               Observer& observer) {
-  const Minimization wanted = stage.minimization.value_or(Minimization{});
-  std::vector<std::array<float, 3>> velocities(start.atoms.size());
-  const auto trade_velocities = [&](System& system) {
-    for (std::size_t id = 0; id < velocities.size(); ++id)
-      std::swap(velocities[id], system.atoms[id].velocity);
-    stepper.replace_atoms(std::array<const System*, 1>{&system});
+  const u64 most = courses.front().next_stage()->minimization.value_or(Minimization{}).max_steps;
+  std::vector<std::array<float, 3>> velocities(systems.size() * systems.front().atoms.size());
+  const auto trade_velocities = [&] {
+    auto kept = velocities.begin();
+    for (System& system : systems) {
+      for (Atom& atom : system.atoms) std::swap(*kept++, atom.velocity);
+    }
+    stepper.replace_atoms(systems);
   };
-  stepper.set_dynamics(0, stage);
-  trade_velocities(start);
+  trade_velocities();
 
-  Descent descent;
-  for (;;) {
-    descent = stepper.descend(
-        static_cast<u32>(std::min(batch_iterations, wanted.max_steps - descent.iterations)));
-    if (descent.converged || descent.iterations == wanted.max_steps) break;
-    if (!observer.minimizing(descent.iterations)) return false;
+  std::vector<Descent> descents;
+  for (u32 iterations = 0;;) {
+    descents = stepper.descend(static_cast<u32>(std::min(batch_iterations, most - iterations)));
+    iterations = std::ranges::max(descents, {}, &Descent::iterations).iterations;
+    if (std::ranges::all_of(descents, &Descent::converged) || iterations == most) break;
+    if (!observer.minimizing(iterations)) return false;
   }
-  start = std::move(stepper.systems().front());
-  trade_velocities(start);
+  systems = stepper.state().download();
+  trade_velocities();
 
-  const double force = largest_free_force(stepper, start, model, stage);
-  observer.minimized(descent, force);
-  if (!descent.converged) {
-    observer.warning(fmt::format(
-        "stage '{}' has not converged in {} iterations: {}", stage.name, descent.iterations,
-        force > wanted.force_tolerance || !stage.changes_box()
-            ? fmt::format("the largest force is {:.3g}, and force_tolerance is {:g}", force,
-                          wanted.force_tolerance)
-            : "the pressure has not reached its target"));
+  std::vector<AtomResults> results = stepper.state().download_results();
+  for (u32 replica = 0; replica < systems.size(); ++replica) {
+    const Stage& stage = *courses[replica].next_stage();
+    report(descents[replica],
+           largest_free_force(std::move(results[replica].forces), systems[replica],
+                              courses[replica].model(), stage),
+           stage, observer.of(replica));
   }
   return true;
 }

@@ -1,12 +1,15 @@
 #pragma once
 
-#include "engine/simulation.hpp"
+#include "engine/course.hpp"
+#include "engine/observer.hpp"
+#include "step/stepper.hpp"
 
 namespace lockstep {
 
-/// Runs a stage that minimises, from `start`. The atoms keep their velocities. Returns false if the
-/// observer stopped it, and the stepper is then in no state to go on from.
-bool minimize(Stepper& stepper, System start, const Model& model, const Stage& stage,
+/// Runs the courses' next stages, which minimise and are set in the stepper. The atoms keep their
+/// velocities. Returns false if the observer stopped it, and the stepper is then in no state to go
+/// on from.
+bool minimize(Stepper& stepper, std::vector<System> systems, std::span<const Course> courses,
               Observer& observer);
 
 }  // namespace lockstep

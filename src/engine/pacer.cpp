@@ -24,9 +24,12 @@ Pacer::Pacer(Device& device, std::span<const Model* const> models, Domain& domai
     : device_(device),
       fixed_(models.front()->performance),
       memory_(device.info(), models),
-      stepper_(device, models, domain, memory_.start()),
+      stepper_(device, models, domain,
+               domain.split() ? std::nullopt : std::optional(memory_.start())),
       tuner_(stepper_.tuning(), fixed_, device.info(), memory_.settled()),
-      batch_steps_(shortest_batch) {}
+      batch_steps_(shortest_batch),
+      // Ranks would not agree on their trials.
+      tuning_(!domain.split()) {}
 
 std::vector<Sample> Pacer::advance(u64 most, u64 run_steps,
                                    const std::function<bool(u64)>& sampled) {
@@ -35,16 +38,17 @@ std::vector<Sample> Pacer::advance(u64 most, u64 run_steps,
   const u32 wanted = interval <= batch_steps_ ? round_up(batch_steps_, interval) : batch_steps_;
   const u64 first = stepper_.step();
   const u64 replays = stepper_.replays();
-  const Stopwatch stopwatch;
   std::vector<Sample> samples;
+  double seconds = 0;
   try {
-    samples = stepper_.advance(static_cast<u32>(std::min<u64>(most, wanted)), sampled);
+    seconds = stepper_.state().domain.timed([&] {
+      samples = stepper_.advance(static_cast<u32>(std::min<u64>(most, wanted)), sampled);
+    });
   } catch (const ResourceError&) {
-    if (!tuner_.in_trial() || stepper_.tuning() == tuner_.best()) throw;
+    if (!tuning_ || !tuner_.in_trial() || stepper_.tuning() == tuner_.best()) throw;
     stepper_.retune(tuner_.best());  // The trial's list outgrew the device.
     return advance(most, run_steps, sampled);
   }
-  const double seconds = stopwatch.seconds();
 
   const u64 steps = stepper_.step() - first;
   const double rate = static_cast<double>(steps) / seconds;

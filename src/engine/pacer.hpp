@@ -35,7 +35,7 @@ class Pacer {
   double lost_seconds_ = 0;
   double timed_seconds_ = 0;
   u64 timed_steps_ = 0;
-  bool tuning_ = true;
+  bool tuning_;
 };
 
 }  // namespace lockstep

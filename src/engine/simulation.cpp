@@ -1,159 +1,188 @@
 #include "engine/simulation.hpp"
 
-#include <utility>
+#include <fmt/format.h>
 
 #include "core/errors.hpp"
+#include "engine/exchange.hpp"
 #include "engine/minimizer.hpp"
 #include "model/stage_start.hpp"
 
 namespace lockstep {
+namespace {
 
-Simulation::Simulation(Device& device, const Model& model)
-    : model_(model), pacer_(device, std::array{&model}, domain_), thermometer_(model) {
-  // With no count of stages, one that begins on the first step is begun again, to the same effect.
-  while (next_stage() != nullptr &&
-         (stage_end_ < model.first_step || stages_entered_ < model.system.memory.stages_begun))
-    enter_next_stage();
-  if (stages_entered_ > 0) stepper_.set_dynamics(0, stage_);
+std::vector<const Model*> models_of(const std::vector<Course>& courses) {
+  std::vector<const Model*> models(courses.size());
+  std::ranges::transform(courses, models.begin(),
+                         [](const Course& course) { return &course.model(); });
+  return models;
+}
+
+}  // namespace
+
+std::string launch_key(const Model& model) {
+  const System& system = model.system;
+  std::string key =
+      fmt::format("{} of {} in {}, {:x}, mesh {}, {}, at {} in {}:", system.atoms.size(),
+                  fmt::join(system.species, " "), fmt::join(model.groups, " "),
+                  system.molecules().hash(), fmt::join(model.force_field.mesh_on(system), " "),
+                  model.plain(), model.first_step, system.memory.stages_begun);
+  for (const Stage& stage : model.stages) {
+    key += fmt::format(" {} {} {} {}", stage.name, stage.steps, stage.instant(),
+                       stage.minimization ? std::to_string(stage.minimization->max_steps) : "");
+  }
+  return key;
+}
+
+Simulation::Simulation(Device& device, std::vector<Course> courses, Domain& domain)
+    : courses_(std::move(courses)), pacer_(device, models_of(courses_), domain) {
+  for (u32 replica = 0; lead().stages_entered() > 0 && replica < count(); ++replica)
+    stepper_.set_dynamics(replica, courses_[replica].stage());
 }
 
 bool Simulation::run(Observer& observer, u64 stop_at) {
-  if (step() < stage_end_) observer.stage_begins(stage_);
+  if (step() < lead().stage_end()) observer.stage_begins(lead().stage());
   for (bool wanted = true;;) {
     const bool stopping = (!wanted || step() >= stop_at) && step() < total_steps_;
-    if (stopping && stages_entered_ > 0) return false;
-    if (step() < stage_end_) {
-      run_batch(std::min(stage_end_, stop_at), observer);
-    } else if (next_stage() == nullptr) {
+    if (stopping && lead().stages_entered() > 0) return false;
+    if (step() < lead().stage_end()) {
+      run_batch(stop_at, observer);
+    } else if (lead().next_stage() == nullptr) {
       return true;
     } else if (!begin_next_stage(observer)) {
       return false;
     }
-    if (stepper_.extrapolated() && !std::exchange(warned_of_density_, true))
-      observer.warning(extrapolation_warning);
+    for (u32 replica = 0; replica < count(); ++replica) {
+      if (stepper_.extrapolated(replica) && courses_[replica].warn_of_density())
+        observer.of(replica).warning(extrapolation_warning);
+    }
     wanted = observer.progress(step());
   }
 }
 
-void Simulation::enter_next_stage() {
-  const Stage& stage = model_.stages[stages_entered_++];
-  if (stage.timestep != stage_.timestep) {
-    timestep_start_time_ = time_at(stage_end_);
-    timestep_start_ = stage_end_;
-  }
-  stage_ = stage;
-  stage_end_ += stage.steps;
-  if (stage.steps > 0) frame_owed_ = frame_due(stage_end_);
-}
-
 bool Simulation::begin_next_stage(Observer& observer) {
-  const Stage& stage = *next_stage();
-  observer.stage_begins(stage);
-  if (plain_ && !stage.initial_temperature) {
-    stepper_.set_dynamics(0, stage);
-  } else if (!start_from(system(), stage, observer)) {
+  observer.stage_begins(*lead().next_stage());
+  const auto goes_straight_on = [](const Course& course) {
+    return course.plain() && !course.next_stage()->initial_temperature;
+  };
+  if (std::ranges::all_of(courses_, goes_straight_on)) {
+    set_next_dynamics();
+  } else if (!start_from(systems(), observer)) {
     return false;
   }
-  const bool first = stages_entered_ == 0;
-  enter_next_stage();
-  if (!first && !stage.instant()) return true;
-
-  const Output& output = model_.output;
-  if (output.thermo && !stage.thermo_every.value_or(output.thermo->every).never())
-    observer.thermo(thermo());
-  if (step() == 0 ? frame_due(0) : frame_owed_) offer_frame(observer);
+  for (Course& course : courses_) course.enter_next_stage();
+  if (std::ranges::any_of(courses_, &Course::opening_row_due))
+    give_rows(stepper_.sample(), &Course::opening_row_due, observer);
+  give_frames(&Course::opening_frame_due, observer);
   return true;
 }
 
+void Simulation::set_next_dynamics() {
+  for (u32 replica = 0; replica < count(); ++replica)
+    stepper_.set_dynamics(replica, *courses_[replica].next_stage());
+}
+
 // A stage begins whole or not at all, so that any checkpoint can be resumed.
-bool Simulation::start_from(System start, const Stage& stage, Observer& observer) {
-  const System before = plain_ ? start.without_atoms() : start;
+bool Simulation::start_from(std::vector<System> starts, Observer& observer) {
+  const bool undoable = !lead().plain() || count() > 1;
+  const std::vector<System> before = undoable ? starts : std::vector<System>();
   const auto go_back = [&] {
-    stepper_.set_dynamics(0,
-                          stages_entered_ > 0 ? stage_ : Stage{.minimization = stage.minimization});
-    stepper_.replace_atoms(std::array{&before});
+    for (u32 replica = 0; replica < count(); ++replica) {
+      const Course& course = courses_[replica];
+      stepper_.set_dynamics(replica,
+                            course.stages_entered() > 0
+                                ? course.stage()
+                                : Stage{.minimization = course.next_stage()->minimization});
+    }
+    stepper_.replace_atoms(before);
   };
-  begin_stage(start, model_, stage);
+  const ForceField& forces = lead().model().force_field;
+  std::vector<u32> parting;
+  for (u32 replica = 0; replica < count(); ++replica) {
+    try {
+      begin_stage(starts[replica], courses_[replica].model(), *courses_[replica].next_stage());
+    } catch (const InstabilityError& error) {
+      throw InstabilityError(error.what(), replica);
+    }
+    if (forces.mesh_on(starts[replica]) != forces.mesh_on(starts.front()))
+      parting.push_back(replica);
+  }
+  if (!parting.empty()) throw Parting(parting);
   try {
-    if (stage.minimization) {
-      if (minimize(stepper_, std::move(start), model_, stage, observer)) return true;
+    set_next_dynamics();
+    if (!lead().next_stage()->minimization) {
+      stepper_.replace_atoms(starts);
+    } else if (!minimize(stepper_, std::move(starts), courses_, observer)) {
       go_back();
       return false;
     }
-    stepper_.set_dynamics(0, stage);
-    stepper_.replace_atoms(std::array<const System*, 1>{&start});
   } catch (const InstabilityError&) {
-    if (!plain_) go_back();
+    if (undoable) go_back();
     throw;
   }
   return true;
 }
 
-bool Simulation::frame_due(u64 at) const {
-  if (!model_.output.trajectory) return false;
-  const Period& every = model_.output.trajectory->every;
-  // Logarithmic times are of no use without the frame that they count from.
-  if (const Stage* next = next_stage();
-      at == stage_end_ && next != nullptr && next->trajectory_every.value_or(Period{}).base > 0)
-    return true;
-  if (at == 0) return !stage_.trajectory_every.value_or(every).never();
-  return next_due(stage_.trajectory_every, every, at - 1) == at;
-}
-
-// A step has one frame, so that waits for the stages which move the atoms and take no step.
-void Simulation::offer_frame(Observer& observer) {
-  if (step() < stage_end_ || next_stage() == nullptr || !next_stage()->instant())
-    observer.frame(frame());
-}
-
-// A frame or a checkpoint needs the state on the host, so it ends a batch. A thermo row does not.
-void Simulation::run_batch(u64 end, Observer& observer) {
-  const auto& frames = model_.output.trajectory;
-  const auto& rows = model_.output.thermo;
-  const auto& checkpoints = model_.output.checkpoint.every;
-  const u64 first = step();
-  const u64 frame_step = frames ? next_due(stage_.trajectory_every, frames->every, first) : end + 1;
-  const u64 checkpoint_step = checkpoints ? next_due({}, *checkpoints, first) : end + 1;
-  const auto row_due = [&](u64 at) {
-    return rows && next_due(stage_.thermo_every, rows->every, at - 1) == at;
+void Simulation::run_batch(u64 stop_at, Observer& observer) {
+  u64 end = stop_at;
+  for (const Course& course : courses_) end = std::min(end, course.next_halt(step()));
+  const auto any = [this](bool (Course::*due)(u64) const, u64 at) {
+    return std::ranges::any_of(courses_, [&](const Course& course) { return (course.*due)(at); });
   };
-  for (const Sample& sample : pacer_.advance(std::min({end, frame_step, checkpoint_step}) - first,
-                                             total_steps_ - model_.first_step, row_due))
-    observer.thermo(thermo_of(sample));
-  if (frame_due(step())) offer_frame(observer);
-  if (step() == checkpoint_step) observer.checkpoint_due();
+  for (const Sample& sample : pacer_.advance(end - step(), total_steps_ - lead().model().first_step,
+                                             [&](u64 at) { return any(&Course::row_due, at); }))
+    give_rows(
+        sample, [&](const Course& course) { return course.row_due(sample.step); }, observer);
+  give_frames([&](const Course& course) { return course.frame_due(step()); }, observer);
+  if (any(&Course::exchange_due, step())) exchange_rungs(stepper_, courses_, observer);
+  stepper_.require_fitting_boxes();
+  if (any(&Course::checkpoint_due, step())) observer.checkpoint_due();
 }
 
-System Simulation::system() const {
-  System system = std::move(stepper_.state().download().front());
-  system.memory.stages_begun = plain_ ? 0 : stages_entered_;
-  return system;
+void Simulation::give_rows(const Sample& sample, const std::function<bool(const Course&)>& due,
+                           Observer& observer) const {
+  for (u32 replica = 0; replica < count(); ++replica) {
+    const Course& course = courses_[replica];
+    if (due(course))
+      observer.of(replica).thermo(course.thermo_at(sample.step, sample.totals[replica]));
+  }
+}
+
+void Simulation::give_frames(const std::function<bool(const Course&)>& due, Observer& observer) {
+  if (std::ranges::none_of(courses_, due)) return;
+  bool tallied = false;
+  bool forces = false;
+  for (const Course& course : courses_) {
+    const TrajectoryOutput wanted = course.model().output.trajectory.value_or(TrajectoryOutput{});
+    tallied |= wanted.energy || wanted.stress;
+    forces |= wanted.force;
+  }
+  // The energies of the batch's own tally are of no use: the tuner may have sorted the atoms since.
+  if (tallied) stepper_.sample();
+  std::vector<AtomResults> results =
+      tallied || forces ? stepper_.state().download_results() : std::vector<AtomResults>(count());
+  const DeviceState::Fetched system_of = stepper_.state().fetch_atoms(Domain::Reach::first_rank);
+  for (u32 replica = 0; replica < count(); ++replica) {
+    const Course& course = courses_[replica];
+    if (!due(course)) continue;
+    observer.of(replica).frame([=, at = step(), when = course.time_at(step()),
+                                stage = course.stage().index,
+                                owned = std::move(results[replica])]() mutable {
+      return Frame{at, when, system_of(replica), std::move(owned), stage};
+    });
+  }
+}
+
+std::vector<System> Simulation::systems() const {
+  std::vector<System> all = stepper_.state().download();
+  for (System& system : all)
+    system.memory.stages_begun = lead().plain() ? 0 : lead().stages_entered();
+  return all;
 }
 
 Evaluation Simulation::evaluate() {
-  if (stages_entered_ == 0 && !plain_) stepper_.set_dynamics(0, {});
+  if (lead().stages_entered() == 0 && !lead().plain()) stepper_.set_dynamics(0, {});
   Totals totals = std::move(stepper_.sample().totals.front());
   return {std::move(totals), std::move(stepper_.state().download_results().front())};
-}
-
-Thermo Simulation::thermo() { return thermo_of(stepper_.sample()); }
-
-Thermo Simulation::thermo_of(const Sample& sample) const {
-  return thermometer_.read(sample.totals.front(), stage_, sample.step, time_at(sample.step));
-}
-
-PendingFrame Simulation::frame() {
-  const auto& wanted = model_.output.trajectory;
-  AtomResults results;
-  // The energies of the batch's own tally are of no use: the tuner may have sorted the atoms since.
-  const bool tallied = wanted && (wanted->energy || wanted->stress);
-  if (tallied) stepper_.sample();
-  if (tallied || (wanted && wanted->force))
-    results = std::move(stepper_.state().download_results().front());
-  return [at = step(), when = time(), stage = stage_.index,
-          systems = stepper_.state().fetch_atoms(), owned = std::move(results)]() mutable {
-    return Frame{at, when, std::move(systems().front()), std::move(owned), stage};
-  };
 }
 
 }  // namespace lockstep

@@ -33,6 +33,7 @@ RunFolder::RunFolder(fs::path folder, const Deck& deck, OutputMarks marks)
   }
   if (trajectory_) fs::remove(folder_ / run_files::xdmf);
   if (thermo_) thermo_->rewind();
+  if (deck.model.rung) exchanges_.emplace(folder_ / run_files::exchange, deck.model.first_step);
   if (trajectory_) trajectory_->rewind(last_kept(marks_.frame));
   for (const std::string_view name : run_files::all) {
     if (!trajectory_ || name != run_files::trajectory)
@@ -86,6 +87,10 @@ void RunFolder::add(const Thermo& row) {
   if (thermo_) thermo_->add(row);
 }
 
+void RunFolder::add(const SwapAttempt& attempt) {
+  if (exchanges_) exchanges_->add(attempt);
+}
+
 void RunFolder::flush_rows() {
   if (thermo_) thermo_->flush();
 }
@@ -114,7 +119,8 @@ void RunFolder::save(System system, u64 step, double time) {
     trajectory_->sync();
     marks_.frame = trajectory_->steps().back();
   }
-  write_checkpoint(folder_ / run_files::checkpoint,
+  if (exchanges_) exchanges_->sync();
+  write_checkpoint(folder_ / (exchanges_ ? run_files::next_checkpoint : run_files::checkpoint),
                    {std::move(system), step, time, std::string(deck_.model.units.name),
                     deck_.as_run, deck_.model.seed, marks_});
   // It is written whole, so not after every few frames of a long run.

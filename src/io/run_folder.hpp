@@ -5,6 +5,7 @@
 
 #include "io/checkpoint.hpp"
 #include "io/deck/deck.hpp"
+#include "io/exchange_log.hpp"
 #include "io/h5md_writer.hpp"
 #include "io/thermo_writer.hpp"
 
@@ -12,14 +13,23 @@ namespace lockstep {
 
 namespace run_files {
 constexpr const char* checkpoint = "checkpoint.h5";
+constexpr const char* next_checkpoint = "checkpoint.next.h5";
+constexpr const char* exchange = "exchange.csv";
 constexpr const char* summary = "summary.json";
 constexpr const char* thermo = "thermo.csv";
 constexpr const char* trajectory = "trajectory.h5";
 constexpr const char* xdmf = "trajectory.xdmf";
 constexpr const char* deck = "deck.yaml";
-/// The checkpoint is first, so that it never outlives the files that it counts on.
-inline constexpr std::array all = {checkpoint, summary, thermo, trajectory, xdmf, deck};
+/// Checkpoints are first, so that they never outlive the files that they count on.
+inline constexpr std::array all = {next_checkpoint, checkpoint, summary, thermo,
+                                   exchange,        trajectory, xdmf,    deck};
 }  // namespace run_files
+
+/// What a sweep's folder has besides its runs' folders and a summary.
+namespace sweep_files {
+constexpr const char* deck = "sweep.yaml";
+constexpr const char* table = "sweep.csv";
+}  // namespace sweep_files
 
 /// The files of one run. Failures are ResourceErrors.
 class RunFolder {
@@ -33,9 +43,11 @@ class RunFolder {
   void add(const Thermo& row);
   /// A thread writes the frame while the run goes on. This waits only for the frame before it.
   void add(PendingFrame frame);
+  void add(const SwapAttempt& attempt);
   void flush_rows();
 
-  /// Writes the checkpoint, once all output up to its step is on the disk.
+  /// Writes the checkpoint, once all output up to its step is on the disk. A rung's is only its
+  /// `next_checkpoint`, since those of a ladder must take their places together.
   void save(System system, u64 step, double time);
   /// Waits for the last frame, and closes the trajectory.
   void finish();
@@ -52,6 +64,7 @@ class RunFolder {
   OutputMarks marks_;
   std::vector<std::string> warnings_;
   std::optional<ThermoWriter> thermo_;
+  std::optional<ExchangeLog> exchanges_;
   std::optional<H5mdWriter> trajectory_;
   std::size_t described_frames_ = 0;  ///< In the XDMF file.
   std::future<void> pending_frame_;

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <map>
 
+#include <numeric>
+
 #include "core/errors.hpp"
 
 namespace lockstep {
@@ -141,6 +143,27 @@ void pass_on_site_forces(const Topology& topology, std::vector<Vec3>& forces) {
     for (std::size_t n = 0; n < 2; ++n) forces[site.parents[n + 1]] += site.weights[n] * force;
     forces[site.atom] = {};
   }
+}
+
+std::vector<u32> rigid_leads(const System& system) {
+  const Topology& topology = system.molecules();
+  std::vector<u32> leads(topology.rigid() ? system.atoms.size() : 0);
+  std::iota(leads.begin(), leads.end(), 0);
+  const auto lead_of = [&](u32 id) {
+    while (leads[id] != id) id = leads[id];
+    return id;
+  };
+  const auto tie = [&](u32 one, u32 other) {
+    const auto [first, second] = std::minmax({lead_of(one), lead_of(other)});
+    leads[second] = first;
+  };
+  for (const Constraint& constraint : topology.constraints)
+    tie(constraint.atoms[0], constraint.atoms[1]);
+  for (const VirtualSite& site : topology.sites) {
+    for (const u32 parent : site.parents) tie(site.atom, parent);
+  }
+  for (u32& lead : leads) lead = leads[lead];
+  return leads;
 }
 
 }  // namespace lockstep

@@ -40,4 +40,8 @@ void place_virtual_sites(System& system);
 /// Moves the forces on them to their parents.
 void pass_on_site_forces(const Topology& topology, std::vector<Vec3>& forces);
 
+/// By id, the first of all the atoms that constraints and virtual sites tie it to. Empty if there
+/// are no such ties.
+std::vector<u32> rigid_leads(const System& system);
+
 }  // namespace lockstep

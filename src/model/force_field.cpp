@@ -52,6 +52,15 @@ bool ForceField::has_pairs() const {
   });
 }
 
+std::array<u32, 3> ForceField::mesh_on(const System& system) const {
+  for (const ForceEntry& entry : entries) {
+    const auto* coulomb = entry.as<CoulombEntry>();
+    if (coulomb != nullptr && coulomb->method == CoulombEntry::Method::pme)
+      return coulomb->mesh_for(system.mesh_box());
+  }
+  return {};
+}
+
 bool ForceField::has_mesh() const {
   return std::ranges::any_of(entries, [](const ForceEntry& entry) {
     const auto* coulomb = entry.as<CoulombEntry>();

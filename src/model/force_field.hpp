@@ -41,6 +41,8 @@ struct ForceField {
   /// Whether an entry needs a list of pairs, and not only the cells.
   bool has_pairs() const;
   bool has_mesh() const;
+  /// The points of the mesh that a stage has on this system, or zeros.
+  std::array<u32, 3> mesh_on(const System& system) const;
   /// A word for the kind of each entry.
   std::string kinds() const;
   /// The sigma of a species' Lennard-Jones term with itself.

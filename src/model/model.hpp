@@ -9,6 +9,12 @@
 
 namespace lockstep {
 
+/// A run's place among those that exchange their atoms.
+struct Rung {
+  u32 ladder = 0;
+  u32 index = 0;
+};
+
 /// A deck that has passed every check, with its files read and its numbers in its units.
 struct Model {
   UnitSystem units;
@@ -22,6 +28,7 @@ struct Model {
 
   std::vector<std::string> groups = {"all"};  ///< Their names, by their bits.
   std::vector<Wall> walls;
+  std::optional<Rung> rung;
 
   /// Whether all stages are velocity Verlet or steady Langevin dynamics of all atoms in a fixed
   /// periodic box, with no constraint and no column that needs more.

@@ -115,6 +115,13 @@ class Thermometer {
   std::vector<Tail> tails_;  ///< For each stage.
 };
 
+/// One try at swapping a run's atoms with those of the next rung.
+struct SwapAttempt {
+  u64 step = 0;
+  double probability = 0;
+  bool accepted = false;
+};
+
 struct Frame {
   u64 step = 0;
   double time = 0;

@@ -88,6 +88,7 @@ struct Stage {
   Deformation deformation;
   std::vector<Guide> guides;
   std::optional<Minimization> minimization;
+  u64 exchange_every = 0;  ///< Steps between attempts to swap with a neighbouring rung, or 0.
   std::optional<Period> thermo_every, trajectory_every;  ///< In place of the deck's.
 
   /// How far its ramps have come at a step: from 0 to 1.
@@ -103,6 +104,14 @@ struct Stage {
 
   PressureTarget pressure_target() const {
     return barostat ? barostat->target : minimization ? minimization->target : PressureTarget{};
+  }
+  /// That of the first edge that follows one, or 0.
+  double hydrostatic_pressure() const {
+    const PressureTarget target = pressure_target();
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      if (target.partners[axis] != 0) return target.pressure[axis].from;
+    }
+    return 0;
   }
   /// Whether an element of the box changes as the stage goes on.
   bool drives(std::size_t element) const {

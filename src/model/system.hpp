@@ -87,6 +87,10 @@ struct System {
   const Topology& molecules() const;
   /// Without the padding. In two dimensions it is the area.
   double volume() const { return box.volume() * boundary.volume_share(); }
+  /// A mesh keeps the points that suit the box at the start of its stage.
+  Box mesh_box() const {
+    return memory.stage_box ? box.reshaped(vectors_of(*memory.stage_box)) : box;
+  }
   u32 groups_of(std::size_t id) const { return groups.empty() ? 1 : groups[id]; }
   /// In box vectors from the origin, wrapped along periodic axes.
   Vec3 coordinates_of(const FixedPosition& position) const;

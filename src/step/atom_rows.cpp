@@ -43,7 +43,7 @@ void AtomRows::allocate(double longest_row) {
 void AtomRows::build(const Buffer<u32>& cell_starts, u32 elapsed) {
   for (const Part& part : parts_) {
     build_(part.shape.rows, state_.replica_count(), state_.replicas, state_.now.positions,
-           cell_starts, part.entries, lengths_, part.shape, elapsed);
+           state_.anchors, cell_starts, part.entries, lengths_, part.shape, elapsed);
   }
 }
 

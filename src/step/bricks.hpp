@@ -1,18 +1,41 @@
 // Sharing a box out among ranks, as bricks in fractional coordinates.
 #pragma once
 
+#include <span>
 #include <vector>
 
-#include "core/box.hpp"
+#include "model/system.hpp"
 
 namespace lockstep {
 
-constexpr kernel::Brick whole_box = {{0, ~0u}, {0, ~0u}, {0, ~0u}};
+/// The box is cut into slabs along z, each of those along y, and each of those along x. Every
+/// position is in just one brick.
+class Bricks {
+ public:
+  /// About as thick as they are wide, and with about as many atoms each.
+  Bricks(const System& system, u32 count);
 
-/// Equal bricks, about as thick as they are wide, that hold each position just once.
-std::vector<kernel::Brick> split_box(const Box& box, u32 count);
+  kernel::Brick operator[](u32 number) const;
+
+  /// Moves the cuts part of the way to where the bricks would have equal loads.
+  void balance(std::span<const double> loads);
+
+ private:
+  /// From 0 to 1.
+  using Cuts = std::vector<double>;
+
+  /// The bricks of one part along an axis are numbered in a row. This is how many there are.
+  u32 stride(std::size_t axis) const { return axis == 0 ? 1 : parts_[axis - 1] * stride(axis - 1); }
+  void cut_evenly(std::size_t axis, u32 first, std::span<Vec3> atoms);
+
+  std::array<u32, 3> parts_;
+  std::array<std::vector<Cuts>, 3> cuts_;  ///< For each axis, those of each piece that it cuts.
+};
 
 /// A brick that also holds every point within `radius` of this one.
 kernel::Brick widened(kernel::Brick brick, const Box& box, double radius);
+
+/// The points of a brick that are further than `radius` from every other brick, if there are any.
+std::optional<kernel::Brick> core_of(kernel::Brick brick, const Box& box, double radius);
 
 }  // namespace lockstep

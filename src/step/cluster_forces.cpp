@@ -14,6 +14,7 @@ PairLoader over_clusters(DeviceState& state, const ClusterList& list) {
       kernels.emplace_back(state.device, force_program(), name, 1);
     return [&, kernels](const Buffer<kernel::PairRow>& table, const Sites& sites,
                         kernel::PairPass pass, const TallyBuffers& tallies) {
+      state.domain.receive();
       for (const auto& one : std::span(kernels).last((pass.actions & kernel::TALLY) != 0 ? 4 : 2))
         list.launch(one, table, sites.atoms, sites.embeddings, state.topology.exclusions, pass,
                     tallies.stripes, tallies.energies, tallies.virials);

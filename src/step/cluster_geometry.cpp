@@ -56,7 +56,8 @@ std::vector<ListGeometry> plan_clusters(const DeviceState& state, double cutoff,
     plan.grid = plan_cells(box, plan.radius,
                            {cells_per_cube * columns, columns + plan.radius / widths.y / 2,
                             columns + plan.radius / widths.z / 2},
-                           most_cells_per_atom * state.system_atoms + 64);
+                           most_cells_per_atom * state.system_atoms + 64,
+                           state.domain.room_in(box, plan.radius));
     geometries.push_back(plan);
   }
   return geometries;

@@ -91,9 +91,9 @@ void ClusterList::reserve(double row_length, double window_blocks) {
 void ClusterList::rebuild(u32 elapsed) {
   sort_.sort();
   build_(shape_.parts, state_.replica_count(), state_.replicas, state_.now.positions,
-         sort_.cell_starts(), parts_, rows_, entries_, shape_, state_.now.fine_positions,
-         state_.topology.exclusions, state_.topology.slots_by_id, state_.topology.excludes,
-         elapsed);
+         state_.anchors, sort_.cell_starts(), parts_, rows_, entries_, shape_,
+         state_.now.fine_positions, state_.topology.exclusions, state_.topology.slots_by_id,
+         state_.topology.excludes, elapsed);
 }
 
 std::vector<ClusterList::ClusterPair> ClusterList::cluster_pairs(u32 replica) const {
@@ -129,7 +129,7 @@ std::vector<std::pair<u32, u32>> ClusterList::listed_pairs(u32 replica) const {
     return std::bit_cast<kernel::Position>(anchors[record.first_slot + atom]);
   };
   const auto add = [&](auto& pairs, u32 i, u32 j) {
-    if (kernel::host::in_brick(record.region, then(i)))
+    if (!kernel::host::anchors_a_copy(anchors[record.first_slot + i]))
       pairs.emplace_back(atoms[record.first_slot + i].id, atoms[record.first_slot + j].id);
   };
   std::vector<std::pair<u32, u32>> pairs;

@@ -33,12 +33,13 @@ void AtomArrays::reallocate(std::size_t slots) {
   images.reallocate(slots);
 }
 
-DeviceState::DeviceState(Device& owner, std::span<const Model* const> models, bool split)
+DeviceState::DeviceState(Device& owner, std::span<const Model* const> models, Domain& share)
     : device(owner),
+      domain(share),
       units(models[0]->units),
       species(models[0]->system.species),
       system_atoms(static_cast<u32>(models[0]->system.atoms.size())),
-      atoms(split ? 1 : system_atoms),
+      atoms(share.split() ? 1 : system_atoms),
       slots(slots_for(atoms, models.size())),
       replicas(owner, models.size()),
       now(owner, slots * models.size()),
@@ -48,10 +49,10 @@ DeviceState::DeviceState(Device& owner, std::span<const Model* const> models, bo
       energies(owner, now.positions.size()),
       keeps_virials(std::ranges::any_of(models, wants_stress)),
       virials(owner, keeps_virials ? now.positions.size() : 0),
-      topology(owner, models[0]->system, now.positions.size()),
-      split_(split) {
-  if (split && topology.source)
-    throw InputError("a run on several ranks takes no molecules and no charges in this version");
+      topology(owner, models[0]->system,
+               share.split()                ? system_atoms
+               : models[0]->system.topology ? now.positions.size()
+                                            : 0) {
   for (const Model* model : models) {
     if (model->system.atoms.size() != system_atoms || model->system.species != species ||
         model->units.name != units.name || model->groups != models[0]->groups ||
@@ -61,6 +62,7 @@ DeviceState::DeviceState(Device& owner, std::span<const Model* const> models, bo
           "replicas must have the same units, species, groups, molecules and number of atoms");
     }
     records.push_back(new_record(*model, replica_count() * slots));
+    records.back().role = share.role();
     shells.push_back(model->system.without_atoms());
     boxes.push_back(model->system.box);
   }
@@ -114,6 +116,7 @@ struct DeviceState::HostArrays {
   std::vector<kernel::FinePosition> fine_positions;
   std::vector<kernel::Velocity> velocities;
   std::vector<kernel::Image> images;
+  std::vector<System> shells;
 
   /// Of `count` slots from `first`, in id order.
   std::vector<Atom> atoms(u32 first, u32 count, u32 species_mask) const {
@@ -133,8 +136,29 @@ struct DeviceState::HostArrays {
   }
 };
 
-std::function<std::vector<System>()> DeviceState::fetch_atoms() const {
-  if (split_) throw std::logic_error("a rank holds only a part of the atoms");
+template <class... Arrays>
+void DeviceState::gather(Domain::Reach reach, Arrays&... arrays) const {
+  if (!domain.split()) return;
+  const std::vector<kernel::Velocity> marks = now.velocities.download();
+  const auto share = [&](auto& values) {
+    std::size_t kept = 0;
+    for (u32 slot = 0; slot < std::min<std::size_t>(records.front().atoms, values.size()); ++slot) {
+      if (!kernel::host::is_copy(marks[slot])) values[kept++] = values[slot];
+    }
+    values.resize(kept);
+    domain.gather(values, reach);
+  };
+  (share(arrays), ...);
+}
+
+std::vector<System> DeviceState::download() const {
+  const Fetched system_of = fetch_atoms(Domain::Reach::all_ranks);
+  std::vector<System> systems;
+  for (u32 replica = 0; replica < replica_count(); ++replica) systems.push_back(system_of(replica));
+  return systems;
+}
+
+DeviceState::Fetched DeviceState::fetch_atoms(Domain::Reach reach) const {
   if (fetched_.use_count() != 1) fetched_ = std::make_shared<HostArrays>();
   std::atomic_thread_fence(
       std::memory_order_acquire);  // Its last reader may have been another thread.
@@ -142,26 +166,29 @@ std::function<std::vector<System>()> DeviceState::fetch_atoms() const {
   now.fine_positions.download_to(fetched_->fine_positions);
   now.velocities.download_to(fetched_->velocities);
   now.images.download_to(fetched_->images);
-  return [arrays = fetched_, shells = shells, atoms = atoms, slots = slots,
-          mask = topology.species_mask] {
-    std::vector<System> systems = shells;
-    for (u32 replica = 0; replica < systems.size(); ++replica)
-      systems[replica].atoms = arrays->atoms(replica * slots, atoms, mask);
-    return systems;
+  gather(reach, fetched_->positions, fetched_->fine_positions, fetched_->velocities,
+         fetched_->images);
+  fetched_->shells = shells;
+  return [arrays = fetched_, count = system_atoms, slots = slots,
+          mask = topology.species_mask](u32 replica) {
+    System system = arrays->shells[replica];
+    system.atoms = arrays->atoms(replica * slots, count, mask);
+    return system;
   };
 }
 
 std::vector<AtomResults> DeviceState::download_results() const {
-  const auto fine_positions = now.fine_positions.download();
-  const auto force_quanta = forces.download();
-  const auto energy_quanta = energies.download();
-  const auto virial_quanta = keeps_virials ? virials.download() : std::vector<kernel::Triangle>();
+  auto fine_positions = now.fine_positions.download();
+  auto force_quanta = forces.download();
+  auto energy_quanta = energies.download();
+  auto virial_quanta = keeps_virials ? virials.download() : std::vector<kernel::Triangle>();
+  gather(Domain::Reach::all_ranks, fine_positions, force_quanta, energy_quanta, virial_quanta);
 
   std::vector<AtomResults> all;
   for (u32 replica = 0; replica < replica_count(); ++replica) {
-    AtomResults results{std::vector<Vec3>(atoms), std::vector<double>(atoms),
-                        std::vector<Mat3>(virial_quanta.empty() ? 0 : atoms)};
-    for (u32 slot = replica * slots; slot < replica * slots + atoms; ++slot) {
+    AtomResults results{std::vector<Vec3>(system_atoms), std::vector<double>(system_atoms),
+                        std::vector<Mat3>(virial_quanta.empty() ? 0 : system_atoms)};
+    for (u32 slot = replica * slots; slot < replica * slots + system_atoms; ++slot) {
       const u32 id = fine_positions[slot].id;
       const kernel::Force& force = force_quanta[slot];
       const Vec3 quanta = {static_cast<double>(force.x), static_cast<double>(force.y),
@@ -180,7 +207,7 @@ std::vector<AtomResults> DeviceState::download_results() const {
 }
 
 void DeviceState::index_atoms() const {
-  if (topology.source)
+  if (topology.source || domain.split())
     index_atoms_(atoms, replica_count(), replicas, now.fine_positions, topology.slots_by_id);
 }
 
@@ -190,10 +217,14 @@ void DeviceState::send_records(u64 step) {
 }
 
 void DeviceState::update_records() {
-  const std::vector<kernel::Flags> flags = fetch_flags();
+  const std::vector<kernel::Replica> running = replicas.download();
   std::vector<kernel::Replica> updated = records;
-  for (u32 replica = 0; replica < replica_count(); ++replica)
-    updated[replica].flags = flags[replica];
+  for (u32 replica = 0; replica < replica_count(); ++replica) {
+    updated[replica].box = running[replica].box;
+    updated[replica].drift = running[replica].drift;
+    updated[replica].agitation = running[replica].agitation;
+    updated[replica].flags = running[replica].flags;
+  }
   replicas.upload(updated);
 }
 

@@ -7,6 +7,7 @@
 #include "device/kernel.hpp"
 #include "model/observables.hpp"
 #include "step/device_topology.hpp"
+#include "step/domain.hpp"
 
 namespace lockstep {
 
@@ -30,12 +31,13 @@ struct AtomArrays {
 /// The replicas on a device. They share their species and their number of atoms.
 class DeviceState {
  public:
-  /// With no atoms yet. If they are `split` among ranks, there is next to no room for them either.
-  DeviceState(Device& owner, std::span<const Model* const> models, bool split);
+  /// With no atoms yet. If they are split among ranks, there is next to no room for them either.
+  DeviceState(Device& owner, std::span<const Model* const> models, Domain& share);
 
   /// Of all replicas, for each of the device's compute units.
   u64 atoms_per_unit() const {
-    return divide_up<u64>(u64{system_atoms} * replica_count(), device.info().compute_units);
+    return divide_up<u64>(u64{system_atoms} * replica_count(),
+                          u64{device.info().compute_units} * domain.ranks());
   }
   u32 replica_count() const { return static_cast<u32>(records.size()); }
 
@@ -45,15 +47,15 @@ class DeviceState {
   /// held.
   void resize(u32 count);
 
-  // These three are for a state that is not split. Domain has those that serve either kind.
-
-  /// Replaces the atoms and the shell of every replica.
+  /// Replaces the atoms and the shell of every replica, in a state that is not split.
   void upload(std::span<const System* const> systems);
-  /// In id order.
-  std::vector<System> download() const { return fetch_atoms()(); }
+
+  // These give the atoms of all ranks, in id order.
+  std::vector<System> download() const;
+  using Fetched = std::function<System(u32 replica)>;
   /// Only transfers. What it returns puts the atoms in order, and any thread may call it.
-  std::function<std::vector<System>()> fetch_atoms() const;
-  /// The forces, and the energies and virials of the last sample, in id order.
+  Fetched fetch_atoms(Domain::Reach reach) const;
+  /// The forces, and the energies and virials of the last sample.
   std::vector<AtomResults> download_results() const;
 
   /// Queues what must follow each change in the order of the atoms.
@@ -61,7 +63,7 @@ class DeviceState {
 
   /// Sends the records, with no flag raised.
   void send_records(u64 step);
-  /// Sends the records in the middle of a batch, and leaves its flags as they are.
+  /// Sends the records in the middle of a batch, and leaves what the batch has changed.
   void update_records();
   /// Of each replica.
   std::vector<kernel::Flags> fetch_flags() const;
@@ -74,6 +76,7 @@ class DeviceState {
   }
 
   Device& device;
+  Domain& domain;
   UnitSystem units;
   std::vector<std::string> species;
   std::vector<System> shells;  ///< Each replica between batches, but for its atoms.
@@ -97,7 +100,10 @@ class DeviceState {
  private:
   struct HostArrays;
 
-  bool split_;
+  /// Of a rank's values by slot, keeps those of its own atoms and adds those of the other ranks.
+  template <class... Arrays>
+  void gather(Domain::Reach reach, Arrays&... arrays) const;
+
   Kernel<decltype(kernel::host::index_atoms)> index_atoms_{device, common_program(), "index_atoms"};
   /// Kept from one frame to the next, because touching fresh memory costs more than the transfer.
   mutable std::shared_ptr<HostArrays> fetched_;

@@ -9,7 +9,7 @@ DeviceTopology::DeviceTopology(Device& device, const System& system, std::size_t
       excludes(!system.molecules().exclusions.empty()),
       species_mask(kernel::host::mask_for(static_cast<u32>(system.species.size()))),
       exclusions(device, excludes ? system.atoms.size() + 1 + 2 * source->exclusions.size() : 0),
-      slots_by_id(device, source ? slots : 0) {
+      slots_by_id(device, slots) {
   for (const double charge : system.molecules().charges)
     charge_unit = std::max(charge_unit, std::abs(charge) * 0x1p-30);
   if (!system.molecules().bonds.empty()) {

@@ -1,43 +1,83 @@
 #pragma once
 
+#include <array>
+#include <functional>
 #include <span>
 
-#include "step/device_state.hpp"
+#include "device/buffer.hpp"
 #include "step/tuning.hpp"
 
 namespace lockstep {
 
-/// The part of space that one rank owns. This base is all of space, so it has little to do.
+class DeviceState;
+
+/// The part of space that one rank owns. This base is all of space, so it has little to do. Where
+/// there are several ranks, all of them make each call that is not const together.
 class Domain {
  public:
+  enum class Reach { all_ranks, first_rank };
+
   virtual ~Domain() = default;
 
-  /// Whether space is shared out among ranks. They all then make each of the calls below together.
-  virtual bool split() const { return false; }
+  /// It has no state, so any number of runs can share it.
+  static Domain& whole();
 
-  /// Throws InputError if the ranks cannot run with their tunings.
-  virtual void check(const Tuning& /*tuning*/) {}
-
-  /// Replaces the atoms with this rank's share of each replica.
-  virtual void upload(DeviceState& state, std::span<const System* const> systems) {
-    state.upload(systems);
+  virtual kernel::Role role() const { return kernel::ROLE_ALONE; }
+  bool split() const { return role() != kernel::ROLE_ALONE; }
+  virtual u32 ranks() const { return 1; }
+  /// How many times this rank's atoms would fit side by side along each box vector.
+  virtual std::array<u32, 3> room_in(const Box& /*box*/, double /*radius*/) const {
+    return {1, 1, 1};
   }
 
-  /// The atoms of all ranks, in id order.
-  virtual std::vector<System> download(const DeviceState& state) { return state.download(); }
+  /// Gives the ranks one skin. Throws InputError if they cannot run with the tuning.
+  virtual void agree(Tuning& /*tuning*/) {}
+  /// Runs a batch, and gives the seconds of the slowest rank. Work then moves to faster ones.
+  virtual double timed(const std::function<void()>& batch);
+  /// Whether it has, and the atoms have yet to follow.
+  virtual bool rebalanced() const { return false; }
 
+  /// Replaces the atoms with this rank's share of each replica.
+  virtual void upload(DeviceState& state, std::span<const System* const> systems);
   /// Hands atoms to their new owners and renews the copies, before a list is built. It resizes the
   /// state, and leaves sending the records to the caller.
-  virtual void migrate(DeviceState& /*state*/) {}
+  virtual void migrate(DeviceState& /*state*/, u32 /*elapsed*/) {}
+  /// Takes copies from further away, after the flag `thin_at`.
+  virtual void widen(const DeviceState& /*state*/) {}
 
-  /// Brings the copies of other ranks' atoms up to date, before forces are computed.
+  /// Begins to bring the positions of the copies up to date.
   virtual void exchange(DeviceState& /*state*/) {}
+  /// Likewise another array of their form.
+  virtual void send(const Buffer<kernel::Position>& /*sites*/) {}
+  /// Whether one of those has yet to be received.
+  virtual bool sending() const { return false; }
+  /// Ends it. Until then, only work that reads no copy may be queued.
+  virtual void receive() {}
+  /// Adds what each copy has in `forces` to the atom itself.
+  virtual void return_forces(const Buffer<kernel::Force>& /*forces*/) {}
 
   /// Adds each word over all ranks.
   virtual void sum(std::span<i64> /*words*/) {}
-
+  virtual void sum(std::span<u32> /*words*/) {}
   /// Makes the flags those of all ranks, but for the room that this rank's list lacked.
   virtual void combine(kernel::Flags& /*flags*/) {}
+
+  /// Replaces the values by those of all ranks, in their order, or by none out of reach.
+  template <class T>
+  void gather(std::vector<T>& values, Reach reach) {
+    std::vector<T> all;
+    gather_bytes(std::as_writable_bytes(std::span(values)), reach, [&](u64 bytes) {
+      all.resize(bytes / sizeof(T));
+      return reinterpret_cast<std::byte*>(all.data());
+    });
+    values = std::move(all);
+  }
+
+ private:
+  virtual void gather_bytes(std::span<std::byte> own, Reach /*reach*/,
+                            const std::function<std::byte*(u64)>& room) {
+    std::ranges::copy(own, room(own.size()));
+  }
 };
 
 }  // namespace lockstep

@@ -99,6 +99,7 @@ class BondTerm final : public ForceTerm {
               state_.now.fine_positions, list, lengths, rules_, triplets_, first_triplet_,
               scattered_, form_, pass, tallies.stripes, tallies.energies, tallies.virials);
     };
+    state_.domain.receive();
     if (rows_) {
       for (const AtomRows::Part& part : rows_->parts())
         launch(part.shape, part.entries, rows_->lengths());
@@ -106,6 +107,7 @@ class BondTerm final : public ForceTerm {
       pass.actions |= kernel::ALL_PAIRS;
       launch({0, state_.slots}, no_list_, no_list_);
     }
+    state_.domain.return_forces(scattered_);
     state_.launch(deliver_, state_.atoms, scattered_, pass);
   }
 

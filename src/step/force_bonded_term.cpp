@@ -92,8 +92,9 @@ class BondedTerms final : public ForceTerm {
 
   void compute(kernel::PairPass pass, const TallyBuffers& tallies) override {
     const u32 replicas = state_.replica_count();
-    forces_(count_, replicas, state_.replicas, state_.now.positions, state_.topology.slots_by_id,
-            records_, count_, values_, tethers_, state_.forces, pass, tallies.stripes, shares_);
+    forces_(count_, replicas, state_.replicas, state_.now.positions, state_.anchors,
+            state_.topology.slots_by_id, records_, count_, values_, tethers_, state_.forces, pass,
+            tallies.stripes, shares_);
     if ((pass.actions & TALLY_SHARES) == 0) return;
     deliver_(state_.atoms, replicas, state_.replicas, shares_, pass, tallies.stripes,
              tallies.energies, tallies.virials);

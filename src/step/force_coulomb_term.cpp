@@ -2,6 +2,7 @@
 
 #include "core/portable_math.hpp"
 #include "step/force_term.hpp"
+#include "step/hot_kernels.hpp"
 #include "step/mesh_transfer.hpp"
 #include "step/pair_pass.hpp"
 
@@ -50,6 +51,8 @@ class CoulombTerm final : public ForceTerm {
                entry.cutoff, charged_table(state, entry, fit, partner)) {
     pairs_.bound = narrow_bound(1 / (2 * knee_of(entry)));
     if (entry.method == CoulombEntry::Method::pme) mesh_.emplace(state, entry);
+    if (state.domain.split())
+      discharge_.emplace(state.device, exchange_program(), "discharge_copies");
     transfer_ = mesh_transfer(state, mesh_ ? &*mesh_ : nullptr, search, pairs_.form.terms);
   }
 
@@ -57,10 +60,12 @@ class CoulombTerm final : public ForceTerm {
     pass.coulomb_entry = index_;
     kernel::PairPass rest = pairs_.completed(pass);
     rest.actions |= kernel::ADD_FORCE;
-    if (mesh_) {
+    if (mesh_ && discharge_) {
+      solve_shared_mesh(*mesh_, *discharge_, rest, tallies);
+    } else if (mesh_) {
       // The mesh's launches are too short to fill a GPU.
       state_.device.queue_aside([&] {
-        transfer_->spread(pass.elapsed);
+        transfer_->spread(state_.now.positions, pass.elapsed);
         mesh_->solve(rest, tallies.stripes);
       });
     }
@@ -70,12 +75,27 @@ class CoulombTerm final : public ForceTerm {
   }
 
  private:
+  using Discharge = Kernel<decltype(kernel::host::discharge_copies)>;
+
+  /// Each rank spreads its own charges, and solves the sum of all meshes.
+  void solve_shared_mesh(Mesh& mesh, const Discharge& discharge, kernel::PairPass pass,
+                         const TallyBuffers& tallies) {
+    state_.domain.receive();
+    discharge(state_.atoms, 1, state_.replicas, state_.now.positions, state_.anchors, own_charges_);
+    transfer_->spread(own_charges_, pass.elapsed);
+    mesh.add_other_ranks();
+    if (state_.domain.role() == kernel::ROLE_OTHER) pass.actions &= ~u32{kernel::TALLY};
+    mesh.solve(pass, tallies.stripes);
+  }
+
   DeviceState& state_;
   u32 index_;
   Pass pairs_;
   Sites no_sites_{state_.device, 0};
   std::optional<Mesh> mesh_;
   std::unique_ptr<MeshTransfer> transfer_;
+  std::optional<Discharge> discharge_;
+  Buffer<kernel::Position> own_charges_{state_.device, state_.domain.split() ? state_.slots : 0};
 };
 
 }  // namespace

@@ -74,7 +74,8 @@ class EamTerm final : public ForceTerm {
  public:
   EamTerm(DeviceState& state, const EamEntry& entry, const PairLoader& loader,
           const EamPasses& tables)
-      : densities_(state, loader,
+      : domain_(state.domain),
+        densities_(state, loader,
                    {kernel::POTENTIAL_DENSITY, 0, static_cast<u32>(entry.elements.size())},
                    entry.longest_cutoff(), tables.densities),
         forces_(state, loader, {kernel::POTENTIAL_EMBEDDED, 0, tables.elements},
@@ -83,10 +84,12 @@ class EamTerm final : public ForceTerm {
 
   void compute(kernel::PairPass pass, const TallyBuffers& tallies) override {
     densities_.queue({.elapsed = pass.elapsed}, sites_, tallies);
+    domain_.send(sites_.atoms);
     forces_.queue(pass, sites_, tallies);
   }
 
  private:
+  Domain& domain_;
   Pass densities_, forces_;
   Sites sites_;
 };

@@ -1,7 +1,5 @@
 #include "step/force_sum.hpp"
 
-#include "core/errors.hpp"
-
 namespace lockstep {
 namespace {
 
@@ -24,8 +22,6 @@ u32 partner_of(const CoulombEntry& coulomb, u32 own, const ForceField& force_fie
 ForceSum::ForceSum(DeviceState& state, const Tally& tally, const ForceField& force_field,
                    const NeighborSearch* search, const PairLoader& loader)
     : state_(state), tally_(tally) {
-  const kernel::Brick region = state.records.front().region;
-  const bool split = (region.x.extent & region.y.extent & region.z.extent) != ~0u;
   u32 paired = NEVER;
   for (u32 index = 0; index < force_field.entries.size(); ++index) {
     const auto* coulomb = force_field.entries[index].as<CoulombEntry>();
@@ -41,8 +37,6 @@ ForceSum::ForceSum(DeviceState& state, const Tally& tally, const ForceField& for
     if (index == paired) continue;
     if (const auto* pairs = entry.as<PairEntry>()) {
       entries_.push_back({index, pair_term(state, *pairs, loader)});
-    } else if (split && entry.as<NoForce>() == nullptr) {
-      throw InputError("a run on several ranks takes only pair potentials in this version");
     } else if (const auto* eam = entry.as<EamEntry>()) {
       entries_.push_back({index, eam_term(state, *eam, loader)});
     } else if (const auto* bonds = entry.as<BondEntry>()) {

@@ -14,6 +14,7 @@ Program pair_program(Backend backend, kernel::PairForm form, u32 threads_per_ato
 /// The kernels for forces that are the same on every device.
 inline Program force_program() { return {"common/force_kernels.h", {}}; }
 
+inline Program exchange_program() { return {"common/exchange.h", {}}; }
 inline Program molecule_program() { return {"common/molecule_kernels.h", {}}; }
 inline Program constraint_program() { return {"common/constraint_kernels.h", {}}; }
 

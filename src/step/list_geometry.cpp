@@ -10,15 +10,20 @@ double longest_row_at(double density, double radius) {
   return mean + 1.4 * std::sqrt(mean) + 2;
 }
 
-kernel::CellGrid plan_cells(const Box& box, double radius, Vec3 per_radius, double most_cells) {
+kernel::CellGrid plan_cells(const Box& box, double radius, Vec3 per_radius, double most_cells,
+                            std::array<u32, 3> least_folds) {
   const Vec3 widths = box.widths();
   std::array<double, 3> cells{};
-  std::array<double, 3> folds = {1, 1, 1};
+  std::array<double, 3> folds{};
   for (std::size_t axis = 0; axis < 3; ++axis) {
     cells[axis] = std::clamp(std::floor(widths[axis] * per_radius[axis] / radius), 1.0, 0x1p24);
   }
   // The longest lap is folded, so that a lap stays a cube, which best holds a droplet in one piece.
   const std::array<double, 3> unfolded = cells;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    folds[axis] = least_folds[axis];
+    cells[axis] = std::max(1.0, std::floor(unfolded[axis] / folds[axis]));
+  }
   while (cells[0] * cells[1] * cells[2] > most_cells) {
     const std::array laps = {cells[0] / per_radius.x, cells[1] / per_radius.y,
                              cells[2] / per_radius.z};
@@ -36,7 +41,7 @@ kernel::CellGrid plan_cells(const Box& box, double radius, Vec3 per_radius, doub
 }
 
 ListGeometry plan_list(const Box& box, u32 atoms, double cutoff, double wanted_skin,
-                       u32 cells_per_radius) {
+                       u32 cells_per_radius, std::array<u32, 3> least_folds) {
   const double margin = rounding_margin(box);
   ListGeometry plan;
   plan.skin = std::clamp(box.smallest_width() / 2 / (1 + margin) - cutoff, 0.0, wanted_skin);
@@ -47,7 +52,7 @@ ListGeometry plan_list(const Box& box, u32 atoms, double cutoff, double wanted_s
 
   plan.grid = plan_cells(box, plan.radius,
                          {x_cells_per_radius, 1.0 * cells_per_radius, 1.0 * cells_per_radius},
-                         2.0 * atoms + 64);
+                         2.0 * atoms + 64, least_folds);
   return plan;
 }
 

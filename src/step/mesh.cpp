@@ -26,15 +26,10 @@ u32 modes_along(const Device& device, u32 points) {
   return round_up(points / 2 + 1, is_native(device) ? device.info().vector_lanes : 1);
 }
 
-std::array<u32, 3> points_for(const CoulombEntry& entry, const System& system) {
-  const std::optional<Upper>& at_start = system.memory.stage_box;
-  return entry.mesh_for(at_start ? system.box.reshaped(vectors_of(*at_start)) : system.box);
-}
-
 MeshShape mesh_shape_for(const DeviceState& state, const CoulombEntry& entry) {
-  const std::array<u32, 3> n = points_for(entry, state.shells.front());
+  const std::array<u32, 3> n = entry.mesh_for(state.shells.front().mesh_box());
   for (const System& shell : state.shells) {
-    if (points_for(entry, shell) != n)
+    if (entry.mesh_for(shell.mesh_box()) != n)
       throw InputError("replicas must have boxes that give the same mesh");
   }
   const u32 row = round_up(n[0] + row_padding, 4u);
@@ -113,6 +108,12 @@ Mesh::Sweep Mesh::sweep_for(const std::string& name, u32 points, u32 lines) cons
   });
   kernel.set_scratch(scratch_for(points, count));
   return {kernel, divide_up(lines, count) * kernel.group_size()};
+}
+
+void Mesh::add_other_ranks() {
+  std::vector<i32> points = charges_.download();
+  state_.domain.sum(std::span(reinterpret_cast<u32*>(points.data()), points.size()));
+  charges_.upload(points);
 }
 
 void Mesh::solve(const kernel::PairPass& pass, const Buffer<i64>& stripes) const {

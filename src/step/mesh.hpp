@@ -17,6 +17,8 @@ class Mesh {
   const kernel::host::MeshShape& shape() const { return shape_; }
   const Buffer<i32>& charges() const { return charges_; }
   const Buffer<float>& potential() const { return potential_; }
+  /// Adds their charges to those that this rank has spread. It waits.
+  void add_other_ranks();
 
  private:
   /// A pass of transforms.

@@ -18,10 +18,10 @@ class TransferByAtoms final : public MeshTransfer {
     if (native_) spread_ = {state.device, {}, "spread_charges", 1};
   }
 
-  void spread(u32 /*elapsed*/) override {
+  void spread(const Buffer<kernel::Position>& positions, u32 /*elapsed*/) override {
     const u32 slabs = std::min(state_.device.info().compute_units, mesh_->shape().z);
     spread_(native_ ? slabs : u64{state_.atoms} * SPLINE_ORDER, state_.replica_count(),
-            state_.replicas, state_.now.positions, mesh_->charges(), mesh_->shape(), slabs);
+            state_.replicas, positions, mesh_->charges(), mesh_->shape(), slabs);
   }
 
   void finish(const Buffer<kernel::PairRow>& table, const kernel::PairPass& pass,
@@ -82,10 +82,10 @@ class TransferByTiles final : public MeshTransfer {
         finish_(load<kernel::host::FinishTilesSignature>("finish_tiles", terms)),
         tally_(load<kernel::host::FinishTilesSignature>("finish_tallied_tiles", terms)) {}
 
-  void spread(u32 elapsed) override {
+  void spread(const Buffer<kernel::Position>& positions, u32 elapsed) override {
     spread_(u64{list_.room().tiles} * spread_.group_size(), state_.replica_count(), state_.replicas,
-            state_.now.positions, mesh_.charges(), mesh_.shape(), elapsed, list_.tiles(),
-            list_.rows(), list_.room(), window_);
+            positions, mesh_.charges(), mesh_.shape(), elapsed, list_.tiles(), list_.rows(),
+            list_.room(), window_);
   }
 
   void finish(const Buffer<kernel::PairRow>& table, const kernel::PairPass& pass,

@@ -11,7 +11,7 @@ class MeshTransfer {
  public:
   virtual ~MeshTransfer() = default;
 
-  virtual void spread(u32 elapsed) = 0;
+  virtual void spread(const Buffer<kernel::Position>& positions, u32 elapsed) = 0;
   /// Adds the mesh's forces, if there is one, and corrects the excluded pairs.
   virtual void finish(const Buffer<kernel::PairRow>& table, const kernel::PairPass& pass,
                       const TallyBuffers& tallies) = 0;

@@ -10,8 +10,7 @@
 namespace lockstep {
 
 /// Keeps a list of the pairs that may be inside the cutoff. A variant owns the list's format.
-/// An atom outside the record's `region` is a copy, and must get no force: its owner tallies
-/// and checks its pairs.
+/// A copy must get no force: its owner tallies and checks its pairs.
 class NeighborSearch {
  public:
   virtual ~NeighborSearch() = default;

@@ -8,19 +8,21 @@
 
 namespace lockstep {
 
-Outcome::Outcome(const DeviceState& state, Domain& domain)
+Outcome::Outcome(const DeviceState& state)
     : flags(no_flags), peak_displacement(std::sqrt(REPORTED_DISPLACEMENT2)) {
   std::vector<kernel::Flags> fetched = state.fetch_flags();
   for (u32 replica = 0; replica < fetched.size(); ++replica) {
     kernel::Flags& own = fetched[replica];
-    if (own.full_at != NEVER) full_here = true;
-    domain.combine(own);
+    const u32 full_at = own.full_at;
+    state.domain.combine(own);
+    if (full_at != NEVER && full_at == own.full_at) full_here = true;
+    if (own.extrapolated != 0) extrapolating.push_back(replica);
     using kernel::Flags;
-    for (const auto time :
-         {&Flags::stale_at, &Flags::full_at, &Flags::strained_at, &Flags::refit_at})
+    for (const auto time : {&Flags::stale_at, &Flags::full_at, &Flags::strained_at,
+                            &Flags::refit_at, &Flags::thin_at})
       flags.*time = std::min(flags.*time, own.*time);
-    for (const auto need : {&Flags::longest_list, &Flags::largest_halo, &Flags::longest_row,
-                            &Flags::most_bonds, &Flags::extrapolated})
+    for (const auto need :
+         {&Flags::longest_list, &Flags::largest_halo, &Flags::longest_row, &Flags::most_bonds})
       flags.*need = std::max(flags.*need, own.*need);
     if (own.fault_at < flags.fault_at) {
       for (const auto part :

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "step/domain.hpp"
+#include "step/device_state.hpp"
 
 namespace lockstep {
 
 /// The flags of a batch, of all replicas and ranks together.
 struct Outcome {
   /// Waits for the batch.
-  Outcome(const DeviceState& state, Domain& domain);
+  explicit Outcome(const DeviceState& state);
 
   /// When the first thing went wrong, or NEVER. All that came after it is in doubt.
   u32 first_failure() const {
@@ -19,7 +19,8 @@ struct Outcome {
   kernel::Flags flags;
   double peak_displacement;  ///< As a part of the allowed one.
   u32 faulty_replica = 0;
-  bool full_here = false;  ///< A list of this rank did not fit.
+  bool full_here = false;          ///< This rank was among the first to lack room.
+  std::vector<u32> extrapolating;  ///< The replicas that have that flag.
 };
 
 }  // namespace lockstep

@@ -1,4 +1,4 @@
-// An atom of the model, to and from the form in which ranks send it.
+// An atom of the model, in the form in which ranks send it.
 #pragma once
 
 #include <bit>
@@ -28,16 +28,6 @@ inline std::vector<kernel::Position> packed_tethers(const std::vector<System>& s
       tethers.push_back(packed({tether}, 0).position);
   }
   return tethers;
-}
-
-inline Atom unpacked(const kernel::PackedAtom& atom) {
-  const auto joined = [](u32 top, u32 low) { return u64{top} << 32 | low; };
-  return {{{joined(atom.position.x, atom.fine.x), joined(atom.position.y, atom.fine.y),
-            joined(atom.position.z, atom.fine.z)},
-           std::bit_cast<std::array<i32, 3>>(atom.image)},
-          {atom.velocity.x, atom.velocity.y, atom.velocity.z},
-          atom.velocity.mass,
-          atom.position.species};
 }
 
 }  // namespace lockstep

@@ -36,6 +36,7 @@ PairLoader over_rows(DeviceState& state, const AtomRows& rows, const Tuning& tun
     return [&, hot, threads, wide = load_wide(state.device)](
                const Buffer<kernel::PairRow>& table, const Sites& sites, kernel::PairPass pass,
                const TallyBuffers& tallies) {
+      state.domain.receive();
       for (const AtomRows::Part& part : rows.parts()) {
         pass.part = part.shape;
         if ((pass.actions & kernel::TALLY) != 0) {

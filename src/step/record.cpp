@@ -1,7 +1,6 @@
 #include "step/record.hpp"
 
 #include "core/portable_math.hpp"
-#include "step/bricks.hpp"
 
 namespace lockstep {
 namespace {
@@ -30,7 +29,6 @@ kernel::Replica new_record(const Model& model, u32 first_slot) {
   record.list_box = record.box = triangle_of(model.system.box.aligned(), 0x1p-32);
   record.kinetic_scale = to_float(units.energy_per_mv2 / units.energy_quantum);
   record.energy_scale = to_float(units.force_quantum / units.energy_quantum);
-  record.region = whole_box;
   record.flags = no_flags;
   return record;
 }

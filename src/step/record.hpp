@@ -15,7 +15,8 @@ constexpr kernel::Flags no_flags = {.stale_at = NEVER,
                                     .box_fault = NEVER,
                                     .cornered_atom = NEVER,
                                     .torn_atom = NEVER,
-                                    .loose_atom = NEVER};
+                                    .loose_atom = NEVER,
+                                    .thin_at = NEVER};
 
 /// From the three columns.
 kernel::Triangle triangle_of(const Mat3& m, double scale);

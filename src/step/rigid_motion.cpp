@@ -44,8 +44,8 @@ RigidMotion::RigidMotion(DeviceState& state, const Buffer<kernel::host::Control>
 
 void RigidMotion::pass_on_site_forces() const {
   if (site_count_ == 0) return;
-  pass_on_(site_count_, state_.replica_count(), state_.replicas, state_.topology.slots_by_id,
-           sites_, site_count_, state_.forces);
+  pass_on_(site_count_, state_.replica_count(), state_.replicas, state_.anchors,
+           state_.topology.slots_by_id, sites_, site_count_, state_.forces);
 }
 
 void RigidMotion::move(u32 actions, u32 time) const {

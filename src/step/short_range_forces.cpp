@@ -20,11 +20,13 @@ std::vector<ListGeometry> plan_replicas(const DeviceState& state, const ForceFie
     return plan_clusters(state, cutoff, tuning.skin);
   std::vector<ListGeometry> geometries;
   for (const Box& box : state.boxes) {
+    const std::array<u32, 3> folds = state.domain.room_in(box, cutoff + tuning.skin);
     std::optional<ListGeometry> geometry =
-        plan_list(box, state.system_atoms, cutoff, tuning.skin, tuning.cells_per_radius);
+        plan_list(box, state.system_atoms, cutoff, tuning.skin, tuning.cells_per_radius, folds);
     if (tuning.tile_atoms > 0)
-      geometry = plan_tiles(*geometry, box, state.system_atoms, tuning.tile_atoms,
-                            tuning.cells_per_radius);
+      geometry =
+          plan_tiles(*geometry, box, divide_up(state.system_atoms, folds[0] * folds[1] * folds[2]),
+                     tuning.tile_atoms, tuning.cells_per_radius);
     if (!geometry) return {};
     geometries.push_back(*geometry);
   }

@@ -1,170 +1,215 @@
 #include "step/split_domain.hpp"
 
 #include <cmath>
-#include <cstring>
+#include <numeric>
 #include <utility>
 
 #include "core/errors.hpp"
-#include "step/bricks.hpp"
+#include "model/constraints.hpp"
+#include "step/collectives.hpp"
 #include "step/packed_atom.hpp"
 
 namespace lockstep {
 namespace {
 
-// Drivers refuse transfers and launches of nothing, and a rank may well have nothing to send.
+// Loads are judged over this many seconds, and cuts move if the largest is this much over the mean.
+constexpr double balancing_seconds = 0.1;
+constexpr double tolerated_imbalance = 1.04;
 
-template <class T>
-std::vector<T> fetch(const Buffer<T>& buffer, u32 count) {
-  return count > 0 ? buffer.download(count) : std::vector<T>();
+/// For a kernel whose first parameter is its number of items. Drivers refuse a launch of none.
+template <class Kernel, class... Rest>
+void launch_over(u32 count, const Kernel& kernel, const Rest&... rest) {
+  if (count > 0) kernel(count, 1, count, rest...);
 }
 
-template <class T>
-u32 store(Device& device, Buffer<T>& buffer, std::span<const std::byte> bytes) {
-  const auto count = static_cast<u32>(bytes.size() / sizeof(T));
-  ensure_room(buffer, count);
-  if (count > 0) device.upload(buffer.handle(), bytes);
-  return count;
+double list_radius(const DeviceState& state) {
+  return std::sqrt(double{state.records.front().list_radius2});
 }
 
 }  // namespace
 
-SplitDomain::SplitDomain(Device& device, Transport& transport)
+SplitDomain::SplitDomain(Device& device, Transport& transport, const System& system)
     : device_(device),
       transport_(transport),
-      routes_(device),
-      pack_atoms_(device, common_program(), "pack_atoms"),
-      unpack_atoms_(device, common_program(), "unpack_atoms"),
-      index_copies_(device, common_program(), "index_copies"),
-      pack_positions_(device, common_program(), "pack_positions"),
-      unpack_positions_(device, common_program(), "unpack_positions") {}
+      bricks_(system, transport.ranks()),
+      loads_(transport.ranks()),
+      leads_(rigid_leads(system)) {}
+
+std::array<u32, 3> SplitDomain::room_in(const Box& box, double radius) const {
+  // The brick may grow before the cells are planned again.
+  const auto along = [](kernel::BrickAxis axis) {
+    return std::max(1u, static_cast<u32>(0x1p32 / 1.15 / (axis.extent + 1.0)));
+  };
+  const kernel::Brick halo = widened(bricks_[transport_.rank()], box, radius + spread_);
+  return {along(halo.x), along(halo.y), along(halo.z)};
+}
 
 // The skin sets the halos and the steps at which atoms migrate. All else is a rank's own affair.
-void SplitDomain::check(const Tuning& tuning) {
-  const auto skin = std::bit_cast<i64>(std::abs(tuning.skin));
-  std::array<i64, 3> least = {tuning.listed ? 1 : 0, skin, -skin};
+void SplitDomain::agree(Tuning& tuning) {
+  std::array<i64, 2> least = {tuning.listed ? 1 : 0, std::bit_cast<i64>(std::abs(tuning.skin))};
   transport_.reduce(least, Transport::Reduction::minimum);
   if (least[0] == 0) {
     throw InputError(
-        "a run on several ranks needs a neighbour list. Remove performance.neighbor_list.");
+        "a run on several ranks needs a neighbour list. Give the forces a cutoff, remove "
+        "performance.neighbor_list, or use one rank");
   }
-  if (least[1] != -least[2])
-    throw InputError("the ranks of a run must have the same skin. Set performance.skin.");
+  tuning.skin = std::bit_cast<double>(least[1]);
+}
+
+double SplitDomain::timed(const std::function<void()>& batch) {
+  struct Times {
+    double whole, busy;
+  };
+  const double waited = postage().waiting_seconds;
+  const double seconds = Domain::timed(batch);
+  std::vector<Times> times = {
+      {seconds, std::max(0.0, seconds - (postage().waiting_seconds - waited))}};
+  gather(times, Reach::all_ranks);
+  for (u32 rank = 0; rank < ranks(); ++rank) loads_[rank] += times[rank].busy;
+  if (const double most = std::ranges::max(loads_); most > balancing_seconds) {
+    rebalanced_ = most * ranks() > tolerated_imbalance * std::reduce(loads_.begin(), loads_.end());
+    if (rebalanced_) bricks_.balance(loads_);
+    std::ranges::fill(loads_, 0);
+  }
+  return std::ranges::max(times, {}, &Times::whole).whole;
 }
 
 void SplitDomain::upload(DeviceState& state, std::span<const System* const> systems) {
-  if (state.replica_count() > 1)
-    throw InputError("a run on several ranks has one replica. Run each replica on its own.");
-  regions_ = split_box(state.boxes.front(), transport_.ranks());
-  const kernel::Brick region = regions_[transport_.rank()];
-  state.records.front().region = region;
-  ensure_room(slot_of_id_, state.system_atoms);
-
+  if (state.replica_count() > 1) throw std::logic_error("ranks that share a box have one replica");
+  const System& system = *systems.front();
+  state.shells.front() = system.without_atoms();
+  const kernel::Brick region = bricks_[transport_.rank()];
   std::vector<kernel::PackedAtom> owned;
   for (u32 id = 0; id < state.system_atoms; ++id) {
-    const kernel::PackedAtom atom = packed(systems.front()->atoms[id], id);
-    if (kernel::host::in_brick(region, atom.position)) owned.push_back(atom);
+    const Atom& lead = system.atoms[leads_.empty() ? id : leads_[id]];
+    if (!kernel::host::in_brick(region, packed(lead, id).position)) continue;
+    owned.push_back(packed(system.atoms[id], id));
+    owned.back().position.species = state.topology.word_of(system.atoms[id], id);
   }
-  const u32 count = store(device_, atoms_out_, std::as_bytes(std::span(owned)));
+  const auto count = static_cast<u32>(owned.size());
+  ensure_room(atoms_out_, count);
+  if (count > 0) atoms_out_.upload(owned);
   state.resize(count);
   unpack_atoms(state, atoms_out_, 0, count, 0);
 }
 
-std::vector<System> SplitDomain::download(const DeviceState& state) {
-  Routes all(device_);
-  all.plan(state, {whole_box});
-  pack_atoms(state, all);
-  const std::vector<kernel::PackedAtom> owned = fetch(atoms_out_, all.total());
-  const std::vector<std::byte> bytes = transport_.exchange(
-      std::vector<Transport::Message>(transport_.ranks(), std::as_bytes(std::span(owned))));
-
-  std::vector<System> systems;
-  systems.push_back({state.boxes.front(), state.species, std::vector<Atom>(state.system_atoms)});
-  for (std::size_t offset = 0; offset < bytes.size(); offset += sizeof(kernel::PackedAtom)) {
-    kernel::PackedAtom atom;
-    std::memcpy(&atom, &bytes[offset], sizeof(atom));
-    systems.front().atoms.at(atom.fine.id) = unpacked(atom);
+void SplitDomain::plan_routes(const DeviceState& state, u32 destinations, u32 elapsed) {
+  const Box& box = state.boxes.front();
+  const double reach = list_radius(state) + spread_;
+  std::vector<kernel::Territory> territories;
+  for (u32 peer = 0; peer < ranks(); ++peer) {
+    const kernel::Brick region = bricks_[courier_.rank_of(peer)];
+    territories.push_back({region, widened(region, box, reach)});
   }
-  return systems;
+  const std::optional<kernel::Brick> core = core_of(territories.back().region, box, reach);
+  routes_.plan(state, territories,
+               {.core = core.value_or(kernel::Brick{}),
+                .has_core = core.has_value(),
+                .ranks = ranks(),
+                .destinations = destinations,
+                .spread2 = static_cast<float>(0.999 * spread_ * spread_),
+                .elapsed = elapsed});
 }
 
 // Each atom goes from its old owner to every rank whose halo it is in, however far it has moved.
 // Those that stay are packed too, which drops the old copies and lets the arrays grow.
-void SplitDomain::migrate(DeviceState& state) {
-  routes_.plan(state, halos(state, transport_.ranks()));
-  pack_atoms(state, routes_);
-  const u32 arrived = send_along_routes(atoms_out_, atoms_in_);
-  const u32 stayed = routes_.total() - routes_.start(peers());
-  state.resize(stayed + arrived);
-  unpack_atoms(state, atoms_out_, routes_.start(peers()), stayed, 0);
-  unpack_atoms(state, atoms_in_, 0, arrived, stayed);
-  just_migrated_ = true;
-}
-
-void SplitDomain::exchange(DeviceState& state) {
+void SplitDomain::migrate(DeviceState& state, u32 elapsed) {
+  if (!leads_.empty()) state.index_atoms();
+  plan_routes(state, ranks(), elapsed);
+  ensure_room(atoms_out_, routes_.total());
   const AtomArrays& now = state.now;
-  if (std::exchange(just_migrated_, false)) {
-    // The copies are fresh, and the list's build has given every atom its slot until the next.
-    routes_.plan(state, halos(state, peers()));
-    ensure_room(positions_out_, routes_.total());
-    index_copies_(state.atoms, 1, now.fine_positions, now.velocities, state.records.front().atoms,
-                  slot_of_id_);
-    return;
-  }
-  if (const u32 count = routes_.total(); count > 0)
-    pack_positions_(count, 1, now.positions, now.fine_positions, routes_.slots(), count,
-                    positions_out_);
-  if (const u32 count = send_along_routes(positions_out_, positions_in_); count > 0)
-    unpack_positions_(count, 1, positions_in_, count, slot_of_id_, state.spare.positions,
-                      now.positions);
-}
+  launch_over(routes_.total(), pack_atoms_, now.positions, now.fine_positions, now.velocities,
+              now.images, routes_.slots(), atoms_out_);
+  const Starts arriving = courier_.announce(routes_.starts());
+  courier_.send(atoms_out_, routes_.starts(), atoms_in_, arriving);
+  courier_.receive();
 
-void SplitDomain::sum(std::span<i64> words) { transport_.reduce(words, Transport::Reduction::sum); }
-
-void SplitDomain::combine(kernel::Flags& flags) {
-  u32 negated_peak = ~flags.peak_displacement2;
-  const std::array fields = {&flags.stale_at,     &flags.full_at,   &flags.fault_at,
-                             &flags.crowded_atom, &flags.fast_atom, &negated_peak};
-  std::array<i64, fields.size()> words{};
-  for (std::size_t i = 0; i < fields.size(); ++i) words[i] = *fields[i];
-  transport_.reduce(words, Transport::Reduction::minimum);
-  for (std::size_t i = 0; i < fields.size(); ++i) *fields[i] = static_cast<u32>(words[i]);
-  flags.peak_displacement2 = ~negated_peak;
-}
-
-std::vector<kernel::Brick> SplitDomain::halos(const DeviceState& state, u32 count) const {
-  const double radius = std::sqrt(double{state.records.front().list_radius2});
-  std::vector<kernel::Brick> bricks;
-  for (u32 peer = 0; peer < count; ++peer)
-    bricks.push_back(widened(regions_[rank_of(peer)], state.boxes.front(), radius));
-  return bricks;
-}
-
-void SplitDomain::pack_atoms(const DeviceState& state, const Routes& routes) {
-  if (routes.total() == 0) return;
-  ensure_room(atoms_out_, routes.total());
-  const AtomArrays& now = state.now;
-  pack_atoms_(routes.total(), 1, now.positions, now.fine_positions, now.velocities, now.images,
-              routes.slots(), routes.total(), atoms_out_);
+  const u32 first_own = routes_.starts()[courier_.peers()];
+  const u32 stayed = routes_.total() - first_own;
+  state.resize(stayed + arriving.back());
+  unpack_atoms(state, atoms_out_, first_own, stayed, 0);
+  unpack_atoms(state, atoms_in_, 0, arriving.back(), stayed);
+  if (state.topology.source)
+    launch_over(state.system_atoms, forget_slots_, state.topology.slots_by_id);
+  migrated_at_ = elapsed;
+  rebalanced_ = false;
 }
 
 void SplitDomain::unpack_atoms(DeviceState& state, const Buffer<kernel::PackedAtom>& atoms,
                                u32 first, u32 count, u32 first_slot) const {
-  if (count == 0) return;
   const AtomArrays& now = state.now;
-  unpack_atoms_(count, 1, atoms, first, count, state.records.front().region, first_slot,
-                now.positions, now.fine_positions, now.velocities, now.images);
+  launch_over(count, unpack_atoms_, atoms, first, first_slot, now.positions, now.fine_positions,
+              now.velocities, now.images);
 }
 
-template <class T>
-u32 SplitDomain::send_along_routes(const Buffer<T>& out, Buffer<T>& in) {
-  const std::vector<T> values = fetch(out, routes_.start(peers()));
-  std::vector<Transport::Message> messages(transport_.ranks());
-  for (u32 peer = 0; peer < peers(); ++peer) {
-    const u32 first = routes_.start(peer);
-    messages[rank_of(peer)] =
-        std::as_bytes(std::span(values).subspan(first, routes_.start(peer + 1) - first));
-  }
-  return store(device_, in, transport_.exchange(messages));
+void SplitDomain::widen(const DeviceState& state) {
+  spread_ += std::max(0.1 * list_radius(state), 0.25 * spread_);
+}
+
+void SplitDomain::introduce_copies(const DeviceState& state) {
+  plan_routes(state, courier_.peers(), migrated_at_.value_or(0));
+  migrated_at_.reset();
+  ensure_room(ids_out_, routes_.total());
+  launch_over(routes_.total(), pack_ids_, state.now.fine_positions, routes_.slots(), ids_out_);
+  arrivals_ = courier_.announce(routes_.starts());
+  courier_.send(ids_out_, routes_.starts(), copy_slots_, arrivals_);
+  courier_.receive();
+  launch_over(arrivals_.back(), find_slots_, state.topology.slots_by_id, copy_slots_);
+}
+
+void SplitDomain::exchange(DeviceState& state) {
+  migrated_at_ ? introduce_copies(state) : send(state.now.positions);
+}
+
+void SplitDomain::send(const Buffer<kernel::Position>& sites) {
+  ensure_room(positions_out_, routes_.total());
+  launch_over(routes_.total(), pack_positions_, sites, routes_.slots(), positions_out_);
+  courier_.send(positions_out_, routes_.starts(), positions_in_, arrivals_);
+  awaited_ = &sites;
+}
+
+void SplitDomain::receive() {
+  if (!sending()) return;
+  courier_.receive();
+  launch_over(arrivals_.back(), unpack_positions_, positions_in_, copy_slots_,
+              *std::exchange(awaited_, nullptr));
+}
+
+void SplitDomain::return_forces(const Buffer<kernel::Force>& forces) {
+  ensure_room(forces_out_, arrivals_.back());
+  launch_over(arrivals_.back(), pack_forces_, forces, copy_slots_, forces_out_);
+  courier_.send(forces_out_, arrivals_, forces_in_, routes_.starts());
+  courier_.receive();
+  launch_over(routes_.total(), add_forces_, forces_in_, routes_.slots(), forces);
+}
+
+void SplitDomain::sum(std::span<i64> words) {
+  courier_.waiting([&] { transport_.reduce(words, Transport::Reduction::sum); });
+}
+
+void SplitDomain::sum(std::span<u32> words) {
+  courier_.waiting([&] { transport_.add_up(words); });
+}
+
+void SplitDomain::combine(kernel::Flags& flags) {
+  const std::array least = {&flags.stale_at,      &flags.full_at,      &flags.fault_at,
+                            &flags.strained_at,   &flags.refit_at,     &flags.thin_at,
+                            &flags.box_fault,     &flags.crowded_atom, &flags.fast_atom,
+                            &flags.cornered_atom, &flags.torn_atom,    &flags.loose_atom};
+  const std::array most = {&flags.peak_displacement2, &flags.extrapolated, &flags.mesh_overflow};
+  std::vector<i64> words;
+  words.reserve(least.size() + most.size());
+  for (const u32* field : least) words.push_back(*field);
+  for (const u32* field : most) words.push_back(-i64{*field});
+  courier_.waiting([&] { transport_.reduce(words, Transport::Reduction::minimum); });
+  auto word = words.begin();
+  for (u32* field : least) *field = static_cast<u32>(*word++);
+  for (u32* field : most) *field = static_cast<u32>(-*word++);
+}
+
+void SplitDomain::gather_bytes(std::span<std::byte> own, Reach reach,
+                               const std::function<std::byte*(u64)>& room) {
+  courier_.waiting([&] { gather_over(transport_, own, reach == Reach::all_ranks, room); });
 }
 
 }  // namespace lockstep

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "step/domain.hpp"
+#include "step/bricks.hpp"
 #include "step/routes.hpp"
-#include "step/transport.hpp"
 
 namespace lockstep {
 
@@ -11,48 +10,78 @@ namespace lockstep {
 /// halo. While the list holds, no other atom can come inside the cutoff of an owned one.
 class SplitDomain final : public Domain {
  public:
-  SplitDomain(Device& device, Transport& transport);
+  /// The system gives the first bricks, and which atoms must stay together.
+  SplitDomain(Device& device, Transport& transport, const System& system);
 
-  bool split() const override { return true; }
-  void check(const Tuning& tuning) override;
+  const Postage& postage() const { return courier_.postage(); }
+
+  kernel::Role role() const override {
+    return transport_.rank() == 0 ? kernel::ROLE_FIRST : kernel::ROLE_OTHER;
+  }
+  u32 ranks() const override { return transport_.ranks(); }
+  std::array<u32, 3> room_in(const Box& box, double radius) const override;
+
+  void agree(Tuning& tuning) override;
+  double timed(const std::function<void()>& batch) override;
+  bool rebalanced() const override { return rebalanced_; }
+
   void upload(DeviceState& state, std::span<const System* const> systems) override;
-  std::vector<System> download(const DeviceState& state) override;
-  void migrate(DeviceState& state) override;
+  void migrate(DeviceState& state, u32 elapsed) override;
+  void widen(const DeviceState& state) override;
+
   void exchange(DeviceState& state) override;
+  void send(const Buffer<kernel::Position>& sites) override;
+  bool sending() const override { return awaited_ != nullptr; }
+  void receive() override;
+  void return_forces(const Buffer<kernel::Force>& forces) override;
+
   void sum(std::span<i64> words) override;
+  void sum(std::span<u32> words) override;
   void combine(kernel::Flags& flags) override;
 
  private:
-  /// The other ranks are numbered on from this one, which comes after the last of them.
-  u32 peers() const { return transport_.ranks() - 1; }
-  u32 rank_of(u32 peer) const { return (transport_.rank() + 1 + peer) % transport_.ranks(); }
-  /// Of the first `count` ranks in that order.
-  std::vector<kernel::Brick> halos(const DeviceState& state, u32 count) const;
-
-  /// Into atoms_out_.
-  void pack_atoms(const DeviceState& state, const Routes& routes);
+  void gather_bytes(std::span<std::byte> own, Reach reach,
+                    const std::function<std::byte*(u64)>& room) override;
+  /// To the first so many peers, after the last of whom comes this rank.
+  void plan_routes(const DeviceState& state, u32 destinations, u32 elapsed);
   void unpack_atoms(DeviceState& state, const Buffer<kernel::PackedAtom>& atoms, u32 first,
                     u32 count, u32 first_slot) const;
-  /// Sends each peer what was packed along its route. Gives the number of elements that came.
-  template <class T>
-  u32 send_along_routes(const Buffer<T>& out, Buffer<T>& in);
+  /// Finds out where the copies lie, once the list's build has given every atom its slot.
+  void introduce_copies(const DeviceState& state);
 
   Device& device_;
   Transport& transport_;
-  std::vector<kernel::Brick> regions_;  ///< Of each rank.
-  Routes routes_;
-  bool just_migrated_ = false;
+  Courier courier_{device_, transport_};
+  Bricks bricks_;
+  std::vector<double> loads_;  ///< Each rank's seconds of work since the cuts last moved.
+  bool rebalanced_ = false;
+  double spread_ = 0;  ///< What halos have beyond the list radius, for bonded atoms.
+  std::vector<u32> leads_;
+  Routes routes_{device_, leads_};
+  Starts arrivals_;
+  Buffer<u32> copy_slots_{device_, 0};  ///< In the order in which they arrive.
+  std::optional<u32> migrated_at_;      ///< Until the copies have been introduced.
+  const Buffer<kernel::Position>* awaited_ = nullptr;
 
-  Kernel<decltype(kernel::host::pack_atoms)> pack_atoms_;
-  Kernel<decltype(kernel::host::unpack_atoms)> unpack_atoms_;
-  Kernel<decltype(kernel::host::index_copies)> index_copies_;
-  Kernel<decltype(kernel::host::pack_positions)> pack_positions_;
-  Kernel<decltype(kernel::host::unpack_positions)> unpack_positions_;
-  Buffer<kernel::PackedAtom> atoms_out_{device_, 0};
-  Buffer<kernel::PackedAtom> atoms_in_{device_, 0};
-  Buffer<kernel::PackedPosition> positions_out_{device_, 0};
-  Buffer<kernel::PackedPosition> positions_in_{device_, 0};
-  Buffer<u32> slot_of_id_{device_, 0};  ///< Right for the copies only.
+  Kernel<decltype(kernel::host::pack_atoms)> pack_atoms_{device_, exchange_program(), "pack_atoms"};
+  Kernel<decltype(kernel::host::unpack_atoms)> unpack_atoms_{device_, exchange_program(),
+                                                             "unpack_atoms"};
+  Kernel<decltype(kernel::host::forget_slots)> forget_slots_{device_, exchange_program(),
+                                                             "forget_slots"};
+  Kernel<decltype(kernel::host::pack_ids)> pack_ids_{device_, exchange_program(), "pack_ids"};
+  Kernel<decltype(kernel::host::find_slots)> find_slots_{device_, exchange_program(), "find_slots"};
+  Kernel<decltype(kernel::host::pack_positions)> pack_positions_{device_, exchange_program(),
+                                                                 "pack_positions"};
+  Kernel<decltype(kernel::host::unpack_positions)> unpack_positions_{device_, exchange_program(),
+                                                                     "unpack_positions"};
+  Kernel<decltype(kernel::host::pack_forces)> pack_forces_{device_, exchange_program(),
+                                                           "pack_forces"};
+  Kernel<decltype(kernel::host::add_packed_forces)> add_forces_{device_, exchange_program(),
+                                                                "add_packed_forces"};
+  Buffer<kernel::PackedAtom> atoms_out_{device_, 0}, atoms_in_{device_, 0};
+  Buffer<u32> ids_out_{device_, 0};
+  Buffer<kernel::Position> positions_out_{device_, 0}, positions_in_{device_, 0};
+  Buffer<kernel::Force> forces_out_{device_, 0}, forces_in_{device_, 0};
 };
 
 }  // namespace lockstep

@@ -33,7 +33,7 @@ void Steering::set_stage(u32 replica, const Stage& stage) {
   stages_.at(replica) = stage;
   if (stage.minimization) {
     controls_[replica].fire =
-        fire_for(*stage.minimization, state_.units, state_.shells[replica], state_.atoms);
+        fire_for(*stage.minimization, state_.units, state_.shells[replica], state_.system_atoms);
   }
 }
 
@@ -115,10 +115,8 @@ void Steering::send_script(u64 step, u32 steps) {
   send(cues_, cues);
 }
 
-void Steering::fetch() {
-  controls_ = control_buffer_.download();
-  for (u32 replica = 0; replica < state_.replica_count(); ++replica)
-    read_back(state_.shells[replica], controls_[replica], stages_[replica]);
+void Steering::update_shell(u32 replica) {
+  read_back(state_.shells[replica], controls_[replica], stages_[replica]);
 }
 
 void Steering::complete(Totals& totals, u32 replica, std::span<const i64> words) const {
@@ -161,7 +159,7 @@ void Steering::book(u32 replica, std::span<const i64> words) {
 }
 
 // The tests are the device's own, so that one replica's flag changes nothing in another.
-void Steering::refit(System& system, u32 replica) const {
+System Steering::refitted(System system, u32 replica) const {
   const host::Control& control = controls_[replica];
   bool leaning = false;
   for (u32 tilt = 3; tilt < 6; ++tilt) {
@@ -178,6 +176,7 @@ void Steering::refit(System& system, u32 replica) const {
       fit_open_axis(system, axis, settings_[replica].walls, settings_[replica].cutoff, open_slack);
   }
   if (stages_[replica].changes_box()) round_edges(system);
+  return system;
 }
 
 }  // namespace lockstep

@@ -23,8 +23,10 @@ class Steering {
 
   /// Sends what a batch needs that begins at `step`, and fills in the records.
   void prepare(u64 step, u32 steps);
-  /// After a good batch, brings the state's shells up to date.
-  void fetch();
+  /// After a good batch.
+  void fetch() { controls_ = control_buffer_.download(); }
+  /// By what was fetched. Throws InputError if the box has become too large.
+  void update_shell(u32 replica);
   /// Adds to a sample what its own words say. The ledger runs from the start of the batch.
   void complete(Totals& totals, u32 replica, std::span<const i64> words) const;
   /// Adds the ledger of a batch's last words to the shell's.
@@ -54,7 +56,7 @@ class Steering {
   const kernel::host::Fire& fire(u32 replica) const { return controls_[replica].fire; }
 
   /// Does what the flag `refit_at` asked for. Throws InputError if a box gets too large.
-  void refit(System& system, u32 replica) const;
+  System refitted(System system, u32 replica) const;
 
  private:
   struct CouplingPlace {

@@ -12,6 +12,7 @@ void Steering::add_fields(u32 actions, u32 time) const {
 
 void Steering::watch_faces(u32 time) const {
   if (!has_faces_) return;
+  state_.domain.receive();
   watch_faces_(state_.atoms, state_.replica_count(), state_.replicas, control_buffer_,
                state_.now.positions, state_.now.images, time);
 }
@@ -49,7 +50,7 @@ void Steering::follow_cue(u32 time) const {
 void Steering::descend(bool moves, u32 time) const {
   if (rigid_) rigid_->project_descent();
   state_.launch(gauge_descent_, gauge_items(), control_buffer_, groups_, tally_.stripes(),
-                tally_.total_count(), gauge_items());
+                tally_.total_count(), gauge_items(), time);
   tally_.collect(0);
   steer_descent_(1, state_.replica_count(), state_.replicas, control_buffer_, tally_.samples(), 0,
                  tally_.total_count(), couplings_, moves ? 1 : 0, time);

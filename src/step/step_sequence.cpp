@@ -102,8 +102,11 @@ void Stepper::after_drift(u32 elapsed) {
 void Stepper::rebuild(u32 elapsed) {
   if (domain_.split()) {
     const u32 room = state_.atoms;
-    domain_.migrate(state_);
-    if (state_.atoms != room) use(tuning());
+    domain_.migrate(state_, elapsed);
+    if (state_.atoms != room) {
+      make_lists(tuning());
+      short_range_.forces->prepare(stage_, step_, prepared_steps_);
+    }
     state_.update_records();
   }
   short_range_.search->rebuild(elapsed);

@@ -30,41 +30,38 @@ Stepper::Stepper(Device& device, std::span<const Model* const> models, Domain& d
     : force_field_(models[0]->force_field),
       stage_(models[0]->starting_stage()),
       domain_(domain),
-      state_(device, models, domain.split()),
+      state_(device, models, domain),
       snapshot_(device, state_.anchors.size()),
       tally_(tally_for(state_, models)),
       integrate_(device, common_program(), "integrate"),
       step_(models[0]->first_step) {
-  if (!all_plain(models)) {
-    if (domain.split()) {
-      throw InputError(
-          "several ranks can run only velocity Verlet and steady Langevin dynamics, with no groups "
-          "and in a fixed periodic box");
-    }
-    steering_ = std::make_unique<Steering>(state_, tally_, models);
-  }
+  if (!all_plain(models)) steering_ = std::make_unique<Steering>(state_, tally_, models);
   std::vector<const System*> systems;
   for (const Model* model : models) systems.push_back(&model->system);
   domain_.upload(state_, systems);
-  retune(tuning ? *tuning : default_tuning(device.info(), models));
+  retune(tuning ? *tuning : default_tuning(device.info(), models, domain.ranks()));
 }
 
 Stepper::~Stepper() = default;
 
-void Stepper::retune(const Tuning& tuning) {
-  domain_.check(tuning);
+void Stepper::retune(Tuning tuning) {
+  domain_.agree(tuning);
   wanted_skin_ = tuning.skin;
   use(tuning);
   refresh_forces();
 }
 
 void Stepper::use(const Tuning& tuning) {
-  const Tuning wanted = tuning;  // It may be the old list's, which must go first to leave room.
-  short_range_ = {.tuning = wanted};
   if (steering_) {
     list_boxes_.plan(state_, steering_->stages());
     steering_->renew();
   }
+  make_lists(tuning);
+}
+
+void Stepper::make_lists(const Tuning& tuning) {
+  const Tuning wanted = tuning;  // It may be the old list's, which must go first to leave room.
+  short_range_ = {.tuning = wanted};
   short_range_ = make_short_range(state_, tally_, force_field_.in_stage(stage_.index), wanted);
   constrained_ = constrained_ || short_range_.tuning.skin != wanted.skin;
   schedule_.set_skin(short_range_.tuning.skin);
@@ -77,12 +74,13 @@ void Stepper::replan() {
 }
 
 void Stepper::make_room(const Outcome& outcome) {
+  if (outcome.flags.thin_at == outcome.flags.full_at) domain_.widen(state_);
   if (!outcome.full_here) return;
   short_range_.forces->grow(outcome.flags);
   if (!short_range_.search) return;
   if (const std::optional<Tuning> instead = short_range_.search->grow(outcome.flags)) {
     constrained_ = constrained_ || instead->tile_atoms == 0;
-    use(*instead);
+    make_lists(*instead);
   }
 }
 
@@ -105,7 +103,11 @@ void Stepper::update_forces() {
 void Stepper::replace_atoms(std::span<const System* const> systems) {
   const u32 room = state_.atoms;
   domain_.upload(state_, systems);
-  if (std::exchange(forces_outdated_, false) || steering_ || state_.atoms != room) replan();
+  if (std::exchange(forces_outdated_, false) || steering_) {
+    replan();
+  } else if (state_.atoms != room) {
+    make_lists(tuning());
+  }
   refresh_forces();
 }
 
@@ -132,18 +134,18 @@ std::vector<Sample> Stepper::advance(u32 steps, const std::function<bool(u64)>& 
   return samples;
 }
 
-Descent Stepper::descend(u32 iterations) {
+std::vector<Descent> Stepper::descend(u32 iterations) {
   follow_boxes(run_batch(iterations, [this](u32 count) { return queue_descent(count); }));
-  Descent descent{0, true};
-  for (u32 replica = 0; replica < state_.replica_count(); ++replica) {
-    descent.iterations = std::max(descent.iterations, steering_->fire(replica).iterations);
-    descent.converged &= steering_->fire(replica).converged != 0;
-  }
-  return descent;
+  if (misfit_) throw InstabilityError(*std::exchange(misfit_, std::nullopt));
+  std::vector<Descent> descents;
+  for (u32 replica = 0; replica < state_.replica_count(); ++replica)
+    descents.push_back(
+        {steering_->fire(replica).iterations, steering_->fire(replica).converged != 0});
+  return descents;
 }
 
 u32 Stepper::prepare(u32 steps) {
-  steps = short_range_.forces->prepare(stage_, step_, steps);
+  prepared_steps_ = steps = short_range_.forces->prepare(stage_, step_, steps);
   if (steering_) steering_->prepare(step_, steps);
   // Collisions make half of an atom's speed the best guide to how far it will go.
   for (u32 replica = 0; replica < state_.replica_count(); ++replica) {
@@ -155,16 +157,19 @@ u32 Stepper::prepare(u32 steps) {
 }
 
 Stepper::Batch Stepper::run_batch(u32 steps, const std::function<Batch(u32)>& queue) {
+  require_fitting_boxes();
   update_forces();
+  // A list that must grow for its new atoms would cost a replay inside the batch.
+  if (domain_.rebalanced()) refresh_forces();
   take_snapshot();
   for (;; ++replays_) {
     Batch batch = queue(prepare(steps));
-    const Outcome outcome(state_, domain_);
+    const Outcome outcome(state_);
     const kernel::Flags& flags = outcome.flags;
     const u32 first = outcome.first_failure();
     if (first == NEVER && flags.refit_at >= batch.steps) {
       schedule_.held(outcome.peak_displacement);
-      extrapolated_ |= flags.extrapolated != 0;
+      extrapolated_.insert(outcome.extrapolating.begin(), outcome.extrapolating.end());
       batch.refit = flags.refit_at != NEVER;
       return batch;
     }
@@ -173,7 +178,8 @@ Stepper::Batch Stepper::run_batch(u32 steps, const std::function<Batch(u32)>& qu
     // atom.
     const bool faulty =
         flags.full_at > first && flags.strained_at > first && flags.stale_at > first;
-    const std::string fault = faulty && batch.steps <= 1 ? describe(outcome, step_ + 1) : "";
+    std::optional<InstabilityError> fault;
+    if (faulty && batch.steps <= 1) fault = fault_of(outcome, step_ + 1);
     restore_snapshot();  // First, so that the state is whole even if there is no more room.
     steps = batch.steps;
     if (flags.refit_at < first) {
@@ -189,14 +195,14 @@ Stepper::Batch Stepper::run_batch(u32 steps, const std::function<Batch(u32)>& qu
       steps = std::max(first, 2u) - 1;
     }
     refresh_forces();
-    if (!fault.empty()) throw InstabilityError(fault);
+    if (fault) throw InstabilityError(*fault);
   }
 }
 
 std::vector<Sample> Stepper::fetch_samples(const std::vector<u64>& steps, bool with_ledger) {
   const auto count = static_cast<u32>(steps.size());
   if (with_ledger) tally_.collect(count);
-  const std::vector<i64> fetched = tally_.fetch(count + (with_ledger ? 1 : 0), domain_);
+  const std::vector<i64> fetched = tally_.fetch(count + (with_ledger ? 1 : 0));
   const auto words_of = [&](u32 sample, u32 replica) {
     return std::span(fetched).subspan(u64{sample} * tally_.words() +
                                       2 * replica * tally_.total_count());
@@ -218,18 +224,24 @@ std::vector<Sample> Stepper::fetch_samples(const std::vector<u64>& steps, bool w
 
 void Stepper::follow_boxes(const Batch& batch) {
   if (!steering_) return;
-  std::vector<System> refitted;
-  try {
-    steering_->fetch();
-    if (batch.refit) refitted = systems();
-    for (u32 replica = 0; replica < refitted.size(); ++replica)
-      steering_->refit(refitted[replica], replica);
-  } catch (const InputError& error) {
-    throw InstabilityError(
-        fmt::format("step {}: the box cannot follow its atoms: {}", step_, error.what()));
-  }
+  const auto for_each_box = [&](const std::function<void(u32)>& work) {
+    for (u32 replica = 0; replica < state_.replica_count(); ++replica) {
+      try {
+        work(replica);
+      } catch (const InputError& error) {
+        misfit_.emplace(
+            fmt::format("step {}: the box cannot follow its atoms: {}", step_, error.what()),
+            replica);
+      }
+    }
+  };
+  steering_->fetch();
+  for_each_box([&](u32 replica) { steering_->update_shell(replica); });
   if (batch.refit) {
-    replace_atoms(refitted);
+    std::vector<System> systems = state_.download();
+    for_each_box(
+        [&](u32 replica) { systems[replica] = steering_->refitted(systems[replica], replica); });
+    replace_atoms(systems);
   } else if (list_boxes_.outdated(state_, batch.steps)) {
     replan();
     refresh_forces();
@@ -259,19 +271,21 @@ void Stepper::refresh_forces() {
     schedule_.restart();
     domain_.exchange(state_);
     compute_forces(0, 0);
-    const Outcome outcome(state_, domain_);
+    const Outcome outcome(state_);
     if (outcome.flags.full_at == NEVER) {
-      if (outcome.flags.fault_at != NEVER) throw InstabilityError(describe(outcome, step_));
-      extrapolated_ |= outcome.flags.extrapolated != 0;
+      if (outcome.flags.fault_at != NEVER) throw fault_of(outcome, step_);
+      extrapolated_.insert(outcome.extrapolating.begin(), outcome.extrapolating.end());
       return;
     }
     make_room(outcome);
   }
 }
 
-std::string Stepper::describe(const Outcome& outcome, u64 step) const {
-  return outcome.describe(systems()[outcome.faulty_replica], force_field_.in_stage(stage_.index),
-                          step);
+InstabilityError Stepper::fault_of(const Outcome& outcome, u64 step) const {
+  const u32 replica = outcome.faulty_replica;
+  return {outcome.describe(state_.fetch_atoms(Domain::Reach::all_ranks)(replica),
+                           force_field_.in_stage(stage_.index), step),
+          replica};
 }
 
 }  // namespace lockstep

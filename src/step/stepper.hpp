@@ -1,7 +1,9 @@
 #pragma once
 
 #include <functional>
+#include <set>
 
+#include "core/errors.hpp"
 #include "step/list_boxes.hpp"
 #include "step/outcome.hpp"
 #include "step/rebuild_schedule.hpp"
@@ -17,7 +19,7 @@ struct Sample {
   std::vector<Totals> totals;
 };
 
-/// How far the minimiser has come, in the replica that is slowest.
+/// How far the minimiser has come in a replica.
 struct Descent {
   u32 iterations = 0;
   bool converged = false;
@@ -47,7 +49,7 @@ class Stepper {
   u32 rebuild_interval() const { return schedule_.interval(); }
   u64 replays() const { return replays_; }
   /// Whether an atom's density has been beyond the table of its embedding function.
-  bool extrapolated() const { return extrapolated_; }
+  bool extrapolated(u32 replica = 0) const { return extrapolated_.contains(replica); }
 
   /// What one replica's coming steps do. Its system must have been through `begin_stage`.
   void set_dynamics(u32 replica, const Stage& stage);
@@ -55,11 +57,8 @@ class Stepper {
   void replace_atoms(std::span<const System* const> systems);
   void replace_atoms(const std::vector<System>& systems);
 
-  /// Every replica, with the atoms of all ranks in id order.
-  std::vector<System> systems() const { return domain_.download(state_); }
-
   /// Goes on with other kernels or another list, and the same bits.
-  void retune(const Tuning& tuning);
+  void retune(Tuning tuning);
 
   /// Tallies the present step, and with it each atom's energy and, on request, its virial.
   Sample sample();
@@ -71,7 +70,13 @@ class Stepper {
 
   /// Likewise, up to so many iterations of a stage that minimises. The velocities are the
   /// minimiser's own, and begin as zero. The step stays.
-  Descent descend(u32 iterations);
+  std::vector<Descent> descend(u32 iterations);
+
+  /// Throws InstabilityError if the last batch, which was sound, has left a box that cannot follow
+  /// its atoms. The next batch would throw it too.
+  void require_fitting_boxes() const {
+    if (misfit_) throw InstabilityError(*misfit_);
+  }
 
  private:
   struct Batch {
@@ -102,6 +107,8 @@ class Stepper {
   void take_snapshot();
   void restore_snapshot();
   void use(const Tuning& tuning);
+  /// In the same boxes, so one rank can do it alone.
+  void make_lists(const Tuning& tuning);
   /// For the boxes and the forces as they are now.
   void replan();
   void make_room(const Outcome& outcome);
@@ -109,7 +116,7 @@ class Stepper {
   void update_forces();
   /// Builds a list that fits, and computes the forces of the present step.
   void refresh_forces();
-  std::string describe(const Outcome& outcome, u64 step) const;
+  InstabilityError fault_of(const Outcome& outcome, u64 step) const;
 
   ForceField force_field_;
   Stage stage_;  ///< The first replica's.
@@ -129,7 +136,9 @@ class Stepper {
   u64 replays_ = 0;
   bool constrained_ = false;
   bool forces_outdated_ = false;
-  bool extrapolated_ = false;
+  u32 prepared_steps_ = 0;
+  std::set<u32> extrapolated_;
+  std::optional<InstabilityError> misfit_;
 };
 
 }  // namespace lockstep

@@ -21,13 +21,14 @@ void Tally::add_kinetic() {
 void Tally::collect(u32 sample) {
   collect_sample_(words(), 1, stripes_, samples_, words(), sample, 2 * total_count_,
                   2 * first_running_);
+  if (!state_.domain.split()) return;
+  std::vector<i64> all = samples_.download(u64{words()} * (sample + 1));
+  state_.domain.sum(std::span(all).last(words()));
+  samples_.upload(all);
 }
 
-std::vector<i64> Tally::fetch(u32 count, Domain& domain) const {
-  if (count == 0) return {};
-  std::vector<i64> fetched = samples_.download(u64{words()} * count);
-  domain.sum(fetched);
-  return fetched;
+std::vector<i64> Tally::fetch(u32 count) const {
+  return count > 0 ? samples_.download(u64{words()} * count) : std::vector<i64>();
 }
 
 Totals Tally::totals_from(std::span<const i64> words, u32 replica) const {

@@ -3,7 +3,6 @@
 #include "cpu/host.hpp"
 #include "device/kernel.hpp"
 #include "step/device_state.hpp"
-#include "step/domain.hpp"
 
 namespace lockstep {
 
@@ -34,11 +33,11 @@ class Tally {
   // These queue work.
   void clear() { stripes_.clear(); }
   void add_kinetic();
-  /// Keeps all that has been tallied as a sample.
+  /// Keeps all that has been tallied, on all ranks, as a sample.
   void collect(u32 sample);
 
   /// The words of the first `count` samples, replica by replica.
-  std::vector<i64> fetch(u32 count, Domain& domain) const;
+  std::vector<i64> fetch(u32 count) const;
   /// From the words of one replica in one sample. It leaves out the extras.
   Totals totals_from(std::span<const i64> words, u32 replica) const;
 

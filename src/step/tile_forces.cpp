@@ -15,14 +15,23 @@ PairLoader over_tiles(DeviceState& state, const TileList& list) {
                                                                    tuning.group_size, program_for)](
                const Buffer<kernel::PairRow>& table, const Sites& sites, kernel::PairPass pass,
                const TallyBuffers& tallies) mutable {
-      if ((pass.actions & kernel::TALLY) != 0) {
-        list.launch(tally, sum_bytes(tally.group_size()), table, sites.atoms, sites.embeddings,
-                    state.topology.exclusions, pass, tallies.stripes, tallies.energies,
-                    tallies.virials);
-      } else {
-        list.launch(forces, shared ? sum_bytes(forces.group_size()) : 0, table, sites.atoms,
-                    sites.embeddings, state.topology.exclusions, pass);
-      }
+      const auto launch = [&](u32 tiles) {
+        kernel::PairPass part = pass;
+        part.actions |= tiles;
+        if ((pass.actions & kernel::TALLY) != 0) {
+          list.launch(tally, sum_bytes(tally.group_size()), table, sites.atoms, sites.embeddings,
+                      state.topology.exclusions, part, tallies.stripes, tallies.energies,
+                      tallies.virials);
+        } else {
+          list.launch(forces, shared ? sum_bytes(forces.group_size()) : 0, table, sites.atoms,
+                      sites.embeddings, state.topology.exclusions, part);
+        }
+      };
+      if (!state.domain.sending()) return launch(0);
+      launch(INNER_TILES);
+      state.device.flush();
+      state.domain.receive();
+      launch(BORDER_TILES);
     };
   };
 }

@@ -99,6 +99,7 @@ TileList::TileList(DeviceState& state, const Geometries& geometries, const Tunin
           })),
       tiles_(state.device, u64{room_.tiles} * state.replica_count()),
       rows_(state.device, u64{room_.rows} * state.replica_count()) {
+  if (state.domain.split()) mark_borders_.emplace(state.device, exchange_program(), "mark_borders");
   allocate();
 }
 
@@ -134,6 +135,9 @@ void TileList::rebuild(u32 elapsed) {
          state_.anchors, sort_.cell_starts(), tiles_, halo_slots_, rows_, entries_, room_,
          state_.now.fine_positions, state_.topology.exclusions, state_.topology.slots_by_id,
          elapsed);
+  if (mark_borders_)
+    (*mark_borders_)(u64{room_.tiles} * ITEMS_PER_TILE, 1, tiles_, halo_slots_, state_.anchors,
+                     room_);
 }
 
 std::vector<std::pair<u32, u32>> TileList::listed_pairs(u32 replica) const {

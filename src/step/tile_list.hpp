@@ -56,6 +56,7 @@ class TileList final : public NeighborSearch {
   kernel::TileRoom room_;
   CellSort sort_;
   Kernel<kernel::host::BuildTilesSignature> build_;
+  std::optional<Kernel<decltype(kernel::host::mark_borders)>> mark_borders_;
   Buffer<kernel::Tile> tiles_;
   Buffer<kernel::TileRow> rows_;
   Buffer<u32> halo_slots_{state_.device, 0};

@@ -28,9 +28,9 @@ std::string describe(const Tuning& tuning, Backend backend) {
   return text + '}';
 }
 
-Tuning default_tuning(const DeviceInfo& device, std::span<const Model* const> models) {
+Tuning default_tuning(const DeviceInfo& device, std::span<const Model* const> models, u32 ranks) {
   const Model& model = *models.front();
-  const u64 atoms = model.system.atoms.size() * models.size();
+  const u64 atoms = divide_up<u64>(model.system.atoms.size() * models.size(), ranks);
   const bool native = device.backend == Backend::cpu;
   // On the CPU, most pairs in the skin sleep and cost next to nothing.
   const double cutoff = model.force_field.longest_cutoff();

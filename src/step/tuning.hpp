@@ -24,7 +24,8 @@ struct Tuning {
 std::string describe(const Tuning& tuning, Backend backend);
 
 /// What usually suits these replicas on this device, but for what their `performance` sets.
-Tuning default_tuning(const DeviceInfo& device, std::span<const Model* const> models);
+Tuning default_tuning(const DeviceInfo& device, std::span<const Model* const> models,
+                      u32 ranks = 1);
 
 /// With the choices that a deck sets.
 Tuning overridden(Tuning tuning, const Performance& wanted, Backend backend);

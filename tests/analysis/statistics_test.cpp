@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 #include <rapidcheck.h>
 
-#include "measure/correlation.hpp"
 #include "plot/axis.hpp"
+#include "series/correlation.hpp"
 #include "support/inputs.hpp"
 
 namespace lockstep::testing::statistics_test {

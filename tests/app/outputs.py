@@ -50,3 +50,9 @@ def checkpoint_step(folder):
 
 def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def results_in(folder):
+    """The files that are the same however a run or a sweep was carried out."""
+    names = ("sweep.csv", "thermo.csv", "trajectory.h5", "exchange.csv")
+    return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.name in names}

@@ -32,6 +32,7 @@ TEST_F(Nvrtc, CompilesTheCommonKernelsAndTheSearch) {
     expect_machine_code(common_program(), capability);
     expect_machine_code(force_program(), capability);
     expect_machine_code(control_program(), capability);
+    expect_machine_code(exchange_program(), capability);
     for (const bool tilted : {false, true}) {
       for (const u32 group_size : {32u, 128u, 1024u})
         expect_machine_code(search_program(Backend::cuda, tilted, group_size, group_size == 128),

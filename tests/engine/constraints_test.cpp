@@ -76,11 +76,9 @@ TEST(Constraints, GiveARigidGasThePressureOfItsCentresOfMass) {
 
 TEST(Constraints, LetTheMinimizerConverge) {
   struct Result : Observer {
-    void minimized(const Descent& descent, double largest) override {
-      converged = descent.converged;
-      force = largest;
-    }
-    bool converged = false;
+    void minimized(u32 /*iterations*/, double largest) override { force = largest; }
+    void warning(const std::string& /*text*/) override { converged = false; }
+    bool converged = true;
     double force = 0;
   } result;
   const Model model =

@@ -144,7 +144,7 @@ TEST_P(Protocols, NeitherTransferNorWaitInsideABatch) {
                   Simulation(device(), whole).stepper().tuning());
   for (const Stage& stage : whole.stages) {
     if (stage.instant() && !stage.minimization) continue;
-    System start = stepper.systems().front();
+    System start = stepper.state().download().front();
     for (Atom& atom : start.atoms) atom.velocity = {};  // A descent leaves its own there.
     begin_stage(start, whole, stage);
     stepper.set_dynamics(0, stage);

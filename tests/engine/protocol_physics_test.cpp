@@ -246,7 +246,7 @@ TEST(OpenAxes, LetAtomsFlyAsFarAsTheyLike) {
 TEST(Minimizer, FindsTheClusterOfThirteenAndKeepsVelocitiesAndTime) {
   struct Recorder : Observer {
     void warning(const std::string& text) override { warnings.push_back(text); }
-    void minimized(const Descent& /*descent*/, double largest) override { force = largest; }
+    void minimized(u32 /*iterations*/, double largest) override { force = largest; }
     std::vector<std::string> warnings;
     double force = 1;
   };

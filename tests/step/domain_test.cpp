@@ -45,6 +45,7 @@ struct Story {
   std::string error;
   u64 hash = 0;
   u64 replays = 0;
+  u32 fold = 0;
   bool had_tiles = false;
 };
 
@@ -66,8 +67,9 @@ Story run_in(Device& device, Domain& domain, const Model& model, u32 steps) {
   }
   story.at_end = holding_of(stepper.state());
   story.last_room = stepper.state().atoms;
-  story.hash = state_hash(stepper.systems()[0], stepper.step(), model.seed);
+  story.hash = state_hash(stepper.state().download()[0], stepper.step(), model.seed);
   story.replays = stepper.replays();
+  story.fold = stepper.state().records[0].grid.z.fold;
   story.had_tiles = stepper.tuning().tile_atoms > 0;
   return story;
 }
@@ -88,7 +90,7 @@ void expect_same_results(const Story& story, const Story& expected) {
 std::vector<Story> run_split(Device& first, u32 ranks, const Model& model, u32 steps) {
   std::vector<Story> stories(ranks);
   run_ranks(first, ranks, [&](Device& device, Transport& transport) {
-    SplitDomain domain(device, transport);
+    SplitDomain domain(device, transport, model.system.without_atoms());  // Equal bricks.
     stories[transport.rank()] = run_in(device, domain, model, steps);
   });
 
@@ -177,7 +179,7 @@ TEST(ManyDomains, GiveTheBitsOfOne) {
   const std::array models = {test_model("nve", {"system.lattice.cells=[9, 8, 8]"}),
                              test_model("mixture", {"system.replicate=[4, 4, 2]"})};
   for (const Model& model : models) {
-    for (const u32 ranks : {3, 4, 8}) expect_real_split(run_split(cpu(), ranks, model, 120), model);
+    for (const u32 ranks : {3, 4, 8}) expect_real_split(run_split(cpu(), ranks, model, 240), model);
   }
 }
 
@@ -190,24 +192,61 @@ TEST(ManyDomains, NeedNoSkin) {
 
 TEST(SplitDomain, MayBeTheOnlyOne) { run_split(cpu(), 1, test_model("nve"), 40); }
 
-TEST(SplitDomain, RefusesWhatRanksCannotShare) {
-  const auto start = [](const std::array<std::vector<const Model*>, 2>& models) {
+TEST(ManyDomains, FoldTheCellsOfALongBox) {
+  const Model model = test_model("nve", {"system.lattice.cells=[4, 4, 40]", tiled});
+  for (const Story& story : run_split(cpu(), 8, model, 60)) EXPECT_GT(story.fold, 2u);
+}
+
+TEST(SplitDomain, AgreesOnASkinAndNeedsAList) {
+  const auto skin_with = [](const std::string& other) {
+    const std::array models = {test_model("nve"), test_model("nve", {other})};
+    std::array<double, 2> skins{};
     run_ranks(cpu(), 2, [&](Device& device, Transport& transport) {
-      SplitDomain domain(device, transport);
-      const Stepper stepper(device, models[transport.rank()], domain);
+      const Model& model = models.at(transport.rank());
+      SplitDomain domain(device, transport, model.system);
+      skins.at(transport.rank()) = Stepper(device, std::array{&model}, domain).tuning().skin;
     });
+    return skins;
   };
-  const Model usual = test_model("nve");
-  const Model thin = test_model("nve", {"performance.skin=0.1"});
-  const Model unlisted = test_model("nve", {"performance.neighbor_list=false"});
-  using Models = std::vector<const Model*>;
-  const auto expect_refusal = [&](const Models& first, const Models& second, const char* words) {
-    const auto run = [&] { start({first, second}); };
-    EXPECT_THAT(run, ThrowsMessage<InputError>(HasSubstr(words)));
-  };
-  expect_refusal({&usual, &usual}, {&usual, &usual}, "one replica");
-  expect_refusal({&usual}, {&thin}, "the same skin");
-  expect_refusal({&usual}, {&unlisted}, "needs a neighbour list");
+  EXPECT_EQ(skin_with("performance.skin=0.1"), (std::array{0.1, 0.1}));
+  EXPECT_THAT([&] { skin_with("performance.neighbor_list=false"); },
+              ThrowsMessage<InputError>(HasSubstr("needs a neighbour list")));
+}
+
+TEST(Bricks, HoldEachPositionOnceWhereverTheirCutsMove) {
+  for_random_seeds(20, [](Random& random) {
+    System system{random_box(random, 5, 50, true), {"A"}, {}};
+    scatter_atoms(random, system, static_cast<int>(random() % 100), {}, uniform(random, 0.001, 50),
+                  0);
+    const auto count = static_cast<u32>(1 + random() % 24);
+    Bricks bricks(system, count);
+    for (int round = 0; round < 30; ++round) {
+      u128 volume = 0;
+      std::vector<double> loads(count);
+      for (u32 n = 0; n < count; ++n) {
+        const auto [x, y, z] = bricks[n];
+        volume += (u128{x.extent} + 1) * (u128{y.extent} + 1) * (u128{z.extent} + 1);
+        for (u32 other = 0; other < count; ++other)
+          ASSERT_EQ(kernel::host::in_brick(bricks[other], {x.first, y.first + y.extent, z.first}),
+                    other == n);
+        loads[n] = n % 3 == 0 ? 0 : uniform(random, 0, 1);
+      }
+      ASSERT_TRUE(volume == u128{1} << 96);
+      bricks.balance(loads);
+    }
+  });
+}
+
+TEST(Bricks, GiveAFastRankMoreOfTheBox) {
+  constexpr u32 count = 8;
+  Bricks bricks(test_model("nve").system, count);
+  std::vector<double> loads(count);
+  for (int round = 0; round < 80; ++round) {
+    for (u32 n = 0; n < count; ++n)
+      loads[n] = (n == 5 ? 0.01 : 1) * bricks[n].x.extent * bricks[n].y.extent * bricks[n].z.extent;
+    bricks.balance(loads);
+  }
+  EXPECT_LT(std::ranges::max(loads), 1.05 * std::ranges::min(loads));
 }
 
 }  // namespace

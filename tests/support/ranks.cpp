@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "device/registry.hpp"
+#include "step/collectives.hpp"
 
 namespace lockstep::testing {
 namespace {
@@ -27,38 +28,61 @@ class ThreadTransport final : public Transport {
   u32 rank() const override { return rank_; }
   u32 ranks() const override { return static_cast<u32>(meeting_.posted.size()); }
 
-  std::vector<std::byte> exchange(std::span<const Message> messages) override {
-    meeting_.posted[rank_].clear();
-    for (const Message message : messages)
-      meeting_.posted[rank_].emplace_back(message.begin(), message.end());
-    meeting_.barrier.arrive_and_wait();
-    if (meeting_.abandoned) throw std::runtime_error("another rank has ended");
+  void post(std::span<const Message> sends, std::span<const Message> receives) override {
+    meeting_.posted[rank_].assign(ranks(), {});
+    for (const Message& message : sends) {
+      const auto* first = static_cast<const std::byte*>(message.data);
+      meeting_.posted[rank_].at(message.rank).assign(first, first + message.bytes);
+    }
+    receives_.assign(receives.begin(), receives.end());
+  }
 
-    std::vector<std::byte> joined;
-    for (const auto& sent : meeting_.posted)
-      joined.insert(joined.end(), sent.at(rank_).begin(), sent.at(rank_).end());
-    meeting_.barrier.arrive_and_wait();
-    return joined;
+  // Nothing arrives before this, so work that reads a copy too early gives other bits.
+  void wait() override {
+    meet();
+    for (const Message& message : receives_) {
+      const std::vector<std::byte>& sent = meeting_.posted.at(message.rank).at(rank_);
+      if (sent.size() != message.bytes) throw std::logic_error("the ranks are at different calls");
+      std::memcpy(message.data, sent.data(), sent.size());
+    }
+    meet();
+  }
+
+  void trade(std::span<u64> words) override {
+    std::vector<Message> messages;
+    for (u32 rank = 0; rank < ranks(); ++rank)
+      messages.push_back({rank, &words[rank], sizeof(u64)});
+    post(messages, messages);
+    wait();
   }
 
   void reduce(std::span<i64> words, Reduction reduction) override {
-    const std::vector<std::byte> bytes =
-        exchange(std::vector<Message>(ranks(), std::as_bytes(words)));
-    if (bytes.size() != ranks() * words.size_bytes())
-      throw std::logic_error("the ranks are at different calls");
-    for (std::size_t i = 0; i < ranks() * words.size(); ++i) {
-      i64 word = 0;
-      std::memcpy(&word, &bytes[i * sizeof(word)], sizeof(word));
-      i64& result = words[i % words.size()];
-      if (i < words.size()) {
-        result = word;
-      } else {
-        result = reduction == Reduction::sum ? result + word : std::min(result, word);
-      }
-    }
+    combine(words,
+            [=](i64 a, i64 b) { return reduction == Reduction::sum ? a + b : std::min(a, b); });
   }
+  void add_up(std::span<u32> words) override { combine(words, std::plus()); }
 
  private:
+  void meet() {
+    meeting_.barrier.arrive_and_wait();
+    if (meeting_.abandoned) throw std::runtime_error("another rank has failed");
+  }
+
+  template <class Word, class Operation>
+  void combine(std::span<Word> words, Operation operation) {
+    std::vector<Word> all;
+    gather_over(*this, std::as_writable_bytes(words), true, [&](u64 bytes) {
+      if (bytes != ranks() * words.size_bytes())
+        throw std::logic_error("the ranks are at different calls");
+      all.resize(ranks() * words.size());
+      return reinterpret_cast<std::byte*>(all.data());
+    });
+    for (std::size_t i = 0; i < all.size(); ++i)
+      words[i % words.size()] =
+          i < words.size() ? all[i] : operation(words[i % words.size()], all[i]);
+  }
+
+  std::vector<Message> receives_;
   Meeting& meeting_;
   u32 rank_;
 };
@@ -75,9 +99,9 @@ void run_ranks(Device& first, u32 ranks, const std::function<void(Device&, Trans
       body(device, transport);
     } catch (...) {
       if (!failed.exchange(true)) first_error = std::current_exception();
+      // A rank that still calls on this one is then let go, and fails.
+      meeting.abandoned = true;
     }
-    // A rank that still calls on this one is then let go, and fails.
-    meeting.abandoned = true;
     meeting.barrier.arrive_and_drop();
   };
 

@@ -52,6 +52,12 @@ class CudaDevice final : public Device {
     check(api().fill(memory, 0, bytes, stream_.get()), "clearing memory");
   }
 
+  Handle allocate_pinned(std::size_t bytes) override {
+    void* memory = nullptr;
+    check(api().allocate_pinned(&memory, bytes), "pinning memory");
+    return {memory, driver().free_pinned};
+  }
+
   EntryPoint load(const Program& program, const std::string& kernel) override {
     auto& [module, image] = modules_[program];
     if (!module) {

@@ -67,6 +67,8 @@ struct Driver {
   int (*synchronize)(void* stream) = library["cuStreamSynchronize"];
   int (*allocate)(void** memory, std::size_t bytes) = library["cuMemAlloc_v2"];
   int (*free)(void* memory) = library["cuMemFree_v2"];
+  int (*allocate_pinned)(void** memory, std::size_t bytes) = library["cuMemAllocHost_v2"];
+  int (*free_pinned)(void* memory) = library["cuMemFreeHost"];
   int (*upload)(void* to, const void* from, std::size_t bytes,
                 void* stream) = library["cuMemcpyHtoDAsync_v2"];
   int (*download)(void* to, void* from, std::size_t bytes,

@@ -30,6 +30,8 @@ struct Loader {
   decltype(&clEnqueueBarrierWithWaitList) await = library["clEnqueueBarrierWithWaitList"];
   decltype(&clCreateBuffer) create_buffer = library["clCreateBuffer"];
   decltype(&clReleaseMemObject) release_buffer = library["clReleaseMemObject"];
+  decltype(&clEnqueueMapBuffer) map = library["clEnqueueMapBuffer"];
+  decltype(&clEnqueueUnmapMemObject) unmap = library["clEnqueueUnmapMemObject"];
   decltype(&clEnqueueWriteBuffer) write = library["clEnqueueWriteBuffer"];
   decltype(&clEnqueueReadBuffer) read = library["clEnqueueReadBuffer"];
   decltype(&clEnqueueCopyBuffer) copy = library["clEnqueueCopyBuffer"];

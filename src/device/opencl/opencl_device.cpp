@@ -101,6 +101,23 @@ class OpenClDevice final : public Device {
     return {handle, static_cast<u32>(std::min<std::size_t>(largest, info().largest_group))};
   }
 
+  void flush() override { opencl::check(loader().flush(queue_.get()), "starting kernels"); }
+
+  // OpenCL has no call for it, but drivers pin a buffer of the host's while it is mapped.
+  Handle allocate_pinned(std::size_t bytes) override {
+    cl_int status = 0;
+    const std::shared_ptr<std::remove_pointer_t<cl_mem>> buffer(
+        loader().create_buffer(context_.get(), CL_MEM_ALLOC_HOST_PTR, bytes, nullptr, &status),
+        loader().release_buffer);
+    opencl::check(status, "pinning memory");
+    void* mapped = loader().map(queue_.get(), buffer.get(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                                bytes, 0, nullptr, nullptr, &status);
+    opencl::check(status, "pinning memory");
+    return {mapped, [buffer, queue = queue_.get()](void* memory) {
+              loader().unmap(queue, buffer.get(), memory, 0, nullptr, nullptr);
+            }};
+  }
+
  private:
   Handle try_allocate(std::size_t bytes) override {
     passed_.clear();  // The new buffer may get the handle of an old one.

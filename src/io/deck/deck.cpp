@@ -13,6 +13,7 @@
 #include "io/deck/overrides.hpp"
 #include "io/deck/sections.hpp"
 #include "io/deck/stage_parts.hpp"
+#include "io/deck/sweep.hpp"
 #include "io/deck/system_parts.hpp"
 #include "io/deck/validate.hpp"
 #include "io/text.hpp"
@@ -52,6 +53,22 @@ std::map<std::string, std::array<u32, 3>> size_keys_of(const Node& system) {
   const Node* tilt = lattice->find("tilt");
   return {{"system.lattice.cells", counts_of((*lattice)["cells"])},
           {"system.lattice.tilt", tilt != nullptr ? counts_of(*tilt) : std::array{0u, 0u, 0u}}};
+}
+
+std::string forces_text(const Node& deck) {
+  std::string text;
+  const auto add = [&](const Node* section, std::initializer_list<const char*> keys) {
+    for (const char* key : keys) {
+      if (const Node* node = section != nullptr ? section->find(key) : nullptr)
+        text += key + emit_yaml(*node);
+    }
+  };
+  const Node& system = deck["system"];
+  add(&deck, {"units", "forces", "constraints", "performance"});
+  add(&system, {"topology", "include", "defines", "charges"});
+  add(system.find("water"), {"model"});
+  if (is_molecular(deck) && system.find("topology") == nullptr) add(&system, {"file"});
+  return text;
 }
 
 void fit_protocol(Model& model, const Node& deck, Problems& problems) {
@@ -209,8 +226,16 @@ Deck read_deck(const std::filesystem::path& path, const std::vector<std::string>
 
 Deck parse_deck(const std::string& text, const std::filesystem::path& path,
                 const std::vector<std::string>& overrides, const DeckContext& context) {
-  Node deck = parse_yaml(text, path.string());
-  for (const std::string& assignment : overrides) apply_override(deck, assignment);
+  Node deck = parse_overridden(text, path.string(), overrides);
+  const std::optional<Sweep> sweep = Sweep::of(deck, path, overrides);
+  if (!sweep) return build_deck(std::move(deck), path, context);
+  Deck first = sweep->read(0, context);
+  first.warnings.push_back(
+      fmt::format("{} is a sweep, and only its first run is used here", path.string()));
+  return first;
+}
+
+Deck build_deck(Node deck, const std::filesystem::path& path, const DeckContext& context) {
   validate_deck(deck);
   bool reading = true;
   std::optional<bool> with_conserved;  // A resumed run keeps its columns, whatever stages it adds.
@@ -274,7 +299,9 @@ Deck parse_deck(const std::string& text, const std::filesystem::path& path,
   problems.attempt(deck["output"].key_where, [&] { read_output(deck, model, with_conserved); });
   fit_molecules(model, deck, problems);
   problems.throw_if_any();
-  const std::string comment = file_comments(deck, comparing ? &model.system : nullptr,
+  if (context.ladder) read_exchange(*context.ladder, model, problems);
+  const std::string comment = exchange_comment(context, deck.where) +
+                              file_comments(deck, comparing ? &model.system : nullptr,
                                             model.system.topology.get(), forces, context.earlier);
   for (const char* key : {"file", "topology"}) {
     if (const Node* file = deck["system"].find(key)) result.files.emplace_back(file->text);
@@ -298,6 +325,7 @@ Deck parse_deck(const std::string& text, const std::filesystem::path& path,
   warn_about_box(model, deck["system"].key_where, problems);
   result.as_run = std::string(as_run_title) + comment + emit_yaml(deck);
   result.warnings = problems.warnings();
+  result.forces = forces_text(deck);
   result.size_keys = size_keys_of(deck["system"]);
   return result;
 }

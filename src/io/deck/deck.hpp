@@ -10,6 +10,8 @@
 
 namespace lockstep {
 
+struct Node;
+
 struct Deck {
   Model model;
   std::string as_run;  ///< YAML, with defaults and overrides filled in and with absolute paths.
@@ -18,6 +20,8 @@ struct Deck {
   /// copies.
   std::map<std::string, std::array<u32, 3>> size_keys;
   std::vector<std::filesystem::path> files;  ///< That it names.
+  /// All that it says of its forces and their kernels. Decks that agree in it have one force field.
+  std::string forces;
 };
 
 /// The deck of a run that is to be resumed.
@@ -31,12 +35,21 @@ struct EarlierDeck {
   u64 seed = 0;
 };
 
+/// What a run of a sweep with `exchange` knows of the others.
+struct Ladder {
+  Rung rung;
+  std::size_t rungs;
+  const Node* section;
+  std::vector<std::string> stages;  ///< The indices of those whose temperatures differ.
+};
+
 struct DeckContext {
   /// The deck must have its physics, and takes over its default periods.
   std::optional<EarlierDeck> earlier;
   /// Is told how many atoms there will be, and how many lie within the cutoff of each, before they
   /// take any memory. It may throw.
   std::function<void(double atoms, double neighbors)> admit;
+  std::optional<Ladder> ladder;
 };
 
 /// Whether a text begins as `as_run` does.
@@ -46,12 +59,15 @@ bool is_as_run(std::string_view text);
 std::string read_deck_text(const std::filesystem::path& path);
 
 /// Reads and checks a deck and the files that it names. Each override is a `--set`. Throws one
-/// InputError with every fault that it found.
+/// InputError with every fault that it found. Of a sweep, it gives the first run and a warning.
 Deck read_deck(const std::filesystem::path& path, const std::vector<std::string>& overrides = {},
                const DeckContext& context = {});
 
 /// The same for a deck's text. `path` names it in messages, and its files are relative to that.
 Deck parse_deck(const std::string& text, const std::filesystem::path& path,
                 const std::vector<std::string>& overrides = {}, const DeckContext& context = {});
+
+/// The same for one run's YAML.
+Deck build_deck(Node deck, const std::filesystem::path& path, const DeckContext& context);
 
 }  // namespace lockstep

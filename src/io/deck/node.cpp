@@ -151,6 +151,10 @@ void emit(YAML::Emitter& out, const Node& node) {
     out << node.text;
     return;
   }
+  if (node.kind == Node::Kind::empty) {
+    out << YAML::Null;
+    return;
+  }
   if (node.children.size() <= 6 && std::ranges::all_of(node.children, simple)) out << YAML::Flow;
   const bool map = node.kind != Node::Kind::list;
   out << (map ? YAML::BeginMap : YAML::BeginSeq);

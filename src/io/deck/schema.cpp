@@ -90,21 +90,26 @@ Rule performance() {
                 {"cells_per_radius", integer(1, 4)}});
 }
 
+Rule grid() { return dictionary(list({.type = Type::anything}, 1, most_runs)); }
+
 }  // namespace
 
 const Rule& deck_rule() {
-  static const Rule deck =
-      table({{"units", choice({"lj", "metal", "real"}), required},
-             {"seed", integer(0, 0x1p64), "1"},
-             {"system", system(), required},
-             {"forces", list(force_rule(), 1, 16), required},
-             {"constraints", either(choice({"none", "water", "h-bonds"}), list(text(), 0, 1e5))},
-             {"groups", dictionary(group())},
-             {"walls", list(wall_rule(), 0, 6)},
-             {"run", list(stage_rule(), 0, 1e5)},
-             {"output", output_rule(false), "{}"},
-             {"performance", performance()}},
-            {"sweep", "replicas"});
+  static const Rule deck = table(
+      {{"units", choice({"lj", "metal", "real"}), required},
+       {"seed", integer(0, 0x1p64), "1"},
+       {"system", system(), required},
+       {"forces", list(force_rule(), 1, 16), required},
+       {"constraints", either(choice({"none", "water", "h-bonds"}), list(text(), 0, 1e5))},
+       {"groups", dictionary(group())},
+       {"walls", list(wall_rule(), 0, 6)},
+       {"run", list(stage_rule(), 0, 1e5)},
+       {"output", output_rule(false), "{}"},
+       {"performance", performance()},
+       {"sweep", either(grid(), list(grid(), 1, most_runs))},
+       {"replicas", integer(1, most_runs)},
+       {"exchange",
+        table({{"every", integer(1, most_steps), required}, {"stages", list(text(), 1, 1e5)}})}});
   return deck;
 }
 

@@ -23,7 +23,8 @@ struct Rule {
     table,       ///< A map with declared keys.
     dictionary,  ///< A map whose keys are the user's names.
     either,      ///< The first of `parts` that has the value's shape.
-    typed        ///< The one of `parts`, which are tables, that allows the value's `type`.
+    typed,       ///< The one of `parts`, which are tables, that allows the value's `type`.
+    anything     ///< It is checked where it is used.
   };
 
   Type type = Type::text;
@@ -45,6 +46,9 @@ struct Key {
 };
 
 constexpr const char* required = "required";
+
+/// Of one sweep.
+constexpr std::size_t most_runs = 100000;
 
 const Rule& deck_rule();
 

@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "io/deck/deck.hpp"
 #include "io/deck/sections.hpp"
 #include "model/freedom.hpp"
 
@@ -33,5 +34,10 @@ void fit_stage(Stage& stage, const Node& node, const Model& model, const Freedom
 
 /// For what acts along x, y or z.
 void require_unturned(const Box& box, const Location& where);
+
+/// Makes the model a rung, with a seed of its own. Throws InputError.
+void read_exchange(const Ladder& ladder, Model& model, Problems& problems);
+/// For the deck as run. Throws InputError if the earlier deck has another.
+std::string exchange_comment(const DeckContext& context, const Location& where);
 
 }  // namespace lockstep

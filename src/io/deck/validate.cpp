@@ -57,6 +57,8 @@ std::string expectation(const Rule& rule) {
       return expectation(rule.parts[0]);
     case Type::dictionary:
       return "a map of names to values";
+    case Type::anything:
+      return "a value";
     case Type::either:
       break;
   }
@@ -140,6 +142,7 @@ class Validator {
  private:
   void check_value(Node& node, const Rule& rule, const std::string& path) {
     const std::string name = path.empty() ? "the deck" : path;
+    if (rule.type == Type::anything) return;
     if (rule.type == Type::either) {
       const auto fitting = std::ranges::find(rule.parts, node.kind, kind_of);
       if (fitting == rule.parts.end()) reject(node, rule, name);
@@ -290,6 +293,14 @@ void validate_deck(Node& deck) {
     add_third_items(deck);
   Validator validator(deck);
   validator.check(deck, deck_rule(), "");
+  validator.problems.throw_if_any();
+}
+
+void validate_keys(Node& part) {
+  Rule rule = deck_rule();
+  for (Key& key : rule.keys) key.fallback = key.fallback == required ? "" : key.fallback;
+  Validator validator(part);
+  validator.check(part, rule, "");
   validator.problems.throw_if_any();
 }
 

@@ -8,4 +8,7 @@ namespace lockstep {
 /// Throws one InputError with every fault.
 void validate_deck(Node& deck);
 
+/// The same for a map with only some of a deck's keys.
+void validate_keys(Node& part);
+
 }  // namespace lockstep

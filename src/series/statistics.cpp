@@ -1,4 +1,4 @@
-#include "measure/statistics.hpp"
+#include "series/statistics.hpp"
 
 #include <fmt/core.h>
 
@@ -71,6 +71,24 @@ std::vector<double> MeanCurve::errors() const {
   std::vector<double> errors(points_.size());
   for (std::size_t index = 0; index < errors.size(); ++index) errors[index] = at(index).error;
   return errors;
+}
+
+std::size_t transient_length(std::span<const double> values) {
+  double sum = 0;
+  double squares = 0;
+  double least = HUGE_VAL;
+  std::size_t best = 0;
+  for (std::size_t first = values.size(); first-- > 0;) {
+    const double value = values[first] - values.back();
+    const auto count = static_cast<double>(values.size() - first);
+    sum += value;
+    squares += value * value;
+    const double error = (squares - sum * sum / count) / (count * count);
+    if (first > (values.size() - 1) / 2 || error > least) continue;
+    least = error;
+    best = first;
+  }
+  return best;
 }
 
 Line fit_line(std::span<const double> x, std::span<const double> y) {

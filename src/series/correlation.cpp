@@ -1,4 +1,4 @@
-#include "measure/correlation.hpp"
+#include "series/correlation.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -61,6 +61,10 @@ std::vector<std::span<const Item>> blocks_of(const std::vector<Item>& items, std
 /// How many blocks of time give the error of an average over frames.
 constexpr std::size_t time_blocks = 10;
 
+/// How many values to drop, of the first half, to leave the least squared error of the mean if they
+/// were independent. This is the rule of White, Simulation 69, 323 (1997).
+std::size_t transient_length(std::span<const double> values);
+
 struct Line {
   double slope = 0;
   double intercept = 0;

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "measure/statistics.hpp"
+#include "series/statistics.hpp"
 
 namespace lockstep {
 

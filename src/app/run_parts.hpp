@@ -1,0 +1,31 @@
+// What `lockstep run` does for one run and for a sweep alike.
+#pragma once
+
+#include "app/commands.hpp"
+#include "app/ranks.hpp"
+#include "app/stop_signals.hpp"
+#include "core/stopwatch.hpp"
+#include "io/deck/sweep.hpp"
+
+namespace lockstep {
+
+struct Job {
+  Options options;  ///< With this rank's device.
+  Ranks& ranks;
+  std::filesystem::path folder;
+  Stopwatch since_start;
+
+  bool must_stop() const {
+    return stop_requested() || since_start.seconds() >= options.max_seconds.value_or(INFINITY);
+  }
+  /// The fields that every summary begins with.
+  Json summary_head(const DeviceInfo& device) const;
+  /// Those, and how far a run that began as `model` has come in so many seconds.
+  Json summary_of(const Model& model, const DeviceInfo& device, u64 step, double time,
+                  double seconds) const;
+};
+
+void run_alone(const Job& job, const Node& deck, Json& document);
+void run_sweep(const Job& job, const Sweep& sweep, Json& document);
+
+}  // namespace lockstep

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <utility>
+
+#include "model/observables.hpp"
+
+namespace lockstep {
+
+/// Where a model is in its stages, and which output is due when.
+class Course {
+ public:
+  /// At the model's first step. The model must outlive it.
+  explicit Course(const Model& model);
+
+  const Model& model() const { return *model_; }
+  bool plain() const { return plain_; }
+  std::size_t stages_entered() const { return stages_entered_; }
+  /// The last one entered.
+  const Stage& stage() const { return stage_; }
+  u64 stage_end() const { return stage_end_; }
+  /// The next to begin, or null.
+  const Stage* next_stage() const {
+    return stages_entered_ < model_->stages.size() ? &model_->stages[stages_entered_] : nullptr;
+  }
+  void enter_next_stage();
+
+  // These are of the steps of the present stage.
+  double time_at(u64 step) const {
+    return timestep_start_time_ + static_cast<double>(step - timestep_start_) * stage_.timestep;
+  }
+  Thermo thermo_at(u64 step, const Totals& totals) const {
+    return thermometer_.read(totals, stage_, step, time_at(step));
+  }
+  bool row_due(u64 step) const;
+  bool frame_due(u64 step) const;
+  bool checkpoint_due(u64 step) const { return next_checkpoint(step - 1) == step; }
+  bool exchange_due(u64 step) const { return next_exchange(step - 1) == step; }
+  /// The first step after this one that needs the state on the host.
+  u64 next_halt(u64 step) const;
+
+  // These are of the moment after a stage has begun.
+  bool opening_row_due() const;
+  bool opening_frame_due() const;
+
+  /// Returns true the first time.
+  bool warn_of_density() { return !std::exchange(warned_of_density_, true); }
+
+ private:
+  /// By the present stage's `own` period, or else the deck's.
+  u64 next_due(const std::optional<Period>& own, const Period& period, u64 after) const {
+    return own ? own->next_after(after, stage_.first_step, stage_.timestep, true)
+               : period.next_after(after, timestep_start_, stage_.timestep);
+  }
+  u64 next_checkpoint(u64 after) const;
+  u64 next_exchange(u64 after) const;
+  bool frame_falls_on(u64 step) const;
+  /// A step has one frame, so that waits for the stages which move the atoms and take no step.
+  bool frame_waits(u64 step) const {
+    return step == stage_end_ && next_stage() != nullptr && next_stage()->instant();
+  }
+  bool has_opening() const { return stages_entered_ == 1 || stage_.instant(); }
+
+  const Model* model_;
+  Thermometer thermometer_;
+  bool plain_;
+  Stage stage_;
+  std::size_t stages_entered_ = 0;
+  u64 stage_end_ = 0;
+  u64 timestep_start_ = 0;  ///< The step since which the timestep has been this stage's.
+  double timestep_start_time_ = 0;
+  bool frame_owed_ = false;  ///< At the end of the last stage that has steps.
+  bool warned_of_density_ = false;
+};
+
+}  // namespace lockstep
