@@ -1,9 +1,9 @@
 // Times the list build, the forces and the integration apart, on the best device of each back end.
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "device/registry.hpp"
-#include "engine/simulation.hpp"
+#include "engine/time_loop.hpp"
 #include "io/deck/deck.hpp"
 #include "step/record.hpp"
 
@@ -26,7 +26,7 @@ output: {thermo: false, trajectory: false}
                       .model;
     const std::unique_ptr<Device> device = open_device({Backend::cpu});
     Observer nobody;
-    Simulation simulation(*device, model);
+    TimeLoop simulation(*device, model);
     simulation.run(nobody);
     model.system = simulation.system();
     return model;

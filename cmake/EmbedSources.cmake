@@ -1,14 +1,15 @@
-# Writes OUTPUT, a C++ file that holds the text of FILES, which are relative to ROOT.
+# The script that lockstep_embed runs.
 set(entries "")
-foreach(name IN LISTS FILES)
-  file(READ ${ROOT}/${name} text)
-  string(APPEND entries "      {\"${name}\", R\"kernel(${text})kernel\"},\n")
+foreach(path IN LISTS FILES)
+  file(READ ${path} text)
+  file(RELATIVE_PATH name ${ROOT} ${path})
+  string(APPEND entries "      {\"${name}\", R\"embedded(${text})embedded\"},\n")
 endforeach()
-file(WRITE ${OUTPUT} "#include \"sources.hpp\"
+file(WRITE embedded_sources.cpp "#include \"${HEADER}\"
 
-const std::map<std::string_view, std::string_view>& lockstep::kernel::embedded_sources() {
-  static const std::map<std::string_view, std::string_view> sources = {
+const std::map<std::string_view, std::string_view>& ${FUNCTION}() {
+  static const std::map<std::string_view, std::string_view> texts = {
 ${entries}  };
-  return sources;
+  return texts;
 }
 ")

@@ -1,11 +1,5 @@
-file(GLOB gpu_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
-     physics/* common/* gpu/* cuda/* opencl/*)
-add_custom_command(
-  OUTPUT embedded_sources.cpp
-  COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_CURRENT_SOURCE_DIR} "-DFILES=${gpu_sources}"
-          -DOUTPUT=embedded_sources.cpp -P ${PROJECT_SOURCE_DIR}/cmake/EmbedSources.cmake
-  DEPENDS ${gpu_sources} ${PROJECT_SOURCE_DIR}/cmake/EmbedSources.cmake
-  VERBATIM)
+lockstep_embed(FUNCTION lockstep::kernel::embedded_sources HEADER sources.hpp
+               ROOT ${CMAKE_CURRENT_SOURCE_DIR} PATTERNS physics/* common/* gpu/* cuda/* opencl/*)
 
 # The headers alone serve set-up code.
 add_library(lockstep_language INTERFACE)

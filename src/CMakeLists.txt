@@ -3,16 +3,28 @@ lockstep_layer(model USES core PRIVATE PkgConfig::muparser)
 lockstep_layer(device USES core kernels PRIVATE OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 lockstep_layer(step USES device model)
 lockstep_layer(engine USES step)
-lockstep_layer(series USES core)
+lockstep_layer(series USES core PRIVATE Eigen3::Eigen)
 lockstep_layer(reference USES model)
 lockstep_layer(io USES model PUBLIC HDF5::HDF5 Threads::Threads PRIVATE PkgConfig::netcdf PkgConfig::yaml_cpp ZLIB::ZLIB)
 lockstep_layer(cli USES io PUBLIC nlohmann_json::nlohmann_json CLI11::CLI11)
 lockstep_layer(app USES cli engine reference series)
+lockstep_layer(api USES app)
 
 set_source_files_properties(core/version.cpp PROPERTIES COMPILE_DEFINITIONS
                             LOCKSTEP_VERSION="${PROJECT_VERSION}")
-target_include_directories(lockstep_series SYSTEM PUBLIC ${KISSFFT_HEADERS})
+target_include_directories(lockstep_core PUBLIC ../include)
 target_include_directories(lockstep_device SYSTEM PRIVATE ${OPENCL_HEADERS})
+
+lockstep_embed(FUNCTION lockstep::embedded_files HEADER app/embedded_files.hpp ROOT ${PROJECT_SOURCE_DIR}
+               PATTERNS inputs/*.* inputs/potentials/*.* packaging/completion.bash)
+target_sources(lockstep_app PRIVATE embedded_sources.cpp)
+
+add_library(lockstep_library SHARED $<TARGET_OBJECTS:lockstep_api>)
+target_link_libraries(lockstep_library PRIVATE lockstep_app)
+target_include_directories(lockstep_library INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_compile_features(lockstep_library INTERFACE cxx_std_17)
+set_target_properties(lockstep_library PROPERTIES OUTPUT_NAME lockstep EXPORT_NAME lockstep
+                      VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
 add_executable(lockstep app/main.cpp)
 target_link_libraries(lockstep PRIVATE lockstep_app)

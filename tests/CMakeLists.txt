@@ -1,5 +1,13 @@
-find_package(GTest REQUIRED)
-find_package(rapidcheck REQUIRED)
+find_package(GTest QUIET)
+find_package(rapidcheck QUIET)
+if(NOT (TARGET GTest::gmock_main AND rapidcheck_FOUND))
+  message(WARNING "Without GoogleTest, GoogleMock and RapidCheck, there are no tests.")
+  return()
+endif()
+
+# The example is for an installed library. Here it is only listed, for the linters.
+add_executable(example_melt EXCLUDE_FROM_ALL ../examples/library/melt.cpp)
+target_link_libraries(example_melt PRIVATE lockstep_library)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER test_sources EXCLUDE REGEX "/tests/(app|fuzz)/")
@@ -38,7 +46,7 @@ endforeach()
 set(python ${PROJECT_BINARY_DIR}/venv/bin/python)
 add_test(NAME command_line COMMAND ${python} -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/app)
 set_tests_properties(command_line PROPERTIES TIMEOUT 3000 ENVIRONMENT
-                     "${pocl};OMP_WAIT_POLICY=passive;LOCKSTEP=$<TARGET_FILE:lockstep>")
+                     "${pocl};OMP_WAIT_POLICY=passive;LOCKSTEP=$<TARGET_FILE:lockstep>;PYTHONPATH=${PROJECT_BINARY_DIR}/python")
 if(NOT EXISTS ${python})
   set_tests_properties(command_line PROPERTIES DISABLED TRUE)
 endif()

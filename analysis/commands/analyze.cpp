@@ -1,8 +1,8 @@
 #include "cli/output_path.hpp"
 #include "cli/terminal.hpp"
 #include "commands/commands.hpp"
-#include "core/errors.hpp"
 #include "io/file.hpp"
+#include "lockstep/errors.hpp"
 
 namespace lockstep {
 namespace {

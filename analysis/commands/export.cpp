@@ -1,10 +1,10 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "cli/output_path.hpp"
 #include "cli/terminal.hpp"
 #include "commands/commands.hpp"
-#include "core/errors.hpp"
 #include "formats/formats.hpp"
+#include "lockstep/errors.hpp"
 
 namespace lockstep {
 namespace {

@@ -1,6 +1,6 @@
 #include "commands/page.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <vtkBase64Utilities.h>
 
 #include "formats/markup.hpp"

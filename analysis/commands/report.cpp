@@ -1,14 +1,14 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <fstream>
 
 #include "cli/terminal.hpp"
 #include "commands/commands.hpp"
 #include "commands/page.hpp"
-#include "core/errors.hpp"
 #include "core/hash.hpp"
 #include "core/version.hpp"
 #include "io/run_folder.hpp"
+#include "lockstep/errors.hpp"
 #include "measure/sample.hpp"
 #include "scene/pictures.hpp"
 #include "source/symbols.hpp"

@@ -1,14 +1,14 @@
 // CHARMM's DCD as NAMD writes it, with a PDB file for the atoms' names.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <fstream>
 #include <limits>
 
 #include "cli/terminal.hpp"
-#include "core/errors.hpp"
 #include "formats/formats.hpp"
 #include "io/file.hpp"
+#include "lockstep/errors.hpp"
 #include "source/symbols.hpp"
 
 namespace lockstep {

@@ -1,11 +1,11 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cctype>
 #include <numbers>
 
-#include "core/errors.hpp"
 #include "formats/formats.hpp"
 #include "io/file.hpp"
+#include "lockstep/errors.hpp"
 #include "model/elements.hpp"
 
 namespace lockstep {

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <vtkCellArray.h>
 #include <vtkFieldData.h>
 #include <vtkNew.h>
@@ -7,10 +7,10 @@
 #include <vtkStringArray.h>
 #include <vtkXMLPolyDataWriter.h>
 
-#include "core/errors.hpp"
 #include "formats/formats.hpp"
 #include "formats/markup.hpp"
 #include "io/file.hpp"
+#include "lockstep/errors.hpp"
 
 namespace lockstep {
 namespace {

@@ -1,13 +1,13 @@
 #include "measure/pair_histogram.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numbers>
 #include <numeric>
 
 #include "cli/terminal.hpp"
-#include "core/errors.hpp"
+#include "lockstep/errors.hpp"
 #include "measure/pair_search.hpp"
 #include "measure/wide_vectors.hpp"
 #include "plot/axis.hpp"

@@ -1,9 +1,9 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "cli/terminal.hpp"
-#include "core/errors.hpp"
+#include "lockstep/errors.hpp"
 #include "measure/sample.hpp"
 #include "source/symbols.hpp"
 

@@ -1,6 +1,6 @@
 #include "measure/sample.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

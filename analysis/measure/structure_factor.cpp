@@ -1,13 +1,13 @@
 // S(q) comes from every wave vector of the box as far up in q as a budget allows, since that is
 // exact. Beyond that it comes from g(r), whose finite range matters only at low q. Both cost a
 // bounded amount for each atom.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numbers>
 
 #include "cli/terminal.hpp"
-#include "core/errors.hpp"
+#include "lockstep/errors.hpp"
 #include "measure/density_waves.hpp"
 #include "measure/pair_histogram.hpp"
 #include "measure/pair_search.hpp"

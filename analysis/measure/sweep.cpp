@@ -1,11 +1,11 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>
 
 #include "cli/terminal.hpp"
-#include "core/errors.hpp"
 #include "io/text.hpp"
+#include "lockstep/errors.hpp"
 #include "measure/analysis.hpp"
 #include "source/symbols.hpp"
 

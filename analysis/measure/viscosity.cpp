@@ -1,11 +1,11 @@
 // Green and Kubo: the shear viscosity is V / kT times the integral of <P_xy(0) P_xy(t)>.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numbers>
 
 #include "cli/terminal.hpp"
-#include "core/errors.hpp"
+#include "lockstep/errors.hpp"
 #include "measure/atom_series.hpp"
 #include "series/correlation.hpp"
 #include "source/symbols.hpp"

@@ -3,14 +3,14 @@
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
 #include <cairo.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <numbers>
 
-#include "core/errors.hpp"
+#include "lockstep/errors.hpp"
 
 namespace lockstep {
 namespace {

@@ -1,6 +1,6 @@
 #include "scene/annotations.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "plot/axis.hpp"
 

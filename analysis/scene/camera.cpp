@@ -2,13 +2,13 @@
 
 #include <numbers>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
 
-#include "core/errors.hpp"
 #include "io/text.hpp"
+#include "lockstep/errors.hpp"
 
 namespace lockstep {
 namespace {

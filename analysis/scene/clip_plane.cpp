@@ -1,8 +1,8 @@
 #include "scene/clip_plane.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "core/errors.hpp"
+#include "lockstep/errors.hpp"
 #include "scene/camera.hpp"
 
 namespace lockstep {

@@ -1,6 +1,6 @@
 #include "scene/pictures.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/output_path.hpp"
 #include "cli/terminal.hpp"

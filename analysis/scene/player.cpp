@@ -3,7 +3,7 @@
 #include <thread>
 
 #include "cli/terminal.hpp"
-#include "core/errors.hpp"
+#include "lockstep/errors.hpp"
 
 namespace lockstep {
 namespace {

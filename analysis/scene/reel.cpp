@@ -1,11 +1,11 @@
 #include "scene/reel.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "core/errors.hpp"
 #include "device/registry.hpp"
-#include "engine/simulation.hpp"
+#include "engine/time_loop.hpp"
 #include "io/deck/recorded.hpp"
+#include "lockstep/errors.hpp"
 #include "measure/common_neighbors.hpp"
 #include "source/symbols.hpp"
 
@@ -57,7 +57,7 @@ std::vector<double> Reel::energies_of(const Snapshot& frame) const {
   const Model model{.units = contents().units,
                     .system = system_of(contents(), frame),
                     .force_field = *force_field_};
-  return Simulation(*open_device({Backend::cpu}), model).evaluate().atoms.energies;
+  return TimeLoop(*open_device({Backend::cpu}), model).evaluate().atoms.energies;
 }
 
 void Reel::load(std::size_t index, Coloring coloring) {

@@ -1,6 +1,6 @@
 #include "scene/renderer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <vtkActor.h>
 #include <vtkActor2D.h>
 #include <vtkCamera.h>
@@ -22,8 +22,8 @@
 
 #include <numbers>
 
-#include "core/errors.hpp"
 #include "io/text.hpp"
+#include "lockstep/errors.hpp"
 #include "scene/occlusion.hpp"
 
 namespace lockstep {

@@ -1,6 +1,6 @@
 #include "scene/viewer.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 

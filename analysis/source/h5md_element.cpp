@@ -1,6 +1,6 @@
 #include "source/h5md_element.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

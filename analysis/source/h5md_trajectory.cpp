@@ -1,15 +1,15 @@
 #include "source/h5md_trajectory.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <numeric>
 
 #include "cli/terminal.hpp"
-#include "core/errors.hpp"
 #include "io/deck/recorded.hpp"
 #include "io/h5md_writer.hpp"
 #include "io/stored_structure.hpp"
+#include "lockstep/errors.hpp"
 #include "source/symbols.hpp"
 
 namespace lockstep {

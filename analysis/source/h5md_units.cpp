@@ -1,6 +1,6 @@
 #include "source/h5md_units.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <map>

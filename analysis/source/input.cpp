@@ -1,13 +1,13 @@
 #include "source/input.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "cli/output_path.hpp"
-#include "core/errors.hpp"
 #include "io/deck/recorded.hpp"
 #include "io/run_folder.hpp"
+#include "lockstep/errors.hpp"
 #include "source/h5md_trajectory.hpp"
 #include "source/single_frame.hpp"
 

@@ -1,12 +1,12 @@
 #include "source/timeline.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include "cli/terminal.hpp"
-#include "core/errors.hpp"
 #include "io/text.hpp"
+#include "lockstep/errors.hpp"
 
 namespace lockstep {
 namespace {

@@ -1,12 +1,12 @@
 #include "source/trajectory.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <complex>
 #include <numbers>
 
-#include "core/errors.hpp"
+#include "lockstep/errors.hpp"
 #include "model/elements.hpp"
 
 namespace lockstep {

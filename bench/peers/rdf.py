@@ -7,10 +7,10 @@ import tempfile
 import time
 from pathlib import Path
 
-import h5py  # type: ignore[import-untyped]
-import MDAnalysis  # type: ignore[import-untyped]
+import h5py
+import MDAnalysis
 import numpy as np
-from MDAnalysis.analysis.rdf import InterRDF  # type: ignore[import-untyped]
+from MDAnalysis.analysis.rdf import InterRDF
 from programs import HERE
 
 BINS = 200

@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 
@@ -8,11 +8,11 @@
 #include "app/profile_report.hpp"
 #include "cli/output_path.hpp"
 #include "cli/terminal.hpp"
-#include "core/errors.hpp"
 #include "core/hash.hpp"
 #include "core/stopwatch.hpp"
 #include "engine/benchmark.hpp"
 #include "io/problems.hpp"
+#include "lockstep/errors.hpp"
 #include "model/stage_start.hpp"
 
 namespace lockstep {

@@ -1,6 +1,6 @@
 #include "app/bench_cases.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lockstep {
 namespace {

@@ -31,6 +31,7 @@ struct Options {
   u32 replicas = 1;
   double seconds = 1;
   std::string plot;
+  bool markdown = false;
 
   DeviceRequest device_request() const;
   /// Reads the deck, and prints its warnings.
@@ -46,5 +47,8 @@ void bench_command(const Options& options, Json& document);
 void verify_command(const Options& options, Json& document);
 void doctor_command(const Options& options, Json& document);
 void devices_command(const Options& options, Json& document);
+void init_command(const Options& options, Json& document);
+void schema_command(const Options& options, Json& document);
+void completion_command(const Options& options, Json& document);
 
 }  // namespace lockstep

@@ -1,13 +1,13 @@
 #include "app/companion.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cstring>
 #include <filesystem>
 
 #include "cli/child.hpp"
-#include "core/errors.hpp"
+#include "lockstep/errors.hpp"
 
 namespace lockstep {
 
@@ -16,8 +16,8 @@ std::string companion_path() {
       std::filesystem::read_symlink("/proc/self/exe").replace_filename("lockstep-analysis");
   if (!std::filesystem::exists(path)) {
     throw ResourceError(
-        fmt::format("this needs '{}', which is missing. It is built where VTK is installed: run "
-                    "scripts/build, or take the run's folder to a machine that has it",
+        fmt::format("this needs '{}', which is missing. It is built where VTK 9 is installed, as "
+                    "scripts/build does. Or take the run's folder to a machine that has it",
                     path.string()));
   }
   return path;

@@ -1,34 +1,42 @@
 #include "app/device_choice.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <thread>
 
-#include "core/errors.hpp"
+#include "cli/terminal.hpp"
+#include "lockstep/errors.hpp"
 #include "step/memory_need.hpp"
 
 namespace lockstep {
 
-std::unique_ptr<Device> open_tested_device(const Options& options) {
-  for (DeviceRequest request = options.device_request();;) {
+std::unique_ptr<Device> open_tested_device(DeviceRequest request,
+                                           const std::function<void(const std::string&)>& warning) {
+  for (;;) {
     std::unique_ptr<Device> device = open_device(request);
     const DeviceInfo& info = device->info();
     try {
       require_self_test(*device);
+      return device;
     } catch (const ResourceError& error) {
       if (request.backend || request.index || info.backend == Backend::cpu) throw;
-      fmt::print(stderr, "warning: {}\n", error.what());
+      warning(error.what());
       request.shunned.emplace_back(info.backend, info.index);
-      continue;
     }
-    const std::string threads =
-        info.backend == Backend::cpu
-            ? fmt::format(", {} thread{}", info.compute_units, info.compute_units == 1 ? "" : "s")
-            : "";
-    fmt::print(stderr, "Back end: {} on {}{}{}\n", name_of(info.backend), info.name, threads,
-               request.backend ? "" : " (auto: the fastest kind of device here)");
-    return device;
   }
+}
+
+std::unique_ptr<Device> open_tested_device(const Options& options) {
+  const DeviceRequest request = options.device_request();
+  std::unique_ptr<Device> device = open_tested_device(request, warn);
+  const DeviceInfo& info = device->info();
+  const std::string threads =
+      info.backend == Backend::cpu
+          ? fmt::format(", {} thread{}", info.compute_units, info.compute_units == 1 ? "" : "s")
+          : "";
+  fmt::print(stderr, "Back end: {} on {}{}{}\n", name_of(info.backend), info.name, threads,
+             request.backend ? "" : " (auto: the fastest kind of device here)");
+  return device;
 }
 
 Options options_for_rank(Options options, const World* world) {

@@ -7,8 +7,11 @@
 
 namespace lockstep {
 
-/// Opens the device that the options ask for, and says which it is. One that fails its self-test is
-/// an error if it was asked for, and is otherwise passed over with a warning.
+/// A device that fails its self-test is an error if it was asked for, and is otherwise passed over
+/// with a warning.
+std::unique_ptr<Device> open_tested_device(DeviceRequest request,
+                                           const std::function<void(const std::string&)>& warning);
+/// Also says which it is.
 std::unique_ptr<Device> open_tested_device(const Options& options);
 
 /// The options with this rank's own back end, device and threads. The ranks of a machine take the

@@ -1,10 +1,10 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/device_choice.hpp"
-#include "core/errors.hpp"
 #include "device/diagnosis.hpp"
 #include "device/kernel_cache.hpp"
 #include "io/text.hpp"
+#include "lockstep/errors.hpp"
 
 namespace lockstep {
 namespace {

@@ -1,12 +1,12 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 #include <fstream>
 
 #include "app/device_choice.hpp"
 #include "cli/terminal.hpp"
-#include "core/errors.hpp"
-#include "engine/simulation.hpp"
+#include "engine/time_loop.hpp"
+#include "lockstep/errors.hpp"
 #include "reference/evaluator.hpp"
 
 namespace lockstep {
@@ -21,7 +21,7 @@ void write_forces(const std::string& path, const std::vector<Vec3>& forces) {
 }
 
 Evaluation evaluate_on(Device& device, const Model& model) {
-  Simulation simulation(device, model);
+  TimeLoop simulation(device, model);
   if (simulation.stepper().extrapolated()) warn(extrapolation_warning);
   return simulation.evaluate();
 }

@@ -1,16 +1,16 @@
 #include "app/known_cases.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/crash_notice.hpp"
-#include "core/errors.hpp"
 #include "core/hash.hpp"
 #include "core/version.hpp"
 #include "device/kernel_cache.hpp"
 #include "device/program_source.hpp"
-#include "engine/simulation.hpp"
+#include "engine/time_loop.hpp"
 #include "io/deck/deck.hpp"
 #include "io/thermo_csv.hpp"
+#include "lockstep/errors.hpp"
 #include "sources.hpp"
 
 namespace lockstep {
@@ -121,7 +121,7 @@ u64 KnownCase::hash_on(Device& device) const {
                   "use.\n  Update it, or choose another device with --backend and --device.\n",
                   name_of(info.backend), info.name, info.driver, name));
   try {
-    Simulation simulation(device, own);
+    TimeLoop simulation(device, own);
     simulation.run(recorder);
     return hash_words(std::array{simulation.hash(), hash_text(recorder.rows)});
   } catch (const InstabilityError&) {

@@ -20,6 +20,29 @@ class EngineCommands : public CommandLine<Options> {
     app_.set_version_flag(
         "--version", fmt::format("lockstep {} (arithmetic {})", version(), arithmetic_version));
 
+    app_.footer("Example: lockstep init lj-melt && lockstep run lj-melt.yaml");
+    add_init();
+    add_run();
+    add_bench();
+    add_checks();
+    add_helpers();
+    // These are only listed: `main` hands them on unread.
+    for (const auto& [name, description] : companion_commands)
+      app_.add_subcommand(name, description);
+  }
+
+ private:
+  void add_init() {
+    CLI::App* init =
+        add("init", init_command, "Write an example deck with its files", "lockstep init lj-melt");
+    init->add_option("name", options_.deck, "An example. Without it, they are listed")
+        ->type_name("NAME");
+    init->add_option("-o,--output", options_.output, "The folder. Default: the current one")
+        ->type_name("DIR");
+    init->add_flag("--overwrite", options_.overwrite, "Replace files that differ");
+  }
+
+  void add_run() {
     CLI::App* run =
         add("run", run_command, "Run a deck", "lockstep run melt.yaml --set run.0.steps=500");
     add_deck(run);
@@ -42,7 +65,9 @@ class EngineCommands : public CommandLine<Options> {
         ->type_name("TIME");
 
     run->add_flag("--profile", options_.profile, "Split the time by kernel");
+  }
 
+  void add_bench() {
     CLI::App* bench = add("bench", bench_command, "Time the same work on every device",
                           "lockstep bench lj-32k --backend cuda,opencl --profile");
 
@@ -74,7 +99,9 @@ class EngineCommands : public CommandLine<Options> {
         ->expected(0, 1)
         ->default_str("bench.png")
         ->type_name("FILE");
+  }
 
+  void add_checks() {
     CLI::App* verify = add("verify", verify_command, "Check that every device gives the same bits",
                            "lockstep verify melt.yaml --stop-at 1000");
     verify
@@ -104,13 +131,16 @@ class EngineCommands : public CommandLine<Options> {
         "lockstep devices")
         ->add_option("--backend", options_.backend, "List only this one")
         ->check(CLI::IsMember({"auto", "cuda", "opencl", "cpu"}));
-
-    // These are only listed: `main` hands them on unread.
-    for (const auto& [name, description] : companion_commands)
-      app_.add_subcommand(name, description);
   }
 
- private:
+  void add_helpers() {
+    add("schema", schema_command, "Print the deck's JSON Schema, for editors",
+        "lockstep schema > lockstep.schema.json")
+        ->add_flag("--markdown", options_.markdown, "Print the reference of all keys instead");
+    add("completion", completion_command, "Print the completions for bash",
+        "source <(lockstep completion)");
+  }
+
   void add_deck(CLI::App* command) {
     command->add_option("deck", options_.deck, "A YAML deck")->required()->type_name("DECK");
     add_overrides(command);

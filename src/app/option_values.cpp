@@ -1,13 +1,13 @@
 #include "app/option_values.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <map>
 #include <regex>
 
-#include "core/errors.hpp"
 #include "io/text.hpp"
+#include "lockstep/errors.hpp"
 #include "model/protocol.hpp"
 
 namespace lockstep {

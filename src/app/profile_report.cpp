@@ -1,6 +1,6 @@
 #include "app/profile_report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lockstep {
 

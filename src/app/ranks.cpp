@@ -1,14 +1,14 @@
 #include "app/ranks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <filesystem>
 #include <thread>
 
-#include "core/errors.hpp"
 #include "device/shared_library.hpp"
 #include "io/text.hpp"
+#include "lockstep/errors.hpp"
 #include "step/collectives.hpp"
 
 namespace lockstep {

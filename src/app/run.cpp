@@ -2,36 +2,12 @@
 #include "app/run_parts.hpp"
 #include "app/run_start.hpp"
 #include "cli/terminal.hpp"
-#include "core/errors.hpp"
 #include "core/hash.hpp"
 #include "io/deck/overrides.hpp"
 #include "io/folder_lock.hpp"
+#include "lockstep/errors.hpp"
 
 namespace lockstep {
-
-Json Job::summary_head(const DeviceInfo& device) const {
-  return {{"status", "failed"},
-          {"version", version()},
-          {"arithmetic", arithmetic_version},
-          {"backend", name_of(device.backend)},
-          {"device", device.name},
-          {"ranks", ranks.count()}};
-}
-
-Json Job::summary_of(const Model& model, const DeviceInfo& device, u64 step, double time,
-                     double seconds) const {
-  const auto atoms = model.system.atoms.size();
-  Json summary = summary_head(device);
-  summary.update(
-      {{"atoms", atoms},
-       {"step", step},
-       {"first_step", model.first_step},
-       {"time", time},
-       {"state_hash", nullptr},
-       {"atom_steps_per_second",
-        static_cast<double>(atoms) * static_cast<double>(step - model.first_step) / seconds}});
-  return summary;
-}
 
 void run_command(const Options& options, Json& document) {
   const Stopwatch since_start;

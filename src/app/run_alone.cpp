@@ -1,16 +1,17 @@
 // One run, on one rank or with its box split among several.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/console.hpp"
 #include "app/device_choice.hpp"
 #include "app/profile_report.hpp"
 #include "app/run_parts.hpp"
 #include "app/run_start.hpp"
+#include "app/summary.hpp"
 #include "app/sweep_folder.hpp"
-#include "core/errors.hpp"
 #include "core/hash.hpp"
-#include "engine/simulation.hpp"
+#include "engine/time_loop.hpp"
 #include "io/run_folder.hpp"
+#include "lockstep/errors.hpp"
 #include "step/split_domain.hpp"
 
 namespace lockstep {
@@ -42,7 +43,7 @@ class Failure {
 /// Only the first rank has a folder. If that fails, all stop after the batch.
 class Reporter final : public Observer {
  public:
-  Reporter(const Job& job, const Simulation& simulation, const Model& model, RunFolder* folder,
+  Reporter(const Job& job, const TimeLoop& simulation, const Model& model, RunFolder* folder,
            Failure& failure)
       : job_(job),
         simulation_(simulation),
@@ -97,7 +98,7 @@ class Reporter final : public Observer {
   }
 
   const Job& job_;
-  const Simulation& simulation_;
+  const TimeLoop& simulation_;
   const Output& output_;
   RunFolder* folder_;
   Failure& failure_;
@@ -116,7 +117,7 @@ Json rank_report(const DeviceState& state, const Postage& postage) {
 }
 
 /// Runs it, and fills in the summary. Gives the seconds that the steps took.
-double carry_out(const Job& job, Simulation& simulation, const Model& model, RunFolder* folder,
+double carry_out(const Job& job, TimeLoop& simulation, const Model& model, RunFolder* folder,
                  Failure& failure, Json& document) {
   // The other ranks would wait for ever for one whose device has failed.
   const auto on_device = [&](const std::function<void()>& work) {
@@ -138,7 +139,8 @@ double carry_out(const Job& job, Simulation& simulation, const Model& model, Run
   if (folder != nullptr) failure.attempt([&] { folder->finish(); });
   const double seconds = stopwatch.seconds();
 
-  document = job.summary_of(model, device.info(), simulation.step(), simulation.time(), seconds);
+  document = summary_of(model, device.info(), job.ranks.count(), simulation.step(),
+                        simulation.time(), seconds);
   document["performance"] = describe(simulation.stepper().tuning(), device.info().backend);
   on_device([&] {
     System system = simulation.system();
@@ -168,9 +170,7 @@ std::unique_ptr<RunStart> start_on_all_ranks(const Job& job, const Node& deck) {
           context.earlier = earlier;
           return build_deck(deck, job.options.deck, context);
         }));
-    if (!std::filesystem::exists(job.folder / sweep_files::deck)) return;
-    require_sweep_spares(job.options.deck, job.folder);
-    for (const auto& input : start->deck.files) require_sweep_spares(input, job.folder);
+    require_earlier_sweep_spares(job.options.deck, start->deck, job.folder);
   });
   for (const std::string& warning : start->deck.warnings) warn(warning);
   say(stderr, "{}", start->notes);
@@ -209,9 +209,9 @@ void run_alone(const Job& job, const Node& deck, Json& document) {
   }
 
   // An earlier run is replaced only once this one is known to start.
-  std::unique_ptr<Simulation> simulation;
+  std::unique_ptr<TimeLoop> simulation;
   ranks.alike([&] {
-    simulation = std::make_unique<Simulation>(*device, model, split ? *split : Domain::whole());
+    simulation = std::make_unique<TimeLoop>(*device, model, split ? *split : Domain::whole());
   });
   stop_on_signals(false);
   std::unique_ptr<RunFolder> folder;

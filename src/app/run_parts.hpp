@@ -18,11 +18,6 @@ struct Job {
   bool must_stop() const {
     return stop_requested() || since_start.seconds() >= options.max_seconds.value_or(INFINITY);
   }
-  /// The fields that every summary begins with.
-  Json summary_head(const DeviceInfo& device) const;
-  /// Those, and how far a run that began as `model` has come in so many seconds.
-  Json summary_of(const Model& model, const DeviceInfo& device, u64 step, double time,
-                  double seconds) const;
 };
 
 void run_alone(const Job& job, const Node& deck, Json& document);

@@ -1,13 +1,13 @@
 #include "app/run_start.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 
-#include "core/errors.hpp"
 #include "io/folder_lock.hpp"
 #include "io/problems.hpp"
 #include "io/run_folder.hpp"
+#include "lockstep/errors.hpp"
 
 namespace lockstep {
 namespace {

@@ -1,17 +1,18 @@
 // A sweep. Its runs are dealt out to the ranks, which then go on without each other.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 
 #include "app/device_choice.hpp"
+#include "app/summary.hpp"
 #include "app/sweep_batch.hpp"
 #include "app/sweep_folder.hpp"
 #include "app/sweep_plan.hpp"
 #include "app/sweep_table.hpp"
 #include "cli/terminal.hpp"
-#include "core/errors.hpp"
 #include "core/hash.hpp"
 #include "io/run_folder.hpp"
+#include "lockstep/errors.hpp"
 
 namespace lockstep {
 namespace {
@@ -156,7 +157,7 @@ void run_sweep(const Job& job, const Sweep& sweep, Json& document) {
       {"atom_steps", effort.atom_steps}, {"seconds", effort.seconds}, {"results", Json::array()}};
   for (const std::size_t run : plan->own_runs())
     report["results"].push_back(result_of(sweep, run, job.folder));
-  document = job.summary_head(device->info());
+  document = summary_head(device->info(), ranks.count());
   sum_up(ranks.gather(report), sweep.size(), document);
   ranks.together([&] {
     if (!ranks.first()) return;

@@ -1,6 +1,6 @@
 #include "app/stage_text.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace lockstep {
 namespace {

@@ -5,8 +5,8 @@
 #include "app/sweep_folder.hpp"
 #include "app/sweep_member.hpp"
 #include "cli/terminal.hpp"
-#include "core/errors.hpp"
-#include "engine/simulation.hpp"
+#include "engine/time_loop.hpp"
+#include "lockstep/errors.hpp"
 
 namespace lockstep {
 namespace {
@@ -94,7 +94,7 @@ class Cohort final : public Observer {
   const Job& job_;
   Members members_;
   std::function<void(double)> show_;
-  Simulation simulation_;
+  TimeLoop simulation_;
   Stopwatch since_flush_, since_checkpoint_;
 };
 

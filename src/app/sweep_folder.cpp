@@ -1,12 +1,12 @@
 #include "app/sweep_folder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/run_start.hpp"
-#include "core/errors.hpp"
 #include "io/deck/schema.hpp"
 #include "io/folder_lock.hpp"
 #include "io/run_folder.hpp"
+#include "lockstep/errors.hpp"
 
 namespace lockstep {
 namespace {
@@ -87,6 +87,13 @@ void require_sweep_spares(const fs::path& input, const fs::path& folder) {
         fmt::format("the run would write over its own input, '{}'. Use --output for another folder",
                     input.string()));
   }
+}
+
+void require_earlier_sweep_spares(const fs::path& deck_path, const Deck& deck,
+                                  const fs::path& folder) {
+  if (!fs::exists(folder / sweep_files::deck)) return;
+  require_sweep_spares(deck_path, folder);
+  for (const fs::path& input : deck.files) require_sweep_spares(input, folder);
 }
 
 void open_sweep(const fs::path& folder, const Sweep& sweep) {

@@ -14,6 +14,10 @@ void clear_sweep(const std::filesystem::path& folder);
 /// Throws InputError if a sweep would destroy this file.
 void require_sweep_spares(const std::filesystem::path& input, const std::filesystem::path& folder);
 
+/// Likewise for the inputs of one run that would replace a sweep.
+void require_earlier_sweep_spares(const std::filesystem::path& deck_path, const Deck& deck,
+                                  const std::filesystem::path& folder);
+
 /// Keeps the deck there, and removes the results that it outdates. Throws InputError if those are
 /// not a sweep's, or those of a larger one.
 void open_sweep(const std::filesystem::path& folder, const Sweep& sweep);

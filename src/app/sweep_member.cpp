@@ -1,6 +1,7 @@
 #include "app/sweep_member.hpp"
 
 #include "app/device_choice.hpp"
+#include "app/summary.hpp"
 #include "cli/terminal.hpp"
 #include "core/hash.hpp"
 
@@ -16,8 +17,7 @@ RunStart prepare_member(const Job& job, const Sweep& sweep, std::size_t run) {
 }
 
 SweepMember::SweepMember(const Job& job, const Sweep& sweep, std::size_t run)
-    : job_(job),
-      path_(job.folder / Sweep::name_of(run)),
+    : path_(job.folder / Sweep::name_of(run)),
       lock_(path_),
       start_(prepare_member(job, sweep, run)),
       model_(start_.deck.model),
@@ -43,8 +43,7 @@ void SweepMember::park(System system, u64 step, const Course& course) {
 void SweepMember::write_summary(const DeviceInfo& device, double seconds, bool finished,
                                 const std::string& instability) const {
   const u64 step = model_.first_step;
-  Json summary = job_.summary_of(start_.deck.model, device, step, course_.time_at(step), seconds);
-  summary["ranks"] = 1;
+  Json summary = summary_of(start_.deck.model, device, 1, step, course_.time_at(step), seconds);
   if (folder_) {
     summary["state_hash"] = hexadecimal(state_hash(model_.system, step, model_.seed));
   } else {

@@ -41,7 +41,6 @@ class SweepMember final : public Observer {
   void attempted(const SwapAttempt& attempt) override { folder_->add(attempt); }
 
  private:
-  const Job& job_;
   std::filesystem::path path_;
   FolderLock lock_;
   RunStart start_;

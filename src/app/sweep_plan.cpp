@@ -1,11 +1,11 @@
 #include "app/sweep_plan.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/sweep_folder.hpp"
 #include "app/sweep_member.hpp"
-#include "core/errors.hpp"
-#include "engine/simulation.hpp"
+#include "engine/time_loop.hpp"
+#include "lockstep/errors.hpp"
 
 namespace lockstep {
 namespace {

@@ -1,10 +1,10 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/device_choice.hpp"
-#include "core/errors.hpp"
 #include "core/hash.hpp"
 #include "core/stopwatch.hpp"
 #include "engine/comparison.hpp"
+#include "lockstep/errors.hpp"
 
 namespace lockstep {
 namespace {

@@ -4,7 +4,7 @@
 #include <csignal>
 
 #include "cli/terminal.hpp"
-#include "core/errors.hpp"
+#include "lockstep/errors.hpp"
 
 namespace lockstep {
 

@@ -1,12 +1,12 @@
 #include "device/device.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <utility>
 
-#include "core/errors.hpp"
 #include "core/stopwatch.hpp"
+#include "lockstep/errors.hpp"
 
 namespace lockstep {
 

@@ -1,17 +1,17 @@
 #include "device/diagnosis.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <set>
 
-#include "core/errors.hpp"
 #include "device/cuda/driver.hpp"
 #include "device/cuda/nvrtc.hpp"
 #include "device/opencl/loader.hpp"
 #include "device/registry.hpp"
+#include "lockstep/errors.hpp"
 
 namespace lockstep {
 namespace {

@@ -1,6 +1,6 @@
 #include "device/kernel_cache.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cstdlib>

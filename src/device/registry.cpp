@@ -1,13 +1,13 @@
 #include "device/registry.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
-#include "core/errors.hpp"
 #include "device/cpu/cpu_device.hpp"
 #include "device/cuda/cuda_device.hpp"
 #include "device/opencl/opencl_device.hpp"
+#include "lockstep/errors.hpp"
 
 namespace lockstep {
 namespace {

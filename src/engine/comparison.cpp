@@ -1,11 +1,11 @@
 #include "engine/comparison.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <deque>
 
-#include "core/errors.hpp"
-#include "engine/simulation.hpp"
+#include "engine/time_loop.hpp"
+#include "lockstep/errors.hpp"
 
 namespace lockstep {
 namespace {
@@ -45,7 +45,7 @@ class Runner {
 
  private:
   const Model& model_;
-  std::optional<Simulation> simulation_;
+  std::optional<TimeLoop> simulation_;
   std::string instability_;
 };
 

@@ -1,6 +1,6 @@
 #include "engine/minimizer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,7 +1,7 @@
 #include "engine/pacer.hpp"
 
-#include "core/errors.hpp"
 #include "core/stopwatch.hpp"
+#include "lockstep/errors.hpp"
 
 namespace lockstep {
 namespace {

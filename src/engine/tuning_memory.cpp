@@ -1,6 +1,6 @@
 #include "engine/tuning_memory.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sstream>
 

@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "io/potential_files.hpp"
 #include "io/text.hpp"

@@ -1,15 +1,15 @@
 #include "io/checkpoint.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
-#include "core/errors.hpp"
 #include "core/hash.hpp"
 #include "io/file.hpp"
 #include "io/hdf5_reader.hpp"
 #include "io/protocol_arrays.hpp"
 #include "io/stored_structure.hpp"
+#include "lockstep/errors.hpp"
 
 namespace lockstep {
 namespace {

@@ -1,6 +1,6 @@
 #include "io/exchange_log.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 

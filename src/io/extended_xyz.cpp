@@ -1,6 +1,6 @@
 #include "io/extended_xyz.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

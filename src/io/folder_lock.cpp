@@ -1,11 +1,11 @@
 #include "io/folder_lock.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "core/errors.hpp"
+#include "lockstep/errors.hpp"
 
 namespace lockstep {
 namespace {

@@ -1,12 +1,12 @@
 #include "io/h5md_writer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>
 
-#include "core/errors.hpp"
 #include "core/version.hpp"
+#include "lockstep/errors.hpp"
 
 namespace lockstep {
 namespace {

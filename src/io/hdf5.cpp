@@ -1,13 +1,13 @@
 #include "io/hdf5.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>
 #include <cstring>
 
-#include "core/errors.hpp"
 #include "io/file.hpp"
+#include "lockstep/errors.hpp"
 
 namespace lockstep::hdf5 {
 namespace {

@@ -1,12 +1,12 @@
 #include "io/hdf5_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 #include <fstream>
 #include <memory>
 
-#include "core/errors.hpp"
+#include "lockstep/errors.hpp"
 
 namespace lockstep::hdf5 {
 namespace {

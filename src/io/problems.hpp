@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "core/errors.hpp"
+#include "lockstep/errors.hpp"
 
 namespace lockstep {
 

@@ -1,11 +1,11 @@
 #include "io/run_folder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 
-#include "core/errors.hpp"
 #include "io/xdmf.hpp"
+#include "lockstep/errors.hpp"
 
 namespace lockstep {
 

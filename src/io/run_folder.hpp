@@ -45,6 +45,7 @@ class RunFolder {
   void add(PendingFrame frame);
   void add(const SwapAttempt& attempt);
   void flush_rows();
+  void wait_for_frame();
 
   /// Writes the checkpoint, once all output up to its step is on the disk. A rung's is only its
   /// `next_checkpoint`, since those of a ladder must take their places together.
@@ -56,7 +57,6 @@ class RunFolder {
  private:
   u64 last_kept(i64 mark) const;
   void open_outputs();
-  void wait_for_frame();
   void write_xdmf();
 
   std::filesystem::path folder_;

@@ -1,12 +1,12 @@
 #include "io/stored_structure.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
-#include "core/errors.hpp"
 #include "io/checkpoint.hpp"
 #include "io/h5md_writer.hpp"
+#include "lockstep/errors.hpp"
 
 namespace lockstep {
 namespace {

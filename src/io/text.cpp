@@ -1,6 +1,6 @@
 #include "io/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zlib.h>
 
 #include <algorithm>
@@ -9,7 +9,7 @@
 #include <cmath>
 #include <cstring>
 
-#include "core/errors.hpp"
+#include "lockstep/errors.hpp"
 
 namespace lockstep {
 namespace {

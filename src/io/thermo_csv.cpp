@@ -1,6 +1,6 @@
 #include "io/thermo_csv.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/csv.hpp"
 

@@ -1,12 +1,12 @@
 #include "io/thermo_writer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <fstream>
 
-#include "core/errors.hpp"
 #include "io/thermo_csv.hpp"
+#include "lockstep/errors.hpp"
 
 namespace lockstep {
 

@@ -1,12 +1,12 @@
 #include "model/chemistry.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
 
-#include "core/errors.hpp"
 #include "core/portable_math.hpp"
+#include "lockstep/errors.hpp"
 #include "model/elements.hpp"
 
 namespace lockstep {

@@ -1,12 +1,12 @@
 #include "model/composition.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>
 
-#include "core/errors.hpp"
 #include "cpu/host.hpp"
+#include "lockstep/errors.hpp"
 
 namespace lockstep {
 namespace {

@@ -1,13 +1,13 @@
 #include "model/constraints.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
 
 #include <numeric>
 
-#include "core/errors.hpp"
+#include "lockstep/errors.hpp"
 
 namespace lockstep {
 namespace {

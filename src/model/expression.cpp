@@ -1,6 +1,6 @@
 #include "model/expression.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <muParser.h>
 
 #include <algorithm>
@@ -8,8 +8,8 @@
 #include <memory>
 #include <numbers>
 
-#include "core/errors.hpp"
 #include "core/portable_math.hpp"
+#include "lockstep/errors.hpp"
 
 namespace lockstep {
 namespace {

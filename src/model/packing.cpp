@@ -1,13 +1,13 @@
 #include "model/packing.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <unordered_map>
 #include <utility>
 
-#include "core/errors.hpp"
 #include "cpu/host.hpp"
+#include "lockstep/errors.hpp"
 #include "model/composition.hpp"
 
 namespace lockstep {

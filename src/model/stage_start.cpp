@@ -1,9 +1,9 @@
 #include "model/stage_start.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "core/errors.hpp"
 #include "core/portable_math.hpp"
+#include "lockstep/errors.hpp"
 #include "model/freedom.hpp"
 #include "model/reshape.hpp"
 #include "model/velocities.hpp"
@@ -113,6 +113,13 @@ void obey_constraints(System& system, const Model& model, const Stage& stage) {
 
 }  // namespace
 
+void obey_stage(System& system, const Model& model, const Stage& stage) {
+  for (const Guide& guide : stage.guides) {
+    if (guide.kind == Guide::Kind::hold && !stage.minimization) impose_velocities(system, guide);
+  }
+  if (system.molecules().rigid()) obey_constraints(system, model, stage);
+}
+
 void begin_stage(System& system, const Model& model, const Stage& stage) {
   Memory& memory = system.memory;
   const Deformation& deformation = stage.deformation;
@@ -127,10 +134,7 @@ void begin_stage(System& system, const Model& model, const Stage& stage) {
   memory.stage_box = referred_to ? std::optional(upper_of(system.box.aligned())) : std::nullopt;
 
   if (stage.initial_temperature) draw_velocities(system, model, stage, *stage.initial_temperature);
-  for (const Guide& guide : stage.guides) {
-    if (guide.kind == Guide::Kind::hold && !stage.minimization) impose_velocities(system, guide);
-  }
-  if (system.molecules().rigid()) obey_constraints(system, model, stage);
+  obey_stage(system, model, stage);
   tie_atoms(system, model, stage);
   carry_chains(
       memory, stage,

@@ -1,11 +1,11 @@
 #include "model/system.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
-#include "core/errors.hpp"
 #include "core/hash.hpp"
 #include "cpu/host.hpp"
+#include "lockstep/errors.hpp"
 
 namespace lockstep {
 namespace {

@@ -4,9 +4,9 @@
 #include <bit>
 #include <utility>
 
-#include "core/errors.hpp"
 #include "core/hash.hpp"
 #include "core/portable_math.hpp"
+#include "lockstep/errors.hpp"
 #include "model/system.hpp"
 
 namespace lockstep {

@@ -115,4 +115,6 @@ class MpiWorld final : public World {
 }  // namespace
 }  // namespace lockstep
 
-extern "C" lockstep::World* lockstep_open_world_1() { return new lockstep::MpiWorld; }
+extern "C" [[gnu::visibility("default")]] lockstep::World* lockstep_open_world_1() {
+  return new lockstep::MpiWorld;
+}

@@ -1,11 +1,11 @@
 #include "reference/evaluator.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "core/errors.hpp"
+#include "lockstep/errors.hpp"
 #include "model/constraints.hpp"
 #include "reference/terms.hpp"
 

@@ -4,18 +4,27 @@
 #include <bit>
 #include <numbers>
 #include <numeric>
+#include <unsupported/Eigen/FFT>
 #include <utility>
 
 #include "core/integers.hpp"
 
 namespace lockstep {
+namespace {
+
+void fourier_transform(const std::vector<std::complex<double>>& series,
+                       std::vector<std::complex<double>>& spectrum) {
+  thread_local Eigen::FFT<double> plans;
+  plans.fwd(spectrum, series);
+}
+
+}  // namespace
 
 Correlator::Correlator(std::size_t length, std::size_t stride)
     : length_(length),
       stride_(stride),
       pending_(std::bit_ceil(2 * length)),
       spectrum_(pending_.size()),
-      fft_(pending_.size(), false),
       power_(pending_.size()),
       squares_(length) {}
 
@@ -39,7 +48,7 @@ void Correlator::add(std::span<const double> series) {
 }
 
 void Correlator::transform_pending() {
-  fft_.transform(pending_.data(), spectrum_.data());
+  fourier_transform(pending_, spectrum_);
   for (std::size_t k = 0; k < power_.size(); ++k)
     power_[k] +=
         spectrum_[k].real() * spectrum_[k].real() + spectrum_[k].imag() * spectrum_[k].imag();
@@ -49,7 +58,7 @@ void Correlator::transform_pending() {
 std::vector<double> Correlator::take_products() {
   if (half_full_) transform_pending();
   const std::vector<std::complex<double>> power(power_.begin(), power_.end());
-  fft_.transform(power.data(), spectrum_.data());
+  fourier_transform(power, spectrum_);
   std::vector<double> products(length_);
   for (std::size_t lag = 0; lag < length_; ++lag)
     products[lag] = spectrum_[lag].real() / static_cast<double>(power.size()) /
@@ -91,7 +100,7 @@ std::vector<double> cosine_spectrum(std::span<const double> correlation, double 
         (1 + std::cos(std::numbers::pi * static_cast<double>(lag) / static_cast<double>(last))) / 2;
     mirrored[lag] = mirrored[(2 * last - lag) % (2 * last)] = window * correlation[lag];
   }
-  kissfft<double>(mirrored.size(), false).transform(mirrored.data(), transformed.data());
+  fourier_transform(mirrored, transformed);
   std::vector<double> spectrum(correlation.size());
   for (std::size_t k = 0; k <= last; ++k) spectrum[k] = 2 * spacing * transformed[k].real();
   return spectrum;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <complex>
-#include <kissfft/kissfft.hh>
 #include <span>
 #include <vector>
 
@@ -30,7 +29,6 @@ class Correlator {
   std::size_t length_, stride_;
   std::vector<std::complex<double>> pending_;  ///< Padded, so that no lag wraps around.
   std::vector<std::complex<double>> spectrum_;
-  kissfft<double> fft_;
   std::vector<double> power_;
   std::vector<double> squares_;  ///< Of the samples or, with a stride, of the changes.
   bool half_full_ = false;

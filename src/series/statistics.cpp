@@ -1,6 +1,6 @@
 #include "series/statistics.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/errors.hpp"
 #include "core/portable_math.hpp"
+#include "lockstep/errors.hpp"
 
 namespace lockstep {
 namespace {

@@ -1,6 +1,6 @@
 #include "step/device_state.hpp"
 
-#include "core/errors.hpp"
+#include "lockstep/errors.hpp"
 #include "step/record.hpp"
 
 namespace lockstep {

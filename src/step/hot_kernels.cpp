@@ -1,6 +1,6 @@
 #include "step/hot_kernels.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace lockstep {
 namespace {

@@ -1,8 +1,8 @@
 #include "step/memory_need.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "core/errors.hpp"
+#include "lockstep/errors.hpp"
 #include "model/system.hpp"
 #include "step/device_state.hpp"
 

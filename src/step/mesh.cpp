@@ -2,8 +2,8 @@
 
 #include <numbers>
 
-#include "core/errors.hpp"
 #include "core/portable_math.hpp"
+#include "lockstep/errors.hpp"
 #include "step/hot_kernels.hpp"
 
 namespace lockstep {

@@ -1,6 +1,6 @@
 #include "step/outcome.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cpu/host_control.hpp"
 #include "step/instability.hpp"

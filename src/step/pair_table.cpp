@@ -4,8 +4,8 @@
 #include <cstring>
 #include <numbers>
 
-#include "core/errors.hpp"
 #include "core/portable_math.hpp"
+#include "lockstep/errors.hpp"
 #include "step/list_geometry.hpp"
 
 namespace lockstep {

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <utility>
 
-#include "core/errors.hpp"
+#include "lockstep/errors.hpp"
 #include "model/constraints.hpp"
 #include "step/collectives.hpp"
 #include "step/packed_atom.hpp"

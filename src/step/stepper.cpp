@@ -1,11 +1,11 @@
 // What a Stepper does between batches. step_sequence.cpp has what it queues within them.
 #include "step/stepper.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 
-#include "core/errors.hpp"
+#include "lockstep/errors.hpp"
 #include "step/record.hpp"
 #include "step/steering.hpp"
 

@@ -3,7 +3,7 @@
 #include <functional>
 #include <set>
 
-#include "core/errors.hpp"
+#include "lockstep/errors.hpp"
 #include "step/list_boxes.hpp"
 #include "step/outcome.hpp"
 #include "step/rebuild_schedule.hpp"

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "core/errors.hpp"
+#include "lockstep/errors.hpp"
 #include "source/h5md_units.hpp"
 #include "source/timeline.hpp"
 

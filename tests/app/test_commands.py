@@ -3,7 +3,6 @@ import gzip
 import json
 import os
 import pty
-import re
 import resource
 import signal
 import subprocess
@@ -32,14 +31,6 @@ def test_the_melt_example_gives_the_hash_that_the_h100_gave(lockstep):
     assert float(rows[0]["potential"]) / 32000 == pytest.approx(-6.7733681, abs=1e-6)
     assert float(rows[0]["pressure"]) == pytest.approx(-5.0197073, abs=1e-5)
     assert float(rows[-1]["temperature"]) == pytest.approx(0.70, abs=0.02)
-
-
-def test_every_example_runs(lockstep):
-    for deck in (lockstep.root / "inputs").glob("*.yaml"):
-        assert lockstep.json("check", deck)["status"] == "valid"
-        names = re.findall(r"name: (\w+)", deck.read_text()) or ["only"]
-        run = json.dumps([{"name": name, "steps": 5, "timestep": 0.001} for name in names])
-        assert lockstep.json("run", deck, "--stop-at", 5, run=run)["step"] == 5
 
 
 def test_every_device_writes_the_same_hash_and_thermo_bytes(lockstep):

@@ -2,10 +2,10 @@
 
 #include <fstream>
 
-#include "core/errors.hpp"
 #include "device/buffer.hpp"
 #include "device/kernel_cache.hpp"
 #include "device/registry.hpp"
+#include "lockstep/errors.hpp"
 #include "support/devices.hpp"
 
 namespace lockstep::testing::device_test {

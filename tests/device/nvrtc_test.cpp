@@ -3,7 +3,7 @@
 
 #include <gtest/gtest.h>
 
-#include "core/errors.hpp"
+#include "lockstep/errors.hpp"
 #include "step/hot_kernels.hpp"
 #include "step/steering.hpp"
 #include "support/devices.hpp"

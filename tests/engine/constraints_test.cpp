@@ -1,7 +1,7 @@
 // The back ends give the same bits, so the CPU stands for all of them here.
 #include <gmock/gmock.h>
 
-#include "core/errors.hpp"
+#include "lockstep/errors.hpp"
 #include "support/devices.hpp"
 #include "support/models.hpp"
 
@@ -9,7 +9,7 @@ namespace lockstep::testing::constraints_test {
 namespace {
 
 System after_running(const Model& model) {
-  Simulation simulation(cpu(), model);
+  TimeLoop simulation(cpu(), model);
   Observer nobody;
   simulation.run(nobody);
   return simulation.system();
@@ -85,7 +85,7 @@ TEST(Constraints, LetTheMinimizerConverge) {
       test_model("protocols/brine", {"forces.0={type: topology, cutoff: 6, truncation: "
                                      "force-shift, electrostatics: {method: dsf}}",
                                      "run=[{minimize: {force_tolerance: 0.1, max_steps: 5000}}]"});
-  Simulation(cpu(), model).run(result);
+  TimeLoop(cpu(), model).run(result);
   EXPECT_TRUE(result.converged);
   EXPECT_LT(result.force, 0.101);
 }
@@ -110,7 +110,7 @@ TEST(Bonds, ThatAreTornStopTheRun) {
 TEST(Restraints, PullTowardsTheStart) {
   const Model model = test_model(
       "protocols/amines", {"run=[{steps: 30, timestep: 1 fs, velocities: {temperature: 300}}]"});
-  Simulation simulation(cpu(), model);
+  TimeLoop simulation(cpu(), model);
   Observer nobody;
   simulation.run(nobody);
   const System system = simulation.system();

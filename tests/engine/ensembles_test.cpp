@@ -1,5 +1,5 @@
 // The back ends give the same bits, so the CPU stands for all of them here.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <numeric>
@@ -81,7 +81,7 @@ TEST(Nve, KeepsMomentumAndRetracesItsSteps) {
   const System start = model.system;
   Observer nobody;
   for (int leg = 0; leg < 2; ++leg) {
-    Simulation simulation(cpu(), model);
+    TimeLoop simulation(cpu(), model);
     simulation.run(nobody);
     model.system = simulation.system();
     Vec3 momentum;
@@ -102,7 +102,7 @@ TEST(Nve, AFreeAtomCountsItsImagesAndCreepsExactly) {
       test_model("nve", {"system.lattice={type: sc, constant: 1000, cells: [1, 1, 1], species: Ar}",
                          "run.0={steps: 2000, timestep: 1}"});
   model.system.set_velocity(model.system.atoms[0], {1.75, -60.125, 1e-9});
-  Simulation simulation(cpu(), model);
+  TimeLoop simulation(cpu(), model);
   Observer nobody;
   simulation.run(nobody);
   const FixedPosition end = simulation.system().atoms[0].position;
@@ -127,7 +127,7 @@ TEST(Langevin, GivesNistsEnergyAndPressure) {
   } run;
   const Model model =
       read_deck(source_path("inputs/lj-nist-liquid.yaml"), {"output.trajectory.every=200"}).model;
-  Simulation(cpu(), model).run(run);
+  TimeLoop(cpu(), model).run(run);
 
   const double step_at_cutoff = 4 * (std::pow(3, -12) - std::pow(3, -6));
   const auto weight = [&](const Thermo& row) {

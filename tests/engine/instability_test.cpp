@@ -1,7 +1,7 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "core/errors.hpp"
+#include "lockstep/errors.hpp"
 #include "support/devices.hpp"
 #include "support/models.hpp"
 
@@ -19,7 +19,7 @@ struct Failure {
 };
 
 Failure failure_of(Device& device, const Model& model) {
-  Simulation simulation(device, model);
+  TimeLoop simulation(device, model);
   struct Inspector : Observer {
     void thermo(const Thermo& row) override {
       EXPECT_TRUE(std::isfinite(row.potential + row.kinetic + trace(row.pressure)));
@@ -70,7 +70,7 @@ TEST_P(Instability, NamesOverlappingAtoms) {
     Model model = test_model("nve");
     model.system.atoms[401].position = model.system.box.locate(
         model.system.box.wrapped(model.system.atoms[16].position) + Vec3{0, distance, 0});
-    EXPECT_THAT([&] { Simulation(device(), model); },
+    EXPECT_THAT([&] { TimeLoop(device(), model); },
                 ::testing::ThrowsMessage<InstabilityError>(
                     HasSubstr("step 0: atoms 17 (Ar) and 402 (Ar) are")));
   }

@@ -116,7 +116,7 @@ TEST_P(Protocols, ResumeExactly) {
   Record record;
   for (std::size_t part = 0; part < stops.size(); ++part) {
     System reached = [&] {
-      Simulation simulation(part % 2 == 0 ? cpu() : device(), rest);
+      TimeLoop simulation(part % 2 == 0 ? cpu() : device(), rest);
       EXPECT_EQ(simulation.run(recorder, stops[part]), part + 1 == stops.size());
       record.hash = hexadecimal(simulation.hash());
       return through_a_checkpoint(simulation.system());
@@ -141,7 +141,7 @@ TEST_P(Protocols, NeitherTransferNorWaitInsideABatch) {
   const Model whole = model();
   WatchingDomain domain;
   Stepper stepper(device(), std::array{&whole}, domain,
-                  Simulation(device(), whole).stepper().tuning());
+                  TimeLoop(device(), whole).stepper().tuning());
   for (const Stage& stage : whole.stages) {
     if (stage.instant() && !stage.minimization) continue;
     System start = stepper.state().download().front();

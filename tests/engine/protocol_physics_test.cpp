@@ -1,10 +1,10 @@
 // The protocols against LAMMPS and against exact results. The back ends give the same bits, so the
 // CPU stands for all of them here.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <yaml-cpp/yaml.h>
 
-#include "core/errors.hpp"
+#include "lockstep/errors.hpp"
 #include "model/reshape.hpp"
 #include "support/devices.hpp"
 #include "support/models.hpp"
@@ -22,7 +22,7 @@ std::vector<Thermo> rows_of(const std::string& deck, const std::vector<std::stri
 }
 
 System end_of(const Model& model) {
-  Simulation simulation(one_thread(), model);
+  TimeLoop simulation(one_thread(), model);
   Observer nobody;
   simulation.run(nobody);
   return simulation.system();
@@ -166,7 +166,7 @@ TEST_P(FailingBoxes, EndTheRunAtOneStepWithTheReason) {
                    {no_forces, "run=[{steps: 2000, timestep: 0.005}]", setting,
                     "system.lattice.density=0.8512", "system.velocities.temperature=0"});
     const auto failure = [&](Device& on) {
-      Simulation simulation(on, model);
+      TimeLoop simulation(on, model);
       Observer nobody;
       try {
         simulation.run(nobody);
@@ -256,7 +256,7 @@ TEST(Minimizer, FindsTheClusterOfThirteenAndKeepsVelocitiesAndTime) {
               "forces.0.cutoff=10", "system.velocities.temperature=0.05",
               "run=[{steps: 1000, timestep: 0.005}, {minimize: {force_tolerance: 1e-3}}]"});
   ASSERT_EQ(model.system.atoms.size(), 13u);
-  Simulation simulation(one_thread(), model);
+  TimeLoop simulation(one_thread(), model);
   Recorder recorder;
   simulation.run(recorder);
   EXPECT_NEAR(simulation.thermo().potential, -44.326801, 2e-5);
@@ -269,7 +269,7 @@ TEST(Minimizer, FindsTheClusterOfThirteenAndKeepsVelocitiesAndTime) {
   EXPECT_EQ(simulation.system().atoms[3].velocity, end_of(unrelaxed).atoms[3].velocity);
 
   model.stages[1].minimization = Minimization{1e-3, 5};
-  Simulation(one_thread(), model).run(recorder);
+  TimeLoop(one_thread(), model).run(recorder);
   EXPECT_THAT(recorder.warnings, ElementsAre(HasSubstr("has not converged in 5 iterations")));
 }
 
@@ -278,7 +278,7 @@ TEST(Minimizer, UndoesAnyOverlap) {
     const Model model = test_model(
         "protocols/minimize", {fmt::format("seed={}", random() % 1000), "system.random.gap=0.01",
                                "run=[{minimize: {force_tolerance: 0.01}}]"});
-    Simulation simulation(one_thread(), model);
+    TimeLoop simulation(one_thread(), model);
     Observer nobody;
     simulation.run(nobody);
     for (const Vec3& force : simulation.evaluate().atoms.forces) EXPECT_LE(norm(force), 0.01);
@@ -295,7 +295,7 @@ TEST(Minimizer, LetsReflectingWallsBearTheForce) {
   struct Strict : Observer {
     void warning(const std::string& text) override { ADD_FAILURE() << text; }
   } strict;
-  Simulation simulation(one_thread(), model);
+  TimeLoop simulation(one_thread(), model);
   simulation.run(strict);
   const System end = simulation.system();
   for (const double wall : {-0.1, 6.6}) {

@@ -13,7 +13,7 @@ TEST_P(Resuming, FromAnyStepGivesTheRestOfTheUnbrokenRun) {
   for_random_seeds(6, [&](Random& random) {
     Model rest = model;
     rest.first_step = std::array<u64, 4>{47, 100, 160, 1 + random() % 159}[random() % 4];
-    Simulation first(cpu(), model);
+    TimeLoop first(cpu(), model);
     Observer nobody;
     EXPECT_EQ(first.run(nobody, rest.first_step), rest.first_step == 160);
     rest.system = first.system();

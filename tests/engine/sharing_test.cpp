@@ -1,5 +1,5 @@
 // Runs that share launches, and ranks that share a run, give what a run gives alone.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 
@@ -42,7 +42,7 @@ struct Transcript : Observer {
 
 std::string transcript_of(Device& device, const Model& model, Domain& domain = Domain::whole()) {
   Transcript transcript(model, domain.role() != kernel::ROLE_OTHER);
-  Simulation simulation(device, model, domain);
+  TimeLoop simulation(device, model, domain);
   simulation.run(transcript);
   return transcript.text + hexadecimal(simulation.hash());
 }
@@ -104,7 +104,7 @@ TEST_P(Sharing, LaunchesChangesNoRun) {
     courses.emplace_back(one);
     all.each.emplace_back(one);
   }
-  Simulation simulation(device(), courses);
+  TimeLoop simulation(device(), courses);
   simulation.run(all);
   const std::vector<System> systems = simulation.systems();
   for (std::size_t n = 0; n < models.size(); ++n) {

@@ -106,7 +106,7 @@ TEST_P(Retuning, JustBeforeAFrameLeavesEachAtomItsEnergyAndForce) {
   } meddler;
   const Model model = test_model(
       "nve", {"run.0.steps=25", "output.trajectory={every: 25, fields: [energy, force]}"});
-  Simulation simulation(device(), model);
+  TimeLoop simulation(device(), model);
   meddler.stepper = &const_cast<Stepper&>(simulation.stepper());
   simulation.run(meddler);
   const AtomResults expected = simulation.evaluate().atoms;

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "core/errors.hpp"
 #include "io/deck/deck.hpp"
 #include "io/text.hpp"
+#include "lockstep/errors.hpp"
 
 namespace lockstep {
 namespace {

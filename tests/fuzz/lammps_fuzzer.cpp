@@ -1,6 +1,6 @@
 // A LAMMPS data file either reads to sound atoms or is refused.
-#include "core/errors.hpp"
 #include "io/lammps_data.hpp"
+#include "lockstep/errors.hpp"
 #include "structure_file.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {

@@ -3,8 +3,8 @@
 
 #include <fstream>
 
-#include "core/errors.hpp"
 #include "io/deck/deck.hpp"
+#include "lockstep/errors.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   namespace fs = std::filesystem;

@@ -1,6 +1,6 @@
 // A file of any potential either reads to one that can be evaluated, or is refused.
-#include "core/errors.hpp"
 #include "io/potential_files.hpp"
+#include "lockstep/errors.hpp"
 #include "model/tabulation.hpp"
 #include "structure_file.hpp"
 

@@ -1,6 +1,6 @@
 // An extended XYZ file, plain or gzipped, either reads to sound atoms or is refused.
-#include "core/errors.hpp"
 #include "io/extended_xyz.hpp"
+#include "lockstep/errors.hpp"
 #include "structure_file.hpp"
 
 namespace lockstep {

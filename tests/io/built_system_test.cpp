@@ -1,8 +1,8 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <rapidcheck.h>
 
-#include "core/errors.hpp"
+#include "lockstep/errors.hpp"
 #include "model/packing.hpp"
 #include "reference/evaluator.hpp"
 #include "support/inputs.hpp"

@@ -3,8 +3,8 @@
 #include <gtest/gtest.h>
 #include <unistd.h>
 
-#include "core/errors.hpp"
 #include "io/file.hpp"
+#include "lockstep/errors.hpp"
 #include "support/inputs.hpp"
 
 namespace lockstep::testing::checkpoint_test {

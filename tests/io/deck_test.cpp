@@ -1,10 +1,10 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <fstream>
 
-#include "core/errors.hpp"
 #include "io/deck/schema.hpp"
+#include "lockstep/errors.hpp"
 #include "support/inputs.hpp"
 
 namespace lockstep::testing::deck_test {
@@ -181,22 +181,6 @@ TEST(Deck, ACutoffOfHalfTheBoxPassesAndTheSuggestedReplicateMendsALongerOne) {
   EXPECT_THAT(error_of(deck, {"forces.0.cutoff=30", "system.replicate=[2, 4, 1]"}),
               HasSubstr("replicate: [3, 4, 3]"));
   EXPECT_EQ(error_of(deck, {"forces.0.cutoff=30", "system.replicate=[3, 4, 3]"}), "no error");
-}
-
-void expect_documented(const Rule& rule, const std::string& manual) {
-  for (const Rule& part : rule.parts) expect_documented(part, manual);
-  for (const Key& key : rule.keys) {
-    EXPECT_NE(manual.find(fmt::format("`{}`", key.name)), std::string::npos) << key.name;
-    expect_documented(key.rule, manual);
-  }
-}
-
-TEST(Deck, EveryKeyIsInTheManual) {
-  std::ostringstream manual;
-  for (const char* page :
-       {"docs/deck.md", "docs/forces.md", "docs/molecules.md", "docs/protocols.md"})
-    manual << std::ifstream(source_path(page)).rdbuf();
-  expect_documented(deck_rule(), manual.str());
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "core/errors.hpp"
+#include "lockstep/errors.hpp"
 #include "support/inputs.hpp"
 
 namespace lockstep::testing::lammps_data_test {

@@ -1,7 +1,7 @@
 // Potential files and the entries of `forces`, as users write them.
 #include <gmock/gmock.h>
 
-#include "core/errors.hpp"
+#include "lockstep/errors.hpp"
 #include "reference/evaluator.hpp"
 #include "support/inputs.hpp"
 

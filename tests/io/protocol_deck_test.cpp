@@ -1,7 +1,7 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "core/errors.hpp"
+#include "lockstep/errors.hpp"
 #include "model/freedom.hpp"
 #include "support/inputs.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "core/errors.hpp"
+#include "lockstep/errors.hpp"
 #include "step/split_domain.hpp"
 #include "support/devices.hpp"
 #include "support/models.hpp"

@@ -87,7 +87,7 @@ TEST(Molecules, MatchThePeers) {
     const auto name = named.first.as<std::string>();
     SCOPED_TRACE(name);
     if (const std::optional<Model> model = model_of_case(name))
-      expect_like_peer(*model, Simulation(cpu(), *model).evaluate(), named.second,
+      expect_like_peer(*model, TimeLoop(cpu(), *model).evaluate(), named.second,
                        name.starts_with("gromacs") ? 3e-5 : 1e-5);
   }
 }
@@ -97,7 +97,7 @@ TEST(Molecules, MatchTheReferenceOnEveryAtom) {
     SCOPED_TRACE(name);
     const Model model = model_of_case(name).value();
     const Evaluation exact = reference::evaluate(model);
-    const Evaluation ours = Simulation(cpu(), model).evaluate();
+    const Evaluation ours = TimeLoop(cpu(), model).evaluate();
     const double rms =
         rms_difference(exact.atoms.forces, std::vector<Vec3>(exact.atoms.forces.size()));
     EXPECT_LT(rms_difference(ours.atoms.forces, exact.atoms.forces), 1e-5 * rms);
@@ -118,7 +118,7 @@ TEST(Molecules, HaveAtMostTwiceOpenMmsErrorOfTheMesh) {
       const Model model =
           model_of_case(name, {std::string("forces.0.electrostatics.tolerance=") + tolerance})
               .value();
-      return Simulation(cpu(), model).evaluate().atoms.forces;
+      return TimeLoop(cpu(), model).evaluate().atoms.forces;
     };
     EXPECT_LT(rms_difference(forces("5e-4"), forces("1e-6")),
               2 * YAML::LoadFile(folder / "expected.yaml")[name]["usual_mesh_error"].as<double>())
@@ -138,11 +138,11 @@ TEST_P(MolecularForces, HaveOneResultWithAnyList) {
     const Model model =
         model_of_case(name, {meshed ? "forces.0.electrostatics={mesh: " + mesh + "}" : "seed=1"})
             .value();
-    Simulation simulation(device(), model);
+    TimeLoop simulation(device(), model);
     const Evaluation result = simulation.evaluate();
     Model unlisted = model;
     unlisted.performance.neighbor_list = false;
-    const Evaluation defined = Simulation(cpu(), unlisted).evaluate();
+    const Evaluation defined = TimeLoop(cpu(), unlisted).evaluate();
     EXPECT_EQ(result.atoms.forces, defined.atoms.forces);
     EXPECT_EQ(result.atoms.energies, defined.atoms.energies);
     EXPECT_EQ(result.totals.energies, defined.totals.energies);
@@ -166,7 +166,7 @@ TEST(Molecules, GiveNistsEnergiesOfWater) {
                      reference_path("nist-spce/deck.yaml"))
               .model;
       const double total = kelvin * one["converged_rc10"]["total"].as<double>();
-      EXPECT_NEAR(Simulation(cpu(), model).thermo().potential, total,
+      EXPECT_NEAR(TimeLoop(cpu(), model).thermo().potential, total,
                   std::max(tolerance, 5e-6) * std::abs(total))
           << one["file"];
     }
@@ -183,7 +183,7 @@ TEST(Molecules, GiveThePublishedValuesOfLammpssExamples) {
     coefficients: {pair: {1: {epsilon: 1, sigma: 1}}, bond: {1: {k: 30, r0: 1.5, epsilon: 1, sigma: 1}}}}]})",
           systems / "deck.yaml")
           .model;
-  const Thermo row = Simulation(cpu(), chain).thermo();
+  const Thermo row = TimeLoop(cpu(), chain).thermo();
   const auto published = [&](const char* system, const char* key) {
     return expected[system]["published"][key].as<double>();
   };
@@ -199,7 +199,7 @@ TEST(Molecules, GiveThePublishedValuesOfLammpssExamples) {
     special: {lj: [0, 0, 0], coulomb: [0, 0, 0]}}]})",
           systems / "deck.yaml")
           .model;
-  Simulation simulation(cpu(), peptide);
+  TimeLoop simulation(cpu(), peptide);
   const Totals totals = simulation.evaluate().totals;
   for (const char* term : {"bond", "angle", "dihedral", "improper"})
     EXPECT_NEAR(energy_of(peptide, totals, term), published("peptide", term), 2e-4) << term;
@@ -218,7 +218,7 @@ TEST(Molecules, GiveMadelungsConstant) {
     forces: [{type: coulomb, cutoff: 2.9, tolerance: 1e-6}]})",
           "deck.yaml")
           .model;
-  const Thermo row = Simulation(cpu(), salt).thermo();
+  const Thermo row = TimeLoop(cpu(), salt).thermo();
   EXPECT_NEAR(row.potential / 108, -1.74756459, 1e-5);
   EXPECT_NEAR(row.virial, row.potential, 1e-4 * 108);
 }
@@ -238,11 +238,10 @@ TEST(Molecules, HaveNoStepInEwaldsForceOrEnergyAtTheCutoff) {
 
 TEST(Molecules, KeepTheirEnergyWhenReplicated) {
   for (const char* name : {"lammps-dsf", "gromacs-reaction-field"}) {
-    const Totals one = Simulation(cpu(), model_of_case(name).value()).evaluate().totals;
-    const Totals six =
-        Simulation(cpu(), model_of_case(name, {"system.replicate=[2, 1, 3]"}).value())
-            .evaluate()
-            .totals;
+    const Totals one = TimeLoop(cpu(), model_of_case(name).value()).evaluate().totals;
+    const Totals six = TimeLoop(cpu(), model_of_case(name, {"system.replicate=[2, 1, 3]"}).value())
+                           .evaluate()
+                           .totals;
     for (std::size_t n = 0; n < one.energies.size(); ++n)
       EXPECT_NEAR(six.energies[n], 6 * one.energies[n], 2e-3) << name << n;
   }

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <yaml-cpp/yaml.h>
 
 #include "reference/evaluator.hpp"
@@ -18,8 +18,8 @@ Model random_fluid(Random& random, Truncation truncation, std::size_t species, d
   return model_of(random, system, truncation);
 }
 
-/// The forces of the hot kernel. Simulation::evaluate gives those of the wide one.
-std::vector<Vec3> hot_forces(const Simulation& simulation) {
+/// The forces of the hot kernel. TimeLoop::evaluate gives those of the wide one.
+std::vector<Vec3> hot_forces(const TimeLoop& simulation) {
   return simulation.stepper().state().download_results().front().forces;
 }
 
@@ -54,7 +54,7 @@ std::pair<double, double> energy_and_virial_scales(const Model& model) {
 void expect_like_reference(Device& device, const Model& model) {
   const Evaluation exact = reference::evaluate(model);
   const auto [energy_scale, virial_scale] = energy_and_virial_scales(model);
-  Simulation simulation(device, model);
+  TimeLoop simulation(device, model);
   const std::vector<Vec3> hot = hot_forces(simulation);
   const Evaluation result = simulation.evaluate();
 
@@ -97,9 +97,9 @@ TEST_P(PairForces, MatchTheReferenceInABoxOfTwoThousandSigma) {
     System system{Box::orthogonal({2000, 2000, 2000}), {"A"}, {}};
     scatter_atoms(random, system, 600, {1999, 7, 1000}, 4, 0.8);
     const Model model = model_of(random, system);
-    EXPECT_LT(force_error(hot_forces(Simulation(device(), model)),
-                          reference::evaluate(model).atoms.forces),
-              1e-5);
+    EXPECT_LT(
+        force_error(hot_forces(TimeLoop(device(), model)), reference::evaluate(model).atoms.forces),
+        1e-5);
   });
 }
 
@@ -107,7 +107,7 @@ TEST_P(PairForces, SumToExactlyZero) {
   for (const Truncation truncation : truncations) {
     for_random_seeds(4, [truncation](Random& random) {
       const Model model = random_fluid(random, truncation, 2, uniform(random, 0.5, 0.9));
-      const Simulation simulation(device(), model);
+      const TimeLoop simulation(device(), model);
       std::array<i64, 3> sum{};
       for (const kernel::Force& force :
            simulation.stepper().state().forces.download(model.system.atoms.size())) {
@@ -125,7 +125,7 @@ TEST_P(PairForces, LeaveOutPairsAtExactlyHalfTheBox) {
                                     {"A"},
                                     {Atom{}, Atom{.position = {{u64{1} << 63, 0, 0}}}}});
     pairs_of(model)[0].cutoff = edge / 2;
-    Simulation simulation(device(), model);
+    TimeLoop simulation(device(), model);
     EXPECT_EQ(hot_forces(simulation), std::vector<Vec3>(2));
     EXPECT_EQ(simulation.evaluate().totals.energies[0], 0);
   });
@@ -142,9 +142,9 @@ TEST_P(PairForces, AreTheGradientOfTheirOwnEnergy) {
         Model moved = model;
         moved.system.atoms[0].position = model.system.box.locate(
             model.system.box.wrapped(model.system.atoms[0].position) + sign * move);
-        return Simulation(device(), moved).evaluate().totals.energies[0];
+        return TimeLoop(device(), moved).evaluate().totals.energies[0];
       };
-      const Vec3 force = hot_forces(Simulation(device(), model))[0];
+      const Vec3 force = hot_forces(TimeLoop(device(), model))[0];
       EXPECT_NEAR((energy_at(-1) - energy_at(1)) / 2, dot(force, move),
                   1e-3 * norm(move) * (norm(force) + 3));
     });

@@ -1,5 +1,5 @@
 // The potentials against LAMMPS, and their part of the promise.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <yaml-cpp/yaml.h>
 
 #include <numeric>
@@ -70,7 +70,7 @@ TEST(ReferencePotentials, MatchLammpsAndTheEngineOnEveryAtom) {
   for_each_case("cpu", [](const Model& model, const YAML::Node& expected) {
     const Evaluation exact = reference::evaluate(model);
     expect_like_lammps(model, exact, expected, 1e-7);
-    const AtomResults ours = Simulation(cpu(), model).evaluate().atoms;
+    const AtomResults ours = TimeLoop(cpu(), model).evaluate().atoms;
     const double tolerance = 1e-5 * expected["rms_force"].as<double>();
     for (std::size_t id = 0; id < ours.forces.size(); ++id) {
       EXPECT_LT(norm(ours.forces[id] - exact.atoms.forces[id]), tolerance);
@@ -87,7 +87,7 @@ constexpr u64 largest_table = 1 << 23;
 TEST_P(Potentials, MatchLammpsWithOneResult) {
   if (device().info().largest_buffer < largest_table) GTEST_SKIP() << "A table is one buffer";
   for_each_case(GetParam(), [](const Model& model, const YAML::Node& expected) {
-    Simulation simulation(device(), model);
+    TimeLoop simulation(device(), model);
     const std::vector<Vec3> hot = simulation.stepper().state().download_results().front().forces;
     const Evaluation result = simulation.evaluate();
     expect_like_lammps(model, result, expected, 1e-5);
@@ -96,7 +96,7 @@ TEST_P(Potentials, MatchLammpsWithOneResult) {
 
     Model unlisted = model;
     unlisted.performance.neighbor_list = false;
-    const Evaluation defined = Simulation(cpu(), unlisted).evaluate();
+    const Evaluation defined = TimeLoop(cpu(), unlisted).evaluate();
     EXPECT_EQ(result.atoms.forces, defined.atoms.forces);
     EXPECT_EQ(result.atoms.energies, defined.atoms.energies);
     EXPECT_EQ(result.totals.virial, defined.totals.virial);
@@ -108,9 +108,9 @@ TEST_P(Potentials, GiveEachAtomLammpssVirial) {
   if (device().info().largest_buffer < largest_table) GTEST_SKIP() << "A table is one buffer";
   for_each_case(GetParam(), [](Model model, const YAML::Node& expected) {
     model.output.trajectory = TrajectoryOutput{.stress = true};
-    const std::vector<Mat3> virials = Simulation(device(), model).evaluate().atoms.virials;
+    const std::vector<Mat3> virials = TimeLoop(device(), model).evaluate().atoms.virials;
     model.performance.neighbor_list = false;
-    EXPECT_EQ(virials, Simulation(cpu(), model).evaluate().atoms.virials);
+    EXPECT_EQ(virials, TimeLoop(cpu(), model).evaluate().atoms.virials);
     if (model.force_field.entries[0].as<BondEntry>() != nullptr) return;
     const auto theirs = expected["first_virial"].as<std::vector<double>>();
     const Mat3& w = virials.at(0);
@@ -150,15 +150,14 @@ TEST(Potentials, GiveThePublishedLatticeEnergies) {
             reference_path("potentials/deck.yaml"))
             .model;
     const auto energy = one["recomputed"]["energy"].as<double>();
-    EXPECT_NEAR(Simulation(cpu(), model).thermo().potential, energy, 1e-6 * std::abs(energy))
-        << file;
+    EXPECT_NEAR(TimeLoop(cpu(), model).thermo().potential, energy, 1e-6 * std::abs(energy)) << file;
   }
 }
 
 TEST_P(Potentials, SayWhenADensityIsBeyondItsTable) {
-  EXPECT_FALSE(Simulation(device(), test_model("copper")).stepper().extrapolated());
+  EXPECT_FALSE(TimeLoop(device(), test_model("copper")).stepper().extrapolated());
   const Model crushed = test_model("copper", {"system.lattice.constant=2.6"});
-  EXPECT_TRUE(Simulation(device(), crushed).stepper().extrapolated());
+  EXPECT_TRUE(TimeLoop(device(), crushed).stepper().extrapolated());
 }
 
 struct Golden {
@@ -195,7 +194,7 @@ TEST_P(Potentials, ResumeExactly) {
     const Model model = test_model(one.deck);
     for (const u64 step : {37, 60, 85}) {
       if (step >= model.total_steps() || (step > 37 && model.stages.size() == 1)) continue;
-      Simulation first(cpu(), model);
+      TimeLoop first(cpu(), model);
       Observer nobody;
       first.run(nobody, step);
       Model rest = model;

@@ -49,7 +49,7 @@ TEST_P(Batches, GiveEachReplicaTheBitsThatItHasAlone) {
   const std::vector<System> systems = together.state().download();
 
   for (u32 i = 0; i < models.size(); ++i) {
-    Simulation alone(cpu(), models[i]);
+    TimeLoop alone(cpu(), models[i]);
     Observer nobody;
     alone.run(nobody);
     const Totals totals = alone.evaluate().totals;

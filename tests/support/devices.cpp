@@ -1,6 +1,6 @@
 #include "support/devices.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <map>

@@ -10,7 +10,7 @@ Record run_model(Device& device, const Model& model) {
     void thermo(const Thermo& row) override { record.rows.push_back(row); }
     Record record;
   } recorder;
-  Simulation simulation(device, model);
+  TimeLoop simulation(device, model);
   simulation.run(recorder);
 
   Record record = std::move(recorder.record);

@@ -1,7 +1,7 @@
 // Running the models of tests.
 #pragma once
 
-#include "engine/simulation.hpp"
+#include "engine/time_loop.hpp"
 #include "support/inputs.hpp"
 
 namespace lockstep::testing {

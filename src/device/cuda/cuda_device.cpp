@@ -1,13 +1,13 @@
 #include "device/cuda/cuda_device.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <set>
 
-#include "core/errors.hpp"
 #include "device/cuda/driver.hpp"
 #include "device/cuda/nvrtc.hpp"
+#include "lockstep/errors.hpp"
 
 namespace lockstep {
 namespace {

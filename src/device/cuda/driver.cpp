@@ -1,8 +1,8 @@
 #include "device/cuda/driver.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "core/errors.hpp"
+#include "lockstep/errors.hpp"
 
 namespace lockstep::cuda {
 namespace {

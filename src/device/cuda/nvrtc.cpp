@@ -1,16 +1,16 @@
 #include "device/cuda/nvrtc.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <sstream>
 #include <vector>
 
-#include "core/errors.hpp"
 #include "device/kernel_cache.hpp"
 #include "device/program_source.hpp"
 #include "device/shared_library.hpp"
+#include "lockstep/errors.hpp"
 
 namespace lockstep::cuda {
 namespace {

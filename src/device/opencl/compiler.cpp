@@ -1,10 +1,10 @@
 #include "device/opencl/compiler.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "core/errors.hpp"
 #include "device/kernel_cache.hpp"
 #include "device/program_source.hpp"
+#include "lockstep/errors.hpp"
 
 namespace lockstep::opencl {
 namespace {

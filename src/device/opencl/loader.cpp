@@ -1,8 +1,8 @@
 #include "device/opencl/loader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "core/errors.hpp"
+#include "lockstep/errors.hpp"
 
 namespace lockstep::opencl {
 

@@ -1,12 +1,12 @@
 #include "device/opencl/opencl_device.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 
-#include "core/errors.hpp"
 #include "device/opencl/compiler.hpp"
+#include "lockstep/errors.hpp"
 
 namespace lockstep {
 namespace {

@@ -1,5 +1,5 @@
 // system.periodic and system.dimension.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/deck/system_parts.hpp"
 

@@ -1,5 +1,5 @@
 // system.lattice and system.random.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,9 +1,10 @@
 #include "io/deck/continuation.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
+#include "io/deck/overrides.hpp"
 #include "io/deck/sections.hpp"
 #include "io/text.hpp"
 
@@ -45,6 +46,14 @@ bool ramps_forces(const Node& deck, const Stage& stage) {
   return std::ranges::any_of(deck["forces"].children, [&](const Node& entry) {
     return acts_in(entry, stage) && has_ramp(entry);
   });
+}
+
+/// Null if the stage's steps do not depend on its length.
+const char* obstacle_to_lengthening(const Node& deck, const Stage& stage) {
+  if (stage.instant()) return "it acts at once. Add a stage instead";
+  if (has_ramp(deck["run"].children[stage.index]) || ramps_forces(deck, stage))
+    return "its ramp would change. Add a stage instead";
+  return nullptr;
 }
 
 class Comparison {
@@ -94,11 +103,8 @@ class Comparison {
         continue;
       }
       const char* reason = i + 1 < old.size() ? "only the last stage can change its length"
-                           : old[i].instant() ? "it acts at once. Add a stage instead"
-                           : has_ramp(node) || ramps_forces(deck, stages[i])
-                               ? "its ramp would change. Add a stage instead"
-                           : end < least_steps ? "the run has gone further"
-                                               : nullptr;
+                                              : obstacle_to_lengthening(earlier, old[i]);
+      if (reason == nullptr && end < least_steps) reason = "the run has gone further";
       if (stages[i].steps == old[i].steps || reason == nullptr) continue;
       const char* key = node.find("time") != nullptr ? "time" : "steps";
       refuse(node.find(key) != nullptr ? node[key].where : node.where,
@@ -148,8 +154,7 @@ void inherit(Node& map, const Node* earlier, const std::string& key) {
   if (chosen != nullptr && map.find(key) == nullptr) map.set(key, *chosen);
 }
 
-}  // namespace
-
+/// Copies what the earlier run chose where the deck left the choice open: periods and a frame.
 void inherit_choices(Node& deck, const Node& earlier) {
   for (const char* name : {"thermo", "trajectory"}) {
     if (Node* output = enabled_output(*deck.find("output"), name))
@@ -160,6 +165,19 @@ void inherit_choices(Node& deck, const Node& earlier) {
     inherit(system, earlier.find("system"), "frame");
 }
 
+/// Gives the last stage the length that takes it to this step, if it is shorter.
+void reach_step(Node& deck, u64 step) {
+  Problems ignored;
+  const std::vector<Stage> stages = read_stages(deck, ignored);
+  if (stages.empty() || stages.back().first_step + stages.back().steps >= step) return;
+  Node& last = deck.find("run")->children.back();
+  const u64 steps = step - stages.back().first_step;
+  last.remove("time");
+  last.set("steps", parse_yaml_at(std::to_string(steps), last.where)).integer = steps;
+}
+
+}  // namespace
+
 void compare_physics(const Node& deck, const Node& earlier, u64 least_steps, Problems& problems) {
   Comparison comparison(problems);
   comparison.compare(deck, earlier, "", {"system", "forces", "run", "output", "performance"});
@@ -167,6 +185,49 @@ void compare_physics(const Node& deck, const Node& earlier, u64 least_steps, Pro
   comparison.compare(deck["forces"], earlier["forces"], "forces", {"name", "stages"});
   if (deck.find("run") != nullptr && earlier.find("run") != nullptr)
     comparison.compare_stages(deck, earlier, least_steps);
+}
+
+bool continue_from(const EarlierDeck& earlier, const Node& old, Node& deck,
+                   const std::filesystem::path& folder) {
+  inherit_choices(deck, old);
+  if (earlier.lengthens) reach_step(deck, earlier.step.value_or(0));
+  Problems problems;
+  u64 least_steps = 0;
+  for (const Stage& stage : read_stages(old, problems)) least_steps += stage.steps;
+  compare_physics(deck, old, earlier.step.value_or(least_steps), problems);
+  problems.throw_if_any();
+  if (earlier.system == nullptr) return true;
+
+  // The file may be gone, or be the checkpoint of a run that has gone on since.
+  Node* file = deck.find("system")->find("file");
+  const Node* old_file = old["system"].find("file");
+  if (file == nullptr || old_file == nullptr) return false;
+  std::error_code absent;
+  const std::filesystem::path path = folder / file->text;
+  if (std::filesystem::exists(path, absent) &&
+      !(is_stored_structure(deck["system"]) &&
+        std::filesystem::equivalent(path, old_file->text, absent)))
+    return true;
+  file->text = old_file->text;
+  return false;
+}
+
+std::string lengthened(const Deck& deck, u64 steps) {
+  if (deck.model.stages.empty())
+    throw InputError(
+        "the deck has no stages. Add some, as in run: [{steps: 1000, timestep: 0.005}]");
+  const Stage& last = deck.model.stages.back();
+  Node node = parse_yaml(deck.as_run, "deck");
+  if (const char* obstacle = obstacle_to_lengthening(node, last)) {
+    throw InputError(
+        fmt::format("the deck ends at step {}, and its last stage cannot get longer, since {}",
+                    deck.model.total_steps(), obstacle));
+  }
+  assign(node, fmt::format("run.{}.steps", last.index),
+         parse_yaml_at(std::to_string(steps - last.first_step), node.where), node.where);
+  std::size_t comments = 0;
+  while (deck.as_run[comments] == '#') comments = deck.as_run.find('\n', comments) + 1;
+  return deck.as_run.substr(0, comments) + emit_yaml(node);
 }
 
 }  // namespace lockstep

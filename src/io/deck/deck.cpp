@@ -6,9 +6,10 @@
 #include <numbers>
 
 #include "core/hash.hpp"
-#include "core/version.hpp"
 #include "io/deck/continuation.hpp"
+#include "io/deck/file_comments.hpp"
 #include "io/deck/forces_section.hpp"
+#include "io/deck/model_checks.hpp"
 #include "io/deck/molecule_parts.hpp"
 #include "io/deck/overrides.hpp"
 #include "io/deck/sections.hpp"
@@ -25,6 +26,8 @@ namespace {
 
 constexpr std::size_t largest_deck = 16 << 20;
 constexpr std::string_view as_run_title = "# The deck as Lockstep ran it.\n";
+constexpr std::string_view edited_remark =
+    "# A program changed the state of this run, so this deck alone does not repeat it.\n";
 
 Performance read_performance(const Node* section) {
   Performance performance;
@@ -71,34 +74,6 @@ std::string forces_text(const Node& deck) {
   return text;
 }
 
-void fit_protocol(Model& model, const Node& deck, Problems& problems) {
-  const Freedom freedom(model.system, model.walls);
-  for (Stage& stage : model.stages) {
-    const Node& node = deck["run"].children[stage.index];
-    problems.attempt(node.where, [&] { fit_stage(stage, node, model, freedom); });
-  }
-  const Boundary& boundary = model.system.boundary;
-  for (const Node& entry : deck["forces"].children) {
-    const Node* tail = entry.find("tail_correction");
-    if (tail == nullptr || !tail->is_true()) continue;
-    if (boundary.flat) {
-      problems.add(tail->where, "the tail correction is for three dimensions");
-    } else if (boundary.open != std::array<bool, 3>{}) {
-      problems.warn(tail->where,
-                    "the tail correction is that of a uniform fluid, and this one has a surface");
-    }
-  }
-}
-
-void fit_molecules(Model& model, const Node& deck, Problems& problems) {
-  if (is_vacuum(deck)) model.performance.neighbor_list = false;
-  const auto& trajectory = model.output.trajectory;
-  if (trajectory && trajectory->stress &&
-      (model.force_field.has_mesh() || model.system.molecules().rigid()))
-    problems.add(deck["output"].key_where,
-                 "each atom's stress is not available with PME, constraints or virtual sites");
-}
-
 /// Makes their paths absolute.
 void find_index_files(Node& deck, const std::filesystem::path& folder) {
   if (deck.find("groups") == nullptr) return;
@@ -107,106 +82,14 @@ void find_index_files(Node& deck, const std::filesystem::path& folder) {
   }
 }
 
-void warn_of_rest(const Model& model, const Node& deck, Problems& problems) {
-  const auto moves = [](const Atom& atom) { return atom.velocity != decltype(atom.velocity){}; };
-  if (model.first_step > 0 || std::ranges::any_of(model.system.atoms, moves)) return;
-  for (const Stage& stage : model.stages) {
-    if (stage.initial_temperature) return;
-    if (stage.steps == 0) continue;
-    if (stage.has(Thermostat::Kind::bussi) || stage.has(Thermostat::Kind::nose_hoover)) {
-      problems.warn(deck["run"].children[stage.index]["thermostat"].key_where,
-                    "the atoms begin at rest, and this thermostat only scales their velocities. "
-                    "Draw some with 'velocities'");
-    }
-    return;
-  }
-}
-
-void warn_about_box(const Model& model, const Location& where, Problems& problems) {
-  const Box& box = model.system.box;
-  const auto& [a, b, c] = box.vectors();
-  const double edge = std::max({norm(a), norm(b), norm(c)});
-  if (edge > model.units.accurate_box) {
-    problems.warn(where, fmt::format("the box is {:.0f} {} long. Forces see positions to 2^-32 of "
-                                     "that, so beyond {} they are less accurate than usual",
-                                     edge, model.units.length, model.units.accurate_box));
-  }
-  if (model.output.trajectory && !model.stages.empty() && box.vectors() != box.aligned()) {
-    problems.warn(where,
-                  "the box does not have a along x and b in the xy plane. The trajectory keeps its "
-                  "orientation, which MDAnalysis "
-                  "ignores: turn the frames first, as docs/files.md shows");
-  }
-}
-
-/// Lets the deck take over the earlier one's choices, and throws if its physics is other. Returns
-/// whether its structure has to be read: to start from, or to be compared with the earlier one.
-bool continue_from(const EarlierDeck& earlier, const Node& old, Node& deck,
-                   const std::filesystem::path& folder) {
-  inherit_choices(deck, old);
-  Problems problems;
-  u64 least_steps = 0;
-  for (const Stage& stage : read_stages(old, problems)) least_steps += stage.steps;
-  compare_physics(deck, old, earlier.step.value_or(least_steps), problems);
-  problems.throw_if_any();
-  if (earlier.system == nullptr) return true;
-
-  // The file may be gone, or be the checkpoint of a run that has gone on since.
-  Node* file = deck.find("system")->find("file");
-  const Node* old_file = old["system"].find("file");
-  if (file == nullptr || old_file == nullptr) return false;
-  std::error_code absent;
-  const std::filesystem::path path = folder / file->text;
-  if (std::filesystem::exists(path, absent) &&
-      !(is_stored_structure(deck["system"]) &&
-        std::filesystem::equivalent(path, old_file->text, absent)))
-    return true;
-  file->text = old_file->text;
-  return false;
-}
-
-/// A comment for the deck as run, with a hash of what its files gave, or else the earlier deck's.
-/// Throws if the two differ. Another arithmetic may read the same file to other bits.
-std::string hash_comment(std::string_view what, std::optional<u64> hash,
-                         const std::optional<EarlierDeck>& earlier, const Location& where,
-                         const std::string& change) {
-  const std::string start = fmt::format("# In arithmetic {}, {} gave ", arithmetic_version, what);
-  const std::size_t place = earlier ? earlier->text.find(start) : std::string::npos;
-  std::string old = earlier && place != std::string::npos
-                        ? earlier->text.substr(place, start.size() + 16) + '\n'
-                        : "";
-  if (!hash) return old;
-  std::string comment = start + hexadecimal(*hash) + '\n';
-  if (!old.empty() && old != comment) throw LocatedError(where, "cannot resume, since " + change);
-  return comment;
-}
-
-/// `read` is the system, if its file was read.
-std::string file_comments(const Node& deck, const System* read, const Topology* topology,
-                          const ForcesSection& forces, const std::optional<EarlierDeck>& earlier) {
-  std::string comments;
-  if (const Node* file = deck["system"].find("file")) {
-    std::optional<u64> hash;
-    if (read != nullptr) {
-      hash = hash_words(std::array{state_hash(*read, 0, 0),
-                                   hash_text(fmt::to_string(fmt::join(read->species, " ")))});
-    }
-    comments = hash_comment("system.file", hash, earlier, file->where,
-                            "system.file holds another structure than the run began with");
-  }
-  if (topology != nullptr && is_molecular(deck)) {
-    comments += hash_comment("the topology", topology->hash(), earlier, deck["system"].key_where,
-                             "the topology is not the one that the run began with");
-  }
-  if (files_of(deck["forces"]).empty()) return comments;
-  return comments + hash_comment("the potential files", forces.files_hash(), earlier,
-                                 deck["forces"].key_where,
-                                 "a potential file holds other values than the run began with");
-}
-
 }  // namespace
 
 bool is_as_run(std::string_view text) { return text.starts_with(as_run_title); }
+
+void mark_edited(Deck& deck) {
+  if (deck.as_run.find(edited_remark) == std::string::npos)
+    deck.as_run.insert(as_run_title.size(), edited_remark);
+}
 
 std::string read_deck_text(const std::filesystem::path& path) {
   LineReader reader(path);
@@ -231,7 +114,7 @@ Deck parse_deck(const std::string& text, const std::filesystem::path& path,
   if (!sweep) return build_deck(std::move(deck), path, context);
   Deck first = sweep->read(0, context);
   first.warnings.push_back(
-      fmt::format("{} is a sweep, and only its first run is used here", path.string()));
+      fmt::format("{} is a sweep, and only its first run is used here", deck.where.source));
   return first;
 }
 
@@ -281,7 +164,7 @@ Deck build_deck(Node deck, const std::filesystem::path& path, const DeckContext&
   });
 
   std::vector<Stage> stages = read_stages(deck, problems);
-  if (sound && start) force_field = forces.read(start->system, stages, problems);
+  if (sound && start) force_field = forces.read(start->system, stages, context.any_box, problems);
   problems.throw_if_any();
 
   auto [system, earlier_hash, draft] = std::move(start).value();
@@ -324,6 +207,9 @@ Deck build_deck(Node deck, const std::filesystem::path& path, const DeckContext&
   warn_of_rest(model, deck, problems);
   warn_about_box(model, deck["system"].key_where, problems);
   result.as_run = std::string(as_run_title) + comment + emit_yaml(deck);
+  if (context.earlier && saved != nullptr &&
+      context.earlier->text.find(edited_remark) != std::string::npos)
+    mark_edited(result);
   result.warnings = problems.warnings();
   result.forces = forces_text(deck);
   result.size_keys = size_keys_of(deck["system"]);

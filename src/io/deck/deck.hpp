@@ -33,6 +33,8 @@ struct EarlierDeck {
   /// If it got past step 0: its state and its mixed seed, which stand in for the deck's system.
   const System* system = nullptr;
   u64 seed = 0;
+  /// Whether a last stage that ends before `step` is made to reach it.
+  bool lengthens = false;
 };
 
 /// What a run of a sweep with `exchange` knows of the others.
@@ -50,10 +52,15 @@ struct DeckContext {
   /// take any memory. It may throw.
   std::function<void(double atoms, double neighbors)> admit;
   std::optional<Ladder> ladder;
+  /// Lets the box be too small for the cutoff. Such a model is only to be looked at.
+  bool any_box = false;
 };
 
 /// Whether a text begins as `as_run` does.
 bool is_as_run(std::string_view text);
+
+/// Has `as_run` say that the deck alone does not repeat its run. A resume keeps that.
+void mark_edited(Deck& deck);
 
 /// Throws InputError for a file that is not text, or is too large.
 std::string read_deck_text(const std::filesystem::path& path);
@@ -64,6 +71,7 @@ Deck read_deck(const std::filesystem::path& path, const std::vector<std::string>
                const DeckContext& context = {});
 
 /// The same for a deck's text. `path` names it in messages, and its files are relative to that.
+/// With no path, they are relative to the current folder, and messages have no lines.
 Deck parse_deck(const std::string& text, const std::filesystem::path& path,
                 const std::vector<std::string>& overrides = {}, const DeckContext& context = {});
 

@@ -1,5 +1,5 @@
 // Which stages of a rung exchange, and whether they can.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/hash.hpp"
 #include "io/deck/stage_parts.hpp"

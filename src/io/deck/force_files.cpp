@@ -1,6 +1,6 @@
 #include "io/deck/force_files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/hash.hpp"
 #include "io/deck/system_parts.hpp"

@@ -1,6 +1,6 @@
 #include "io/deck/forces_section.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -169,12 +169,16 @@ double ForcesSection::longest_cutoff() const {
   return cutoff;
 }
 
-ForceField ForcesSection::read(const System& system, const std::vector<Stage>& stages,
+ForceField ForcesSection::read(const System& system, const std::vector<Stage>& stages, bool any_box,
                                Problems& problems) const {
   const std::vector<Node>& nodes = deck_["forces"].children;
   std::vector<CoveringEntry> entries;
   std::map<std::size_t, const Node*> pair_nodes;
   Names names = {"tail"};
+  const auto require_room = [&](const ForceEntry& entry, const Node& node) {
+    if (!any_box)
+      require_room_for_cutoff(entry, node, system.box, deck_["system"].find("replicate"));
+  };
   std::size_t sound = 0;
   for (std::size_t index = 0; index < nodes.size(); ++index) {
     const Node& node = nodes[index];
@@ -188,7 +192,7 @@ ForceField ForcesSection::read(const System& system, const std::vector<Stage>& s
         for (CoveringEntry& part : read_molecular_entry(node, deck_, system, problems)) {
           if (name != nullptr) part.entry.name = name->text;
           part.entry.stages = read_stage_list(node.find("stages"), stages);
-          require_room_for_cutoff(part.entry, node, system.box, deck_["system"].find("replicate"));
+          require_room(part.entry, node);
           entries.push_back(std::move(part));
         }
         return;
@@ -197,7 +201,7 @@ ForceField ForcesSection::read(const System& system, const std::vector<Stage>& s
           (has_pairs(node) ? read_pair_entry : read_many_body_entry)(node, system.species, files_);
       one.entry.name = (name != nullptr ? *name : node["type"]).text;
       one.entry.stages = read_stage_list(node.find("stages"), stages);
-      require_room_for_cutoff(one.entry, node, system.box, deck_["system"].find("replicate"));
+      require_room(one.entry, node);
       if (const auto* pairs = one.entry.as<PairEntry>())
         check_tabulation(node, *pairs, unit_system(deck_["units"].text), problems);
       warn_of_repeats(entries, one, node, system.species, problems);

@@ -18,7 +18,9 @@ class ForcesSection {
   /// Of all that the files hold.
   u64 files_hash() const { return files_.hash(); }
 
-  ForceField read(const System& system, const std::vector<Stage>& stages, Problems& problems) const;
+  /// The cutoffs must fit the box, unless `any_box` is set.
+  ForceField read(const System& system, const std::vector<Stage>& stages, bool any_box,
+                  Problems& problems) const;
 
  private:
   const Node& deck_;

@@ -19,7 +19,7 @@ void read_mesh(CoulombEntry& entry, const Node& keys, const System& system, Prob
     throw LocatedError(
         keys.where,
         "PME needs a box that is periodic along all three axes. Without one, use method: "
-        "reaction-field or dsf, or cutoff: none");
+        "reaction-field or dsf, or a topology entry with cutoff: none");
   if (const Node* tolerance = keys.find("tolerance")) entry.tolerance = tolerance->number;
   entry.alpha = keys.find("alpha") != nullptr ? keys["alpha"].number
                                               : splitting_for(entry.tolerance, entry.cutoff);

@@ -2,13 +2,8 @@
 #pragma once
 
 #include "io/deck/force_entries.hpp"
-#include "io/deck/schema.hpp"
 
 namespace lockstep {
-
-// Of `system`, and the entries of `forces`.
-std::vector<Key> molecule_keys();
-std::vector<Rule> molecule_entries();
 
 /// The deck's entry of this type, or null.
 const Node* entry_of_type(const Node& deck, std::string_view type);

@@ -1,5 +1,5 @@
 // LAMMPS's styles of bonded terms, and its weights for pairs within three bonds.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <utility>

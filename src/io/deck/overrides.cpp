@@ -1,6 +1,6 @@
 #include "io/deck/overrides.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -119,7 +119,7 @@ void assign(Node& deck, std::string_view path, const Node& value, const Location
 
 Node parse_overridden(const std::string& text, const std::string& source,
                       const std::vector<std::string>& overrides) {
-  Node deck = parse_yaml(text, source);
+  Node deck = source.empty() ? parse_yaml_at(text, {"deck"}) : parse_yaml(text, source);
   for (const std::string& assignment : overrides) {
     const Location where{"--set " + assignment};
     const std::size_t equals = assignment.find('=');

@@ -34,15 +34,16 @@ struct Rule {
   bool zero_allowed = false;         ///< Although it is under `least`.
   std::vector<std::string> choices;  ///< A number may have some too, which stand in its place.
   std::vector<Key> keys;
-  std::vector<Rule> parts;           ///< The rule of each item or value, or the alternatives.
-  std::vector<std::string> planned;  ///< Keys or choices that this version refuses.
+  std::vector<Rule> parts;          ///< The rule of each item or value, or the alternatives.
+  const char* flat_item = nullptr;  ///< The third of a list, which two dimensions may leave out.
 };
 
 struct Key {
   std::string name;
   Rule rule;
-  std::string
-      fallback;  ///< YAML for the default, or `required`. Empty for a key that can be absent.
+  std::string meaning;  ///< In Markdown, for the reference page and for editors.
+  /// YAML for the default, or `required`. Empty for a key that can be absent.
+  std::string fallback;
 };
 
 constexpr const char* required = "required";

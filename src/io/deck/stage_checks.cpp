@@ -1,5 +1,5 @@
 // Whether a stage suits the system.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/deck/stage_parts.hpp"
 

@@ -1,6 +1,6 @@
 // A stage's thermostats, guides, barostat, minimiser and deformation, as far as the deck alone
 // tells.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/deck/stage_parts.hpp"
 #include "io/deck/system_parts.hpp"

@@ -1,6 +1,6 @@
 #include "io/deck/sweep.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <regex>
@@ -132,9 +132,11 @@ Sweep::Sweep(Node deck, std::filesystem::path path)
   }
   validate_keys(own);
   const Node* grids = own.find("sweep");
-  grids_ = grids == nullptr                  ? std::vector{Node{.where = common_.where}}
-           : grids->kind == Node::Kind::list ? grids->children
-                                             : std::vector{*grids};
+  if (grids != nullptr && grids->kind == Node::Kind::list) {
+    grids_ = grids->children;
+  } else {
+    grids_.push_back(grids != nullptr ? *grids : Node{.where = common_.where});
+  }
   if (const Node* exchange = own.find("exchange")) exchange_ = *exchange;
   const Node* replicas = own.find("replicas");
   for (std::size_t grid = 0; grid < grids_.size(); ++grid)

@@ -1,11 +1,10 @@
 #include "io/deck/validate.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <map>
 
 #include "io/deck/schema.hpp"
 #include "io/deck/system_parts.hpp"
@@ -106,28 +105,14 @@ void check_integer(Node& node, const Rule& rule, const std::string& path) {
 
 void check_choice(const Node& node, const Rule& rule, const std::string& path) {
   if (contains(rule.choices, node.text)) return;
-  if (contains(rule.planned, node.text)) {
-    throw InputError(fmt::format("{}: '{}' is not available in this version. The choices are: {}.",
-                                 path, node.text, fmt::join(rule.choices, ", ")));
-  }
   throw InputError(
       fmt::format("{} cannot be '{}'. {}", path, node.text, hint(node.text, rule.choices)));
-}
-
-/// In two dimensions, a list for the three axes may leave out z.
-void add_third_items(Node& node) {
-  static const std::map<std::string, std::string> thirds = {
-      {"cells", "1"},  {"replicate", "1"}, {"box", "1"},  {"periodic", "true"},
-      {"center", "0"}, {"velocity", "0"},  {"force", "0"}};
-  if (const auto third = thirds.find(node.key);
-      third != thirds.end() && node.kind == Kind::list && node.children.size() == 2)
-    node.children.push_back(parse_yaml_at(third->second, node.where));
-  for (Node& child : node.children) add_third_items(child);
 }
 
 class Validator {
  public:
   explicit Validator(const Node& deck) {
+    if (const Node* system = deck.find("system")) flat_ = is_flat(*system);
     const Node* units = deck.find("units");
     if (units != nullptr && contains(deck_rule().keys.front().rule.choices, units->text))
       units_ = &unit_system(units->text);
@@ -217,6 +202,8 @@ class Validator {
   }
 
   void check_list(Node& node, const Rule& rule, const std::string& path) {
+    if (flat_ && rule.flat_item != nullptr && node.children.size() == 2)
+      node.children.push_back(parse_yaml_at(rule.flat_item, node.where));
     const auto size = static_cast<double>(node.children.size());
     if (size < rule.least || size > rule.most) {
       const std::string wanted = rule.least == rule.most
@@ -230,7 +217,7 @@ class Validator {
 
   // The other keys of an entry depend on its type, so they mean nothing if that is wrong.
   void check_typed(Node& node, const Rule& rule, const std::string& path) {
-    Rule types = {.type = Type::choice, .planned = rule.planned};
+    Rule types = {.type = Type::choice};
     Node* type = node.find("type");
     for (const Rule& part : rule.parts) {
       const std::vector<std::string>& own = part.keys.front().rule.choices;
@@ -247,12 +234,6 @@ class Validator {
     const auto path_of = [&path](const std::string& key) {
       return path.empty() ? key : path + '.' + key;
     };
-    // The other keys of an entry depend on its type, so they mean nothing if that is wrong.
-    if (Node* type = node.find("type");
-        type != nullptr && contains(rule.keys.front().rule.planned, type->text)) {
-      return check(*type, rule.keys.front().rule, path_of("type"));
-    }
-
     std::vector<std::string> names;
     std::vector<std::string> misspelt;
     for (const Key& key : rule.keys) names.push_back(key.name);
@@ -260,9 +241,6 @@ class Validator {
       if (const auto key = std::ranges::find(rule.keys, child.key, &Key::name);
           key != rule.keys.end()) {
         check(child, key->rule, path_of(child.key));
-      } else if (contains(rule.planned, child.key)) {
-        problems.add(child.key_where,
-                     fmt::format("'{}' in {} is not available in this version", child.key, place));
       } else {
         problems.add(child.key_where, fmt::format("unknown key '{}' in {}. {}", child.key, place,
                                                   hint(child.key, names)));
@@ -283,14 +261,13 @@ class Validator {
   }
 
   const UnitSystem* units_ = nullptr;
+  bool flat_ = false;
 };
 
 }  // namespace
 
 void validate_deck(Node& deck) {
   if (deck.kind == Kind::empty) throw LocatedError(deck.where, "the deck is empty");
-  if (const Node* system = deck.find("system"); system != nullptr && is_flat(*system))
-    add_third_items(deck);
   Validator validator(deck);
   validator.check(deck, deck_rule(), "");
   validator.problems.throw_if_any();

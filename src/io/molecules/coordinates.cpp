@@ -1,5 +1,5 @@
 // GRO and PDB files, whose columns are fixed, and GROMACS's index files.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <numbers>

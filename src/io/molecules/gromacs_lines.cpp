@@ -1,6 +1,6 @@
 #include "io/molecules/gromacs_lines.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstdlib>

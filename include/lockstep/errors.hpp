@@ -7,13 +7,13 @@
 namespace lockstep {
 
 /// A deck, a file that it names or the command line is wrong.
-class InputError : public std::runtime_error {
+class __attribute__((visibility("default"))) InputError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
 /// A force or a speed left the range of the arithmetic.
-class InstabilityError : public std::runtime_error {
+class __attribute__((visibility("default"))) InstabilityError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
   InstabilityError(const std::string& message, unsigned faulty)
@@ -23,13 +23,13 @@ class InstabilityError : public std::runtime_error {
 };
 
 /// A device, memory or the disk failed.
-class ResourceError : public std::runtime_error {
+class __attribute__((visibility("default"))) ResourceError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
 /// Devices gave different bits for the same work.
-class MismatchError : public std::runtime_error {
+class __attribute__((visibility("default"))) MismatchError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };

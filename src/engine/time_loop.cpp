@@ -1,10 +1,10 @@
-#include "engine/simulation.hpp"
+#include "engine/time_loop.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include "core/errors.hpp"
 #include "engine/exchange.hpp"
 #include "engine/minimizer.hpp"
+#include "lockstep/errors.hpp"
 #include "model/stage_start.hpp"
 
 namespace lockstep {
@@ -33,13 +33,13 @@ std::string launch_key(const Model& model) {
   return key;
 }
 
-Simulation::Simulation(Device& device, std::vector<Course> courses, Domain& domain)
+TimeLoop::TimeLoop(Device& device, std::vector<Course> courses, Domain& domain)
     : courses_(std::move(courses)), pacer_(device, models_of(courses_), domain) {
   for (u32 replica = 0; lead().stages_entered() > 0 && replica < count(); ++replica)
     stepper_.set_dynamics(replica, courses_[replica].stage());
 }
 
-bool Simulation::run(Observer& observer, u64 stop_at) {
+bool TimeLoop::run(Observer& observer, u64 stop_at) {
   if (step() < lead().stage_end()) observer.stage_begins(lead().stage());
   for (bool wanted = true;;) {
     const bool stopping = (!wanted || step() >= stop_at) && step() < total_steps_;
@@ -59,7 +59,7 @@ bool Simulation::run(Observer& observer, u64 stop_at) {
   }
 }
 
-bool Simulation::begin_next_stage(Observer& observer) {
+bool TimeLoop::begin_next_stage(Observer& observer) {
   observer.stage_begins(*lead().next_stage());
   const auto goes_straight_on = [](const Course& course) {
     return course.plain() && !course.next_stage()->initial_temperature;
@@ -76,13 +76,13 @@ bool Simulation::begin_next_stage(Observer& observer) {
   return true;
 }
 
-void Simulation::set_next_dynamics() {
+void TimeLoop::set_next_dynamics() {
   for (u32 replica = 0; replica < count(); ++replica)
     stepper_.set_dynamics(replica, *courses_[replica].next_stage());
 }
 
 // A stage begins whole or not at all, so that any checkpoint can be resumed.
-bool Simulation::start_from(std::vector<System> starts, Observer& observer) {
+bool TimeLoop::start_from(std::vector<System> starts, Observer& observer) {
   const bool undoable = !lead().plain() || count() > 1;
   const std::vector<System> before = undoable ? starts : std::vector<System>();
   const auto go_back = [&] {
@@ -122,7 +122,7 @@ bool Simulation::start_from(std::vector<System> starts, Observer& observer) {
   return true;
 }
 
-void Simulation::run_batch(u64 stop_at, Observer& observer) {
+void TimeLoop::run_batch(u64 stop_at, Observer& observer) {
   u64 end = stop_at;
   for (const Course& course : courses_) end = std::min(end, course.next_halt(step()));
   const auto any = [this](bool (Course::*due)(u64) const, u64 at) {
@@ -138,8 +138,8 @@ void Simulation::run_batch(u64 stop_at, Observer& observer) {
   if (any(&Course::checkpoint_due, step())) observer.checkpoint_due();
 }
 
-void Simulation::give_rows(const Sample& sample, const std::function<bool(const Course&)>& due,
-                           Observer& observer) const {
+void TimeLoop::give_rows(const Sample& sample, const std::function<bool(const Course&)>& due,
+                         Observer& observer) const {
   for (u32 replica = 0; replica < count(); ++replica) {
     const Course& course = courses_[replica];
     if (due(course))
@@ -147,7 +147,7 @@ void Simulation::give_rows(const Sample& sample, const std::function<bool(const 
   }
 }
 
-void Simulation::give_frames(const std::function<bool(const Course&)>& due, Observer& observer) {
+void TimeLoop::give_frames(const std::function<bool(const Course&)>& due, Observer& observer) {
   if (std::ranges::none_of(courses_, due)) return;
   bool tallied = false;
   bool forces = false;
@@ -172,17 +172,21 @@ void Simulation::give_frames(const std::function<bool(const Course&)>& due, Obse
   }
 }
 
-std::vector<System> Simulation::systems() const {
+std::vector<System> TimeLoop::systems() const {
   std::vector<System> all = stepper_.state().download();
   for (System& system : all)
     system.memory.stages_begun = lead().plain() ? 0 : lead().stages_entered();
   return all;
 }
 
-Evaluation Simulation::evaluate() {
+Totals TimeLoop::totals() {
   if (lead().stages_entered() == 0 && !lead().plain()) stepper_.set_dynamics(0, {});
-  Totals totals = std::move(stepper_.sample().totals.front());
-  return {std::move(totals), std::move(stepper_.state().download_results().front())};
+  return std::move(stepper_.sample().totals.front());
+}
+
+Evaluation TimeLoop::evaluate() {
+  Totals sums = totals();
+  return {std::move(sums), std::move(stepper_.state().download_results().front())};
 }
 
 }  // namespace lockstep

@@ -14,14 +14,14 @@ struct Parting : std::exception {
 };
 
 /// Models on a device, and the time loop that takes them through their stages.
-class Simulation {
+class TimeLoop {
  public:
   /// All must outlive it. Throws InstabilityError if the starting forces are out of range.
-  Simulation(Device& device, const Model& model, Domain& domain = Domain::whole())
-      : Simulation(device, {Course(model)}, domain) {}
+  TimeLoop(Device& device, const Model& model, Domain& domain = Domain::whole())
+      : TimeLoop(device, {Course(model)}, domain) {}
   /// A replica for each, from its model's system and first step. They need one force field, and one
   /// `launch_key`.
-  Simulation(Device& device, std::vector<Course> courses, Domain& domain = Domain::whole());
+  TimeLoop(Device& device, std::vector<Course> courses, Domain& domain = Domain::whole());
 
   /// Returns whether it reached the end. If not, it can be called again. After an InstabilityError
   /// or a Parting it is at the last good step.
@@ -38,12 +38,15 @@ class Simulation {
   u64 hash() const { return state_hash(system(), step(), lead().model().seed); }
   /// Of the present step. Before any stage has begun, that is the system as it was given.
   Evaluation evaluate();
-  Thermo thermo() { return lead().thermo_at(step(), stepper_.sample().totals.front()); }
+  Thermo thermo() { return lead().thermo_at(step(), totals()); }
+  /// With other atoms in the same box. After an InstabilityError it is of no more use.
+  void replace_system(const System& system) { stepper_.replace_atoms(std::array{&system}); }
 
  private:
   const Course& lead() const { return courses_.front(); }
   u32 count() const { return static_cast<u32>(courses_.size()); }
 
+  Totals totals();
   /// Returns whether it was not interrupted.
   bool begin_next_stage(Observer& observer);
   bool start_from(std::vector<System> starts, Observer& observer);
@@ -59,7 +62,7 @@ class Simulation {
   Stepper& stepper_ = pacer_.stepper();
 };
 
-/// What else models with one force field must agree in to share a Simulation.
+/// What else models with one force field must agree in to share a TimeLoop.
 std::string launch_key(const Model& model);
 
 }  // namespace lockstep

@@ -1,0 +1,15 @@
+# Makes embedded_sources.cpp in the current build folder. It defines FUNCTION, which HEADER declares,
+# to give the texts of the files that match PATTERNS, by their paths from ROOT.
+function(lockstep_embed)
+  cmake_parse_arguments(embed "" "FUNCTION;HEADER;ROOT" "PATTERNS" ${ARGN})
+  list(TRANSFORM embed_PATTERNS PREPEND ${embed_ROOT}/)
+  file(GLOB paths CONFIGURE_DEPENDS LIST_DIRECTORIES false ${embed_PATTERNS})
+  set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/EmbedSources.cmake)
+  add_custom_command(
+    OUTPUT embedded_sources.cpp
+    COMMAND ${CMAKE_COMMAND} -DROOT=${embed_ROOT} "-DFILES=${paths}" -DHEADER=${embed_HEADER}
+            -DFUNCTION=${embed_FUNCTION} -P ${script}
+    DEPENDS ${paths} ${script}
+    VERBATIM)
+  set_source_files_properties(embedded_sources.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endfunction()

@@ -1,0 +1,27 @@
+# All that Lockstep needs to build and run, without root. See docs/install.md.
+name: lockstep
+channels: [conda-forge, nodefaults]
+dependencies:
+  - c-compiler
+  - cxx-compiler
+  - cmake >=3.25
+  - ninja
+  - pkg-config
+  - cli11
+  - eigen
+  - fmt
+  - hdf5
+  - libhwy
+  - libnetcdf
+  - muparser
+  - nlohmann_json
+  - ocl-icd
+  - ocl-icd-system
+  - opencl-headers
+  - xxhash
+  - yaml-cpp
+  - zlib
+  - python >=3.10
+  - pip
+  - h5py
+  - numpy

@@ -1,0 +1,34 @@
+"""Python's values as a deck has them, and the constants between its units."""
+
+import json
+import os
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lockstep.errors import InputError
+
+Array = NDArray[np.float64]
+PathLike = str | os.PathLike[str]
+Deck = Mapping[str, Any]
+
+EV_PER_KCAL_MOL = 4184 / 6.02214076e23 / 1.602176634e-19
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    if isinstance(value, Mapping):
+        return dict(value)
+    if isinstance(value, range):
+        return list(value)
+    raise InputError(f"a deck cannot hold {value!r}")
+
+
+def as_yaml(value: Any) -> str:
+    """JSON is YAML too."""
+    return json.dumps(value, default=_plain, ensure_ascii=False)

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "api/session_folder.hpp"
+#include "io/folder_lock.hpp"
+#include "lockstep/simulation.hpp"
+
+namespace lockstep {
+
+/// Joins a session to its deck, its folder and its caller.
+class Simulation::State final : private Observer {
+ public:
+  /// With no path, the deck is `text`.
+  State(const std::filesystem::path& path, const std::string& text,
+        const SimulationOptions& options);
+  State(const State&) = delete;
+  State& operator=(const State&) = delete;
+  ~State() override;
+
+  Session& session() { return *session_; }
+  u64 deck_steps() const { return start_.deck.model.total_steps(); }
+
+  bool advance(u64 steps, const KeepGoing& keep_going);
+  /// Changes a copy of the system, so nothing has changed if that throws.
+  void edit(const std::function<void(System&, const Model&, const Stage*)>& change);
+  void save(const std::string& error = "");
+
+ private:
+  RunStart read(const Options& options, const std::string& text);
+
+  void warning(const std::string& text) override { warn_(text); }
+  bool minimizing(u32 /*iterations*/) override { return wanted(); }
+  bool progress(u64 step) override;
+  void checkpoint_due() override { checkpoint_due_ = folder_ != nullptr; }
+  void thermo(const Thermo& row) override;
+  void frame(PendingFrame&& frame) override;
+  bool wanted();
+
+  std::function<void(const std::string&)> warn_;
+  std::optional<FolderLock> lock_;
+  RunStart start_;
+  std::unique_ptr<Session> session_;
+  std::unique_ptr<SessionFolder> folder_;
+  KeepGoing keep_going_;
+  Stopwatch since_asked_;
+  bool stopped_ = false;
+  bool checkpoint_due_ = false;
+  bool can_lengthen_ = false;
+  bool unsaved_ = true;
+  double seconds_ = 0;
+};
+
+}  // namespace lockstep

@@ -1,0 +1,98 @@
+#include <fmt/ranges.h>
+
+#include <regex>
+
+#include "app/commands.hpp"
+#include "app/embedded_files.hpp"
+#include "cli/terminal.hpp"
+#include "io/file.hpp"
+#include "io/text.hpp"
+#include "lockstep/errors.hpp"
+
+namespace lockstep {
+namespace {
+
+using Texts = std::map<std::string, std::string_view>;
+
+constexpr std::string_view examples_folder = "inputs/";
+
+/// By their paths from the decks.
+Texts example_files() {
+  Texts files;
+  for (const auto& [path, text] : embedded_files()) {
+    if (path.starts_with(examples_folder)) files.emplace(path.substr(examples_folder.size()), text);
+  }
+  return files;
+}
+
+/// The paths of those that are not a deck's further files, by their names.
+std::map<std::string, std::string> example_paths() {
+  std::map<std::string, std::string> paths;
+  for (const auto& file : example_files()) {
+    const std::filesystem::path path = file.first;
+    if (!path.has_parent_path()) paths.emplace(path.stem(), path);
+  }
+  return paths;
+}
+
+/// The first sentence of its first comment.
+std::string subject_of(std::string_view text) {
+  const std::string comment = std::regex_replace(std::string(text.substr(text.find("# ") + 2, 400)),
+                                                 std::regex("\n# "), " ");
+  return comment.substr(0, std::min({comment.find(". "), comment.find(".\n"), comment.find(": ")}));
+}
+
+void list_examples(const Options& options, Json& document) {
+  for (const auto& [name, path] : example_paths()) {
+    const std::string subject = subject_of(example_files().at(path));
+    document["examples"].push_back({{"name", name}, {"subject", subject}});
+    if (!options.json) say(stdout, "{:<18}{}\n", name, subject);
+  }
+}
+
+std::string path_of_example(const std::string& name) {
+  std::vector<std::string> names;
+  for (const auto& [own, path] : example_paths()) {
+    if (name == own || name == path) return path;
+    names.push_back(own);
+  }
+  const std::optional<std::string> closest = closest_word(name, names);
+  throw InputError(fmt::format("there is no example '{}'. {}", name,
+                               closest ? fmt::format("Did you mean '{}'?", *closest)
+                                       : fmt::format("There are: {}", fmt::join(names, ", "))));
+}
+
+}  // namespace
+
+void init_command(const Options& options, Json& document) {
+  if (options.deck.empty()) return list_examples(options, document);
+  const std::string deck = path_of_example(options.deck);
+  const std::filesystem::path folder = options.output;
+  if (std::filesystem::exists(folder) && !std::filesystem::is_directory(folder))
+    throw InputError(fmt::format("'{}' is a file, and --output takes a folder", folder.string()));
+  Texts files = example_files();
+  const std::string_view text = files.at(deck);
+  std::erase_if(files, [&](const auto& file) {
+    return file.first != deck && text.find("file: " + file.first) == std::string_view::npos;
+  });
+  for (const auto& [path, own] : files) {
+    if (options.overwrite || !std::filesystem::exists(folder / path) ||
+        read_deck_text(folder / path) == own)
+      continue;
+    throw InputError(fmt::format(
+        "'{}' is there already, and differs. Use --overwrite, or --output for another folder",
+        (folder / path).string()));
+  }
+  for (const auto& [path, own] : files) {
+    const std::filesystem::path target = folder / path;
+    if (target.has_parent_path()) std::filesystem::create_directories(target.parent_path());
+    write_file(target, own);
+    document["files"].push_back(target.string());
+    if (!options.json) say(stdout, "Wrote {}\n", target.string());
+  }
+  if (!options.json && deck.ends_with(".yaml"))
+    say(stdout, "Its first lines say what to expect. Next: lockstep run {}\n",
+        (folder / deck).string());
+}
+
+}  // namespace lockstep
