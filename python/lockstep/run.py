@@ -16,6 +16,13 @@ from lockstep.errors import InputError
 from lockstep.trajectory import Frame, Trajectory
 
 
+def _cells(text: str) -> list[list[str]]:
+    """The rows that are not blank, also of a table that a spreadsheet has saved again."""
+    separator = max(",;\t", key=text.lstrip().partition("\n")[0].count)
+    rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    return [[cell.strip() for cell in row] for row in rows if "".join(row).strip()]
+
+
 class Run:
     """A run's folder. Each part is read when it is first used. Its items are its frames."""
 
@@ -45,15 +52,19 @@ class Run:
         path = self._present(self.folder / "thermo.csv")
         try:
             text = path.read_text(encoding="utf-8-sig")
-            names, *rows = filter(None, csv.reader(io.StringIO(text)))
+            names, *rows = _cells(text) or [[]]
+            names = [name.lower() for name in names]
             if rows and not text.endswith("\n") and len(rows[-1]) < len(names):
                 rows.pop()  # A kill cut it short.
-            if names[0] != "step" or any(len(row) != len(names) for row in rows):
-                raise ValueError("it must begin with 'step', and have a comma between all columns")
+            if "step" not in names:
+                raise ValueError("its first line must name the columns, with 'step' among them")
+            if any(len(row) != len(names) for row in rows):
+                raise ValueError(f"each row must have {len(names)} cells, as the first line has")
             kinds = {"step": np.int64, "stage": np.str_}
             return {
                 name: np.array([row[column] for row in rows], dtype=kinds.get(name, np.float64))
                 for column, name in enumerate(names)
+                if name
             }
         except (ValueError, csv.Error) as error:
             raise InputError(f"cannot read '{path}': {error}") from error

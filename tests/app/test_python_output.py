@@ -69,10 +69,14 @@ def test_what_is_not_a_whole_run_is_told(lockstep, stages):
     rows = (folder / "thermo.csv").read_text()
     (folder / "thermo.csv").write_text("\ufeff" + rows.replace("\n", "\r\n") + "170,9")
     assert open_run(folder).thermo["stage"][-1] == "cool"
-    (folder / "thermo.csv").write_text(rows.replace(",", ";"))
+    for separator in (";", "\t", ", "):
+        saved = rows.replace("step", "Step").replace("\n", ",\n,,\n").replace(",", separator)
+        (folder / "thermo.csv").write_text(saved)
+        np.testing.assert_equal(open_run(folder).thermo, open_run(stages.folder).thermo)
+    (folder / "thermo.csv").write_text("A title\n" + rows)
     lockstep("run", "nve", "--backend", "cpu", replicas=2)
     for attempt, words in (
-        (lambda: open_run(folder).thermo, "a comma between"),
+        (lambda: open_run(folder).thermo, "must name the columns"),
         (lambda: open_run(folder / "checkpoint.h5").frames, "as a trajectory"),
         (lambda: open_run(folder / "nothing"), "there is no"),
         (lambda: open_run(lockstep.folder), "not the folder of a run"),
