@@ -24,7 +24,7 @@ FUNCTION integer as_other(const i32* words) {
   return hn::LoadDup128(Integers(), words);
 }
 
-#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
+#if HWY_TARGET == HWY_SCALAR
 
 FUNCTION integer as_own(const i32* words, u32 /*slice*/) { return as_other(words); }
 

@@ -4,7 +4,7 @@ struct Records {
   integer x, y, z, w;
 };
 
-#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
+#if HWY_TARGET == HWY_SCALAR
 
 template <class Address>
 HWY_INLINE Records gather_records(Address address_of_lane) {

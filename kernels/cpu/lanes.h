@@ -5,24 +5,21 @@
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-/* Highway's MulAdd is not fused on its portable targets, so those get one lane and std::fma. */
-#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
-using Reals = hn::CappedTag<float, 1>;
-#else
 using Reals = hn::ScalableTag<float>;
-#endif
 using Integers = hn::RebindToSigned<Reals>;
 using real = hn::Vec<Reals>;
 using integer = hn::Vec<Integers>;
 using Mask = hn::Mask<Reals>;
 constexpr u32 lane_count = hn::MaxLanes(Reals());
+static_assert(sizeof(real) == lane_count * sizeof(float), "arrays of floats are read as vectors");
 
 using scalar::load_fixed;
 
 FUNCTION real R(float value) { return hn::Set(Reals(), value); }
 FUNCTION integer every_lane(u32 value) { return hn::Set(Integers(), static_cast<i32>(value)); }
 
-#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
+/* Highway's MulAdd is not fused on its scalar target. */
+#if HWY_TARGET == HWY_SCALAR
 FUNCTION real fma(real a, real b, real c) {
   return R(scalar::fma(hn::GetLane(a), hn::GetLane(b), hn::GetLane(c)));
 }
@@ -49,7 +46,7 @@ FUNCTION integer round_to_i32(real x) {
   return integer{_mm512_cvtps_epi32(x.raw)};
 #elif HWY_TARGET == HWY_AVX2
   return integer{_mm256_cvtps_epi32(x.raw)};
-#elif HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
+#elif HWY_TARGET == HWY_SCALAR
   return every_lane(static_cast<u32>(scalar::round_to_i64(hn::GetLane(x))));
 #else
   return hn::NearestInt(x);

@@ -5,8 +5,10 @@
 
 #include "cpu/instruction_sets.hpp"
 
-// Only fixed-width targets with a native fma, and the portable one.
-#define HWY_DISABLED_TARGETS ~(HWY_AVX3 | HWY_AVX2 | HWY_NEON | HWY_EMU128 | HWY_SCALAR)
+// Only fixed-width targets with a native fma, and the scalar one. Highway would take EMU128 for
+// that with most compilers, whose vectors fill 16 bytes even if they have one lane.
+#define HWY_BROKEN_EMU128 1
+#define HWY_DISABLED_TARGETS ~(HWY_AVX3 | HWY_AVX2 | HWY_NEON | HWY_SCALAR)
 #define HWY_COMPILE_ALL_ATTAINABLE
 #include <hwy/base.h>
 
