@@ -15,6 +15,8 @@ constexpr u64 most_batch_runs = 256;
 // These fill any device, and more would only take memory.
 constexpr u64 ample_batch_atoms = 1 << 21;
 constexpr u64 ample_bytes_per_atom = 8192;
+// The totals of all runs are one array. This is for a run with the most groups.
+constexpr u64 ample_tally_bytes = 1 << 20;
 
 }  // namespace
 
@@ -74,7 +76,8 @@ std::vector<std::vector<std::size_t>> SweepPlan::batches(const DeviceInfo& devic
       {ample_batch_atoms, device.memory / ample_bytes_per_atom, device.largest_buffer / 256});
   std::vector<std::vector<std::size_t>> batches;
   for (const Kind& kind : kinds_) {
-    const u64 runs = std::min(most_batch_runs, most_batch_atoms / kind.atoms);
+    const u64 runs = std::min({most_batch_runs, most_batch_atoms / kind.atoms,
+                               device.largest_buffer / ample_tally_bytes});
     const u64 most_units =
         std::max<u64>(1, runs / std::ranges::max(kind.units, {}, &Unit::size).size());
     const u64 count = divide_up<u64>(kind.units.size(), most_units);

@@ -16,7 +16,11 @@ std::string_view name_of(Backend backend) {
 }
 
 Handle Device::allocate(std::size_t bytes) {
-  Handle memory = bytes <= info_.largest_buffer ? try_allocate(bytes) : nullptr;
+  if (bytes > info_.largest_buffer) {
+    throw ResourceError(fmt::format("{} has no room for an array of {} bytes; its limit is {}",
+                                    info_.name, bytes, info_.largest_buffer));
+  }
+  Handle memory = try_allocate(bytes);
   if (!memory) {
     throw ResourceError(fmt::format("{} has no room for another {:.2f} GB; it has {:.2f} GB in all",
                                     info_.name, static_cast<double>(bytes) / 1e9,

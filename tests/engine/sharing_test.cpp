@@ -87,6 +87,7 @@ INSTANTIATE_TEST_SUITE_P(On, Sharing, ::testing::ValuesIn(decks_and_devices()),
                          });
 
 TEST_P(Sharing, LaunchesChangesNoRun) {
+  if (device().info().largest_buffer < 1 << 20) GTEST_SKIP() << "All runs' totals are one buffer";
   std::vector<Model> models = {model("seed=1"), model("seed=2"), model("seed=3")};
   // So their couplings fall on other steps.
   for (Stage& stage : models[1].stages) {
