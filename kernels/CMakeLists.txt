@@ -13,3 +13,7 @@ target_link_libraries(lockstep_kernels PUBLIC lockstep_language PRIVATE PkgConfi
 target_compile_options(lockstep_kernels PRIVATE -fno-trapping-math)
 # Highway has each file include itself.
 set_target_properties(lockstep_kernels PROPERTIES UNITY_BUILD OFF)
+# With a sanitizer's checks in each inlined copy, one file would take many minutes to compile.
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
+  target_compile_definitions(lockstep_kernels PRIVATE always_inline=unused flatten=unused)
+endif()
