@@ -183,7 +183,6 @@ class CompanionCommands : public CommandLine<CompanionOptions> {
   void add_analyses() {
     Settings& settings = options_.settings;
     analyze_ = app_.add_subcommand("analyze", description_of("analyze"))
-                   ->footer("Example: lockstep analyze rdf melt.out")
                    ->footer("Example: lockstep analyze rdf melt.out --frames 10:");
     analyze_->require_subcommand(0, 1)->allow_extras()->callback([this] {
       if (analyze_->get_subcommands().empty() || !analyze_->remaining().empty())

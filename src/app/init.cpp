@@ -43,8 +43,9 @@ std::string subject_of(std::string_view text) {
 }
 
 void list_examples(const Options& options, Json& document) {
+  const Texts files = example_files();
   for (const auto& [name, path] : example_paths()) {
-    const std::string subject = subject_of(example_files().at(path));
+    const std::string subject = subject_of(files.at(path));
     document["examples"].push_back({{"name", name}, {"subject", subject}});
     if (!options.json) say(stdout, "{:<18}{}\n", name, subject);
   }

@@ -99,8 +99,9 @@ Json schema_of(const Rule& rule, bool strict) {
 
 void schema_command(const Options& options, Json& document) {
   if (options.markdown) {
-    document = {{"markdown", deck_reference()}};
-    if (!options.json) say(stdout, "{}", deck_reference());
+    const std::string page = deck_reference();
+    document = {{"markdown", page}};
+    if (!options.json) say(stdout, "{}", page);
     return;
   }
   document = {{"$schema", "http://json-schema.org/draft-07/schema#"}, {"title", "A Lockstep deck"}};

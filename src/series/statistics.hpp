@@ -62,7 +62,7 @@ std::vector<std::span<const Item>> blocks_of(const std::vector<Item>& items, std
 constexpr std::size_t time_blocks = 10;
 
 /// How many values to drop, of the first half, to leave the least squared error of the mean if they
-/// were independent. This is the rule of White, TimeLoop 69, 323 (1997).
+/// were independent. This is the rule of White, Simulation 69, 323 (1997).
 std::size_t transient_length(std::span<const double> values);
 
 struct Line {
