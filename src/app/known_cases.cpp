@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "app/crash_notice.hpp"
 #include "core/hash.hpp"
 #include "core/version.hpp"
+#include "device/crash_notice.hpp"
 #include "device/kernel_cache.hpp"
 #include "device/program_source.hpp"
 #include "engine/time_loop.hpp"

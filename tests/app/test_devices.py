@@ -3,6 +3,9 @@
 import json
 import os
 import re
+import signal
+import subprocess
+import sys
 
 import pytest
 from conftest import ROOT
@@ -115,6 +118,19 @@ def test_a_driver_that_fails_is_passed_over_and_one_that_crashes_is_named(lockst
     assert json.loads(done.stdout)["backend"] != "cuda"
     crashed = lockstep("energy", "nve", env={**broken, "CUDA_CRASHES": "1"}, status=4)
     assert re.match("cuda .* crashed", crashed.stderr)
+
+
+def test_an_opencl_driver_that_crashes_when_opened_can_be_avoided(lockstep, mock):
+    broken = {"OCL_ICD_VENDORS": str(mock("crashing_driver", "libcrashing.so"))}
+    crashed = lockstep("devices", env=broken, status=4)
+    assert re.match("An OpenCL driver crashed.*--backend cpu", crashed.stderr, re.DOTALL)
+    lockstep("energy", "nve", "--backend", "cpu", env=broken)
+
+
+def test_a_later_crash_is_not_laid_on_a_driver(tmp_path):
+    script = "import ctypes, lockstep, sys; lockstep.Simulation(sys.argv[1], backend='opencl');"
+    line = [sys.executable, "-c", script + "ctypes.string_at(1)", ROOT / "tests/decks/nve.yaml"]
+    assert subprocess.run(line, cwd=tmp_path, check=False).returncode == -signal.SIGSEGV
 
 
 def test_doctor_finds_a_driver_that_is_older_than_the_toolkit(lockstep, mock_cuda):

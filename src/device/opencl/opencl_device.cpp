@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "device/crash_notice.hpp"
 #include "device/opencl/compiler.hpp"
 #include "lockstep/errors.hpp"
 
@@ -26,13 +27,21 @@ std::vector<Object> listed(Query query, Subjects... subjects) {
   return handles;
 }
 
-std::vector<cl_device_id> all_devices() {
+std::vector<cl_device_id> ask_drivers() {
+  const CrashNotice on_crash(
+      "An OpenCL driver crashed while it listed its devices, as PoCL does where /sys is not "
+      "mounted.\n  Repair or remove it, or run with --backend cpu or --backend cuda.\n");
   std::vector<cl_device_id> devices;
   for (cl_platform_id platform : listed<cl_platform_id>(loader().platforms)) {
     const auto own =
         listed<cl_device_id>(loader().devices, platform, cl_device_type{CL_DEVICE_TYPE_ALL});
     devices.insert(devices.end(), own.begin(), own.end());
   }
+  return devices;
+}
+
+const std::vector<cl_device_id>& all_devices() {
+  static const std::vector<cl_device_id> devices = ask_drivers();
   return devices;
 }
 
