@@ -6,8 +6,6 @@
 
 /* The atoms that constraints or a virtual site tie together belong where their lead is. */
 typedef struct RoutePlan {
-  Brick core; /* no other rank needs what is in it */
-  u32 has_core;
   u32 ranks;        /* this one is the last */
   u32 destinations; /* the first so many of them */
   u32 tied;         /* whether there are leads */
@@ -23,11 +21,21 @@ FUNCTION bool in_brick(Brick brick, Position position) {
           (u32)(position.z - brick.z.first > brick.z.extent)) == 0u;
 }
 
+/* Each axis is cut into so many zones, and a zone has a bit for each rank whose halo reaches into
+   it. The words of the three axes follow each other, for every 32 ranks. */
+#define ZONE_BITS 8u
+#define ZONES (1u << ZONE_BITS)
+
+FUNCTION u32 ranks_near(GLOBAL const u32* zones, Position position) {
+  return zones[position.x >> (32u - ZONE_BITS)] & zones[ZONES + (position.y >> (32u - ZONE_BITS))] &
+         zones[2u * ZONES + (position.z >> (32u - ZONE_BITS))];
+}
+
 /* Enters the slot of each owned atom in the route of every rank that needs it, at its cursor. */
 KERNEL void route_atoms(WORK_ITEM GLOBAL Replica* replicas, IN(Position, positions),
                         IN(FinePosition, fine_positions), IN(Velocity, velocities), IN(u32, leads),
-                        IN(u32, slots_by_id), IN(Territory, territories), RoutePlan plan,
-                        GLOBAL u32* cursors, OUT(u32, routes)) {
+                        IN(u32, slots_by_id), IN(Territory, territories), IN(u32, zones),
+                        RoutePlan plan, GLOBAL u32* cursors, OUT(u32, routes)) {
   if (ITEM >= replicas->atoms || is_copy(velocities[ITEM])) return;
   const Position position = positions[ITEM];
   Position lead = position;
@@ -36,15 +44,16 @@ KERNEL void route_atoms(WORK_ITEM GLOBAL Replica* replicas, IN(Position, positio
     if (norm2(separation(replicas->list_box, 1u, position, lead)) > plan.spread2)
       ask_for_wider_halo(replicas, plan.elapsed);
   }
-  const bool staying = plan.has_core && in_brick(plan.core, position) &&
-                       in_brick(territories[plan.ranks - 1u].region, lead);
-  for (u32 rank = staying ? plan.ranks - 1u : 0u; rank < plan.destinations; ++rank) {
-    if (!in_brick(territories[rank].halo, position) &&
-        !(plan.tied && in_brick(territories[rank].region, lead)))
-      continue;
-    const bool owner = in_brick(territories[rank].region, lead);
-    const u32 entry = atomic_next(cursors + rank);
-    if (entry < plan.room) routes[entry] = ITEM | (owner ? NEW_OWNER : 0u);
+  for (u32 first = 0u; first < plan.destinations; first += 32u, zones += 3u * ZONES) {
+    u32 near = ranks_near(zones, position) | (plan.tied ? ranks_near(zones, lead) : 0u);
+    if (plan.destinations - first < 32u) near &= (1u << (plan.destinations - first)) - 1u;
+    for (; near != 0u; near ^= 1u << highest_bit(near)) {
+      const u32 rank = first + highest_bit(near);
+      const bool owner = in_brick(territories[rank].region, lead);
+      if (!owner && !in_brick(territories[rank].halo, position)) continue;
+      const u32 entry = atomic_next(cursors + rank);
+      if (entry < plan.room) routes[entry] = ITEM | (owner ? NEW_OWNER : 0u);
+    }
   }
 }
 

@@ -7,6 +7,7 @@ FUNCTION float square_root(float x) { return __builtin_sqrtf(x); }
 FUNCTION u32 float_bits(float x) { return std::bit_cast<u32>(x); }
 FUNCTION float float_from_bits(u32 bits) { return std::bit_cast<float>(bits); }
 FUNCTION float magnitude(float x) { return __builtin_fabsf(x); }
+FUNCTION u32 highest_bit(u32 bits) { return 31u - static_cast<u32>(std::countl_zero(bits)); }
 FUNCTION i64 round_to_i64(float x) { return __builtin_llrintf(x); }
 
 FUNCTION float load_fixed(const float* address) { return *address; }

@@ -126,15 +126,4 @@ kernel::Brick widened(kernel::Brick brick, const Box& box, double radius) {
   return {along(brick.x, widths.x), along(brick.y, widths.y), along(brick.z, widths.z)};
 }
 
-std::optional<kernel::Brick> core_of(kernel::Brick brick, const Box& box, double radius) {
-  const std::array axes = {&brick.x, &brick.y, &brick.z};
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    kernel::BrickAxis& along = *axes[axis];
-    const u64 reach = along.extent == ~0u ? 0 : reach_of(radius, box.widths()[axis]);
-    if (2 * reach > along.extent) return std::nullopt;
-    along = {static_cast<u32>(along.first + reach), static_cast<u32>(along.extent - 2 * reach)};
-  }
-  return brick;
-}
-
 }  // namespace lockstep

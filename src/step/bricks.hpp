@@ -35,7 +35,4 @@ class Bricks {
 /// A brick that also holds every point within `radius` of this one.
 kernel::Brick widened(kernel::Brick brick, const Box& box, double radius);
 
-/// The points of a brick that are further than `radius` from every other brick, if there are any.
-std::optional<kernel::Brick> core_of(kernel::Brick brick, const Box& box, double radius);
-
 }  // namespace lockstep

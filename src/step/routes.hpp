@@ -28,6 +28,7 @@ class Routes {
   bool tied_;
   Buffer<u32> leads_;
   Buffer<kernel::Territory> territories_;
+  Buffer<u32> zones_;
   Buffer<u32> cursors_;
   Buffer<u32> slots_;
   Starts starts_ = {0};

@@ -101,11 +101,8 @@ void SplitDomain::plan_routes(const DeviceState& state, u32 destinations, u32 el
     const kernel::Brick region = bricks_[courier_.rank_of(peer)];
     territories.push_back({region, widened(region, box, reach)});
   }
-  const std::optional<kernel::Brick> core = core_of(territories.back().region, box, reach);
   routes_.plan(state, territories,
-               {.core = core.value_or(kernel::Brick{}),
-                .has_core = core.has_value(),
-                .ranks = ranks(),
+               {.ranks = ranks(),
                 .destinations = destinations,
                 .spread2 = static_cast<float>(0.999 * spread_ * spread_),
                 .elapsed = elapsed});

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <set>
+#include <thread>
 
 #include "lockstep/errors.hpp"
 #include "step/split_domain.hpp"
@@ -49,7 +50,9 @@ struct Story {
   bool had_tiles = false;
 };
 
-Story run_in(Device& device, Domain& domain, const Model& model, u32 steps) {
+/// With a `lag`, the first rank is that much slower in each batch.
+Story run_in(Device& device, Domain& domain, const Model& model, u32 steps,
+             std::chrono::milliseconds lag = {}) {
   Stepper stepper(device, std::array{&model}, domain);
   stepper.set_dynamics(0, model.stages[0]);
   Story story;
@@ -61,6 +64,10 @@ Story run_in(Device& device, Domain& domain, const Model& model, u32 steps) {
       const u32 batch = std::min(35u, steps - static_cast<u32>(stepper.step()));
       for (Sample& sample : stepper.advance(batch, [](u64 step) { return step % 20 == 0; }))
         story.samples.push_back(std::move(sample));
+      if (lag.count() > 0)
+        domain.timed([&] {
+          std::this_thread::sleep_for(domain.role() == kernel::ROLE_FIRST ? lag : 0 * lag);
+        });
     }
   } catch (const InstabilityError& error) {
     story.error = error.what();
@@ -87,11 +94,12 @@ void expect_same_results(const Story& story, const Story& expected) {
 }
 
 /// Runs on several ranks, and expects of each the results of a single domain on the CPU.
-std::vector<Story> run_split(Device& first, u32 ranks, const Model& model, u32 steps) {
+std::vector<Story> run_split(Device& first, u32 ranks, const Model& model, u32 steps,
+                             std::chrono::milliseconds lag = {}) {
   std::vector<Story> stories(ranks);
   run_ranks(first, ranks, [&](Device& device, Transport& transport) {
     SplitDomain domain(device, transport, model.system.without_atoms());  // Equal bricks.
-    stories[transport.rank()] = run_in(device, domain, model, steps);
+    stories[transport.rank()] = run_in(device, domain, model, steps, lag);
   });
 
   Domain whole;
@@ -181,6 +189,18 @@ TEST(ManyDomains, GiveTheBitsOfOne) {
   for (const Model& model : models) {
     for (const u32 ranks : {3, 4, 8}) expect_real_split(run_split(cpu(), ranks, model, 240), model);
   }
+}
+
+TEST(ManyDomains, TakeAtomsFromASlowRankWithTheSameBits) {
+  const Model model = test_model("nve", {"system.lattice.cells=[9, 8, 8]"});
+  const Story slow = run_split(cpu(), 4, model, 140, std::chrono::milliseconds(150)).front();
+  EXPECT_LT(2 * slow.at_end.owned.size(), slow.at_start.owned.size());
+}
+
+// Routes keep a bit for each rank, 32 to a word.
+TEST(ManyDomains, MayBeMoreThanAWordHasBits) {
+  const Model model = test_model("nve", {"system.lattice.cells=[9, 8, 8]"});
+  expect_real_split(run_split(cpu(), 36, model, 60), model);
 }
 
 TEST(ManyDomains, MayBeThinnerThanTheCutoff) { run_split(cpu(), 7, test_model("hot"), 200); }
