@@ -110,14 +110,14 @@ FUNCTION void book_coulomb(GLOBAL i64* stripes, PairPass pass, u32 replica_numbe
   const u32 first = replica_number * pass.total_count + TOTAL_ENERGY;
   part = carried(part);
   const LongSum negated = {-part.high, -part.low};
-  add_to_total(stripes, first + pass.coulomb_entry, slot, part);
-  add_to_total(stripes, first + pass.entry, slot, negated);
+  add_to_shared_total(stripes, first + pass.coulomb_entry, slot, part);
+  add_to_shared_total(stripes, first + pass.entry, slot, negated);
 }
 
 FUNCTION void book_tally(GLOBAL i64* stripes, PairPass pass, u32 replica_number, u32 slot,
                          WideSum sum) {
   const u32 totals = replica_number * pass.total_count;
-  add_to_total(stripes, totals + TOTAL_ENERGY + pass.entry, slot, sum.energy);
+  add_to_shared_total(stripes, totals + TOTAL_ENERGY + pass.entry, slot, sum.energy);
   book_coulomb(stripes, pass, replica_number, slot, sum.coulomb);
   add_to_tensor(stripes, totals + TOTAL_VIRIAL, slot, sum.virial);
 }

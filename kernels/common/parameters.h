@@ -34,6 +34,11 @@
   OUT(u32, cell_counts), OUT(u32, cell_starts), OUT(u32, block_sums), u32 cells, u32 block_cells, \
       u32 blocks, UNUSED u32 slots
 
+/* Gathers each word's stripes into one sample, and empties them. Of each replica's words, those
+   from `first_running` on are running sums, and stay. */
+#define COLLECT_PARAMETERS \
+  OUT(i64, stripes), OUT(i64, samples), u32 words, u32 sample, u32 replica_words, u32 first_running
+
 #define BUILD_TILES_PARAMETERS                                                           \
   GLOBAL Replica *replicas, IN(Anchor, anchors), IN(u32, cell_starts), OUT(Tile, tiles), \
       OUT(u32, halo_slots), OUT(TileRow, rows), OUT(u32, list), TileRoom room,           \

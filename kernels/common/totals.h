@@ -34,6 +34,19 @@ FUNCTION void add_to_total(GLOBAL i64* stripes, u32 total, u32 atom, LongSum sha
   accumulate(high + TALLY_STRIPES, share.low);
 }
 
+/* Likewise, where all threads of a group add to the same total. */
+FUNCTION void add_to_shared_total(GLOBAL i64* stripes, u32 total, u32 atom, LongSum share) {
+#ifdef WARP_SUMS
+  const u32 lanes = lanes_present();
+  share = carried(share);
+  share.high = sum_over(lanes, share.high);
+  share.low = sum_over(lanes, share.low);
+  if (is_first_of(lanes)) add_to_total(stripes, total, atom / 32u, share);
+#else
+  add_to_total(stripes, total, atom, share);
+#endif
+}
+
 typedef struct TensorSum {
   LongSum xx, yy, zz, xy, xz, yz;
 } TensorSum;
@@ -54,11 +67,12 @@ FUNCTION TensorSum plus_outer_product(TensorSum sum, float weight, Vector v) {
   return sum;
 }
 
+/* The same tensor for all threads of a group. */
 FUNCTION void add_to_tensor(GLOBAL i64* stripes, u32 first_total, u32 atom, TensorSum share) {
-  add_to_total(stripes, first_total, atom, share.xx);
-  add_to_total(stripes, first_total + 1u, atom, share.yy);
-  add_to_total(stripes, first_total + 2u, atom, share.zz);
-  add_to_total(stripes, first_total + 3u, atom, share.xy);
-  add_to_total(stripes, first_total + 4u, atom, share.xz);
-  add_to_total(stripes, first_total + 5u, atom, share.yz);
+  add_to_shared_total(stripes, first_total, atom, share.xx);
+  add_to_shared_total(stripes, first_total + 1u, atom, share.yy);
+  add_to_shared_total(stripes, first_total + 2u, atom, share.zz);
+  add_to_shared_total(stripes, first_total + 3u, atom, share.xy);
+  add_to_shared_total(stripes, first_total + 4u, atom, share.xz);
+  add_to_shared_total(stripes, first_total + 5u, atom, share.yz);
 }

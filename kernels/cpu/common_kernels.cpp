@@ -20,6 +20,7 @@ namespace scalar {
 #include "cpu/entry.h"
 #include "cpu/packing.h"
 #include "cpu/cell_scan.h"
+#include "cpu/collect.h"
 #include "cpu/cluster_lanes.h"
 #include "cpu/cluster_search.h"
 #include "cpu/kinetic.h"
@@ -30,7 +31,7 @@ static void add_kernels(InstructionSet& set) {
   set.kernels.insert({{"add_fields", Entry<scalar::add_fields>::run},
                       {"add_packed_forces", Entry<scalar::add_packed_forces>::run},
                       {"build_clusters", Entry<build_clusters>::run},
-                      {"collect_sample", Entry<scalar::collect_sample>::run},
+                      {"collect_sample", Entry<collect_sample>::run},
                       {"count_cells", Entry<scalar::count_cells>::run},
                       {"couple", Entry<scalar::couple>::run},
                       {"descend", Entry<scalar::descend>::run},

@@ -20,6 +20,7 @@ using TileTallySignature = void(WorkItem, TILE_FORCES_PARAMETERS, TALLY_PARAMETE
 using BondForcesSignature = void(WorkItem, BOND_FORCES_PARAMETERS);
 using BuildClustersSignature = void(WorkItem, BUILD_CLUSTERS_PARAMETERS);
 using ClusterPairsSignature = void(WorkItem, CLUSTER_PAIRS_PARAMETERS);
+using CollectSignature = void(WorkItem, COLLECT_PARAMETERS);
 using ScanSignature = void(WorkItem, SCAN_PARAMETERS);
 
 }  // namespace lockstep::kernel::host

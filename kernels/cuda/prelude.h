@@ -8,9 +8,14 @@ typedef long long i64;
 #define FUNCTION static __device__ __forceinline__
 #define KERNEL extern "C" __global__
 #define GROUP_KERNEL extern "C" __global__ __launch_bounds__(GROUP_SIZE)
+/* For one of which a compute unit need hold only so many groups. Left alone, the assembler may
+   spill registers to fit more. */
+#define GROUP_KERNEL_FOR(groups) extern "C" __global__ __launch_bounds__(GROUP_SIZE, groups)
 #define GLOBAL
 #define LOCAL
 #define SHARED __shared__
+#define CONSTANT
+#define CONSTANT_DATA static __device__
 #define RESTRICT __restrict__
 #define UNROLLED _Pragma("unroll")
 #define UNUSED
@@ -41,6 +46,9 @@ FUNCTION void await_earlier_launches() {}
 #endif
 
 #define HALF_ARITHMETIC
+#if __CUDA_ARCH__ >= 800
+#define WARP_SUMS
+#endif
 #include "gpu/ptx.h"
 
 FUNCTION u32 float_bits(float x) { return __float_as_uint(x); }

@@ -63,6 +63,24 @@ FUNCTION uint2 next_four(Cursor* cursor, const u32* words) {
   return make_uint2((index[0] + (index[1] << 16)) * 16u, (index[2] + (index[3] << 16)) * 16u);
 }
 
+#define WORDS_AHEAD 8u
+
+/* A long row's words have left the cache by now, and each would be waited for alone. So a stretch
+   of them is loaded at once. None is zero: the test is there to keep those loads. */
+FUNCTION void write_fours(GLOBAL uint2* row, u32 fours, Cursor* cursor, const u32* words,
+                          Finds finds) {
+#pragma unroll 1
+  for (u32 four = 0u; four < fours; ++four, row += 32u) {
+    if (four % WORDS_AHEAD == 0u) {
+      u32 all = 0u;
+#pragma unroll
+      for (u32 k = 0u; k < WORDS_AHEAD; ++k) all |= words[min(cursor->next + k, finds.words - 1u)];
+      if (all == 0u) return;
+    }
+    store_streamed_pair(row, next_four(cursor, words));
+  }
+}
+
 FUNCTION void store_row(GLOBAL TileRow* row, TileAtom atom, u32 length) {
   const TileRow stored = {atom.slot, length << 16 | atom.self * 16u};
   *row = stored;
@@ -75,15 +93,17 @@ FUNCTION void write_entry(GLOBAL uint2* row, u32 entry, u32 point) {
 }
 
 /* The groups of four at either end may have another share's entries too. */
-FUNCTION void write_share(GLOBAL uint2* row, const u32* words, u32 entry, u32 end) {
+FUNCTION void write_share(GLOBAL uint2* row, const u32* words, Finds finds, u32 entry) {
+  const u32 end = entry + finds.atoms;
   Cursor cursor = {0u, 0u};
 #pragma unroll 1
   for (; entry < end && entry % 4u != 0u; ++entry)
     write_entry(row, entry, next_point(&cursor, words));
+  const u32 fours = (end - entry) / 4u;
+  write_fours(row + entry / 4u * 32u, fours, &cursor, words, finds);
 #pragma unroll 1
-  for (; entry + 4u <= end; entry += 4u) row[entry / 4u * 32u] = next_four(&cursor, words);
-#pragma unroll 1
-  for (; entry < end; ++entry) write_entry(row, entry, next_point(&cursor, words));
+  for (entry += 4u * fours; entry < end; ++entry)
+    write_entry(row, entry, next_point(&cursor, words));
 }
 
 /* Shares join a row in the order in which they finish. */
@@ -105,7 +125,7 @@ FUNCTION void write_rows(BUILD_TILES_PARAMETERS, Halo halo, Tile tile, LOCAL u32
       const u32 start = atomic_add_local(lengths + number, finds.atoms);
       if (start + finds.atoms <= room.capacity)
         write_share((GLOBAL uint2*)list + tile_row_offset(room, REPLICA, first_row + number), words,
-                    start, start + finds.atoms);
+                    finds, start);
     }
     group_barrier();
     if (MEMBER < atoms) {
@@ -134,8 +154,7 @@ FUNCTION void write_rows(BUILD_TILES_PARAMETERS, Halo halo, Tile tile, LOCAL u32
     GLOBAL uint2* row =
         (GLOBAL uint2*)list + tile_row_offset(room, REPLICA, tile.first_row + number);
     Cursor cursor = {0u, 0u};
-#pragma unroll 1
-    for (u32 entry = 0u; entry < length; entry += 4u, row += 32u) *row = next_four(&cursor, words);
+    write_fours(row, (length + 3u) / 4u, &cursor, words, finds);
     store_row(rows + (u64)REPLICA * room.rows + tile.first_row + number, atom, length);
   }
 }
@@ -143,7 +162,7 @@ FUNCTION void write_rows(BUILD_TILES_PARAMETERS, Halo halo, Tile tile, LOCAL u32
 #endif
 
 STARTS_EARLY(build_tiles)
-GROUP_KERNEL void build_tiles(BUILD_TILES_PARAMETERS SCRATCH_PARAMETER) {
+GROUP_KERNEL_FOR(5) void build_tiles(BUILD_TILES_PARAMETERS SCRATCH_PARAMETER) {
   SCRATCH_DECLARATION;
   SHARED u32 scan_space[GROUP_SIZE];
   await_earlier_launches();

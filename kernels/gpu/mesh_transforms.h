@@ -10,7 +10,6 @@
 // clang-format on
 
 #define STRIDE (LINES | 1u)
-#define MOST_PASSES 6u
 
 /* The host may define the sizes, so that loops unroll and divisions become products. */
 FUNCTION MeshShape with_known_sizes(MeshShape mesh) {
@@ -57,21 +56,32 @@ FUNCTION Lines swapped(Lines lines) {
   return other;
 }
 
+/* `span` is the length of the transforms that the passes so far have made. */
+FUNCTION void take_pass(Lines* lines, u32* span) {
+  const FourierPass pass = pass_after(*span, lines->points, STRIDE);
+  FOR_OWN(item, pass.count * LINES) {
+    const u32 line = item % LINES, j = item / LINES;
+    butterfly(pass, j, j % pass.span, lines->now + line, lines->spare + line, lines->roots);
+  }
+  *lines = swapped(*lines);
+  *span *= pass.radix;
+  group_barrier();
+}
+
 FUNCTION Lines transformed(Lines lines) {
   group_barrier();
   u32 span = 1u;
-  UNROLLED
-  for (u32 n = 0u; n < MOST_PASSES; ++n) {
-    if (span == lines.points) break;
-    const FourierPass pass = pass_after(span, lines.points, STRIDE);
-    FOR_OWN(item, pass.count * LINES) {
-      const u32 line = item % LINES, j = item / LINES;
-      butterfly(pass, j, j % span, lines.now + line, lines.spare + line, lines.roots);
-    }
-    lines = swapped(lines);
-    span *= pass.radix;
-    group_barrier();
-  }
+#ifdef MESH_SIZES
+  /* No mesh needs more than six. NVIDIA's OpenCL would not unroll a loop over them. */
+  if (span < lines.points) take_pass(&lines, &span);
+  if (span < lines.points) take_pass(&lines, &span);
+  if (span < lines.points) take_pass(&lines, &span);
+  if (span < lines.points) take_pass(&lines, &span);
+  if (span < lines.points) take_pass(&lines, &span);
+  if (span < lines.points) take_pass(&lines, &span);
+#else
+  while (span < lines.points) take_pass(&lines, &span);
+#endif
   return lines;
 }
 

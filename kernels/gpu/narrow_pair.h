@@ -72,7 +72,7 @@ FUNCTION Pair pair_with(RowContext context, Position other, bool real_entry) {
   const bool charges = POTENTIAL_OF(context.form) == POTENTIAL_CHARGED;
   GLOBAL const Screening* screening =
       screening_of(context.form, (GLOBAL const Cubic*)context.table);
-  const float cutoff2 = charges ? load_fixed(&screening->cutoff2) : row.cutoff2;
+  const float cutoff2 = charges ? SCREENING(cutoff2) : row.cutoff2;
   const bool inside = real_entry && pair.r2 < cutoff2 &&
                       !(context.form.tight && half_a_box_apart(context.self, other));
   const PairCoefficients c = coefficients_of(context.form, context.table, row, context.self, other);

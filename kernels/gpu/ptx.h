@@ -57,6 +57,11 @@ FUNCTION uint2 load_streamed_pair(GLOBAL const uint2* address) {
   return words;
 }
 
+/* Eight bytes that should not push other data out of the cache. */
+FUNCTION void store_streamed_pair(GLOBAL uint2* address, uint2 words) {
+  asm volatile("st.global.cs.v2.u32 [%0], {%1, %2};" : : "l"(address), "r"(words.x), "r"(words.y));
+}
+
 /* Asks for a line to be brought into the L2 cache, and does not wait. */
 FUNCTION void fetch_ahead(GLOBAL const void* address) {
   asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
@@ -82,5 +87,32 @@ FUNCTION u32 half_excess(uint4 p, uint4 q) {
       : "=r"(excess)
       : "r"(p.x), "r"(p.y), "r"(p.z), "r"(p.w), "r"(q.x), "r"(q.y), "r"(q.z), "r"(q.w));
   return excess;
+}
+#endif
+
+#ifdef WARP_SUMS
+/* A bit for each thread of the warp that is here at the same time. */
+FUNCTION u32 lanes_present(void) {
+  u32 lanes;
+  asm volatile("activemask.b32 %0;" : "=r"(lanes));
+  return lanes;
+}
+
+FUNCTION bool is_first_of(u32 lanes) {
+  u32 earlier;
+  asm("mov.u32 %0, %%lanemask_lt;" : "=r"(earlier));
+  return (lanes & earlier) == 0u;
+}
+
+/* The instruction adds 32 bits, so it takes pieces that leave room for 32 terms. */
+FUNCTION i64 sum_over(u32 lanes, i64 value) {
+  u64 sum = 0u;
+#pragma unroll
+  for (u32 shift = 0u; shift < 64u; shift += 22u) {
+    u32 piece = (u32)((u64)value >> shift) & 0x3fffffu;
+    asm volatile("redux.sync.add.u32 %0, %0, %1;" : "+r"(piece) : "r"(lanes));
+    sum += (u64)piece << shift;
+  }
+  return (i64)sum;
 }
 #endif

@@ -20,6 +20,20 @@ FUNCTION NarrowSum share_of_row(RowContext context, LOCAL const uint4* halo, Row
   const i32 turn = (i32)(4u * shares);
   GLOBAL const uint2* next = row.entries + share * 32u;
   uint2 four = load_streamed_pair(next);
+#if THREADS_PER_ATOM > 1
+  /* The assembler moves a load to the end of its turn, and a device that needs shares has too few
+     threads to hide the wait. So the load is for the turn after the next. */
+  uint2 coming = four;
+  next += shares * 32u;
+  if (left > turn) coming = load_streamed_pair(next);
+#pragma unroll 1
+  for (; left > turn; left -= turn) {
+    sum = plus_four_in_halo(sum, context, halo, four, 4u);
+    four = coming;
+    next += shares * 32u;
+    if (left > 2 * turn) coming = load_streamed_pair(next);
+  }
+#else
 #pragma unroll 1
   for (; left > turn; left -= turn) {
     if (left > turn * TURNS_AHEAD) fetch_ahead(next + shares * (32u * TURNS_AHEAD));
@@ -28,6 +42,7 @@ FUNCTION NarrowSum share_of_row(RowContext context, LOCAL const uint4* halo, Row
     sum = plus_four_in_halo(sum, context, halo, four, 4u);
     four = coming;
   }
+#endif
   return plus_four_in_halo(sum, context, halo, four, (u32)left);
 }
 

@@ -50,14 +50,12 @@ FUNCTION LongSum widened(u64 sum) {
   return wide;
 }
 
-/* Adds to the totals, and returns the force. `wanted` is the launch's actions. */
+/* Adds to the totals, or only to the virial's diagonal, and returns the force. */
 FUNCTION NarrowSum book_share(TILE_FORCES_PARAMETERS, TALLY_PARAMETERS, LOCAL const uint4* halo,
-                              Row row, u32 share, u32 shares, u32 wanted) {
+                              Row row, u32 share, u32 shares, bool whole) {
   const float scale = replicas[REPLICA].energy_scale;
   const RowContext context = context_of(pass.form, replicas + REPLICA, table, row.self);
-  const QuickTally quick = wanted & TALLY_DIAGONAL
-                               ? tally_of_share(context, halo, row, share, shares, scale, false)
-                               : tally_of_share(context, halo, row, share, shares, scale, true);
+  const QuickTally quick = tally_of_share(context, halo, row, share, shares, scale, whole);
   WideSum sum = {{0, 0, 0},
                  widened(quick.energy),
                  {widened(quick.xx), widened(quick.yy), widened(quick.zz), widened(quick.xy),
@@ -68,11 +66,11 @@ FUNCTION NarrowSum book_share(TILE_FORCES_PARAMETERS, TALLY_PARAMETERS, LOCAL co
   if (!(narrow_sum_is_exact(pass, quick.force.magnitudes) && quick.magnitudes < 0x1p61f))
     sum = wide_sum_of_share(TILE_FORCES_ARGUMENTS, halo, row, share, shares, true);
 
-  if (wanted & TALLY_DIAGONAL) {
+  if (!whole) {
     const u32 first = REPLICA * pass.total_count + TOTAL_VIRIAL;
-    add_to_total(stripes, first, row.slot, sum.virial.xx);
-    add_to_total(stripes, first + 1u, row.slot, sum.virial.yy);
-    add_to_total(stripes, first + 2u, row.slot, sum.virial.zz);
+    add_to_shared_total(stripes, first, row.slot, sum.virial.xx);
+    add_to_shared_total(stripes, first + 1u, row.slot, sum.virial.yy);
+    add_to_shared_total(stripes, first + 2u, row.slot, sum.virial.zz);
   } else {
     if (share == 0u) sum = with_embedding(sum, ENTRY_ARGUMENTS, row.slot);
     book_tally(stripes, pass, REPLICA, row.slot, sum);
@@ -81,9 +79,8 @@ FUNCTION NarrowSum book_share(TILE_FORCES_PARAMETERS, TALLY_PARAMETERS, LOCAL co
   return quick.force;
 }
 
-STARTS_EARLY(tile_tally)
-GROUP_KERNEL void tile_tally(TILE_FORCES_PARAMETERS, TALLY_PARAMETERS SCRATCH_PARAMETER) {
-  SCRATCH_DECLARATION;
+FUNCTION void tally_tile(TILE_FORCES_PARAMETERS, TALLY_PARAMETERS, LOCAL uint4* scratch,
+                         bool whole) {
   await_earlier_launches();
   const u32 wanted = pass.actions;
   pass = specialized(pass);
@@ -91,6 +88,7 @@ GROUP_KERNEL void tile_tally(TILE_FORCES_PARAMETERS, TALLY_PARAMETERS SCRATCH_PA
   const Tile tile = tiles[REPLICA * room.tiles + GROUP];
   if (sits_out(tile, wanted)) return;
   LOCAL u32* sums = (LOCAL u32*)(scratch + room.halo_atoms);
+  fetch_first_row(TILE_FORCES_ARGUMENTS, tile);
   clear_sum(sums);
   stage_halo(TILE_FORCES_ARGUMENTS, tile, scratch);
 
@@ -104,7 +102,7 @@ GROUP_KERNEL void tile_tally(TILE_FORCES_PARAMETERS, TALLY_PARAMETERS SCRATCH_PA
       add_share(sums, pass, atom,
                 book_share(TILE_FORCES_ARGUMENTS, TALLY_ARGUMENTS, scratch,
                            row_of(TILE_FORCES_ARGUMENTS, scratch, first_row + atom), share, shares,
-                           wanted));
+                           whole));
     }
     group_barrier();
     if (MEMBER < atoms) {
@@ -112,4 +110,17 @@ GROUP_KERNEL void tile_tally(TILE_FORCES_PARAMETERS, TALLY_PARAMETERS SCRATCH_PA
                   row_of(TILE_FORCES_ARGUMENTS, scratch, first_row + MEMBER), take_sum(sums, pass));
     }
   }
+}
+
+STARTS_EARLY(tile_tally)
+GROUP_KERNEL void tile_tally(TILE_FORCES_PARAMETERS, TALLY_PARAMETERS SCRATCH_PARAMETER) {
+  SCRATCH_DECLARATION;
+  tally_tile(TILE_FORCES_ARGUMENTS, TALLY_ARGUMENTS, scratch, true);
+}
+
+/* For a barostat. The registers of the other totals would leave room for fewer groups. */
+STARTS_EARLY(tile_diagonal)
+GROUP_KERNEL void tile_diagonal(TILE_FORCES_PARAMETERS, TALLY_PARAMETERS SCRATCH_PARAMETER) {
+  SCRATCH_DECLARATION;
+  tally_tile(TILE_FORCES_ARGUMENTS, TALLY_ARGUMENTS, scratch, false);
 }

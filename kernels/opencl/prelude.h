@@ -1,5 +1,5 @@
 /* OpenCL's side of the language that kernels are written in. It needs OpenCL 1.2 and no extension.
-   The host defines what else the device has: PTX, HALF_ARITHMETIC, ROUNDED_DIVISION and
+   The host defines what else the device has: PTX, HALF_ARITHMETIC, WARP_SUMS, ROUNDED_DIVISION and
    LONG_ATOMICS. */
 
 #pragma OPENCL FP_CONTRACT OFF
@@ -12,9 +12,12 @@ typedef long i64;
 #define FUNCTION static inline __attribute__((always_inline))
 #define KERNEL __kernel
 #define GROUP_KERNEL __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
+#define GROUP_KERNEL_FOR(groups) GROUP_KERNEL
 #define GLOBAL __global
 #define LOCAL __local
 #define SHARED __local
+#define CONSTANT __constant
+#define CONSTANT_DATA __constant
 #define UNUSED
 #define ALIGNED(bytes) __attribute__((aligned(bytes)))
 #define ITEM ((u32)get_global_id(0))
@@ -42,6 +45,7 @@ FUNCTION uint4 make_uint4(u32 x, u32 y, u32 z, u32 w) { return (uint4)(x, y, z, 
 FUNCTION uint4 load_cached(GLOBAL const uint4* address) { return *address; }
 FUNCTION uint4 load_streamed(GLOBAL const uint4* address) { return *address; }
 FUNCTION uint2 load_streamed_pair(GLOBAL const uint2* address) { return *address; }
+FUNCTION void store_streamed_pair(GLOBAL uint2* address, uint2 words) { *address = words; }
 FUNCTION void fetch_ahead(GLOBAL const void* address) {}
 #ifdef ROUNDED_DIVISION
 FUNCTION float reciprocal(float x) { return 1.0f / x; }

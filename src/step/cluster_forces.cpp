@@ -3,7 +3,7 @@
 namespace lockstep {
 
 PairLoader over_clusters(DeviceState& state, const ClusterList& list) {
-  return [&](kernel::PairForm form) -> PairLaunch {
+  return [&](kernel::PairForm form, const kernel::Screening*) -> PairLaunch {
     const std::string stem =
         form.potential == kernel::POTENTIAL_CHARGED                              ? "charged"
         : form.potential == kernel::POTENTIAL_LENNARD_JONES && form.charged == 0 ? "lennard_jones"

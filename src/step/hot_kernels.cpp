@@ -9,6 +9,13 @@ std::string file_of(Backend backend, std::string_view stem) {
   return fmt::format("{}/{}.{}", name_of(backend), stem, backend == Backend::cuda ? "cu" : "cl");
 }
 
+/// Nine digits keep every bit. fmt would write hexadecimal with the locale's decimal point.
+std::string initializer_of(const kernel::Screening& s) {
+  return fmt::format("{{{:.8e}f, {{0}}, {{{:.8e}f}}, {{{:.8e}f}}}}",
+                     fmt::join({s.cutoff2, s.strength, s.scale, s.linear, s.knee2}, "f, "),
+                     fmt::join(s.force, "f, "), fmt::join(s.energy, "f, "));
+}
+
 }  // namespace
 
 Program search_program(Backend backend, bool tilted, u32 group_size, bool trimmed, bool excluding,
@@ -56,9 +63,16 @@ Program bond_program(kernel::BondForm form) {
            {"BOND_ROOM", std::to_string(form.room)}}};
 }
 
-Program tile_program(kernel::PairForm form, u32 threads_per_atom, u32 group_size) {
-  return {"gpu/tile_forces.h",
-          pair_program(Backend::cuda, form, threads_per_atom, group_size).defines};
+Program tile_program(kernel::PairForm form, u32 threads_per_atom, u32 group_size,
+                     const kernel::Screening* screening) {
+  Program program = {"gpu/tile_forces.h",
+                     pair_program(Backend::cuda, form, threads_per_atom, group_size).defines};
+  if (screening != nullptr) program.defines["KNOWN_SCREENING"] = initializer_of(*screening);
+  return program;
+}
+
+Program collect_program(u32 group_size) {
+  return {"gpu/collect.h", {{"GROUP_SIZE", std::to_string(group_size)}}};
 }
 
 }  // namespace lockstep

@@ -26,8 +26,11 @@ Program charge_program(u32 terms, u32 group_size);
 
 Program bond_program(kernel::BondForm form);
 
-/// CUDA and OpenCL share it.
-Program tile_program(kernel::PairForm form, u32 threads_per_atom, u32 group_size);
+/// CUDA and OpenCL share it. It is compiled for the screening, if one is given.
+Program tile_program(kernel::PairForm form, u32 threads_per_atom, u32 group_size,
+                     const kernel::Screening* screening = nullptr);
+
+Program collect_program(u32 group_size);
 
 /// Loads a kernel for groups of `group_size`, halved until the device can run it. `program_for`
 /// gives the program for a size.

@@ -12,7 +12,7 @@ WideKernel load_wide(Device& device) { return {device, force_program(), "wide_pa
 }  // namespace
 
 PairLoader over_all_pairs(DeviceState& state) {
-  return [&](kernel::PairForm) -> PairLaunch {
+  return [&](kernel::PairForm, const kernel::Screening*) -> PairLaunch {
     return
         [&, wide = load_wide(state.device), none = std::make_shared<Buffer<u32>>(state.device, 0)](
             const Buffer<kernel::PairRow>& table, const Sites& sites, kernel::PairPass pass,
@@ -27,7 +27,7 @@ PairLoader over_all_pairs(DeviceState& state) {
 }
 
 PairLoader over_rows(DeviceState& state, const AtomRows& rows, const Tuning& tuning) {
-  return [&, tuning](kernel::PairForm form) -> PairLaunch {
+  return [&, tuning](kernel::PairForm form, const kernel::Screening*) -> PairLaunch {
     const auto hot = load_fitting<kernel::host::PairForcesSignature>(
         state.device, "pair_forces", tuning.group_size, [&](u32 size) {
           return pair_program(state.device.info().backend, form, tuning.threads_per_atom, size);

@@ -27,8 +27,9 @@ struct TallyBuffers {
 using PairLaunch = std::function<void(const Buffer<kernel::PairRow>& table, const Sites& sites,
                                       kernel::PairPass pass, const TallyBuffers& tallies)>;
 
-/// Loads the kernels for one form of term.
-using PairLoader = std::function<PairLaunch(kernel::PairForm form)>;
+/// Loads the kernels for one form of term. Only that of charges has a screening.
+using PairLoader =
+    std::function<PairLaunch(kernel::PairForm form, const kernel::Screening* screening)>;
 
 PairLoader over_all_pairs(DeviceState& state);
 

@@ -13,7 +13,10 @@ struct Pass {
         bound(narrow_bound(structure.potential == kernel::POTENTIAL_DENSITY ? 1 : cutoff)),
         excluding(state.topology.excludes),
         table(uploaded(state.device, rows)),
-        launch(loader(form)) {}
+        launch(loader(form, form.potential == kernel::POTENTIAL_CHARGED
+                                ? kernel::host::screening_of(
+                                      form, reinterpret_cast<const kernel::Cubic*>(rows.data()))
+                                : nullptr)) {}
 
   kernel::PairPass completed(kernel::PairPass pass) const {
     pass.form = form;

@@ -1,5 +1,7 @@
 #include "step/tally.hpp"
 
+#include "step/hot_kernels.hpp"
+
 namespace lockstep {
 
 Tally::Tally(DeviceState& state, u32 entries, u32 extras, u32 running)
@@ -8,8 +10,9 @@ Tally::Tally(DeviceState& state, u32 entries, u32 extras, u32 running)
       total_count_(first_extra_ + extras),
       first_running_(total_count_ - running),
       tally_kinetic_(state.device, common_program(), "tally_kinetic"),
-      // Each item streams through memory of its own, so it gets a compute unit of its own.
-      collect_sample_(state.device, common_program(), "collect_sample", 1),
+      collect_sample_(load_fitting<kernel::host::CollectSignature>(
+          state.device, "collect_sample", state.device.info().backend == Backend::cpu ? 1 : 32,
+          collect_program)),
       stripes_(state.device, u64{words()} * TALLY_STRIPES),
       samples_(state.device, u64{words()} * (most_samples + 1)) {}
 
@@ -19,8 +22,8 @@ void Tally::add_kinetic() {
 }
 
 void Tally::collect(u32 sample) {
-  collect_sample_(words(), 1, stripes_, samples_, words(), sample, 2 * total_count_,
-                  2 * first_running_);
+  collect_sample_(u64{words()} * collect_sample_.group_size(), 1, stripes_, samples_, words(),
+                  sample, 2 * total_count_, 2 * first_running_);
   if (!state_.domain.split()) return;
   std::vector<i64> all = samples_.download(u64{words()} * (sample + 1));
   state_.domain.sum(std::span(all).last(words()));

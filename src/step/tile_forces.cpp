@@ -3,22 +3,26 @@
 namespace lockstep {
 
 PairLoader over_tiles(DeviceState& state, const TileList& list) {
-  return [&](kernel::PairForm form) -> PairLaunch {
+  return [&](kernel::PairForm form, const kernel::Screening* screening) -> PairLaunch {
     const Tuning& tuning = list.grouped();
     const auto program_for = [&](u32 size) {
-      return tile_program(form, tuning.threads_per_atom, size);
+      return tile_program(form, tuning.threads_per_atom, size, screening);
+    };
+    const auto load_tally = [&](const std::string& name) {
+      return load_fitting<kernel::host::TileTallySignature>(state.device, name, tuning.group_size,
+                                                            program_for);
     };
     return [&, shared = tuning.threads_per_atom > 1,
             forces = load_fitting<kernel::host::TileForcesSignature>(
                 state.device, "tile_forces", tuning.group_size, program_for),
-            tally = load_fitting<kernel::host::TileTallySignature>(state.device, "tile_tally",
-                                                                   tuning.group_size, program_for)](
+            whole = load_tally("tile_tally"), diagonal = load_tally("tile_diagonal")](
                const Buffer<kernel::PairRow>& table, const Sites& sites, kernel::PairPass pass,
                const TallyBuffers& tallies) mutable {
       const auto launch = [&](u32 tiles) {
         kernel::PairPass part = pass;
         part.actions |= tiles;
         if ((pass.actions & kernel::TALLY) != 0) {
+          auto& tally = (pass.actions & TALLY_DIAGONAL) != 0 ? diagonal : whole;
           list.launch(tally, sum_bytes(tally.group_size()), table, sites.atoms, sites.embeddings,
                       state.topology.exclusions, part, tallies.stripes, tallies.energies,
                       tallies.virials);

@@ -52,7 +52,9 @@ TileList::Halos plan_halos(const DeviceInfo& device, const Geometries& geometrie
   const u32 most_whole = most_halo_atoms(device, geometries, tuning, 0);
   if (whole < 0.9 * most_whole) return {whole, most_whole, 0};
   const double trimmed = most(geometries, &ListGeometry::trimmed_halo);
-  return {trimmed, most_halo_atoms(device, geometries, tuning, whole / trimmed), whole / trimmed};
+  // Candidates take little room, and whole planes of a lattice enter them at once.
+  const double candidates = 1.1 * whole / trimmed;
+  return {trimmed, most_halo_atoms(device, geometries, tuning, candidates), candidates};
 }
 
 u32 capacity_for(double longest_row) {
@@ -65,6 +67,13 @@ kernel::TileRoom first_room(const DeviceState& state, const Geometries& geometri
   return {tiles, state.slots + 32 * tiles,
           capacity_for(std::min<double>(most(geometries, &ListGeometry::longest_row), state.atoms)),
           static_cast<u32>(std::min(halos.uniform_atoms, 1e9)), 0};
+}
+
+/// Shares scatter the list's stores, so they are only for compute units that would be half idle.
+bool shares_search(const DeviceState& state, const Geometries& geometries, u32 group_size) {
+  const double atoms = most(geometries, &ListGeometry::tile_atoms);
+  return 2 * atoms < group_size &&
+         std::min(static_cast<double>(state.atoms_per_unit()), 4 * atoms) < 400;
 }
 
 bool within_buffers(const DeviceState& state, kernel::TileRoom room) {
@@ -93,9 +102,9 @@ TileList::TileList(DeviceState& state, const Geometries& geometries, const Tunin
       build_(load_fitting<kernel::host::BuildTilesSignature>(
           state.device, "build_tiles", search_group_size,
           [&](u32 size) {
-            const u32 shares = 2 * most(geometries, &ListGeometry::tile_atoms) < size ? 1 : 0;
             return search_program(state.device.info().backend, state.tilted(), size,
-                                  halos_.candidates > 0, state.topology.excludes, shares);
+                                  halos_.candidates > 0, state.topology.excludes,
+                                  shares_search(state, geometries, size) ? 1 : 0);
           })),
       tiles_(state.device, u64{room_.tiles} * state.replica_count()),
       rows_(state.device, u64{room_.rows} * state.replica_count()) {

@@ -30,8 +30,9 @@ Compiler::Compiler(cl_context context, cl_device_id device, const DeviceInfo& in
   if (extensions.find("cl_nv_compiler_options") != std::string::npos) {
     options_ += " -DPTX";
     constexpr cl_device_info compute_capability_major = 0x4000;
-    if (value_of<cl_uint>(loader().device_info, device, compute_capability_major) >= 6)
-      options_ += " -DHALF_ARITHMETIC";
+    const auto major = value_of<cl_uint>(loader().device_info, device, compute_capability_major);
+    if (major >= 6) options_ += " -DHALF_ARITHMETIC";
+    if (major >= 8) options_ += " -DWARP_SUMS";
   } else if ((floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0) {
     options_ += " -DROUNDED_DIVISION -cl-fp32-correctly-rounded-divide-sqrt";
   }
