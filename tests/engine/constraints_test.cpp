@@ -107,16 +107,23 @@ TEST(Bonds, ThatAreTornStopTheRun) {
       ::testing::ThrowsMessage<InstabilityError>(::testing::HasSubstr("a bonded term of atom 1")));
 }
 
-TEST(Restraints, PullTowardsTheStart) {
+TEST(Restraints, PullTowardsPlacesThatFollowTheBox) {
   const Model model = test_model(
-      "protocols/amines", {"run=[{steps: 30, timestep: 1 fs, velocities: {temperature: 300}}]"});
+      "protocols/amines",
+      {"run=[{steps: 30, timestep: 1 fs, velocities: {temperature: 300}, barostat: {type: "
+       "c-rescale, pressure: 2 GPa, temperature: 300, tau: 1, modulus: 2 GPa}}]"});
   TimeLoop simulation(cpu(), model);
   Observer nobody;
+  simulation.run(nobody, 0);
+  const System start = simulation.system();
   simulation.run(nobody);
   const System system = simulation.system();
+  EXPECT_LT(system.box.volume(), 0.99 * model.system.box.volume());
   double energy = 0;
   for (const u32 id : {0, 4, 11, 15, 22, 26, 33, 37}) {
-    const Vec3 d = system.box.separation(system.atoms[id].position, system.memory.tethers[id]) / 10;
+    // Positions are fractions of the box.
+    const FixedPosition& place = start.atoms[id].position;
+    const Vec3 d = system.box.separation(system.atoms[id].position, place) / 10;
     energy +=
         id % 11 == 0 ? (1000 * d.x * d.x + 500 * d.y * d.y + 200 * d.z * d.z) / 2 : 150 * dot(d, d);
   }

@@ -56,26 +56,6 @@ int pairs_within(double radius, const System& system) {
   return pairs;
 }
 
-TEST(Nve, DriftsLessThanTheTargetInAHundredThousandSteps) {
-  const Model model =
-      test_model("nve", {"system.lattice.cells=[6, 6, 6]", "forces.0.truncation=force-shift",
-                         "run.0.steps=5000", "run.1={name: measure, steps: 100000}",
-                         "output.thermo.every=100"});
-  std::vector<Thermo> rows = run_model(cpu(), model).rows;
-  std::erase_if(rows, [](const Thermo& row) { return row.stage != "measure"; });
-  const double middle = static_cast<double>(rows.front().step + rows.back().step) / 2;
-  double covariance = 0;
-  double variance = 0;
-  for (const Thermo& row : rows) {
-    const double offset = static_cast<double>(row.step) - middle;
-    covariance += offset * (row.potential + row.kinetic) / 864;
-    variance += offset * offset;
-  }
-  const double drift = covariance / variance * 1e5;
-  fmt::print("drift: {:.2g} epsilon per atom in 100,000 steps\n", drift);
-  EXPECT_LT(std::abs(drift), 1e-4);
-}
-
 TEST(Nve, KeepsMomentumAndRetracesItsSteps) {
   Model model = test_model("mixture", {"run=[{steps: 60, timestep: 0.004}]"});
   const System start = model.system;

@@ -99,10 +99,7 @@ TEST_P(Protocols, DoNotDependOnTheOutput) {
 // The parts alternate between the CPU and the device. They end on each border of two stages, just
 // after it, and at random.
 TEST_P(Protocols, ResumeExactly) {
-  struct Recorder : Observer {
-    void thermo(const Thermo& row) override { rows.push_back(row); }
-    std::vector<Thermo> rows;
-  } recorder;
+  RowRecorder recorder;
   Model rest = model();
   Random random(1);
   std::vector<u64> stops = {rest.total_steps()};

@@ -1,5 +1,6 @@
 // Molecules and charges against GROMACS, LAMMPS, OpenMM and NIST, and their part of the promise.
 #include <fmt/format.h>
+#include <gmock/gmock.h>
 #include <yaml-cpp/yaml.h>
 
 #include <numeric>
@@ -221,6 +222,41 @@ TEST(Molecules, GiveMadelungsConstant) {
   const Thermo row = TimeLoop(cpu(), salt).thermo();
   EXPECT_NEAR(row.potential / 108, -1.74756459, 1e-5);
   EXPECT_NEAR(row.virial, row.potential, 1e-4 * 108);
+}
+
+// Wigner's simple cubic lattice has an energy of -2.837297 / 2 for each charge, over its spacing.
+TEST(Molecules, BalanceANetChargeByAUniformBackground) {
+  const Deck deck = parse_deck(R"(units: lj
+system: {charges: {A: 1}, lattice: {constant: 2, cells: [3, 3, 3], basis: {A: [[0, 0, 0]]}}}
+forces: [{type: coulomb, cutoff: 2.9, tolerance: 1e-6}]
+)",
+                               "deck.yaml");
+  EXPECT_THAT(deck.warnings, ::testing::Contains(::testing::HasSubstr("net charge of 27")));
+  const Thermo row = TimeLoop(cpu(), deck.model).thermo();
+  EXPECT_NEAR(row.potential / 27, -2.837297 / 4, 1e-5);
+  EXPECT_NEAR(row.virial, row.potential, 1e-4 * 27);
+}
+
+// The papers' dipoles, and their coefficients of r^-6 between oxygens, in kcal/mol and angstrom.
+TEST(Molecules, OfWaterAreThoseOfTheirPapers) {
+  constexpr double debye = 0.2081943;
+  for (const auto& [name, dipole, dispersion] :
+       {std::tuple("spce", 2.35, std::pow(3.7122, 6) / 4.184), std::tuple("tip3p", 2.35, 595.0),
+        std::tuple("tip4p-2005", 2.305, 4 * 93.2 * 0.0019872 * std::pow(3.1589, 6))}) {
+    Model model = parse_deck(fmt::format(R"(units: real
+system: {{water: {{model: {}, molecules: 1, density: 1e-3 g/cm3}}}}
+forces: [{{type: topology, cutoff: 9, electrostatics: none}}]
+)",
+                                         name),
+                             "deck.yaml")
+                      .model;
+    Vec3 moment;
+    for (u32 id = 0; id < model.system.atoms.size(); ++id)
+      moment += model.system.molecules().charges[id] * model.system.separation(id, 0);
+    EXPECT_NEAR(norm(moment) / debye, dipole, 0.005) << name;
+    const std::vector<double>& oxygens = pairs_of(model).front().values;
+    EXPECT_NEAR(4 * oxygens[0] * std::pow(oxygens[1], 6), dispersion, 0.1) << name;
+  }
 }
 
 // A step in either would heat a run.

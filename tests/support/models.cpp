@@ -6,14 +6,11 @@
 namespace lockstep::testing {
 
 Record run_model(Device& device, const Model& model) {
-  struct Recorder : Observer {
-    void thermo(const Thermo& row) override { record.rows.push_back(row); }
-    Record record;
-  } recorder;
+  RowRecorder recorder;
   TimeLoop simulation(device, model);
   simulation.run(recorder);
 
-  Record record = std::move(recorder.record);
+  Record record = {.rows = std::move(recorder.rows)};
   for (const Thermo& row : record.rows)
     record.csv += thermo_line(model.output.thermo.value_or(ThermoOutput{}), row);
   record.hash = hexadecimal(simulation.hash());

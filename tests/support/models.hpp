@@ -6,6 +6,11 @@
 
 namespace lockstep::testing {
 
+struct RowRecorder : Observer {
+  void thermo(const Thermo& row) override { rows.push_back(row); }
+  std::vector<Thermo> rows;
+};
+
 /// What a run gave.
 struct Record {
   std::string hash;

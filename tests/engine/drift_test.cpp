@@ -1,0 +1,72 @@
+#include <fmt/format.h>
+
+#include "support/devices.hpp"
+#include "support/models.hpp"
+
+namespace lockstep::testing::drift_test {
+namespace {
+
+/// The slope of a line through the total energy of the last stage, times that stage's steps.
+double drift_of(std::vector<Thermo> rows, const Model& model) {
+  std::erase_if(rows, [&](const Thermo& row) { return row.stage != model.stages.back().name; });
+  const double middle = static_cast<double>(rows.front().step + rows.back().step) / 2;
+  double covariance = 0;
+  double variance = 0;
+  for (const Thermo& row : rows) {
+    const double offset = static_cast<double>(row.step) - middle;
+    covariance += offset * (row.potential + row.kinetic);
+    variance += offset * offset;
+  }
+  return covariance / variance * static_cast<double>(model.stages.back().steps);
+}
+
+TEST(Nve, DriftsLessThanTheTargetInAHundredThousandSteps) {
+  const Model model =
+      test_model("nve", {"system.lattice.cells=[6, 6, 6]", "forces.0.truncation=force-shift",
+                         "run.0.steps=5000", "run.1={name: measure, steps: 100000}",
+                         "output.thermo.every=100"});
+  const double drift = drift_of(run_model(cpu(), model).rows, model) / 864;
+  fmt::print("drift: {:.2g} epsilon per atom in 100,000 steps\n", drift);
+  EXPECT_LT(std::abs(drift), 1e-4);
+}
+
+TEST(Dhfr, DriftsLessThanTheTargetInANanosecond) {
+  if (!long_checks()) GTEST_SKIP() << "it is one of the long checks";
+  const std::vector<std::string> names = device_names();
+  const auto gpu = std::ranges::find_if(
+      names, [](const std::string& name) { return device_named(name).info().gpu; });
+  if (gpu == names.end()) GTEST_SKIP() << "it would take hours without a GPU";
+  if (!std::filesystem::exists(reference_path("systems"))) GTEST_SKIP() << "no reference data";
+  const Model model = parse_deck(R"(units: real
+system: {file: dhfr-jac.ncrst, topology: dhfr-jac.prmtop.gz}
+forces: [{type: topology, cutoff: 9, electrostatics: {method: pme, tolerance: 5e-4}}]
+constraints: h-bonds
+run:
+  - {steps: 5000, timestep: 2 fs, thermostat: {type: langevin, temperature: 300, tau: 1 ps}}
+  - {name: measure, steps: 500000, timestep: 2 fs}
+output: {thermo: {every: 500}, trajectory: false}
+)",
+                                 reference_path("systems/deck.yaml"))
+                          .model;
+  RowRecorder record;
+  TimeLoop simulation(device_named(*gpu), model);
+  simulation.run(record);
+  const System system = simulation.system();
+
+  // The kinetic energy is half of kT for each degree of freedom.
+  const Thermo& last = record.rows.back();
+  const double drift = drift_of(record.rows, model) / (2 * last.kinetic * 300 / last.temperature);
+  double strain = 0;
+  for (const Constraint& one : system.molecules().constraints) {
+    const double length = norm(system.separation(one.atoms[0], one.atoms[1]));
+    strain = std::max(strain, std::abs(length / one.length - 1));
+  }
+  fmt::print("drift: {:.2g} kT per degree of freedom in a ns, with constraints held to {:.2g}\n",
+             drift, strain);
+  EXPECT_LT(std::abs(drift), 1e-4);
+  EXPECT_GT(system.molecules().constraints.size(), 22000);
+  EXPECT_LT(strain, 1e-5);
+}
+
+}  // namespace
+}  // namespace lockstep::testing::drift_test
