@@ -120,11 +120,23 @@ class PartSearch {
     return std::min(cluster_atoms, replica_.atoms - cluster * cluster_atoms);
   }
 
+  /* What lies in the empty slots of a cluster can only make this false. */
   HWY_INLINE bool only_copies(u32 cluster) const {
-    u32 copies = 0;
-    for (u32 atom = 0; atom < atoms_in(cluster); ++atom)
-      copies += scalar::anchors_a_copy(anchors_[cluster * cluster_atoms + atom]);
-    return copies == atoms_in(cluster);
+    bool all = true;
+    for (u32 atom = 0; atom < cluster_atoms; ++atom)
+      all &= scalar::anchors_a_copy(anchors_[u64{cluster} * cluster_atoms + atom]);
+    return all;
+  }
+
+  /* Leaves the candidates that have an owned atom, with no branch. */
+  HWY_INLINE u32 without_copies(u32 count) {
+    u32 kept = 0;
+    for (u32 k = 0; k < count; ++k) {
+      const i32 other = candidates_[k];
+      candidates_[kept] = other;
+      kept += only_copies(static_cast<u32>(other)) ? 0u : 1u;
+    }
+    return kept;
   }
 
   HWY_INLINE void search() {
@@ -184,11 +196,7 @@ class PartSearch {
 
   /* What lies in the empty slots of a cluster can only make it seem nearer. */
   HWY_NOINLINE void keep_near(u32 count) {
-    if (split_ && only_copies(cluster_)) {
-      count = std::remove_if(candidates_, candidates_ + count,
-                             [&](i32 other) { return only_copies(other); }) -
-              candidates_;
-    }
+    if (split_ && only_copies(cluster_)) count = without_copies(count);
     hn::StoreU(every_lane(0u), Integers(), candidates_ + count);
     tilted_ ? measure<true>(count) : measure<false>(count);
 

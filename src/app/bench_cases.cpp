@@ -5,9 +5,11 @@
 namespace lockstep {
 namespace {
 
+// A quicker barostat would compress the crystal before it melts, and leave a solid that is 12%
+// denser.
 constexpr const char* constant_pressure = R"(,
   thermostat: {type: bussi, temperature: 0.7, tau: 0.5},
-  barostat: {type: c-rescale, pressure: 0.7, tau: 5, modulus: 20})";
+  barostat: {type: c-rescale, pressure: 0.7, tau: 25, modulus: 20})";
 
 std::string melt_deck(int cells, double cutoff, const char* controls = "") {
   return fmt::format(R"(units: lj
