@@ -27,10 +27,29 @@ std::span<std::byte> bytes_of(const Transport::Message& message) {
   return {static_cast<std::byte*>(message.data), message.bytes};
 }
 
+/// Whether MPI has such a switch, and it is off.
+[[maybe_unused]] bool is_switched_off(const char* name) {
+  int provided = 0;
+  int index = 0;
+  int value = 1;  // A bool or an int, by the version.
+  MPI_T_init_thread(MPI_THREAD_FUNNELED, &provided);
+  if (MPI_T_cvar_get_index(name, &index) == MPI_SUCCESS) {
+    MPI_T_cvar_handle handle = MPI_T_CVAR_HANDLE_NULL;
+    int count = 0;
+    MPI_T_cvar_handle_alloc(index, nullptr, &handle, &count);
+    value = 0;
+    MPI_T_cvar_read(handle, &value);
+    MPI_T_cvar_handle_free(&handle);
+  }
+  MPI_T_finalize();
+  return value == 0;
+}
+
 bool is_cuda_aware() {
   if (const char* told = std::getenv("LOCKSTEP_MPI_CUDA")) return std::string_view(told) == "1";
 #ifdef MPIX_CUDA_AWARE_SUPPORT
-  return MPIX_Query_cuda_support() == 1;
+  // Open MPI 4 answers for how it was built. conda-forge's has the support, but switched off.
+  return MPIX_Query_cuda_support() == 1 && !is_switched_off("opal_cuda_support");
 #else
   return false;
 #endif
