@@ -17,7 +17,7 @@ endif()
 add_executable(lockstep_tests ${test_sources})
 target_include_directories(lockstep_tests PRIVATE .)
 target_compile_definitions(lockstep_tests PRIVATE LOCKSTEP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(lockstep_tests PRIVATE lockstep_engine lockstep_io lockstep_reference
+target_link_libraries(lockstep_tests PRIVATE lockstep_engine lockstep_io lockstep_reference lockstep_series
                       $<TARGET_NAME_IF_EXISTS:lockstep_measure> GTest::gmock_main rapidcheck PkgConfig::yaml_cpp)
 
 # PoCL compiles on one thread, so its tests run beside the others. It compiles twice over unless it is

@@ -5,14 +5,11 @@
 #include <nlohmann/json.hpp>
 #include <string>
 
+#include "core/exit_status.hpp"
+
 namespace lockstep {
 
 using Json = nlohmann::ordered_json;
-
-constexpr int exit_bad_input = 2;
-constexpr int exit_unstable = 3;
-constexpr int exit_resource = 4;
-constexpr int exit_mismatch = 5;
 
 /// Indented, with a final newline.
 std::string json_text(const Json& document);

@@ -2,11 +2,10 @@
 
 #include <unistd.h>
 
+#include "core/exit_status.hpp"
+
 namespace lockstep {
 namespace {
-
-// That of a ResourceError.
-constexpr int crash_status = 4;
 
 std::string_view notice;
 
@@ -18,7 +17,7 @@ void give_notice(int signal) {
     return;
   }
   [[maybe_unused]] const auto written = write(STDERR_FILENO, notice.data(), notice.size());
-  _exit(crash_status);
+  _exit(exit_resource);
 }
 
 }  // namespace

@@ -12,16 +12,10 @@ namespace {
 /// See narrow_weight. Most of the force on a charge comes from about here.
 double knee_of(const CoulombEntry& entry) { return std::min(entry.cutoff, 1e3) / 3; }
 
-std::vector<kernel::PairRow> charged_table(const DeviceState& state, const CoulombEntry& entry,
-                                           const ScreeningFit& fit, const PairEntry* partner) {
+kernel::Screening screening_for(const DeviceState& state, const CoulombEntry& entry,
+                                const ScreeningFit& fit) {
   using portable::to_float;
-  std::vector<kernel::PairRow> rows =
-      partner != nullptr
-          ? pair_table(*partner, state.units)
-          : std::vector<kernel::PairRow>(state.species.size() * state.species.size());
   const double cutoff2 = entry.cutoff * entry.cutoff;
-  for (kernel::PairRow& row : rows) row.cutoff2 = to_float(cutoff2);
-
   const double unit = state.topology.charge_unit;
   const double strength = entry.constant * unit * unit / state.units.force_quantum;
   kernel::Screening screening = {to_float(cutoff2), to_float(strength), to_float(2 / cutoff2),
@@ -30,6 +24,17 @@ std::vector<kernel::PairRow> charged_table(const DeviceState& state, const Coulo
   const auto scaled = [&](double term) { return to_float(strength * term); };
   std::ranges::transform(fit.force, screening.force, scaled);
   std::ranges::transform(fit.energy, screening.energy, scaled);
+  return screening;
+}
+
+std::vector<kernel::PairRow> charged_table(const DeviceState& state,
+                                           const kernel::Screening& screening,
+                                           const PairEntry* partner) {
+  std::vector<kernel::PairRow> rows =
+      partner != nullptr
+          ? pair_table(*partner, state.units)
+          : std::vector<kernel::PairRow>(state.species.size() * state.species.size());
+  for (kernel::PairRow& row : rows) row.cutoff2 = screening.cutoff2;
   const std::size_t first = rows.size();
   rows.resize(first + sizeof(screening) / sizeof(kernel::PairRow));
   std::memcpy(&rows[first], &screening, sizeof(screening));
@@ -42,13 +47,14 @@ class CoulombTerm final : public ForceTerm {
               const NeighborSearch* search, const PairLoader& loader, const ScreeningFit& fit)
       : state_(state),
         index_(index),
+        screening_(screening_for(state, entry, fit)),
         pairs_(state, loader,
                {.potential = kernel::POTENTIAL_CHARGED,
                 .truncation = partner != nullptr ? static_cast<u32>(partner->truncation) : 0,
                 .species = static_cast<u32>(state.species.size()),
                 .terms = static_cast<u32>(fit.energy.size()) - 1,
                 .linear = fit.linear != 0},
-               entry.cutoff, charged_table(state, entry, fit, partner)) {
+               entry.cutoff, charged_table(state, screening_, partner), &screening_) {
     pairs_.bound = narrow_bound(1 / (2 * knee_of(entry)));
     if (entry.method == CoulombEntry::Method::pme) mesh_.emplace(state, entry);
     if (state.domain.split())
@@ -90,6 +96,7 @@ class CoulombTerm final : public ForceTerm {
 
   DeviceState& state_;
   u32 index_;
+  kernel::Screening screening_;
   Pass pairs_;
   Sites no_sites_{state_.device, 0};
   std::optional<Mesh> mesh_;

@@ -5,18 +5,16 @@
 
 namespace lockstep {
 
-/// One pass over pairs: its table, and the kernels for its form.
+/// One pass over pairs: its table, and the kernels for its form, which may have the screening of
+/// charges compiled in.
 struct Pass {
   Pass(DeviceState& state, const PairLoader& loader, kernel::PairForm structure, double cutoff,
-       const std::vector<kernel::PairRow>& rows)
+       const std::vector<kernel::PairRow>& rows, const kernel::Screening* screening = nullptr)
       : form(pair_form(structure, cutoff, state)),
         bound(narrow_bound(structure.potential == kernel::POTENTIAL_DENSITY ? 1 : cutoff)),
         excluding(state.topology.excludes),
         table(uploaded(state.device, rows)),
-        launch(loader(form, form.potential == kernel::POTENTIAL_CHARGED
-                                ? kernel::host::screening_of(
-                                      form, reinterpret_cast<const kernel::Cubic*>(rows.data()))
-                                : nullptr)) {}
+        launch(loader(form, screening)) {}
 
   kernel::PairPass completed(kernel::PairPass pass) const {
     pass.form = form;

@@ -107,18 +107,17 @@ TEST(Bonds, ThatAreTornStopTheRun) {
       ::testing::ThrowsMessage<InstabilityError>(::testing::HasSubstr("a bonded term of atom 1")));
 }
 
-TEST(Restraints, PullTowardsPlacesThatFollowTheBox) {
+/// Expects the energy of the restraints after a short stage, and gives the volume over the first.
+double check_restraints(const std::string& control) {
   const Model model = test_model(
       "protocols/amines",
-      {"run=[{steps: 30, timestep: 1 fs, velocities: {temperature: 300}, barostat: {type: "
-       "c-rescale, pressure: 2 GPa, temperature: 300, tau: 1, modulus: 2 GPa}}]"});
+      {"run=[{steps: 30, timestep: 1 fs, velocities: {temperature: 300}, " + control + "}]"});
   TimeLoop simulation(cpu(), model);
   Observer nobody;
   simulation.run(nobody, 0);
   const System start = simulation.system();
   simulation.run(nobody);
   const System system = simulation.system();
-  EXPECT_LT(system.box.volume(), 0.99 * model.system.box.volume());
   double energy = 0;
   for (const u32 id : {0, 4, 11, 15, 22, 26, 33, 37}) {
     // Positions are fractions of the box.
@@ -130,6 +129,15 @@ TEST(Restraints, PullTowardsPlacesThatFollowTheBox) {
   EXPECT_GT(energy, 0.1);
   EXPECT_NEAR(simulation.evaluate().totals.energies.back(),
               model.units.convert(energy, "kJ/mol", Dimension::energy), 1e-6);
+  return system.box.volume() / model.system.box.volume();
+}
+
+TEST(Restraints, PullTowardsTheStartingPlaces) { EXPECT_EQ(check_restraints("name: fixed"), 1); }
+
+TEST(Restraints, PullTowardsPlacesThatFollowTheBox) {
+  EXPECT_LT(check_restraints("barostat: {type: c-rescale, pressure: 2 GPa, temperature: 300, "
+                             "tau: 1, modulus: 2 GPa}"),
+            0.99);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "series/statistics.hpp"
 #include "support/devices.hpp"
 #include "support/models.hpp"
 
@@ -7,17 +8,15 @@ namespace lockstep::testing::drift_test {
 namespace {
 
 /// The slope of a line through the total energy of the last stage, times that stage's steps.
-double drift_of(std::vector<Thermo> rows, const Model& model) {
-  std::erase_if(rows, [&](const Thermo& row) { return row.stage != model.stages.back().name; });
-  const double middle = static_cast<double>(rows.front().step + rows.back().step) / 2;
-  double covariance = 0;
-  double variance = 0;
+double drift_of(const std::vector<Thermo>& rows, const Model& model) {
+  std::vector<double> steps;
+  std::vector<double> energies;
   for (const Thermo& row : rows) {
-    const double offset = static_cast<double>(row.step) - middle;
-    covariance += offset * (row.potential + row.kinetic);
-    variance += offset * offset;
+    if (row.stage != model.stages.back().name) continue;
+    steps.push_back(static_cast<double>(row.step));
+    energies.push_back(row.potential + row.kinetic);
   }
-  return covariance / variance * static_cast<double>(model.stages.back().steps);
+  return fit_line(steps, energies).slope * static_cast<double>(model.stages.back().steps);
 }
 
 TEST(Nve, DriftsLessThanTheTargetInAHundredThousandSteps) {

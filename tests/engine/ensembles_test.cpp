@@ -96,13 +96,11 @@ TEST(Nve, AFreeAtomCountsItsImagesAndCreepsExactly) {
 // weighted by the Boltzmann factor of that step for all its pairs, which adds 0.007 to the
 // pressure.
 TEST(Langevin, GivesNistsEnergyAndPressure) {
-  struct Recorder : Observer {
-    void thermo(const Thermo& row) override { rows.push_back(row); }
+  struct Recorder : RowRecorder {
     void frame(PendingFrame&& pending) override {
       const Frame taken = pending();
       pairs[taken.step] = pairs_within(3, taken.system);
     }
-    std::vector<Thermo> rows;
     std::map<u64, int> pairs;
   } run;
   const Model model =
