@@ -63,7 +63,14 @@ FUNCTION uint2 next_four(Cursor* cursor, const u32* words) {
   return make_uint2((index[0] + (index[1] << 16)) * 16u, (index[2] + (index[3] << 16)) * 16u);
 }
 
+/* Molecules have long rows, which gain more from registers than from a fifth group. */
+#ifdef EXCLUDING
+#define WORDS_AHEAD 16u
+#define RESIDENT_BUILDS 4
+#else
 #define WORDS_AHEAD 8u
+#define RESIDENT_BUILDS 5
+#endif
 
 /* A long row's words have left the cache by now, and each would be waited for alone. So a stretch
    of them is loaded at once. None is zero: the test is there to keep those loads. */
@@ -162,7 +169,7 @@ FUNCTION void write_rows(BUILD_TILES_PARAMETERS, Halo halo, Tile tile, LOCAL u32
 #endif
 
 STARTS_EARLY(build_tiles)
-GROUP_KERNEL_FOR(5) void build_tiles(BUILD_TILES_PARAMETERS SCRATCH_PARAMETER) {
+GROUP_KERNEL_FOR(RESIDENT_BUILDS) void build_tiles(BUILD_TILES_PARAMETERS SCRATCH_PARAMETER) {
   SCRATCH_DECLARATION;
   SHARED u32 scan_space[GROUP_SIZE];
   await_earlier_launches();
