@@ -54,8 +54,10 @@ std::vector<Sample> Pacer::advance(u64 most, u64 run_steps,
   const double rate = static_cast<double>(steps) / seconds;
   const double fitting =
       std::max(rate * batch_seconds, std::min(ample_batch, rate * most_batch_seconds));
-  batch_steps_ = static_cast<u32>(
-      std::clamp<double>(fitting, shortest_batch, std::min(batch_steps_ * 3 / 2, longest_batch)));
+  // The rebuild interval grows once in a batch, so batches wait for it.
+  const u32 grown = stepper_.rebuild_interval() > interval ? batch_steps_ : batch_steps_ * 3 / 2;
+  batch_steps_ =
+      static_cast<u32>(std::clamp<double>(fitting, shortest_batch, std::min(grown, longest_batch)));
   // A system that has heated or cooled this much wants another skin.
   if (tuner_.settled() && settled_interval_ > 0 &&
       (interval > 2 * settled_interval_ || 2 * interval < settled_interval_)) {
