@@ -1,83 +1,25 @@
 /* Packing and unpacking what ranks send each other. A rank has one replica, which starts at slot 0.
    The order within a message is whatever the threads make it, and no result depends on it. */
 
-/* In an entry of a route, for the rank that is to own the atom. */
-#define NEW_OWNER 0x80000000u
-
-/* The atoms that constraints or a virtual site tie together belong where their lead is. */
-typedef struct RoutePlan {
-  u32 ranks;        /* this one is the last */
-  u32 destinations; /* the first so many of them */
-  u32 tied;         /* whether there are leads */
-  float spread2;    /* how far halos allow an atom to be from its lead */
-  u32 room;         /* in the routes. With none, entries are only counted */
-  u32 elapsed;
-} RoutePlan;
-
-/* With no branch, since the answers are hard to predict. */
-FUNCTION bool in_brick(Brick brick, Position position) {
-  return ((u32)(position.x - brick.x.first > brick.x.extent) |
-          (u32)(position.y - brick.y.first > brick.y.extent) |
-          (u32)(position.z - brick.z.first > brick.z.extent)) == 0u;
-}
-
-/* Each axis is cut into so many zones, and a zone has a bit for each rank whose halo reaches into
-   it. The words of the three axes follow each other, for every 32 ranks. */
-#define ZONE_BITS 8u
-#define ZONES (1u << ZONE_BITS)
-
-FUNCTION u32 ranks_near(GLOBAL const u32* zones, Position position) {
-  return zones[position.x >> (32u - ZONE_BITS)] & zones[ZONES + (position.y >> (32u - ZONE_BITS))] &
-         zones[2u * ZONES + (position.z >> (32u - ZONE_BITS))];
-}
-
-/* Enters the slot of each owned atom in the route of every rank that needs it, at its cursor. */
-KERNEL void route_atoms(WORK_ITEM GLOBAL Replica* replicas, IN(Position, positions),
-                        IN(FinePosition, fine_positions), IN(Velocity, velocities), IN(u32, leads),
-                        IN(u32, slots_by_id), IN(Territory, territories), IN(u32, zones),
-                        RoutePlan plan, GLOBAL u32* cursors, OUT(u32, routes)) {
-  if (ITEM >= replicas->atoms || is_copy(velocities[ITEM])) return;
-  const Position position = positions[ITEM];
-  Position lead = position;
-  if (plan.tied) {
-    lead = positions[slots_by_id[leads[fine_positions[ITEM].id]]];
-    if (norm2(separation(replicas->list_box, 1u, position, lead)) > plan.spread2)
-      ask_for_wider_halo(replicas, plan.elapsed);
-  }
-  for (u32 first = 0u; first < plan.destinations; first += 32u, zones += 3u * ZONES) {
-    u32 near = ranks_near(zones, position) | (plan.tied ? ranks_near(zones, lead) : 0u);
-    if (plan.destinations - first < 32u) near &= (1u << (plan.destinations - first)) - 1u;
-    for (; near != 0u; near ^= 1u << highest_bit(near)) {
-      const u32 rank = first + highest_bit(near);
-      const bool owner = in_brick(territories[rank].region, lead);
-      if (!owner && !in_brick(territories[rank].halo, position)) continue;
-      const u32 entry = atomic_next(cursors + rank);
-      if (entry < plan.room) routes[entry] = ITEM | (owner ? NEW_OWNER : 0u);
-    }
-  }
-}
+#include "common/routing.h"
 
 KERNEL void pack_atoms(WORK_ITEM u32 count, IN(Position, positions),
                        IN(FinePosition, fine_positions), IN(Velocity, velocities),
-                       IN(Image, images), IN(u32, routes), OUT(PackedAtom, packed)) {
+                       IN(Image, images), IN(u32, slots), OUT(PackedAtom, packed)) {
   if (ITEM >= count) return;
-  const u32 slot = routes[ITEM] & ~NEW_OWNER;
-  Velocity velocity = velocities[slot];
-  if (routes[ITEM] < NEW_OWNER)
-    velocity.mass = float_from_bits(float_bits(velocity.mass) | 0x80000000u);
+  const u32 slot = slots[ITEM];
   GLOBAL PackedAtom* atom = packed + ITEM;
   atom->position = positions[slot];
   atom->fine = fine_positions[slot];
-  atom->velocity = velocity;
+  atom->velocity = velocities[slot];
   atom->image = images[slot];
 }
 
-/* Puts the atoms from `first` on in the slots from `first_slot` on. */
-KERNEL void unpack_atoms(WORK_ITEM u32 count, IN(PackedAtom, packed), u32 first, u32 first_slot,
+KERNEL void unpack_atoms(WORK_ITEM u32 count, IN(PackedAtom, packed), u32 first_slot,
                          OUT(Position, positions), OUT(FinePosition, fine_positions),
                          OUT(Velocity, velocities), OUT(Image, images)) {
   if (ITEM >= count) return;
-  GLOBAL const PackedAtom* atom = packed + first + ITEM;
+  GLOBAL const PackedAtom* atom = packed + ITEM;
   const u32 slot = first_slot + ITEM;
   positions[slot] = atom->position;
   fine_positions[slot] = atom->fine;
@@ -85,19 +27,35 @@ KERNEL void unpack_atoms(WORK_ITEM u32 count, IN(PackedAtom, packed), u32 first,
   images[slot] = atom->image;
 }
 
-KERNEL void forget_slots(WORK_ITEM u32 count, OUT(u32, slots_by_id)) {
-  if (ITEM < count) slots_by_id[ITEM] = NEVER;
+KERNEL void pack_copies(WORK_ITEM u32 count, IN(Position, positions),
+                        IN(FinePosition, fine_positions), IN(Velocity, velocities), IN(u32, slots),
+                        OUT(PackedCopy, packed)) {
+  if (ITEM >= count) return;
+  const u32 slot = slots[ITEM];
+  const Position p = positions[slot];
+  const Velocity v = velocities[slot];
+  const PackedCopy copy = {p.x, p.y, p.z, p.species, fine_positions[slot].id,
+                           v.x, v.y, v.z, v.mass};
+  packed[ITEM] = copy;
 }
 
-/* After a list build, the ids go along the routes once, and tell the receiver what comes in each
-   place of a message. */
-KERNEL void pack_ids(WORK_ITEM u32 count, IN(FinePosition, fine_positions), IN(u32, routes),
-                     OUT(u32, ids)) {
-  if (ITEM < count) ids[ITEM] = fine_positions[routes[ITEM]].id;
-}
-
-KERNEL void find_slots(WORK_ITEM u32 count, IN(u32, slots_by_id), OUT(u32, ids)) {
-  if (ITEM < count) ids[ITEM] = slots_by_id[ids[ITEM]];
+/* It notes where it puts each. */
+KERNEL void unpack_copies(WORK_ITEM u32 count, IN(PackedCopy, packed), u32 first_slot,
+                          OUT(Position, positions), OUT(FinePosition, fine_positions),
+                          OUT(Velocity, velocities), OUT(Image, images), OUT(u32, slots)) {
+  if (ITEM >= count) return;
+  const PackedCopy copy = packed[ITEM];
+  const Position position = {copy.x, copy.y, copy.z, copy.species};
+  const FinePosition fine = {0u, 0u, 0u, copy.id};
+  const Velocity velocity = {copy.vx, copy.vy, copy.vz,
+                             float_from_bits(float_bits(copy.mass) | 0x80000000u)};
+  const Image image = {0, 0, 0};
+  const u32 slot = first_slot + ITEM;
+  positions[slot] = position;
+  fine_positions[slot] = fine;
+  velocities[slot] = velocity;
+  images[slot] = image;
+  slots[ITEM] = slot;
 }
 
 KERNEL void pack_positions(WORK_ITEM u32 count, IN(Position, positions), IN(u32, slots),

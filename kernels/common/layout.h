@@ -41,6 +41,12 @@ typedef struct ALIGNED(16) PackedAtom {
   u32 unused;
 } PackedAtom;
 
+/* What a rank needs of another's atom: its Position, its id and its Velocity. */
+typedef struct PackedCopy {
+  u32 x, y, z, species, id;
+  float vx, vy, vz, mass;
+} PackedCopy;
+
 /* The fractions from `first` to `first + extent`, both included, around the box. */
 typedef struct BrickAxis {
   u32 first, extent;
@@ -49,11 +55,6 @@ typedef struct BrickAxis {
 typedef struct Brick {
   BrickAxis x, y, z;
 } Brick;
-
-/* The part of space that a rank owns, and that of which it needs copies. */
-typedef struct Territory {
-  Brick region, halo;
-} Territory;
 
 /* What all ranks compute alike, such as the heat of a thermostat, counts only on the first. */
 enum Role { ROLE_ALONE, ROLE_FIRST, ROLE_OTHER };

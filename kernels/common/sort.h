@@ -12,8 +12,9 @@ KERNEL void count_cells(WORK_ITEM GLOBAL const Replica* replicas, GLOBAL const P
       atomic_next(cell_counts + replica->first_cell + cell_of(replica->grid, positions[slot]));
 }
 
+/* On one of several ranks, it leaves each atom's new slot in the place of its rank in its cell. */
 STARTS_EARLY(sort_atoms)
-KERNEL void sort_atoms(WORK_ITEM IN(Replica, replicas), IN(u32, cell_starts), IN(u32, ranks),
+KERNEL void sort_atoms(WORK_ITEM IN(Replica, replicas), IN(u32, cell_starts), OUT(u32, ranks),
                        IN(Position, positions), IN(FinePosition, fine_positions),
                        IN(Velocity, velocities), IN(Image, images), OUT(Position, sorted_positions),
                        OUT(FinePosition, sorted_fine_positions), OUT(Velocity, sorted_velocities),
@@ -33,6 +34,7 @@ KERNEL void sort_atoms(WORK_ITEM IN(Replica, replicas), IN(u32, cell_starts), IN
   sorted_velocities[target] = velocity;
   sorted_images[target] = image;
   anchors[target] = anchor_at(replica, position, velocity);
+  if (replica->role != ROLE_ALONE) ranks[slot] = target;
 }
 
 STARTS_EARLY(index_atoms)

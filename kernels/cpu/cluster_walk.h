@@ -175,7 +175,7 @@ class Slice {
    The rare geometry is not worth that code. */
 template <Geometry geometry, class Terms>
 HWY_NOINLINE void walk_row(const Window& window, const Triangle& box, const PairForm& form,
-                           RowView row, typename Terms::Context& context) {
+                           const RowView& row, typename Terms::Context& context) {
   Terms terms(context);
   for (u32 number = 0; number < slices; ++number) {
     Slice<geometry, Terms> slice(window, box, form, row.place, number);
@@ -215,7 +215,7 @@ HWY_NOINLINE void walk_row(const Window& window, const Triangle& box, const Pair
 }
 
 template <class Context>
-using RowWalk = void (*)(const Window&, const Triangle&, const PairForm&, RowView, Context&);
+using RowWalk = void (*)(const Window&, const Triangle&, const PairForm&, const RowView&, Context&);
 
 /* `careful` must be for Geometry::any. */
 template <class Context>

@@ -20,7 +20,8 @@ FUNCTION bool try_deliver(MOTION_PARAMETERS, PairPass pass, u32 replica, u32 ato
   const u32 slot = replicas[replica].first_slot + atom;
   const u32 n = atom % block_atoms;
   /* Their owners move them, and allow them no more of the skin than this list does. */
-  if (all_of(real_from_bits(load_records(velocities + slot).w) < R(0.0f))) return true;
+  if (replicas[replica].role != ROLE_ALONE && all_of(copies_among(load_records(velocities + slot))))
+    return true;
   if (!all_of(hn::Load(Reals(), block.magnitudes + n) < R(pass.narrow_bound))) return false;
   const auto word = [&](u32 axis)
                         HWY_ATTR { return to_real(hn::Load(Integers(), block.words[axis] + n)); };

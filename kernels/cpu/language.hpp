@@ -48,6 +48,8 @@ struct WorkRange {
 
 /// The index of the calling thread within its launch.
 u32 thread_number();
+/// Whether the launch has no other. That does not change within a kernel.
+[[gnu::const]] bool only_thread();
 
 }  // namespace kernel
 }  // namespace lockstep

@@ -43,13 +43,17 @@ FUNCTION void add_to_images(Image* images, integer x, integer y, integer z) {
   }
 }
 
+FUNCTION Mask copies_among(const Records& velocities) {
+  return real_from_bits(velocities.w) < R(0.0f);
+}
+
 /* Finishes one step and begins the next. If an atom is too fast, it changes nothing and returns
    false. A copy stays in its place, and nothing reads the velocity that it gets. */
 FUNCTION bool try_move_atoms(MOTION_PARAMETERS, u32 replica_number, u32 first_slot,
                              Records position, const VectorArray& quanta, u32 elapsed) {
   const Replica& replica = replicas[replica_number];
   Records stored = load_records(velocities + first_slot);
-  const Mask copies = real_from_bits(stored.w) < R(0.0f);
+  const Mask copies = copies_among(stored);
   Records fine = load_records(fine_positions + first_slot);
   LaneArray<float> inverse_mass;
   inverse_mass.store(reciprocal(hn::Abs(real_from_bits(stored.w))));

@@ -17,7 +17,9 @@ FUNCTION Cubic load_cubic(const Cubic* address) { return *address; }
 FUNCTION void await_earlier_launches() {}
 FUNCTION void fetch_ahead(UNUSED const void* address) {}
 
+/* An atomic addition waits for all earlier stores, so a lone thread does without. */
 FUNCTION u32 atomic_next(u32* address) {
+  if (only_thread()) return (*address)++;
   return std::atomic_ref(*address).fetch_add(1u, std::memory_order_relaxed);
 }
 

@@ -113,6 +113,7 @@ Json rank_report(const DeviceState& state, const Postage& postage) {
           {"exchanges", postage.shipments},
           {"messages", postage.messages},
           {"bytes_sent", postage.bytes},
+          {"bytes_staged", postage.staged_bytes},
           {"waiting_seconds", postage.waiting_seconds}};
 }
 

@@ -29,6 +29,8 @@ std::array<u32, 3> bricks_along_axes(Vec3 widths, u32 count) {
 
 // Enough to place a cut to about a percent, with 64 bricks.
 constexpr std::size_t sampled_atoms = 1 << 19;
+// Equal bricks fit a grid of cells, which is worth so large a part of a brick's atoms.
+constexpr double even_enough = 0.04;
 constexpr double thinnest = 0x1p-20;
 // A load goes with the rank as well as with the place, so a whole step could overshoot.
 constexpr double balancing_step = 0.5;
@@ -79,11 +81,16 @@ Bricks::Bricks(const System& system, u32 count)
 
 void Bricks::cut_evenly(std::size_t axis, u32 first, std::span<Vec3> atoms) {
   const u32 parts = parts_[axis];
-  if (parts > 1) std::ranges::sort(atoms, {}, [axis](const Vec3& place) { return place[axis]; });
+  const auto along = [axis](const Vec3& place) { return place[axis]; };
+  if (parts > 1) std::ranges::sort(atoms, {}, along);
   Cuts& cuts = cuts_[axis][first / stride(axis) / parts];
   for (u32 part = 0; part < parts; ++part) {
     const std::size_t begin = atoms.size() * part / parts;
-    cuts.push_back(part == 0 || atoms.empty() ? 1.0 * part / parts : atoms[begin][axis]);
+    const double even = 1.0 * part / parts;
+    const auto below = std::ranges::lower_bound(atoms, even, {}, along) - atoms.begin();
+    const double misplaced = std::abs(static_cast<double>(below) - static_cast<double>(begin));
+    const bool nearly_even = misplaced * parts <= even_enough * static_cast<double>(atoms.size());
+    cuts.push_back(nearly_even ? even : atoms[begin][axis]);
     if (axis > 0)
       cut_evenly(axis - 1, first + part * stride(axis),
                  atoms.subspan(begin, atoms.size() * (part + 1) / parts - begin));

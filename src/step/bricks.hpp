@@ -16,6 +16,8 @@ class Bricks {
   Bricks(const System& system, u32 count);
 
   kernel::Brick operator[](u32 number) const;
+  /// How many lie along each box vector.
+  std::array<u32, 3> parts() const { return parts_; }
 
   /// Moves the cuts part of the way to where the bricks would have equal loads.
   void balance(std::span<const double> loads);

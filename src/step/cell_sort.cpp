@@ -29,8 +29,7 @@ CellSort::CellSort(DeviceState& state, u32 cells, bool tilted)
       blocks_(divide_up(entries_, block_cells_)),
       counts_(state.device, u64{entries_} * state.replica_count()),
       starts_(state.device, counts_.size()),
-      block_sums_(state.device, u64{blocks_} * state.replica_count()),
-      ranks_(state.device, state.anchors.size()) {
+      block_sums_(state.device, u64{blocks_} * state.replica_count()) {
   for (u32 replica = 0; replica < state.replica_count(); ++replica)
     state.records[replica].first_cell = replica * entries_;
 }
@@ -43,10 +42,10 @@ void CellSort::sort() {
     kernel(u64{blocks_} * kernel.group_size(), replicas, counts_, starts_, block_sums_, entries_,
            block_cells_, blocks_, state_.slots);
   };
-  count_cells_(state_.atoms, replicas, state_.replicas, from.positions, counts_, ranks_);
+  count_cells_(state_.atoms, replicas, state_.replicas, from.positions, counts_, state_.targets);
   if (blocks_ > 1) for_each_block(sum_blocks_);
   for_each_block(scan_cells_);
-  sort_atoms_(state_.atoms, replicas, state_.replicas, starts_, ranks_, from.positions,
+  sort_atoms_(state_.atoms, replicas, state_.replicas, starts_, state_.targets, from.positions,
               from.fine_positions, from.velocities, from.images, to.positions, to.fine_positions,
               to.velocities, to.images, state_.anchors);
   std::swap(state_.now, state_.spare);

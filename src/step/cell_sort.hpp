@@ -30,7 +30,6 @@ class CellSort {
   Buffer<u32> counts_;
   Buffer<u32> starts_;
   Buffer<u32> block_sums_;
-  Buffer<u32> ranks_;
 };
 
 }  // namespace lockstep

@@ -43,6 +43,7 @@ void Courier::post(void* out, const Starts& leaving, void* in, const Starts& arr
     // Drivers refuse a transfer of nothing.
     const std::span<std::byte> bytes = stage(outbox_, element * leaving[peers()]);
     if (!bytes.empty()) device_.download(out, bytes);
+    postage_.staged_bytes += bytes.size();
     destination_ = in;
     staged_ = stage(inbox_, element * arriving[peers()]);
     out = bytes.data();

@@ -20,6 +20,7 @@ struct Postage {
   u64 shipments = 0;
   u64 messages = 0;
   u64 bytes = 0;
+  u64 staged_bytes = 0;        ///< Those of them that went through pinned memory.
   double waiting_seconds = 0;  ///< For these, and for all else that ranks do together.
 };
 

@@ -45,14 +45,15 @@ DeviceState::DeviceState(Device& owner, std::span<const Model* const> models, Do
       now(owner, slots * models.size()),
       spare(owner, now.positions.size()),
       anchors(owner, now.positions.size()),
+      targets(owner, now.positions.size()),
       forces(owner, now.positions.size()),
       energies(owner, now.positions.size()),
       keeps_virials(std::ranges::any_of(models, wants_stress)),
       virials(owner, keeps_virials ? now.positions.size() : 0),
       topology(owner, models[0]->system,
-               share.split()                ? system_atoms
-               : models[0]->system.topology ? now.positions.size()
-                                            : 0) {
+               !models[0]->system.topology ? 0
+               : share.split()             ? system_atoms
+                                           : now.positions.size()) {
   for (const Model* model : models) {
     if (model->system.atoms.size() != system_atoms || model->system.species != species ||
         model->units.name != units.name || model->groups != models[0]->groups ||
@@ -73,9 +74,12 @@ void DeviceState::resize(u32 count) {
   if (count <= atoms) return;
   atoms = std::min(count + count / 8, system_atoms);
   slots = slots_for(atoms, 1);
-  now.reallocate(slots);
+  spare.reallocate(slots);
+  spare.copy_from(now);
+  std::swap(now, spare);
   spare.reallocate(slots);
   anchors.reallocate(slots);
+  targets.reallocate(slots);
   forces.reallocate(slots);
   energies.reallocate(slots);
   if (keeps_virials) virials.reallocate(slots);
@@ -207,7 +211,7 @@ std::vector<AtomResults> DeviceState::download_results() const {
 }
 
 void DeviceState::index_atoms() const {
-  if (topology.source || domain.split())
+  if (topology.source)
     index_atoms_(atoms, replica_count(), replicas, now.fine_positions, topology.slots_by_id);
 }
 

@@ -43,8 +43,8 @@ class DeviceState {
 
   bool tilted() const { return std::ranges::any_of(boxes, &Box::tilted); }
 
-  /// Sets the number of atoms in a rank's one replica. The arrays may grow, and lose what they
-  /// held.
+  /// Sets the number of atoms in a rank's one replica. The arrays may grow, and all but `now`
+  /// then lose what they held.
   void resize(u32 count);
 
   /// Replaces the atoms and the shell of every replica, in a state that is not split.
@@ -91,6 +91,7 @@ class DeviceState {
   AtomArrays now;
   AtomArrays spare;  ///< What a sort or a drift writes to. They then change places with `now`.
   Buffer<kernel::Anchor> anchors;
+  Buffer<u32> targets;  ///< A sort's own. If ranks share the box, it leaves each slot's new one.
   Buffer<kernel::Force> forces;
   Buffer<float> energies;
   bool keeps_virials;  ///< Only where a trajectory has the stress.

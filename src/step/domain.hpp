@@ -25,6 +25,8 @@ class Domain {
   virtual kernel::Role role() const { return kernel::ROLE_ALONE; }
   bool split() const { return role() != kernel::ROLE_ALONE; }
   virtual u32 ranks() const { return 1; }
+  /// How many ranks lie along each box vector.
+  virtual std::array<u32, 3> parts() const { return {1, 1, 1}; }
   /// How many times this rank's atoms would fit side by side along each box vector.
   virtual std::array<u32, 3> room_in(const Box& /*box*/, double /*radius*/) const {
     return {1, 1, 1};

@@ -1,7 +1,6 @@
 #include "step/split_domain.hpp"
 
 #include <cmath>
-#include <numeric>
 #include <utility>
 
 #include "lockstep/errors.hpp"
@@ -11,16 +10,6 @@
 
 namespace lockstep {
 namespace {
-
-// Loads are judged over this many seconds, and cuts move if the largest is this much over the mean.
-constexpr double balancing_seconds = 0.1;
-constexpr double tolerated_imbalance = 1.04;
-
-/// For a kernel whose first parameter is its number of items. Drivers refuse a launch of none.
-template <class Kernel, class... Rest>
-void launch_over(u32 count, const Kernel& kernel, const Rest&... rest) {
-  if (count > 0) kernel(count, 1, count, rest...);
-}
 
 double list_radius(const DeviceState& state) {
   return std::sqrt(double{state.records.front().list_radius2});
@@ -65,11 +54,11 @@ double SplitDomain::timed(const std::function<void()>& batch) {
   std::vector<Times> times = {
       {seconds, std::max(0.0, seconds - (postage().waiting_seconds - waited))}};
   gather(times, Reach::all_ranks);
-  for (u32 rank = 0; rank < ranks(); ++rank) loads_[rank] += times[rank].busy;
-  if (const double most = std::ranges::max(loads_); most > balancing_seconds) {
-    rebalanced_ = most * ranks() > tolerated_imbalance * std::reduce(loads_.begin(), loads_.end());
-    if (rebalanced_) bricks_.balance(loads_);
-    std::ranges::fill(loads_, 0);
+  std::vector<double> busy(ranks());
+  std::ranges::transform(times, busy.begin(), &Times::busy);
+  if (const std::optional<std::vector<double>> uneven = loads_.add(busy)) {
+    bricks_.balance(*uneven);
+    rebalanced_ = true;
   }
   return std::ranges::max(times, {}, &Times::whole).whole;
 }
@@ -86,76 +75,82 @@ void SplitDomain::upload(DeviceState& state, std::span<const System* const> syst
     owned.push_back(packed(system.atoms[id], id));
     owned.back().position.species = state.topology.word_of(system.atoms[id], id);
   }
-  const auto count = static_cast<u32>(owned.size());
-  ensure_room(atoms_out_, count);
-  if (count > 0) atoms_out_.upload(owned);
-  state.resize(count);
-  unpack_atoms(state, atoms_out_, 0, count, 0);
+  take_atoms(state, 0, uploaded(device_, owned), static_cast<u32>(owned.size()));
 }
 
-void SplitDomain::plan_routes(const DeviceState& state, u32 destinations, u32 elapsed) {
-  const Box& box = state.boxes.front();
-  const double reach = list_radius(state) + spread_;
-  std::vector<kernel::Territory> territories;
-  for (u32 peer = 0; peer < ranks(); ++peer) {
-    const kernel::Brick region = bricks_[courier_.rank_of(peer)];
-    territories.push_back({region, widened(region, box, reach)});
-  }
-  routes_.plan(state, territories,
-               {.ranks = ranks(),
-                .destinations = destinations,
-                .spread2 = static_cast<float>(0.999 * spread_ * spread_),
-                .elapsed = elapsed});
-}
-
-// Each atom goes from its old owner to every rank whose halo it is in, however far it has moved.
-// Those that stay are packed too, which drops the old copies and lets the arrays grow.
 void SplitDomain::migrate(DeviceState& state, u32 elapsed) {
-  if (!leads_.empty()) state.index_atoms();
-  plan_routes(state, ranks(), elapsed);
-  ensure_room(atoms_out_, routes_.total());
-  const AtomArrays& now = state.now;
-  launch_over(routes_.total(), pack_atoms_, now.positions, now.fine_positions, now.velocities,
-              now.images, routes_.slots(), atoms_out_);
-  const Starts arriving = courier_.announce(routes_.starts());
-  courier_.send(atoms_out_, routes_.starts(), atoms_in_, arriving);
-  courier_.receive();
-
-  const u32 first_own = routes_.starts()[courier_.peers()];
-  const u32 stayed = routes_.total() - first_own;
-  state.resize(stayed + arriving.back());
-  unpack_atoms(state, atoms_out_, first_own, stayed, 0);
-  unpack_atoms(state, atoms_in_, 0, arriving.back(), stayed);
+  std::vector<kernel::Brick> regions;
+  std::vector<kernel::Brick> halos;
+  for (u32 peer = 0; peer < courier_.peers(); ++peer) {
+    regions.push_back(bricks_[courier_.rank_of(peer)]);
+    halos.push_back(widened(regions.back(), state.boxes.front(), list_radius(state) + spread_));
+  }
+  departures_.aim_at(regions);
+  routes_.aim_at(halos);
+  hand_over_atoms(state, elapsed);
+  renew_copies(state);
   if (state.topology.source)
     launch_over(state.system_atoms, forget_slots_, state.topology.slots_by_id);
-  migrated_at_ = elapsed;
+  migrated_ = true;
   rebalanced_ = false;
 }
 
-void SplitDomain::unpack_atoms(DeviceState& state, const Buffer<kernel::PackedAtom>& atoms,
-                               u32 first, u32 count, u32 first_slot) const {
+// Each atom goes straight to its new owner, however far it has moved.
+void SplitDomain::hand_over_atoms(DeviceState& state, u32 elapsed) {
+  if (!leads_.empty()) state.index_atoms();
+  const kernel::host::Sieve sieve = {.region = bricks_[transport_.rank()],
+                                     .tied = !leads_.empty(),
+                                     .spread2 = static_cast<float>(0.999 * spread_ * spread_),
+                                     .elapsed = elapsed};
   const AtomArrays& now = state.now;
-  launch_over(count, unpack_atoms_, atoms, first, first_slot, now.positions, now.fine_positions,
+  const AtomArrays& kept = state.spare;
+  const u32 stayed = departures_.find(
+      state.records.front().atoms, sift_atoms_, state.replicas, sieve, device_leads_,
+      state.topology.slots_by_id, now.positions, now.fine_positions, now.velocities, now.images,
+      kept.positions, kept.fine_positions, kept.velocities, kept.images);
+  ensure_room(atoms_out_, departures_.total());
+  launch_over(departures_.total(), pack_atoms_, now.positions, now.fine_positions, now.velocities,
+              now.images, departures_.slots(), atoms_out_);
+  const Starts arriving = courier_.announce(departures_.starts());
+  courier_.send(atoms_out_, departures_.starts(), atoms_in_, arriving);
+  courier_.receive();
+  std::swap(state.now, state.spare);
+  take_atoms(state, stayed, atoms_in_, arriving.back());
+}
+
+void SplitDomain::take_atoms(DeviceState& state, u32 first_slot,
+                             const Buffer<kernel::PackedAtom>& atoms, u32 count) const {
+  state.resize(first_slot + count);
+  const AtomArrays& now = state.now;
+  launch_over(count, unpack_atoms_, atoms, first_slot, now.positions, now.fine_positions,
               now.velocities, now.images);
+}
+
+void SplitDomain::renew_copies(DeviceState& state) {
+  const u32 owned = state.records.front().atoms;
+  const AtomArrays& now = state.now;
+  routes_.find(owned, route_copies_, now.positions);
+  ensure_room(copies_out_, routes_.total());
+  launch_over(routes_.total(), pack_copies_, now.positions, now.fine_positions, now.velocities,
+              routes_.slots(), copies_out_);
+  arrivals_ = courier_.announce(routes_.starts());
+  courier_.send(copies_out_, routes_.starts(), copies_in_, arrivals_);
+  courier_.receive();
+  state.resize(owned + arrivals_.back());
+  ensure_room(copy_slots_, arrivals_.back());
+  launch_over(arrivals_.back(), unpack_copies_, copies_in_, owned, now.positions,
+              now.fine_positions, now.velocities, now.images, copy_slots_);
 }
 
 void SplitDomain::widen(const DeviceState& state) {
   spread_ += std::max(0.1 * list_radius(state), 0.25 * spread_);
 }
 
-void SplitDomain::introduce_copies(const DeviceState& state) {
-  plan_routes(state, courier_.peers(), migrated_at_.value_or(0));
-  migrated_at_.reset();
-  ensure_room(ids_out_, routes_.total());
-  launch_over(routes_.total(), pack_ids_, state.now.fine_positions, routes_.slots(), ids_out_);
-  arrivals_ = courier_.announce(routes_.starts());
-  courier_.send(ids_out_, routes_.starts(), copy_slots_, arrivals_);
-  courier_.receive();
-  launch_over(arrivals_.back(), find_slots_, state.topology.slots_by_id, copy_slots_);
-}
-
+// New copies are up to date, but the list's build has moved them and their originals.
 void SplitDomain::exchange(DeviceState& state) {
-  migrated_at_ ? introduce_copies(state) : send(state.now.positions);
+  if (!std::exchange(migrated_, false)) return send(state.now.positions);
+  launch_over(routes_.total(), follow_sort_, state.targets, routes_.slots());
+  launch_over(arrivals_.back(), follow_sort_, state.targets, copy_slots_);
 }
 
 void SplitDomain::send(const Buffer<kernel::Position>& sites) {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "step/bricks.hpp"
+#include "step/device_state.hpp"
+#include "step/loads.hpp"
 #include "step/routes.hpp"
 
 namespace lockstep {
@@ -19,6 +21,7 @@ class SplitDomain final : public Domain {
     return transport_.rank() == 0 ? kernel::ROLE_FIRST : kernel::ROLE_OTHER;
   }
   u32 ranks() const override { return transport_.ranks(); }
+  std::array<u32, 3> parts() const override { return bricks_.parts(); }
   std::array<u32, 3> room_in(const Box& box, double radius) const override;
 
   void agree(Tuning& tuning) override;
@@ -42,34 +45,44 @@ class SplitDomain final : public Domain {
  private:
   void gather_bytes(std::span<std::byte> own, Reach reach,
                     const std::function<std::byte*(u64)>& room) override;
-  /// To the first so many peers, after the last of whom comes this rank.
-  void plan_routes(const DeviceState& state, u32 destinations, u32 elapsed);
-  void unpack_atoms(DeviceState& state, const Buffer<kernel::PackedAtom>& atoms, u32 first,
-                    u32 count, u32 first_slot) const;
-  /// Finds out where the copies lie, once the list's build has given every atom its slot.
-  void introduce_copies(const DeviceState& state);
+  /// Leaves the state with the atoms that this rank owns from now on, and no copies.
+  void hand_over_atoms(DeviceState& state, u32 elapsed);
+  /// They replace the state's atoms from `first_slot` on.
+  void take_atoms(DeviceState& state, u32 first_slot, const Buffer<kernel::PackedAtom>& atoms,
+                  u32 count) const;
+  /// Adds the copies, and finds the routes that keep them up to date.
+  void renew_copies(DeviceState& state);
 
   Device& device_;
   Transport& transport_;
   Courier courier_{device_, transport_};
   Bricks bricks_;
-  std::vector<double> loads_;  ///< Each rank's seconds of work since the cuts last moved.
+  Loads loads_;
   bool rebalanced_ = false;
   double spread_ = 0;  ///< What halos have beyond the list radius, for bonded atoms.
   std::vector<u32> leads_;
-  Routes routes_{device_, leads_};
+  Buffer<u32> device_leads_ = uploaded(device_, leads_);
+  Routes departures_{device_};
+  Routes routes_{device_};  ///< Of the atoms that others have copies of.
   Starts arrivals_;
   Buffer<u32> copy_slots_{device_, 0};  ///< In the order in which they arrive.
-  std::optional<u32> migrated_at_;      ///< Until the copies have been introduced.
+  bool migrated_ = false;               ///< Until the next exchange.
   const Buffer<kernel::Position>* awaited_ = nullptr;
 
+  Kernel<decltype(kernel::host::sift_atoms)> sift_atoms_{device_, exchange_program(), "sift_atoms"};
+  Kernel<decltype(kernel::host::route_copies)> route_copies_{device_, exchange_program(),
+                                                             "route_copies"};
+  Kernel<decltype(kernel::host::follow_sort)> follow_sort_{device_, exchange_program(),
+                                                           "follow_sort"};
+  Kernel<decltype(kernel::host::forget_slots)> forget_slots_{device_, exchange_program(),
+                                                             "forget_slots"};
   Kernel<decltype(kernel::host::pack_atoms)> pack_atoms_{device_, exchange_program(), "pack_atoms"};
   Kernel<decltype(kernel::host::unpack_atoms)> unpack_atoms_{device_, exchange_program(),
                                                              "unpack_atoms"};
-  Kernel<decltype(kernel::host::forget_slots)> forget_slots_{device_, exchange_program(),
-                                                             "forget_slots"};
-  Kernel<decltype(kernel::host::pack_ids)> pack_ids_{device_, exchange_program(), "pack_ids"};
-  Kernel<decltype(kernel::host::find_slots)> find_slots_{device_, exchange_program(), "find_slots"};
+  Kernel<decltype(kernel::host::pack_copies)> pack_copies_{device_, exchange_program(),
+                                                           "pack_copies"};
+  Kernel<decltype(kernel::host::unpack_copies)> unpack_copies_{device_, exchange_program(),
+                                                               "unpack_copies"};
   Kernel<decltype(kernel::host::pack_positions)> pack_positions_{device_, exchange_program(),
                                                                  "pack_positions"};
   Kernel<decltype(kernel::host::unpack_positions)> unpack_positions_{device_, exchange_program(),
@@ -79,7 +92,7 @@ class SplitDomain final : public Domain {
   Kernel<decltype(kernel::host::add_packed_forces)> add_forces_{device_, exchange_program(),
                                                                 "add_packed_forces"};
   Buffer<kernel::PackedAtom> atoms_out_{device_, 0}, atoms_in_{device_, 0};
-  Buffer<u32> ids_out_{device_, 0};
+  Buffer<kernel::PackedCopy> copies_out_{device_, 0}, copies_in_{device_, 0};
   Buffer<kernel::Position> positions_out_{device_, 0}, positions_in_{device_, 0};
   Buffer<kernel::Force> forces_out_{device_, 0}, forces_in_{device_, 0};
 };

@@ -65,6 +65,7 @@ def test_a_checkpoint_goes_on_with_other_ranks_and_back_ends(lockstep):
     line = (deck, "--backend", "opencl,cpu", "--resume", "--stop-at", 71, "--json")
     mixed = json.loads(on_ranks(lockstep, 3, *line, **FRAMES).stdout)
     assert [rank["backend"] for rank in mixed["by_rank"]] == ["opencl", "cpu", "opencl"]
+    assert [rank["bytes_staged"] / rank["bytes_sent"] for rank in mixed["by_rank"]] == [1, 0, 1]
     lockstep("run", deck, *CPU, "--resume", **FRAMES)
     assert results_in(lockstep.folder / "barostat.out") == results_in(lockstep.folder / "alone")
     assert "Finished before" in on_ranks(lockstep, 2, deck, *CPU, "--resume", **FRAMES).stdout

@@ -22,6 +22,7 @@ const std::string untiled = "performance={skin: 0.4, tile_atoms: 0, threads_per_
 struct Holding {
   std::set<u32> owned;
   std::set<u32> copies;
+  u32 changes = 0;  ///< From one of those kinds to the other, along the slots.
 
   std::size_t size() const { return owned.size() + copies.size(); }
 };
@@ -30,9 +31,11 @@ Holding holding_of(const DeviceState& state) {
   const auto atoms = state.now.fine_positions.download();
   const auto velocities = state.now.velocities.download();
   Holding holding;
-  for (u32 slot = 0; slot < state.records[0].atoms; ++slot)
-    (kernel::host::is_copy(velocities[slot]) ? holding.copies : holding.owned)
-        .insert(atoms[slot].id);
+  for (u32 slot = 0; slot < state.records[0].atoms; ++slot) {
+    const bool copy = kernel::host::is_copy(velocities[slot]);
+    (copy ? holding.copies : holding.owned).insert(atoms[slot].id);
+    if (slot > 0 && copy != kernel::host::is_copy(velocities[slot - 1])) ++holding.changes;
+  }
   return holding;
 }
 
@@ -217,6 +220,12 @@ TEST(ManyDomains, FoldTheCellsOfALongBox) {
   for (const Story& story : run_split(cpu(), 8, model, 60)) EXPECT_GT(story.fold, 2u);
 }
 
+// Copies then lie in planes of their own, and fill their own clusters.
+TEST(ManyDomains, FitTheCpusCellsToEqualBricks) {
+  const Model model = test_model("nve", {"system.lattice.cells=[5, 5, 25]"});
+  for (const Story& story : run_split(cpu(), 3, model, 100)) EXPECT_LE(story.at_end.changes, 2u);
+}
+
 TEST(SplitDomain, AgreesOnASkinAndNeedsAList) {
   const auto skin_with = [](const std::string& other) {
     const std::array models = {test_model("nve"), test_model("nve", {other})};
@@ -254,6 +263,33 @@ TEST(Bricks, HoldEachPositionOnceWhereverTheirCutsMove) {
       ASSERT_TRUE(volume == u128{1} << 96);
       bricks.balance(loads);
     }
+  });
+}
+
+TEST(Bricks, AreEqualUnlessTheAtomsAreUneven) {
+  const auto first_width = [](const System& system) { return Bricks(system, 2)[0].x.extent; };
+  System system = test_model("nve", {"system.lattice.cells=[16, 4, 4]"}).system;
+  system.atoms.resize(system.atoms.size() - 10);
+  EXPECT_EQ(first_width(system), 0x7fffffffu);
+  EXPECT_NEAR(0x1p-32 * first_width(flying_block(untiled).system), 0.75, 0.02);
+}
+
+TEST(Loads, TellASlowRankFromNoise) {
+  for_random_seeds(20, [](Random& random) {
+    // The seconds until the first of 16 ranks is found out.
+    const auto patience_with = [&](double slowness) {
+      Loads loads(16);
+      std::vector<double> seconds(16);
+      for (int batch = 1; batch < 300; ++batch) {
+        for (double& one : seconds) one = uniform(random, 0.92, 1.08);
+        seconds[0] *= slowness;
+        if (loads.add(seconds)) return batch;
+      }
+      return 300;
+    };
+    EXPECT_EQ(patience_with(1), 300);
+    EXPECT_LT(patience_with(1.15), 30);
+    EXPECT_EQ(patience_with(2), 1);
   });
 }
 

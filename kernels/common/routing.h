@@ -1,0 +1,97 @@
+/* Finding which atoms a rank must send to which of its peers, the other ranks. A rank has one
+   replica, which starts at slot 0. */
+
+/* With no branch, since the answers are hard to predict. */
+FUNCTION bool in_brick(Brick brick, Position position) {
+  return ((u32)(position.x - brick.x.first > brick.x.extent) |
+          (u32)(position.y - brick.y.first > brick.y.extent) |
+          (u32)(position.z - brick.z.first > brick.z.extent)) == 0u;
+}
+
+/* Each axis is cut into so many zones, and a zone has a bit for each peer whose brick reaches into
+   it. The words of the three axes follow each other, for every 32 peers. */
+#define ZONE_BITS 8u
+#define ZONES (1u << ZONE_BITS)
+
+FUNCTION u32 peers_near(GLOBAL const u32* zones, Position position) {
+  return zones[position.x >> (32u - ZONE_BITS)] & zones[ZONES + (position.y >> (32u - ZONE_BITS))] &
+         zones[2u * ZONES + (position.z >> (32u - ZONE_BITS))];
+}
+
+/* An atom's place in the message for a peer. */
+typedef struct Ticket {
+  u32 slot, peer, place;
+} Ticket;
+
+/* What is counted: these, and then the tickets for each peer. */
+enum RouteCount { COUNT_OF_STAYING, COUNT_OF_TICKETS, COUNTS_BY_PEER };
+
+/* There is a brick for each peer, and `room` for so many tickets. */
+#define ROUTE_PARAMETERS \
+  IN(Brick, bricks), IN(u32, zones), u32 peers, u32 room, GLOBAL u32 *counts, OUT(Ticket, tickets)
+#define ROUTE_ARGUMENTS bricks, zones, peers, room, counts, tickets
+
+/* One for each peer whose brick holds the position. */
+FUNCTION void issue_tickets(ROUTE_PARAMETERS, u32 slot, Position position) {
+  for (u32 first = 0u; first < peers; first += 32u, zones += 3u * ZONES) {
+    for (u32 near = peers_near(zones, position); near != 0u; near ^= 1u << highest_bit(near)) {
+      const u32 peer = first + highest_bit(near);
+      if (!in_brick(bricks[peer], position)) continue;
+      const Ticket ticket = {slot, peer, atomic_next(counts + COUNTS_BY_PEER + peer)};
+      const u32 number = atomic_next(counts + COUNT_OF_TICKETS);
+      if (number < room) tickets[number] = ticket;
+    }
+  }
+}
+
+/* The atoms that constraints or a virtual site tie together belong where their lead is. */
+typedef struct Sieve {
+  Brick region;  /* this rank's */
+  u32 tied;      /* whether there are leads */
+  float spread2; /* how far halos allow an atom to be from its lead */
+  u32 elapsed;
+} Sieve;
+
+/* Drops the copies, keeps the atoms that are still in the region, and routes the rest. */
+KERNEL void sift_atoms(WORK_ITEM u32 count, ROUTE_PARAMETERS, GLOBAL Replica* replicas, Sieve sieve,
+                       IN(u32, leads), IN(u32, slots_by_id), IN(Position, positions),
+                       IN(FinePosition, fine_positions), IN(Velocity, velocities),
+                       IN(Image, images), OUT(Position, kept_positions),
+                       OUT(FinePosition, kept_fine_positions), OUT(Velocity, kept_velocities),
+                       OUT(Image, kept_images)) {
+  if (ITEM >= count || is_copy(velocities[ITEM])) return;
+  const Position position = positions[ITEM];
+  Position lead = position;
+  if (sieve.tied) {
+    lead = positions[slots_by_id[leads[fine_positions[ITEM].id]]];
+    if (norm2(separation(replicas->list_box, 1u, position, lead)) > sieve.spread2)
+      ask_for_wider_halo(replicas, sieve.elapsed);
+  }
+  if (!in_brick(sieve.region, lead)) {
+    issue_tickets(ROUTE_ARGUMENTS, ITEM, lead);
+    return;
+  }
+  const u32 slot = atomic_next(counts + COUNT_OF_STAYING);
+  kept_positions[slot] = position;
+  kept_fine_positions[slot] = fine_positions[ITEM];
+  kept_velocities[slot] = velocities[ITEM];
+  kept_images[slot] = images[ITEM];
+}
+
+KERNEL void route_copies(WORK_ITEM u32 count, ROUTE_PARAMETERS, IN(Position, positions)) {
+  if (ITEM < count) issue_tickets(ROUTE_ARGUMENTS, ITEM, positions[ITEM]);
+}
+
+/* Lists the slots for each peer, from its start. */
+KERNEL void order_tickets(WORK_ITEM u32 count, IN(Ticket, tickets), IN(u32, starts),
+                          OUT(u32, slots)) {
+  if (ITEM < count) slots[starts[tickets[ITEM].peer] + tickets[ITEM].place] = tickets[ITEM].slot;
+}
+
+KERNEL void follow_sort(WORK_ITEM u32 count, IN(u32, targets), OUT(u32, slots)) {
+  if (ITEM < count) slots[ITEM] = targets[slots[ITEM]];
+}
+
+KERNEL void forget_slots(WORK_ITEM u32 count, OUT(u32, slots_by_id)) {
+  if (ITEM < count) slots_by_id[ITEM] = NEVER;
+}
