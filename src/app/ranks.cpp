@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <thread>
 
+#include "core/environment.hpp"
 #include "device/shared_library.hpp"
 #include "io/text.hpp"
 #include "lockstep/errors.hpp"
@@ -19,29 +20,23 @@ struct Launch {
   double ranks = 1;
 };
 
-std::string_view variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
 /// By the variables of Open MPI, of MPICH and its kin, and of Slurm with PMIx.
 Launch find_launch() {
   constexpr std::array<std::array<const char*, 2>, 3> launchers = {
       {{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
        {"PMI_RANK", "PMI_SIZE"},
        {"PMIX_RANK", "SLURM_STEP_NUM_TASKS"}}};
-  if (variable("LOCKSTEP_MPI") == "off") return {};
+  if (environment("LOCKSTEP_MPI") == "off") return {};
   for (const auto& names : launchers) {
-    const std::optional<double> rank = parse_number(variable(names[0]));
-    const std::optional<double> ranks = parse_number(variable(names[1]));
+    const std::optional<double> rank = parse_number(environment(names[0]).value_or(""));
+    const std::optional<double> ranks = parse_number(environment(names[1]).value_or(""));
     if (rank && ranks) return {*rank, *ranks};
   }
   return {};
 }
 
 std::string plugin_path() {
-  const std::string_view chosen = variable("LOCKSTEP_MPI");
-  if (!chosen.empty()) return std::string(chosen);
+  if (const auto chosen = environment("LOCKSTEP_MPI")) return *chosen;
   return std::filesystem::read_symlink("/proc/self/exe").replace_filename("lockstep-mpi.so");
 }
 

@@ -7,6 +7,7 @@
 #include <fstream>
 #include <set>
 
+#include "core/environment.hpp"
 #include "device/cuda/driver.hpp"
 #include "device/cuda/nvrtc.hpp"
 #include "device/opencl/loader.hpp"
@@ -105,8 +106,8 @@ std::vector<Finding> diagnose_cuda() {
 
 /// An ICD file names the library of one driver.
 void add_icd_files(std::vector<Finding>& findings) {
-  const char* chosen = std::getenv("OCL_ICD_VENDORS");
-  const fs::path place = chosen != nullptr && *chosen != '\0' ? chosen : "/etc/OpenCL/vendors";
+  const std::optional<std::string> chosen = environment("OCL_ICD_VENDORS");
+  const fs::path place = chosen.value_or("/etc/OpenCL/vendors");
   std::set<fs::path> files = files_in(place);
   std::erase_if(files, [](const fs::path& file) { return file.extension() != ".icd"; });
   if (std::error_code absent; fs::is_regular_file(place, absent)) files = {place};
@@ -125,7 +126,7 @@ void add_icd_files(std::vector<Finding>& findings) {
     findings.push_back({"ICD file", false,
                         fmt::format("{} has none, so the loader knows no driver", place.string()),
                         fmt::format("{}sudo apt install pocl-opencl-icd  # for the CPU",
-                                    chosen != nullptr ? "unset OCL_ICD_VENDORS\n" : "")});
+                                    chosen ? "unset OCL_ICD_VENDORS\n" : "")});
   }
 }
 

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <cstdlib>
 #include <fstream>
 #include <sstream>
 
+#include "core/environment.hpp"
 #include "core/hash.hpp"
 
 namespace lockstep {
@@ -14,9 +14,9 @@ namespace lockstep {
 namespace fs = std::filesystem;
 
 fs::path cache_folder() {
-  if (const char* folder = std::getenv("LOCKSTEP_CACHE")) return folder;
-  if (const char* folder = std::getenv("XDG_CACHE_HOME")) return fs::path(folder) / "lockstep";
-  if (const char* home = std::getenv("HOME")) return fs::path(home) / ".cache" / "lockstep";
+  if (const auto folder = environment("LOCKSTEP_CACHE")) return *folder;
+  if (const auto folder = environment("XDG_CACHE_HOME")) return fs::path(*folder) / "lockstep";
+  if (const auto home = environment("HOME")) return fs::path(*home) / ".cache" / "lockstep";
   return {};
 }
 

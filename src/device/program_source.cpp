@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <cstdlib>
 #include <sstream>
 
+#include "core/environment.hpp"
 #include "sources.hpp"
 
 namespace lockstep {
@@ -29,11 +29,9 @@ void append_file(std::string& source, std::string_view path) {
 }  // namespace
 
 std::string extra_options(Backend backend) {
-  const char* options = backend == Backend::cpu
-                            ? nullptr
-                            : std::getenv(backend == Backend::cuda ? "LOCKSTEP_CUDA_OPTIONS"
-                                                                   : "LOCKSTEP_OPENCL_OPTIONS");
-  return options != nullptr ? options : "";
+  if (backend == Backend::cpu) return "";
+  return environment(backend == Backend::cuda ? "LOCKSTEP_CUDA_OPTIONS" : "LOCKSTEP_OPENCL_OPTIONS")
+      .value_or("");
 }
 
 std::string program_source(Backend backend, const Program& program) {

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdlib>
 
+#include "core/environment.hpp"
 #include "core/version.hpp"
 #include "lockstep/errors.hpp"
 
@@ -17,9 +17,8 @@ using hdf5::type_of;
 
 void write_provenance(hid_t file, const Model& model, const std::string& deck) {
   const Object h5md = create_group(file, "h5md");
-  const char* user = std::getenv("USER");
   hdf5::set_integers(h5md, "version", {1, 1});
-  hdf5::set_text(create_group(h5md, "author"), "name", user != nullptr ? user : "unknown");
+  hdf5::set_text(create_group(h5md, "author"), "name", environment("USER").value_or("unknown"));
   const Object creator = create_group(h5md, "creator");
   hdf5::set_text(creator, "name", "lockstep");
   hdf5::set_text(creator, "version", std::string(version()));

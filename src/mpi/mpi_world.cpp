@@ -6,9 +6,9 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <string_view>
 #include <vector>
 
+#include "core/environment.hpp"
 #include "step/transport.hpp"
 
 namespace lockstep {
@@ -46,7 +46,7 @@ std::span<std::byte> bytes_of(const Transport::Message& message) {
 }
 
 bool is_cuda_aware() {
-  if (const char* told = std::getenv("LOCKSTEP_MPI_CUDA")) return std::string_view(told) == "1";
+  if (const auto told = environment("LOCKSTEP_MPI_CUDA")) return *told == "1";
 #ifdef MPIX_CUDA_AWARE_SUPPORT
   // Open MPI 4 answers for how it was built. conda-forge's has the support, but switched off.
   return MPIX_Query_cuda_support() == 1 && !is_switched_off("opal_cuda_support");

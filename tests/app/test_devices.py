@@ -66,6 +66,14 @@ def test_the_self_test_runs_once_and_a_bad_cache_does_no_harm(lockstep):
         assert lockstep.json(*run, env={"LOCKSTEP_CACHE": str(place)})["state_hash"] == expected
 
 
+def test_an_empty_variable_counts_as_not_set(lockstep):
+    home = lockstep.folder / "home"
+    empty = dict.fromkeys(("LOCKSTEP_CACHE", "XDG_CACHE_HOME", "LOCKSTEP_NVRTC"), "")
+    report = lockstep("doctor", env={**empty, "HOME": str(home)}).stdout
+    assert str(home / ".cache/lockstep") in report
+    assert "too old" not in report
+
+
 def findings(report, backend):
     return {finding["part"]: finding for finding in report["backends"][backend]["findings"]}
 

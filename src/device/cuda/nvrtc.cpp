@@ -3,10 +3,10 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <sstream>
 #include <vector>
 
+#include "core/environment.hpp"
 #include "device/kernel_cache.hpp"
 #include "device/program_source.hpp"
 #include "device/shared_library.hpp"
@@ -16,10 +16,10 @@ namespace lockstep::cuda {
 namespace {
 
 std::vector<std::string> candidates() {
-  if (const char* path = std::getenv("LOCKSTEP_NVRTC")) return {path};
+  if (const auto path = environment("LOCKSTEP_NVRTC")) return {*path};
   std::vector<std::string> folders = {"", "/usr/local/cuda/lib64/"};
-  if (const char* home = std::getenv("CUDA_HOME"))
-    folders.insert(folders.begin(), std::string(home) + "/lib64/");
+  if (const auto home = environment("CUDA_HOME"))
+    folders.insert(folders.begin(), *home + "/lib64/");
   std::vector<std::string> paths;
   for (const std::string& folder : folders) {
     for (const char* name : {"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2"})

@@ -3,10 +3,10 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <map>
 #include <set>
 
+#include "core/environment.hpp"
 #include "io/text.hpp"
 
 namespace lockstep {
@@ -27,10 +27,9 @@ class Preprocessor {
       macros_[define.substr(0, equals)] = define.substr(std::min(equals + 1, define.size()));
       unused_.insert(define.substr(0, equals));
     }
-    const char* library = std::getenv("GMXLIB");
-    for (const std::string_view folder : split(library != nullptr ? library : "", ":"))
-      folders_.emplace_back(folder);
-    if (const char* data = std::getenv("GMXDATA")) folders_.push_back(fs::path(data) / "top");
+    const std::string library = environment("GMXLIB").value_or("");
+    for (const std::string_view folder : split(library, ":")) folders_.emplace_back(folder);
+    if (const auto data = environment("GMXDATA")) folders_.push_back(fs::path(*data) / "top");
   }
 
   void read(const fs::path& path, int depth) {
