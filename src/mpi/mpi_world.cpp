@@ -27,22 +27,22 @@ std::span<std::byte> bytes_of(const Transport::Message& message) {
   return {static_cast<std::byte*>(message.data), message.bytes};
 }
 
-/// Whether MPI has such a switch, and it is off.
+/// Whether MPI has such a switch, and it is off. These calls have no handler for their errors.
 [[maybe_unused]] bool is_switched_off(const char* name) {
   int provided = 0;
+  if (MPI_T_init_thread(MPI_THREAD_FUNNELED, &provided) != MPI_SUCCESS) return false;
   int index = 0;
-  int value = 1;  // A bool or an int, by the version.
-  MPI_T_init_thread(MPI_THREAD_FUNNELED, &provided);
-  if (MPI_T_cvar_get_index(name, &index) == MPI_SUCCESS) {
-    MPI_T_cvar_handle handle = MPI_T_CVAR_HANDLE_NULL;
-    int count = 0;
-    MPI_T_cvar_handle_alloc(index, nullptr, &handle, &count);
-    value = 0;
-    MPI_T_cvar_read(handle, &value);
+  int count = 0;
+  MPI_T_cvar_handle handle = MPI_T_CVAR_HANDLE_NULL;
+  bool off = false;
+  if (MPI_T_cvar_get_index(name, &index) == MPI_SUCCESS &&
+      MPI_T_cvar_handle_alloc(index, nullptr, &handle, &count) == MPI_SUCCESS) {
+    int value = 0;  // A bool or an int, by the version.
+    off = MPI_T_cvar_read(handle, &value) == MPI_SUCCESS && value == 0;
     MPI_T_cvar_handle_free(&handle);
   }
   MPI_T_finalize();
-  return value == 0;
+  return off;
 }
 
 bool is_cuda_aware() {
@@ -80,7 +80,10 @@ class MpiWorld final : public World {
   u32 ranks() const override { return static_cast<u32>(ranks_); }
   u32 local_rank() const override { return static_cast<u32>(local_rank_); }
   u32 local_ranks() const override { return static_cast<u32>(local_ranks_); }
-  bool reaches_cuda() const override { return is_cuda_aware(); }
+  bool reaches_cuda() const override {
+    static const bool aware = is_cuda_aware();
+    return aware;
+  }
 
   // The pieces of one message arrive in their order.
   void post(std::span<const Message> sends, std::span<const Message> receives) override {
