@@ -39,7 +39,8 @@ KERNEL void pack_copies(WORK_ITEM u32 count, IN(Position, positions),
   packed[ITEM] = copy;
 }
 
-/* It notes where it puts each. */
+/* Nothing needs the fine position or the image of a copy, so they are zero. `slots` are where the
+   copies went. */
 KERNEL void unpack_copies(WORK_ITEM u32 count, IN(PackedCopy, packed), u32 first_slot,
                           OUT(Position, positions), OUT(FinePosition, fine_positions),
                           OUT(Velocity, velocities), OUT(Image, images), OUT(u32, slots)) {

@@ -3,18 +3,18 @@
 
 STARTS_EARLY(count_cells)
 KERNEL void count_cells(WORK_ITEM GLOBAL const Replica* replicas, GLOBAL const Position* positions,
-                        GLOBAL u32* cell_counts, GLOBAL u32* ranks) {
+                        GLOBAL u32* cell_counts, GLOBAL u32* places) {
   await_earlier_launches();
   GLOBAL const Replica* replica = replicas + REPLICA;
   if (ITEM >= replica->atoms) return;
   const u32 slot = replica->first_slot + ITEM;
-  ranks[slot] =
+  places[slot] =
       atomic_next(cell_counts + replica->first_cell + cell_of(replica->grid, positions[slot]));
 }
 
-/* On one of several ranks, it leaves each atom's new slot in the place of its rank in its cell. */
+/* `places` are within the cells. If ranks share the box, it replaces them by the new slots. */
 STARTS_EARLY(sort_atoms)
-KERNEL void sort_atoms(WORK_ITEM IN(Replica, replicas), IN(u32, cell_starts), OUT(u32, ranks),
+KERNEL void sort_atoms(WORK_ITEM IN(Replica, replicas), IN(u32, cell_starts), OUT(u32, places),
                        IN(Position, positions), IN(FinePosition, fine_positions),
                        IN(Velocity, velocities), IN(Image, images), OUT(Position, sorted_positions),
                        OUT(FinePosition, sorted_fine_positions), OUT(Velocity, sorted_velocities),
@@ -28,13 +28,13 @@ KERNEL void sort_atoms(WORK_ITEM IN(Replica, replicas), IN(u32, cell_starts), OU
   const Velocity velocity = velocities[slot];
   const Image image = images[slot];
   const u32 cell = replica->first_cell + cell_of(replica->grid, position);
-  const u32 target = cell_starts[cell] + ranks[slot];
+  const u32 target = cell_starts[cell] + places[slot];
   sorted_positions[target] = position;
   sorted_fine_positions[target] = fine;
   sorted_velocities[target] = velocity;
   sorted_images[target] = image;
   anchors[target] = anchor_at(replica, position, velocity);
-  if (replica->role != ROLE_ALONE) ranks[slot] = target;
+  if (replica->role != ROLE_ALONE) places[slot] = target;
 }
 
 STARTS_EARLY(index_atoms)

@@ -42,7 +42,7 @@ class Domain {
   /// Replaces the atoms with this rank's share of each replica.
   virtual void upload(DeviceState& state, std::span<const System* const> systems);
   /// Hands atoms to their new owners and renews the copies, before a list is built. It resizes the
-  /// state, and leaves sending the records to the caller.
+  /// state. The caller must then send the records, sort the atoms just once, and call `exchange`.
   virtual void migrate(DeviceState& /*state*/, u32 /*elapsed*/) {}
   /// Takes copies from further away, after the flag `thin_at`.
   virtual void widen(const DeviceState& /*state*/) {}

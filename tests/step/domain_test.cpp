@@ -274,7 +274,7 @@ TEST(Bricks, AreEqualUnlessTheAtomsAreUneven) {
   EXPECT_NEAR(0x1p-32 * first_width(flying_block(untiled).system), 0.75, 0.02);
 }
 
-TEST(Loads, TellASlowRankFromNoise) {
+TEST(Loads, TellASlowOrFastRankFromNoise) {
   for_random_seeds(20, [](Random& random) {
     // The seconds until the first of 16 ranks is found out.
     const auto patience_with = [&](double slowness) {
@@ -290,6 +290,7 @@ TEST(Loads, TellASlowRankFromNoise) {
     EXPECT_EQ(patience_with(1), 300);
     EXPECT_LT(patience_with(1.15), 30);
     EXPECT_EQ(patience_with(2), 1);
+    EXPECT_EQ(patience_with(0.5), 1);
   });
 }
 
