@@ -10,6 +10,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "core/environment.hpp"
 #include "lockstep/errors.hpp"
 
 namespace lockstep {
@@ -58,8 +59,8 @@ void require_display() {
 
 // A display that ssh forwards has too old an OpenGL, and is slow.
 RenderingDisplay::RenderingDisplay() {
-  const char* name = std::getenv("DISPLAY");
-  if (name != nullptr && name[0] == ':' && probe_display() == DisplayState::usable) return;
+  const std::optional<std::string> name = environment("DISPLAY");
+  if (name && name->starts_with(':') && probe_display() == DisplayState::usable) return;
   const std::string authority = make_authority();
   server_.emplace(
       std::vector<std::string>{"Xvfb", "-displayfd", "0", "-auth", authority, "-nolisten", "tcp",
