@@ -31,6 +31,9 @@ struct DeviceInfo {
   u32 largest_group = 1;
   u32 local_memory = 0;  ///< Bytes for one group.
   u32 vector_lanes = 0;  ///< Of the CPU's kernels.
+
+  /// True if a group can have 512 threads and more, and local memory to match.
+  bool has_large_groups() const { return gpu && local_memory >= 96 << 10; }
 };
 
 /// A file of kernels/ with the macros that specialise it. The CPU's kernels are compiled ahead of
@@ -57,10 +60,14 @@ struct Grid {
   u32 group_size = 1;
   u32 replicas = 1;
   u32 scratch = 0;  ///< Bytes of local memory for each group, for a kernel with SCRATCH_PARAMETER.
+  /// If not zero, a compute unit should have so many in all, so that other launches fit beside it.
+  u32 unit_scratch = 0;
 };
 
 /// The bytes of one kernel argument. Those of a buffer are its handle.
 using Argument = std::span<const std::byte>;
+
+constexpr u32 most_arguments = 32;
 
 /// Owns a handle of a driver's, such as device memory.
 using Handle = std::unique_ptr<void, std::function<void(void*)>>;
@@ -118,7 +125,7 @@ class Device {
   void queue_aside(const std::function<void()>& work);
   void rejoin();
 
-  /// Compiles the program, or takes it from a cache.
+  /// Compiles the program, or takes it from a cache. A failure may show only at the first launch.
   virtual EntryPoint load(const Program& program, const std::string& kernel) = 0;
 
   /// Times each launch from now on, which slows a small system down.

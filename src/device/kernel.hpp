@@ -57,24 +57,27 @@ class Kernel<void(kernel::WorkItem, Parameters...)> {
   /// Whether the device can run it in groups of that size.
   bool fits() const { return group_size_ <= entry_.largest_group; }
 
-  /// For a kernel with SCRATCH_PARAMETER.
-  void set_scratch(u32 bytes) { scratch_ = bytes; }
+  /// For a kernel with SCRATCH_PARAMETER. See Grid.
+  void set_scratch(u32 bytes, u32 unit_bytes = 0) {
+    scratch_ = bytes;
+    unit_scratch_ = unit_bytes;
+  }
 
   /// Queues `items` work items for each replica, or a few more to fill the last group.
   void operator()(u64 items, u32 replicas, HostArgument<Parameters>... arguments) const {
     const std::array<Argument, sizeof...(Parameters)> bytes = {
         std::as_bytes(std::span(&arguments.value, 1))...};
-    device_->launch(
-        entry_,
-        {static_cast<u32>(divide_up<u64>(items, group_size_)), group_size_, replicas, scratch_},
-        bytes);
+    device_->launch(entry_,
+                    {static_cast<u32>(divide_up<u64>(items, group_size_)), group_size_, replicas,
+                     scratch_, unit_scratch_},
+                    bytes);
   }
 
  private:
   Device* device_;
   EntryPoint entry_;
   u32 group_size_;
-  u32 scratch_ = 0;
+  u32 scratch_ = 0, unit_scratch_ = 0;
 };
 
 /// Loads a kernel for groups of `group_size`, halved until the device can run it. `program_for`

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <set>
+#include <future>
+#include <utility>
 
+#include "core/signals.hpp"
 #include "device/cuda/driver.hpp"
 #include "device/cuda/nvrtc.hpp"
 #include "lockstep/errors.hpp"
@@ -53,31 +55,69 @@ class CudaDevice final : public Device {
     return {memory, driver().free_pinned};
   }
 
+  // Programs compile side by side, until a launch needs one. Each kernel that has large groups is
+  // compiled for their size, so all fit.
   EntryPoint load(const Program& program, const std::string& kernel) override {
-    auto& [module, image] = modules_[program];
-    if (!module) {
-      image = cuda::cached_compile(program, target_);
-      void* handle = nullptr;
-      check(api().load_module(&handle, image.c_str()), "loading kernels");
-      module = Handle(handle, driver().unload_module);
+    Module& module = modules_[program];
+    if (!module.image.valid()) {
+      const SignalShield shield;
+      module.image = std::async(std::launch::async, cuda::cached_compile, program, target_);
     }
-    void* function = nullptr;
-    int largest_block = 0;
-    check(api().function(&function, module.get(), kernel.c_str()), "finding a kernel");
-    check(api().function_attribute(&largest_block, cuda::function_largest_block, function),
-          "querying a kernel");
-    int fixed = 0;
-    check(api().function_attribute(&fixed, cuda::function_static_shared_memory, function),
-          "querying a kernel");
-    check(api().set_function_attribute(function, cuda::function_dynamic_shared_memory,
-                                       static_cast<int>(info().local_memory) - fixed),
-          "preparing a kernel");
-    if (image.find(fmt::format("starts_{}_early", kernel)) != std::string::npos)
-      early_.insert(function);
-    return {function, static_cast<u32>(largest_block)};
+    return {&module.functions.try_emplace(kernel, &module).first->second, info().largest_group,
+            kernel};
   }
 
  private:
+  struct Module;
+
+  struct Function {
+    Module* module;
+    void* handle = nullptr;  ///< Null until its first launch.
+    bool early = false;      ///< True if kernels/cuda/prelude.h lets it start early.
+    u32 unit_scratch = 0;    ///< That of its last launch.
+  };
+
+  struct Module {
+    std::shared_future<std::string> image;
+    Handle handle;
+    std::map<std::string, Function> functions;
+  };
+
+  void open(Function& function, const std::string& name) {
+    Module& module = *function.module;
+    const std::string& image = module.image.get();
+    void* handle = nullptr;
+    if (!module.handle) {
+      check(api().load_module(&handle, image.c_str()), "loading kernels");
+      module.handle = Handle(handle, driver().unload_module);
+    }
+    check(api().function(&handle, module.handle.get(), name.c_str()), "finding a kernel");
+    int fixed = 0;
+    check(api().function_attribute(&fixed, cuda::function_static_shared_memory, handle),
+          "querying a kernel");
+    check(api().set_function_attribute(handle, cuda::function_dynamic_shared_memory,
+                                       static_cast<int>(info().local_memory) - fixed),
+          "preparing a kernel");
+    function.early = image.find(fmt::format("starts_{}_early", name)) != std::string::npos;
+    function.handle = handle;
+  }
+
+  const Function& prepared(const EntryPoint& kernel, Grid grid) {
+    Function& function = *static_cast<Function*>(kernel.handle);
+    if (function.handle == nullptr) open(function, kernel.name);
+    // Left alone, a compute unit makes a cache of all that its first kernel does not need. That may
+    // be one of the second queue, so those ask for what the main queue last did.
+    if (grid.unit_scratch > 0) unit_scratch_ = grid.unit_scratch;
+    const u32 wanted = aside() ? unit_scratch_ : grid.unit_scratch;
+    if (wanted > 0 && std::exchange(function.unit_scratch, wanted) != wanted) {
+      const auto percent = static_cast<int>(std::min(100u, 100 * wanted / info().local_memory));
+      check(api().set_function_attribute(function.handle, cuda::function_shared_memory_percent,
+                                         percent),
+            "preparing a kernel");
+    }
+    return function;
+  }
+
   void select() const { check(driver().use_context(context_.get()), "selecting the device"); }
 
   /// The driver, with this device as the calling thread's.
@@ -121,10 +161,11 @@ class CudaDevice final : public Device {
   void finish() override { check(api().synchronize(stream_.get()), "running kernels"); }
 
   void enqueue(const EntryPoint& kernel, Grid grid, std::span<const Argument> arguments) override {
-    std::array<const void*, 32> pointers{};
+    std::array<const void*, most_arguments> pointers{};
     for (std::size_t i = 0; i < arguments.size(); ++i) pointers.at(i) = arguments[i].data();
     void* stream = (aside() ? second_stream_ : stream_).get();
-    if (early_.contains(kernel.handle)) {
+    const Function& function = prepared(kernel, grid);
+    if (function.early) {
       static const cuda::ConfiguredLaunch start = driver().library["cuLaunchKernelEx"];
       select();
       const cuda::LaunchConfiguration configuration = {{grid.groups, grid.replicas, 1},
@@ -133,10 +174,10 @@ class CudaDevice final : public Device {
                                                        stream,
                                                        &cuda::launch_early,
                                                        1};
-      check(start(&configuration, kernel.handle, pointers.data(), nullptr), "launching a kernel");
+      check(start(&configuration, function.handle, pointers.data(), nullptr), "launching a kernel");
       return;
     }
-    check(api().launch(kernel.handle, grid.groups, grid.replicas, 1, grid.group_size, 1, 1,
+    check(api().launch(function.handle, grid.groups, grid.replicas, 1, grid.group_size, 1, 1,
                        grid.scratch, stream, pointers.data(), nullptr),
           "launching a kernel");
   }
@@ -151,6 +192,7 @@ class CudaDevice final : public Device {
 
   Timer enqueue_timed(const EntryPoint& kernel, Grid grid,
                       std::span<const Argument> arguments) override {
+    prepared(kernel, grid);
     const std::shared_ptr<void> start = recorded_event();
     enqueue(kernel, grid, arguments);
     return [start, end = recorded_event()] {
@@ -164,8 +206,8 @@ class CudaDevice final : public Device {
   cuda::Target target_;
   Handle context_;
   Handle stream_, second_stream_, mark_;
-  std::map<Program, std::pair<Handle, std::string>> modules_;
-  std::set<void*> early_;  ///< The functions that kernels/cuda/prelude.h lets start early.
+  std::map<Program, Module> modules_;
+  u32 unit_scratch_ = 0;  ///< Of the last launch that had any.
 };
 
 }  // namespace

@@ -19,6 +19,7 @@ constexpr int device_largest_shared_memory = 97;
 constexpr int function_largest_block = 0;
 constexpr int function_static_shared_memory = 1;
 constexpr int function_dynamic_shared_memory = 8;
+constexpr int function_shared_memory_percent = 9;
 constexpr unsigned stream_non_blocking = 1;
 constexpr unsigned event_without_timing = 2;
 

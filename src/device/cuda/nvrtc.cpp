@@ -158,6 +158,7 @@ std::vector<std::string> options_for(const Nvrtc& api, int capability) {
       "--prec-div=true",
       "--prec-sqrt=true",
       "--generate-line-info"};
+  if (version_of(api) >= 12010) options.emplace_back("--split-compile=0");  // On all cores.
   // NVRTC refuses an option that is given twice.
   std::istringstream extra(extra_options(Backend::cuda));
   for (std::string option; extra >> option;) {
