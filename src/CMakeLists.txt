@@ -1,6 +1,6 @@
 # From the lowest up. Each layer sees only those that it USES, and what they use.
 lockstep_layer(core USES options PUBLIC fmt::fmt PRIVATE PkgConfig::xxhash)
-lockstep_layer(device USES core kernels PRIVATE OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+lockstep_layer(device USES core kernels PRIVATE PkgConfig::highway OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 lockstep_layer(series USES core PRIVATE Eigen3::Eigen)
 lockstep_layer(model USES language PRIVATE PkgConfig::muparser)
 lockstep_layer(reference USES model)

@@ -1,11 +1,20 @@
-#include <omp.h>
-
 #include "cpu/work.hpp"
 
 namespace lockstep::kernel {
+namespace {
 
-u32 thread_number() { return static_cast<u32>(omp_get_thread_num()); }
+thread_local u32 own_number = 0;
+thread_local bool works_alone = false;
 
-bool only_thread() { return omp_get_num_threads() == 1; }
+}  // namespace
+
+void set_thread(u32 number, bool alone) {
+  own_number = number;
+  works_alone = alone;
+}
+
+u32 thread_number() { return own_number; }
+
+bool only_thread() { return works_alone; }
 
 }  // namespace lockstep::kernel

@@ -17,6 +17,8 @@ struct WorkRange {
   u32 replica;
 };
 
+/// Says what the next two functions give on the calling thread.
+void set_thread(u32 number, bool alone);
 /// The index of the calling thread within its launch.
 u32 thread_number();
 /// Whether the launch has no other. That does not change within a kernel.

@@ -13,6 +13,7 @@
 #include "core/environment.hpp"
 #include "core/job_limits.hpp"
 #include "cpu/instruction_sets.hpp"
+#include "device/cpu/thread_pool.hpp"
 
 namespace lockstep {
 namespace {
@@ -72,31 +73,20 @@ class CpuDevice final : public Device {
   }
   void finish() override {}
 
-  // Each thread takes one stretch of the work, the same part in every call, so its atoms stay in
-  // its own cache, and in the memory nearest to it.
   template <class Work>
-  void share(u64 size, bool worth_it, Work work) const {
-    const auto wanted = static_cast<int>(info().compute_units);
-#pragma omp parallel num_threads(wanted) if (worth_it)
-    {
-      const auto thread = static_cast<u64>(omp_get_thread_num());
-      const auto threads = static_cast<u64>(omp_get_num_threads());
-      work(size * thread / threads, size * (thread + 1) / threads);
-    }
-  }
-
-  template <class Work>
-  void share_bytes(u64 bytes, Work work) const {
-    constexpr u64 fewest_shared = 1 << 16;
-    share(bytes, bytes >= fewest_shared, [&](u64 first, u64 last) { work(first, last - first); });
+  void share_bytes(u64 bytes, Work work) {
+    constexpr u64 piece = 1 << 15;
+    threads_.share(divide_up(bytes, piece), [&](u64 first, u64 last) {
+      work(first * piece, std::min(last * piece, bytes) - first * piece);
+    });
   }
 
   void enqueue(const EntryPoint& entry, Grid grid, std::span<const Argument> arguments) override {
-    std::array<const void*, 32> pointers{};
+    std::array<const void*, most_arguments> pointers{};
     for (std::size_t i = 0; i < arguments.size(); ++i) pointers.at(i) = arguments[i].data();
     const auto run = reinterpret_cast<kernel::CpuKernel>(entry.handle);
     const u64 groups = u64{grid.groups} * grid.replicas;
-    share(groups, groups > 1, [&](u64 group, u64 last) {
+    threads_.share(groups, [&](u64 group, u64 last) {
       while (group < last) {
         const auto first = static_cast<u32>(group % grid.groups);
         const auto count = static_cast<u32>(std::min<u64>(last - group, grid.groups - first));
@@ -109,6 +99,7 @@ class CpuDevice final : public Device {
   }
 
   const kernel::CpuKernels& kernels_;
+  ThreadPool threads_{info().compute_units};
 };
 
 }  // namespace

@@ -11,6 +11,8 @@ namespace {
 
 // A smaller part is less work than the blocks that it must read ahead.
 constexpr u32 fewest_part_blocks = 4;
+// An atom that is read ahead should stand against so many neighbours of the part's own atoms.
+constexpr double pairs_per_read = 800;
 // For the changes from one build to the next.
 constexpr double headroom = 1.08;
 
@@ -18,9 +20,14 @@ kernel::ClusterShape shape_for(const DeviceState& state,
                                const std::vector<ListGeometry>& geometries, double cutoff) {
   const u32 threads = state.device.info().compute_units;
   const u32 blocks = kernel::blocks_of(state.atoms);
-  // Every thread gets the same number of parts, unless it has so many that one more is little.
+  // Every thread gets the same number of parts, unless it has so many that one more is little. With
+  // several, it can leave some to a faster one. But a part reads ahead by the list radius.
   const u32 replicas = state.replica_count();
-  const u32 parts = replicas >= 8 * threads ? 1 : threads / std::gcd(threads, replicas);
+  const ListGeometry& first = geometries.front();
+  const double ahead = 0x1p-32 * first.grid.z.reach;
+  const auto each = static_cast<u32>(std::clamp(
+      first.longest_row / (pairs_per_read * ahead * threads), 1.0, threads > 1 ? 4.0 : 1.0));
+  const u32 parts = replicas >= 8 * threads ? 1 : each * threads / std::gcd(threads, replicas);
   const double skin = std::ranges::max(geometries, {}, &ListGeometry::skin).skin;
   double margin = 0;
   for (const Box& box : state.boxes) margin = std::max(margin, rounding_margin(box));
