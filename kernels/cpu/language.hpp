@@ -12,6 +12,7 @@
 #define LOCAL
 #define RESTRICT __restrict__
 #define UNROLLED
+#define ROLLED
 #define UNUSED [[maybe_unused]]
 #define ALIGNED(bytes) alignas(bytes)
 #define WORK_ITEM [[maybe_unused]] WorkItem work,

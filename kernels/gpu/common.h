@@ -2,6 +2,7 @@
 
 #define WORK_ITEM
 #define LIST_SLICE 32u
+#define ROLLED _Pragma("unroll 1")
 
 FUNCTION u32 stripe_of(u32 atom) { return atom; }
 
@@ -25,6 +26,14 @@ FUNCTION Cubic load_cubic(GLOBAL const Cubic* address) {
 FUNCTION float load_fixed(GLOBAL const float* address) { return *address; }
 FUNCTION Cubic load_cubic(GLOBAL const Cubic* address) { return *address; }
 #endif
+
+/* Whoever makes the low word wrap carries one. The sum is right after the next barrier. */
+FUNCTION void accumulate_local(LOCAL i64* address, i64 value) {
+  LOCAL u32* words = (LOCAL u32*)address;
+  const u32 low = (u32)value;
+  const u32 high = (u32)((u64)value >> 32) + (atomic_add_local(words, low) + low < low ? 1u : 0u);
+  if (high != 0u) atomic_add_local(words + 1, high);
+}
 
 // clang-format off
 #include "math/primitives.h"

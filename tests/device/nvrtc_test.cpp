@@ -99,7 +99,7 @@ TEST_F(Nvrtc, CompilesTheKernelsForMolecules) {
   const kernel::Screening screening = {81, 332, 0.025f, -1e-3f, 9, {}, {1, -0.5f}, {2, 1e-40f}};
   for (const Program& program :
        {bonded_program(), virtual_site_program(),
-        constraint_program({.constraints = {{{0, 1}, 1}}}),
+        constraint_program({.constraints = {{{0, 1}, 1}}}, true),
         transform_program(4, 128, std::array{20u, 42u, 9u, 28u}), charge_program(8, 0),
         charge_program(8, 128), triple_search_program(true, 256),
         triple_program({kernel::POTENTIAL_CHARGED, 0, 20, 0, 0, 1, 9, 1}, 256, true, screening),

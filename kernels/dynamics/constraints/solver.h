@@ -111,6 +111,7 @@ FUNCTION Mask restore_lengths(u32 shape, ConstraintGeometry* geometry, const Vec
     changes[k] = across(shape, moves, k);
     excess[k] = fma(r.z, r.z, fma(r.y, r.y, fms(r.x, r.x, geometry->lengths2[k])));
   }
+  ROLLED
   for (u32 iteration = 0u;; ++iteration) {
     Mask met = geometry->regular;
     FOR_CONSTRAINTS(k) {

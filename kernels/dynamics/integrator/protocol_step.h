@@ -12,7 +12,7 @@ typedef struct protocol_Context {
 FUNCTION Vector protocol_rescaled(protocol_Context context, Mover atom, Vector velocity) {
   GLOBAL const DynamicsRecord* dynamics = context.dynamics;
   float scale_less_one = 0.0f;
-  for (u32 n = 0u; n < dynamics->thermostat_count; ++n) {
+  for (u32 n = 0u; n < thermostats_in(dynamics); ++n) {
     if (has_bit(atom.member_of, dynamics->thermostats[n].group))
       scale_less_one = dynamics->thermostats[n].scale_less_one;
   }
@@ -27,7 +27,7 @@ FUNCTION Vector protocol_rescaled(protocol_Context context, Mover atom, Vector v
 /* Returns the thermostat that acts on the atom by friction and noise, or NEVER. */
 FUNCTION u32 protocol_thermostat_of(protocol_Context context, Mover atom) {
   u32 found = NEVER;
-  for (u32 n = 0u; n < context.dynamics->thermostat_count; ++n) {
+  for (u32 n = 0u; n < thermostats_in(context.dynamics); ++n) {
     GLOBAL const ThermostatRecord* thermostat = context.dynamics->thermostats + n;
     if (thermostat->kind == THERMOSTAT_LANGEVIN && has_bit(atom.member_of, thermostat->group) &&
         thermostat->damping != 0.0f)
@@ -44,7 +44,7 @@ FUNCTION Friction protocol_friction(protocol_Context context, u32 thermostat) {
 
 FUNCTION Flight protocol_reflected(protocol_Context context, Mover atom, Flight flight) {
   GLOBAL const DynamicsRecord* dynamics = context.dynamics;
-  for (u32 n = 0u; n < dynamics->wall_count; ++n) {
+  for (u32 n = 0u; !ORDINARY_STEP && n < dynamics->wall_count; ++n) {
     const Wall wall = dynamics->walls[n];
     if (wall.kind != WALL_REFLECT || !has_bit(atom.member_of, wall.group) ||
         has_bit(atom.frozen, wall.axis))
@@ -65,7 +65,7 @@ FUNCTION Flight protocol_reflected(protocol_Context context, Mover atom, Flight 
 FUNCTION void protocol_count_heat(protocol_Context context, u32 thermostat, Mover atom,
                                   Vector early, Flight flight) {
   GLOBAL const DynamicsRecord* dynamics = context.dynamics;
-  if (!dynamics->sums_heat_and_work || thermostat == NEVER) return;
+  if (ORDINARY_STEP || !dynamics->sums_heat_and_work || thermostat == NEVER) return;
   add_term(context.stripes, heat_total(dynamics, dynamics->thermostats[thermostat].group),
            atom.slot,
            0.5f * atom.mass * context.replica->kinetic_scale *
@@ -89,7 +89,7 @@ FUNCTION float power_of_external_forces(GLOBAL const DynamicsRecord* dynamics, u
    that of the atom's Flight, if a step begins. */
 FUNCTION void protocol_count_work(protocol_Context context, u32 actions, Mover atom, Vector both) {
   GLOBAL const DynamicsRecord* dynamics = context.dynamics;
-  if (!dynamics->sums_heat_and_work || dynamics->group_action_count == 0u) return;
+  if (ORDINARY_STEP || !dynamics->sums_heat_and_work || dynamics->group_action_count == 0u) return;
   const float scale = dynamics->half_step * context.replica->energy_scale;
   const float half_work = -scale * dot_product(without(~atom.frozen, atom.imposed), atom.quanta);
   if (actions & FINISH_STEP) add_term(context.stripes, work_total(dynamics), atom.slot, half_work);

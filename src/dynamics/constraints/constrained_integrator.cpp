@@ -18,9 +18,16 @@ std::string explain_constraints(const FaultScene& scene) {
       scene.label(scene.culprit), scene.remedy());
 }
 
+/// See ORDINARY_STEP.
+bool is_ordinary(const ReplicaDynamics& own) {
+  return own.setting.group_count == 1 && own.record.frozen_axes == 0 && own.setting.walls.empty() &&
+         !own.setting.sums_heat_and_work && own.stage.group_actions.empty() &&
+         own.stage.thermostats.size() <= 1;
+}
+
 }  // namespace
 
-Program constraint_program(const Topology& topology) {
+Program constraint_program(const Topology& topology, bool ordinary) {
   std::vector<u32> constraints_at;
   for (const Constraint& constraint : topology.constraints) {
     constraints_at.resize(
@@ -31,7 +38,8 @@ Program constraint_program(const Topology& topology) {
   const char* largest = std::ranges::count(constraints_at, 1) == 0      ? "0u"
                         : std::ranges::max(constraints_at) < SMALL_STAR ? "SMALL_STAR"
                                                                         : "LARGE_STAR";
-  return {"dynamics/constraints/kernels.h", {{"LARGEST_STAR", largest}}};
+  return {"dynamics/constraints/kernels.h",
+          {{"LARGEST_STAR", largest}, {"ORDINARY_STEP", ordinary ? "true" : "false"}}};
 }
 
 ConstrainedIntegrator::ConstrainedIntegrator(DynamicsState& dynamics)
@@ -67,13 +75,19 @@ ConstrainedIntegrator::ConstrainedIntegrator(DynamicsState& dynamics)
 
 void ConstrainedIntegrator::renew() {
   for (ReplicaDynamics& own : dynamics_.replicas) own.record.constraint_fault = fault_;
+  const bool ordinary = std::ranges::all_of(dynamics_.replicas, is_ordinary);
+  if (move_ && ordinary == ordinary_) return;
+  ordinary_ = ordinary;
+  const Program program = constraint_program(*state_.topology.source, ordinary);
+  move_.emplace(state_.device, program, "move_constrained");
+  add_virial_.emplace(state_.device, program, "add_constraint_virial");
 }
 
 void ConstrainedIntegrator::measure(u32 actions) const {
   ProtocolIntegrator::measure(actions);
   // The starting structure, which has no timestep, need not be on its constraints.
   if (half_step_of(dynamics_.replicas.front().stage) > 0)
-    for_constrained(add_virial_, tally_.total_count());
+    for_constrained(add_virial_.value(), tally_.total_count());
 }
 
 }  // namespace lockstep

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <optional>
+
 #include "dynamics/integrator/protocol_integrator.hpp"
 
 namespace lockstep {
 
-Program constraint_program(const Topology& topology);
+/// `ordinary` is the kernels' ORDINARY_STEP.
+Program constraint_program(const Topology& topology, bool ordinary);
 
 /// The integrator of a system with constraints or virtual sites. An item moves a constraint group,
 /// or a free atom, and leaves the sites alone.
@@ -14,7 +17,9 @@ class ConstrainedIntegrator final : public ProtocolIntegrator {
 
   void renew() override;
   bool can_fuse(u32 /*actions*/) const override { return false; }
-  void move(u32 actions, u32 time) const override { launch(move_, group_count_, actions, time); }
+  void move(u32 actions, u32 time) const override {
+    launch(move_.value(), group_count_, actions, time);
+  }
   bool measures_before_kick() const override { return false; }
   void measure(u32 actions) const override;
 
@@ -34,10 +39,9 @@ class ConstrainedIntegrator final : public ProtocolIntegrator {
   u32 constrained_count_ = 0;  ///< These groups come first.
   u32 group_count_ = 0;
   Buffer<kernel::host::ConstraintGroup> groups_{state_.device, 0};
-  Kernel<decltype(kernel::host::move_constrained)> move_{
-      state_.device, constraint_program(*state_.topology.source), "move_constrained"};
-  Kernel<decltype(kernel::host::add_constraint_virial)> add_virial_{
-      state_.device, constraint_program(*state_.topology.source), "add_constraint_virial"};
+  bool ordinary_ = false;
+  std::optional<Kernel<decltype(kernel::host::move_constrained)>> move_;
+  std::optional<Kernel<decltype(kernel::host::add_constraint_virial)>> add_virial_;
 };
 
 }  // namespace lockstep

@@ -37,8 +37,8 @@ FireMinimizer::FireMinimizer(DynamicsState& dynamics, const ConstrainedIntegrato
   if (constraints == nullptr) return;
   constrained_.emplace(Constrained{
       *constraints,
-      {device_, constraint_program(*dynamics_.state.topology.source), "project_descent"},
-      {device_, constraint_program(*dynamics_.state.topology.source), "restore_descent"}});
+      {device_, constraint_program(*dynamics_.state.topology.source, false), "project_descent"},
+      {device_, constraint_program(*dynamics_.state.topology.source, false), "restore_descent"}});
 }
 
 void FireMinimizer::begin(u32 replica) {
