@@ -37,17 +37,10 @@ std::vector<Move> moves_for_atoms(const DeviceInfo& device) {
       changing(&Tuning::tile_atoms, [](u32 atoms) { return atoms == 0 ? 224 : 0; }),
       changing(&Tuning::threads_per_atom, [](u32 threads) { return std::min(2 * threads, 32u); }),
       changing(&Tuning::threads_per_atom, [](u32 threads) { return std::max(threads / 2, 1u); }),
-      regrouped(2), regrouped(0.5)};
-}
-
-std::vector<Move> moves_for_triples(const DeviceInfo& device) {
-  std::vector<Move> moves = {changing(&Tuning::triples, [](bool) { return false; })};
-  // OpenCL's drivers allow no groups above 256.
-  if (device.backend != Backend::cuda) return moves;
-  for (const u32 size : {512u, 256u}) {
-    moves.insert(moves.begin(), changing(&Tuning::group_size, [size](u32) { return size; }));
-  }
-  return moves;
+      regrouped(2),
+      regrouped(0.5),
+      changing(&Tuning::cells_per_radius, [](u32 cells) { return std::min(cells + 1, 3u); }),
+      changing(&Tuning::cells_per_radius, [](u32 cells) { return std::max(cells - 1, 1u); })};
 }
 
 }  // namespace
@@ -60,12 +53,8 @@ Tuner::Tuner(const Tuning& start, const Performance& fixed, const DeviceInfo& de
                        [](u32 atoms) { return std::min(divide_up(3 * atoms, 2u), 896u); }),
               changing(&Tuning::tile_atoms,
                        [](u32 atoms) { return atoms < 24 ? atoms : atoms * 2 / 3; })};
-    std::ranges::move(scope == Scope::triples ? moves_for_triples(device) : moves_for_atoms(device),
-                      std::back_inserter(moves_));
-    moves_.push_back(
-        changing(&Tuning::cells_per_radius, [](u32 cells) { return std::min(cells + 1, 3u); }));
-    moves_.push_back(
-        changing(&Tuning::cells_per_radius, [](u32 cells) { return std::max(cells - 1, 1u); }));
+    if (scope == Scope::atoms)
+      std::ranges::move(moves_for_atoms(device), std::back_inserter(moves_));
   }
   moves_.push_back(changing(&Tuning::skin, [](double skin) { return skin * skin_factor; }));
   moves_.push_back(changing(&Tuning::skin, [](double skin) { return skin / skin_factor; }));
@@ -78,18 +67,19 @@ std::optional<Tuning> Tuner::timed(const Tuning& current, double seconds_per_ste
   const bool given_up = trial_ && std::ranges::min(times_) > hopeless * best_time_;
   if (times_.size() < batches_per_timing && !given_up) return std::nullopt;
   std::ranges::sort(times_);
-  const double median = times_[times_.size() / 2];
+  const double fastest = times_.front(), median = times_[times_.size() / 2];
   times_.clear();
 
-  // The best is timed afresh before each trial, because the system itself changes as it runs.
+  // The best is timed afresh before each trial, because the system itself changes as it runs. A
+  // busy host only adds time, so a trial must beat the fastest of those batches.
   if (!trial_) {
-    best_time_ = median;
+    best_time_ = fastest;
     return affordable ? next_trial() : std::nullopt;
   }
   trial_ = false;
   if (current != best_ && median < clear_gain * best_time_) {
     best_ = current;
-    best_time_ = median;
+    best_time_ = fastest;
     return affordable ? next_trial() : std::nullopt;
   }
   moves_.pop_front();
