@@ -19,5 +19,6 @@
 #include "forces/pair/kinds.h"
 #include "forces/eam/embedding.h"
 #include "forces/finalize.h"
+#include "forces/chunk_sums.h"
 #include "forces/pair/pair_sum.h"
 // clang-format on

@@ -39,8 +39,7 @@ double product_of(std::span<const Vec3> a, std::span<const Vec3> b) {
 }  // namespace
 
 RigidModes::RigidModes(const Contents& contents, const Setup& setup, std::span<const u32> atoms) {
-  const std::vector<std::vector<u32>> partners =
-      partners_of(constraints_in_file(contents, setup, atoms), contents.atoms());
+  const Partners partners(constraints_in_file(contents, setup, atoms), contents.atoms());
   std::vector<std::optional<u32>> place_of(contents.atoms());
   for (u32 first = 0; first < contents.atoms(); ++first) {
     if (place_of[first] || partners[first].empty()) continue;

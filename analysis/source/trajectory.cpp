@@ -18,13 +18,13 @@ bool is_solvent(const AtomLabel& label) {
   return std::ranges::count(waters, label.residue) > 0;
 }
 
-std::vector<std::vector<u32>> joined_atoms(const Contents& contents) {
+Partners joined_atoms(const Contents& contents) {
   std::vector<Bond> joins = contents.bonds;
   // A virtual site has no bond, and follows its parents.
   for (u32 atom = 1; atom < contents.masses.size(); ++atom) {
     if (contents.masses[atom] == 0) joins.push_back({atom - 1, atom});
   }
-  return partners_of(joins, contents.atoms());
+  return {joins, contents.atoms()};
 }
 
 }  // namespace
@@ -85,7 +85,7 @@ std::string_view Contents::element_of(std::size_t atom) const {
 }
 
 std::vector<u32> molecules_of(const Contents& contents) {
-  const std::vector<std::vector<u32>> partners = joined_atoms(contents);
+  const Partners partners = joined_atoms(contents);
   std::vector<u32> molecules(contents.atoms());
   u32 count = 0;
   for (u32 first = 0; first < contents.atoms(); ++first) {
@@ -127,7 +127,7 @@ void require_all_atoms(const Contents& contents, std::string_view result) {
 }
 
 void make_whole(Snapshot& frame, const Contents& contents) {
-  const std::vector<std::vector<u32>> partners = joined_atoms(contents);
+  const Partners partners = joined_atoms(contents);
   const Mat3& vectors = frame.cell.box().vectors();
   const Mat3 reciprocal = reciprocal_of(vectors);
   std::vector<bool> placed(contents.atoms());

@@ -42,6 +42,8 @@ FUNCTION void accumulate(i64* address, i64 value) {
   std::atomic_ref(*address).fetch_add(value, std::memory_order_relaxed);
 }
 
+FUNCTION void accumulate_local(i64* address, i64 value) { *address += value; }
+
 /* A cache line of counters for each thread. */
 FUNCTION u32 stripe_of(u32 /*atom*/) { return thread_number() * 8u; }
 

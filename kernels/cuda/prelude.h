@@ -11,6 +11,9 @@ typedef long long i64;
 /* For one of which a compute unit need hold only so many groups. Left alone, the assembler may
    spill registers to fit more. */
 #define GROUP_KERNEL_FOR(groups) extern "C" __global__ __launch_bounds__(GROUP_SIZE, groups)
+/* For one that leaves registers to others. It takes as many as it could in a group of
+   REGISTER_THREADS, which its program defines. */
+#define FRUGAL_GROUP_KERNEL extern "C" __global__ __launch_bounds__(REGISTER_THREADS, 1)
 #define GLOBAL
 #define LOCAL
 #define SHARED __shared__
@@ -40,12 +43,19 @@ FUNCTION void await_earlier_launches() {
   asm volatile("griddepcontrol.wait; mov.u32 %0, %%smid;" : "=r"(unit) : : "memory");
   if (unit == ~0u) __trap();
 }
+/* Once every group has called this or ended, the next such kernel starts. It then shares the device
+   with this one, if it does not wait. */
+FUNCTION void let_next_launch_start() { asm volatile("griddepcontrol.launch_dependents;"); }
 #else
 #define STARTS_EARLY(kernel)
 FUNCTION void await_earlier_launches() {}
+FUNCTION void let_next_launch_start() {}
 #endif
 
 #define HALF_ARITHMETIC
+#if __CUDA_ARCH__ >= 700
+#define BYTE_ARITHMETIC
+#endif
 #if __CUDA_ARCH__ >= 800
 #define WARP_SUMS
 #endif
@@ -61,8 +71,6 @@ FUNCTION u32 bits_set(u32 bits) { return __popc(bits); }
 FUNCTION i32 round_to_i32(float x) { return __float2int_rn(x); }
 FUNCTION i64 round_to_i64(float x) { return __float2ll_rn(x); }
 
-FUNCTION u32 leading_zeros(u32 x) { return (u32)__clz((int)x); }
-
 FUNCTION void group_barrier() { __syncthreads(); }
 FUNCTION void global_barrier() { __syncthreads(); }
 
@@ -70,6 +78,7 @@ FUNCTION u32 atomic_next(u32* address) { return atomicAdd(address, 1u); }
 FUNCTION void atomic_add_word(u32* address, u32 value) { atomicAdd(address, value); }
 FUNCTION u32 atomic_add_local(u32* address, u32 value) { return atomicAdd(address, value); }
 FUNCTION void atomic_raise_local(u32* address, u32 value) { atomicMax(address, value); }
+FUNCTION void atomic_or_local(u32* address, u32 bits) { atomicOr(address, bits); }
 FUNCTION u32 atomic_lower(u32* address, u32 value) { return atomicMin(address, value); }
 FUNCTION void atomic_raise(u32* address, u32 value) { atomicMax(address, value); }
 FUNCTION void accumulate(i64* address, i64 value) { atomicAdd((u64*)address, (u64)value); }

@@ -93,6 +93,15 @@ FUNCTION void store_share(GLOBAL float* address, ForcePass pass, LongSum sum) {
   *address = pass.actions & ADD_FORCE ? *address + share : share;
 }
 
+/* Gives an atom a force of zero, for the launches that add to it. */
+FUNCTION void clear_force(MOTION_PARAMETERS, ForcePass pass, GLOBAL float* energies,
+                          u32 replica_number, u32 slot, Position self) {
+  const Force none = {0, 0, 0};
+  pass.actions &= ~(u32)BEGIN_STEP;
+  apply_force(MOTION_ARGUMENTS, pass, replica_number, slot, self, none);
+  if (pass.actions & TALLY_SHARES) store_share(energies + slot, pass, empty_sum());
+}
+
 FUNCTION void store_virial(GLOBAL BoxMatrix* address, ForcePass pass, TensorSum sum) {
   store_share(&address->xx, pass, sum.xx);
   store_share(&address->yy, pass, sum.yy);

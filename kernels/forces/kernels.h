@@ -30,15 +30,12 @@ KERNEL void finalize_scattered(WORK_ITEM MOTION_PARAMETERS, OUT(Force, scattered
   apply_force(MOTION_ARGUMENTS, pass, REPLICA, slot, self, force);
 }
 
-/* Gives each atom a force of zero, for the launches that add to it. */
 STARTS_EARLY(clear_forces)
 KERNEL void clear_forces(WORK_ITEM MOTION_PARAMETERS, ForcePass pass, OUT(float, energies)) {
   await_earlier_launches();
   if (ITEM >= replicas[REPLICA].atoms) return;
   const u32 slot = replicas[REPLICA].first_slot + ITEM;
-  const Force none = {0, 0, 0};
-  apply_force(MOTION_ARGUMENTS, pass, REPLICA, slot, positions[slot], none);
-  if (pass.actions & TALLY_SHARES) store_share(energies + slot, pass, empty_sum());
+  clear_force(MOTION_ARGUMENTS, pass, energies, REPLICA, slot, positions[slot]);
 }
 
 /* Gives each atom the energy that a half list has left in its two words, and leaves those zero. */

@@ -21,6 +21,13 @@
 #define INNER_TILES 0x80000u
 #define BORDER_TILES 0x100000u
 
+/* Another: both this launch and the one before it only add to the stored forces, atomically. */
+#define BESIDE_LAST 0x200000u
+
+/* Terms that name their atoms are cut into chunks of neighbours in the topology. */
+#define CHUNK_TERMS 256u
+#define CHUNK_ATOMS 264u
+
 /* A pair force with a component of this many quanta, 2^40, stops the run. */
 #define FORCE_LIMIT 1099511627776.0f
 

@@ -90,6 +90,20 @@ FUNCTION u32 half_excess(uint4 p, uint4 q) {
 }
 #endif
 
+#ifdef BYTE_ARITHMETIC
+/* Each byte of the result is the distance between those of a and b. */
+FUNCTION u32 byte_gaps(u32 a, u32 b) {
+  u32 gaps;
+  asm("vabsdiff4.u32.u32.u32 %0, %1, %2, %3;" : "=r"(gaps) : "r"(a), "r"(b), "r"(0u));
+  return gaps;
+}
+
+FUNCTION u32 plus_byte_products(u32 sum, u32 a, u32 b) {
+  asm("dp4a.u32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(a), "r"(b));
+  return sum;
+}
+#endif
+
 #ifdef WARP_SUMS
 /* A bit for each thread of the warp that is here at the same time. */
 FUNCTION u32 lanes_present(void) {
@@ -102,12 +116,6 @@ FUNCTION bool is_first_of(u32 lanes) {
   u32 earlier;
   asm("mov.u32 %0, %%lanemask_lt;" : "=r"(earlier));
   return (lanes & earlier) == 0u;
-}
-
-/* Over all 32 threads of the warp. */
-FUNCTION u32 sum_over_warp(u32 value) {
-  asm volatile("redux.sync.add.u32 %0, %0, 0xffffffff;" : "+r"(value));
-  return value;
 }
 
 /* The instruction adds 32 bits, so it takes pieces that leave room for 32 terms. */

@@ -18,7 +18,8 @@ KERNEL void sort_atoms(WORK_ITEM IN(Replica, replicas), IN(u32, cell_starts), OU
                        IN(Position, positions), IN(FinePosition, fine_positions),
                        IN(Velocity, velocities), IN(Image, images), OUT(Position, sorted_positions),
                        OUT(FinePosition, sorted_fine_positions), OUT(Velocity, sorted_velocities),
-                       OUT(Image, sorted_images), OUT(ReferencePosition, references)) {
+                       OUT(Image, sorted_images), OUT(ReferencePosition, references),
+                       OUT(u32, slots_by_id), u32 indexing) {
   await_earlier_launches();
   GLOBAL const Replica* replica = replicas + REPLICA;
   if (ITEM >= replica->atoms) return;
@@ -34,6 +35,7 @@ KERNEL void sort_atoms(WORK_ITEM IN(Replica, replicas), IN(u32, cell_starts), OU
   sorted_velocities[target] = velocity;
   sorted_images[target] = image;
   references[target] = reference_at(replica, position, velocity);
+  if (indexing) slots_by_id[replica->first_slot + fine.id] = target;
   if (replica->role != ROLE_ALONE) places[slot] = target;
 }
 

@@ -1,6 +1,6 @@
 /* OpenCL's side of the language that kernels are written in. It needs OpenCL 1.2 and no extension.
-   The host defines what else the device has: PTX, HALF_ARITHMETIC, WARP_SUMS, ROUNDED_DIVISION and
-   LONG_ATOMICS. */
+   The host defines what else the device has: PTX, HALF_ARITHMETIC, BYTE_ARITHMETIC, WARP_SUMS,
+   ROUNDED_DIVISION and LONG_ATOMICS. */
 
 #pragma OPENCL FP_CONTRACT OFF
 
@@ -13,6 +13,12 @@ typedef long i64;
 #define KERNEL __kernel
 #define GROUP_KERNEL __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
 #define GROUP_KERNEL_FOR(groups) GROUP_KERNEL
+#ifdef PTX
+/* The host limits its registers by an option, which a required size of the group would override. */
+#define FRUGAL_GROUP_KERNEL __kernel
+#else
+#define FRUGAL_GROUP_KERNEL GROUP_KERNEL
+#endif
 #define GLOBAL __global
 #define LOCAL __local
 #define SHARED __local
@@ -26,11 +32,18 @@ typedef long i64;
 #define MEMBER ((u32)get_local_id(0))
 
 /* Local memory whose size the launch gives. */
+#ifdef FIXED_SCRATCH
+/* NVIDIA's driver gives over 48 kB only to an array whose size is compiled in. */
+#define SCRATCH_PARAMETER
+#define SCRATCH_DECLARATION __local uint4 scratch[FIXED_SCRATCH / 16]
+#else
 #define SCRATCH_PARAMETER , __local uint4* scratch
 #define SCRATCH_DECLARATION
+#endif
 
 #define STARTS_EARLY(kernel)
 FUNCTION void await_earlier_launches(void) {}
+FUNCTION void let_next_launch_start(void) {}
 
 FUNCTION uint2 make_uint2(u32 x, u32 y) { return (uint2)(x, y); }
 FUNCTION uint4 make_uint4(u32 x, u32 y, u32 z, u32 w) { return (uint4)(x, y, z, w); }
@@ -91,7 +104,7 @@ FUNCTION u32 atomic_next(GLOBAL u32* address) { return atomic_inc(address); }
 FUNCTION void atomic_add_word(GLOBAL u32* address, u32 value) { atomic_add(address, value); }
 FUNCTION u32 atomic_add_local(LOCAL u32* address, u32 value) { return atomic_add(address, value); }
 FUNCTION void atomic_raise_local(LOCAL u32* address, u32 value) { atomic_max(address, value); }
-FUNCTION u32 leading_zeros(u32 x) { return clz(x); }
+FUNCTION void atomic_or_local(LOCAL u32* address, u32 bits) { atomic_or(address, bits); }
 FUNCTION u32 atomic_lower(GLOBAL u32* address, u32 value) { return atomic_min(address, value); }
 FUNCTION void atomic_raise(GLOBAL u32* address, u32 value) { atomic_max(address, value); }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <utility>
 
 namespace lockstep {
 namespace {
@@ -16,7 +17,7 @@ int rank_of(const std::vector<Launch>& force) {
   if (has(Launch::Output::redistributes)) return 4;
   if (has(Launch::Output::finalizes))
     return force.back().output == Launch::Output::finalizes ? 2 : 1;
-  return has(Launch::Output::adds) ? 3 : 0;
+  return has(Launch::Output::adds) || has(Launch::Output::adds_atomically) ? 3 : 0;
 }
 
 }  // namespace
@@ -40,6 +41,7 @@ void ForcePlan::queue(u32 actions, u32 time, bool new_step) const {
   Domain& domain = state_.domain;
   if (capped_) actions |= kernel::CAP_FORCES;
   if (!listed_) actions |= kernel::ALL_PAIRS;
+  bool adding = false;
   for (const Launch& launch : launches_) {
     kernel::ForcePass pass = launch.pass;
     pass.actions = actions;
@@ -48,6 +50,9 @@ void ForcePlan::queue(u32 actions, u32 time, bool new_step) const {
     if (&launch != &launches_.back()) pass.actions &= ~u32{kernel::BEGIN_STEP};
     if (launch.replicated && domain.role() == kernel::ROLE_OTHER)
       pass.actions &= ~u32{kernel::TALLY};
+    const bool adds =
+        launch.output == Launch::Output::adds_atomically && (actions & kernel::TALLY) == 0;
+    if (std::exchange(adding, adds) && adds) pass.actions |= BESIDE_LAST;
     queue_one(launch, pass);
 
     if (launch.output == Launch::Output::finalizes) actions |= kernel::ADD_FORCE;

@@ -71,7 +71,7 @@ void Stepper::make_room(const Outcome& outcome) {
   forces_.grow(outcome.flags);
   if (!lists_.search) return;
   if (const std::optional<Tuning> instead = lists_.search->grow(outcome.flags)) {
-    constrained_ = constrained_ || instead->tile_atoms == 0 || !instead->triples;
+    constrained_ = constrained_ || instead->tile_atoms == 0;
     renew_lists(*instead);
   }
 }

@@ -19,6 +19,9 @@ struct Launch {
     finalizes,
     /// It adds to the stored forces of some atoms.
     adds,
+    /// The same by atomic additions, and with no tally it does nothing else. It then gets
+    /// BESIDE_LAST if it follows one like it.
+    adds_atomically,
     /// It moves the finished forces between atoms.
     redistributes
   };

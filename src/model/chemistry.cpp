@@ -27,8 +27,8 @@ bool is_hydrogen(const Topology& topology, u32 id) {
 }
 
 /// Whether it is the oxygen of a molecule of water.
-bool is_water(const Topology& topology, const std::vector<std::vector<u32>>& partners, u32 id) {
-  const std::vector<u32>& own = partners[id];
+bool is_water(const Topology& topology, const Partners& partners, u32 id) {
+  const std::span<const u32> own = partners[id];
   return !topology.labels.empty() && topology.labels[id].element == 8 && own.size() == 2 &&
          std::ranges::all_of(own, [&](u32 other) { return is_hydrogen(topology, other); });
 }
@@ -106,7 +106,7 @@ class ConstraintChooser {
 }  // namespace
 
 void guess_elements(Topology& topology, const System& system) {
-  const std::vector<std::vector<u32>> partners = partners_of(topology.bonds, system.atoms.size());
+  const Partners partners(topology.bonds, system.atoms.size());
   const auto light = [&](u32 id) {
     return system.atoms[id].mass > 0.9 && system.atoms[id].mass < heaviest_hydrogen &&
            partners[id].size() <= 2 && (!partners[id].empty() || system.atoms[id].mass < 3.5);
@@ -127,7 +127,7 @@ void guess_elements(Topology& topology, const System& system) {
 }
 
 void choose_constraints(Topology& topology, const System& system, const ConstraintChoice& choice) {
-  const std::vector<std::vector<u32>> partners = partners_of(topology.bonds, system.atoms.size());
+  const Partners partners(topology.bonds, system.atoms.size());
   const auto in_water = [&](u32 id) {
     return choice.water &&
            (is_water(topology, partners, id) ||
@@ -160,7 +160,7 @@ void choose_constraints(Topology& topology, const System& system, const Constrai
 }
 
 void repartition_masses(System& system, const Topology& topology, double hydrogen_mass) {
-  const std::vector<std::vector<u32>> partners = partners_of(topology.bonds, system.atoms.size());
+  const Partners partners(topology.bonds, system.atoms.size());
   for (u32 id = 0; id < partners.size(); ++id) {
     if (is_hydrogen(topology, id) || is_water(topology, partners, id)) continue;
     double mass = system.atoms[id].mass;

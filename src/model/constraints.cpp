@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
-
 #include <numeric>
 
 #include "lockstep/errors.hpp"
@@ -19,17 +17,20 @@ constexpr int most_sweeps = 2000;
 template <class Need>
 bool relax(const RigidGroup& group, const Mobility& mobility, std::vector<Vec3>& values,
            Need need) {
+  std::array<std::array<double, 2>, most_constrained_atoms - 1> mobilities{};
+  for (std::size_t k = 0; k < group.lengths.size(); ++k)
+    mobilities[k] = {mobility(group.ends(k)[0]), mobility(group.ends(k)[1])};
   for (int sweep = 0; sweep < most_sweeps; ++sweep) {
     bool resting = true;
     for (std::size_t k = 0; k < group.lengths.size(); ++k) {
       const Link ends = group.ends(k);
-      const double total = mobility(ends[0]) + mobility(ends[1]);
+      const double total = mobilities[k][0] + mobilities[k][1];
       if (total == 0) continue;
       const Vec3 change = need(k, values[ends[0]] - values[ends[1]]);
       const double scale = norm(values[ends[0]]) + norm(values[ends[1]]);
       resting = resting && norm(change) <= 1e-10 * scale + 1e-14;
-      values[ends[0]] += mobility(ends[0]) / total * change;
-      values[ends[1]] += -mobility(ends[1]) / total * change;
+      values[ends[0]] += mobilities[k][0] / total * change;
+      values[ends[1]] += -mobilities[k][1] / total * change;
     }
     if (resting) return true;
   }
@@ -46,22 +47,24 @@ std::vector<Vec3> bonds_of(const RigidGroup& group, const System& system) {
 }  // namespace
 
 std::vector<RigidGroup> rigid_groups(const Topology& topology, std::size_t atoms) {
-  std::map<Link, double> lengths;
-  std::vector<Link> links;
-  for (const Constraint& one : topology.constraints) {
-    lengths.emplace(one.atoms, one.length);
-    links.push_back(one.atoms);
-  }
-  if (links.empty()) return {};
-  const std::vector<std::vector<u32>> partners = partners_of(links, atoms);
+  if (topology.constraints.empty()) return {};
+  std::vector<Link> links(topology.constraints.size());
+  std::ranges::transform(topology.constraints, links.begin(), &Constraint::atoms);
+  const Partners partners(links, atoms);
+  // Of two constraints between the same atoms, the first counts.
+  std::vector<double> lengths(2 * links.size());
+  for (auto one = topology.constraints.rbegin(); one != topology.constraints.rend(); ++one)
+    lengths[partners.place_of(one->atoms[0], one->atoms[1])] = one->length;
+  const auto length_of = [&](Link link) { return lengths[partners.place_of(link[0], link[1])]; };
   std::vector<RigidGroup> constraint_groups;
   for (u32 id = 0; id < atoms; ++id) {
-    const std::vector<u32>& own = partners[id];
+    const std::span<const u32> own = partners[id];
     if (own.empty() || (own.size() == 1 && (partners[own[0]].size() > 1 || own[0] < id))) continue;
     const auto have = [&](std::size_t count) {
       return std::ranges::all_of(own, [&](u32 other) { return partners[other].size() == count; });
     };
-    const bool triangle = own.size() == 2 && have(2) && lengths.contains({own[0], own[1]});
+    const bool triangle =
+        own.size() == 2 && have(2) && std::ranges::binary_search(partners[own[0]], own[1]);
     if (!triangle && (!have(1) || own.size() >= most_constrained_atoms)) {
       throw InputError(fmt::format(
           "the constraints at atom {} are joined to too many others. They can form a triangle, or "
@@ -69,13 +72,16 @@ std::vector<RigidGroup> rigid_groups(const Topology& topology, std::size_t atoms
           id + 1, most_constrained_atoms - 1));
     }
     if (triangle && own[0] < id) continue;
-    RigidGroup& group = constraint_groups.emplace_back(RigidGroup{{id}});
+    RigidGroup& group = constraint_groups.emplace_back();
+    group.atoms.reserve(own.size() + 1);
+    group.lengths.reserve(own.size() + 1);
+    group.atoms.push_back(id);
     for (const u32 other : own) {
       group.atoms.push_back(other);
-      group.lengths.push_back(lengths.at(link_of(id, other)));
+      group.lengths.push_back(length_of(link_of(id, other)));
     }
     if (!triangle) continue;
-    const double base = group.lengths.emplace_back(lengths.at({own[0], own[1]}));
+    const double base = group.lengths.emplace_back(length_of({own[0], own[1]}));
     const double sides = group.lengths[0] + group.lengths[1];
     if (!(base < 0.999 * sides && std::abs(group.lengths[0] - group.lengths[1]) < 0.999 * base))
       throw InputError(

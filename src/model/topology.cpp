@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 #include <utility>
 
 #include "core/hash.hpp"
@@ -76,22 +77,35 @@ PairParameters lennard_jones_from(double c12, double c6) {
   return {{c12 / 4 / portable::power(sigma, 12), sigma}};
 }
 
-std::vector<std::vector<u32>> partners_of(const std::vector<Link>& links, std::size_t atoms) {
-  std::vector<std::vector<u32>> partners(atoms);
+Partners::Partners(const std::vector<Link>& links, std::size_t atoms)
+    : starts_(atoms + 1), ids_(2 * links.size()) {
+  std::vector<std::size_t> ends(atoms + 1);
   for (const Link& link : links) {
-    partners[link[0]].push_back(link[1]);
-    partners[link[1]].push_back(link[0]);
+    for (const u32 id : link) ++ends[id + 1];
   }
-  for (std::vector<u32>& own : partners) {
-    std::sort(own.begin(), own.end());
-    own.erase(std::unique(own.begin(), own.end()), own.end());
+  std::partial_sum(ends.begin(), ends.end(), ends.begin());
+  for (const Link& link : links) {
+    ids_[ends[link[0]]++] = link[1];
+    ids_[ends[link[1]]++] = link[0];
   }
-  return partners;
+  for (std::size_t id = 0, first = 0; id < atoms; first = ends[id++]) {
+    const std::span own = std::span(ids_).subspan(first, ends[id] - first);
+    std::ranges::sort(own);
+    starts_[id + 1] = starts_[id];
+    for (const u32 partner : std::span(own.begin(), std::unique(own.begin(), own.end())))
+      ids_[starts_[id + 1]++] = partner;
+  }
+}
+
+std::size_t Partners::place_of(u32 id, u32 partner) const {
+  const std::span<const u32> own = (*this)[id];
+  return starts_[id] +
+         static_cast<std::size_t>(std::ranges::lower_bound(own, partner) - own.begin());
 }
 
 std::vector<std::vector<Link>> pairs_by_bonds(const std::vector<Link>& bonds, std::size_t atoms,
                                               u32 most) {
-  const std::vector<std::vector<u32>> partners = partners_of(bonds, atoms);
+  const Partners partners(bonds, atoms);
   std::vector<std::vector<Link>> pairs(most);
   std::vector<u32> seen_from(atoms, ~0u);
   std::vector<u32> reached;

@@ -1,6 +1,7 @@
 // What joins atoms into molecules. Atoms are named by their ids, and all is in the deck's units.
 #pragma once
 
+#include <span>
 #include <string>
 
 #include "model/bonded_term.hpp"
@@ -63,8 +64,22 @@ struct Topology {
 /// From u = c12 / r^12 - c6 / r^6. Throws InputError for an attraction with no core.
 PairParameters lennard_jones_from(double c12, double c6);
 
-/// For each atom, those that it has a link with, in ascending order.
-std::vector<std::vector<u32>> partners_of(const std::vector<Link>& links, std::size_t atoms);
+/// For each atom, those that some links tie it to, in ascending order and each once.
+class Partners {
+ public:
+  Partners(const std::vector<Link>& links, std::size_t atoms);
+
+  std::span<const u32> operator[](std::size_t id) const {
+    return std::span(ids_).subspan(starts_[id], starts_[id + 1] - starts_[id]);
+  }
+  std::size_t size() const { return starts_.size() - 1; }
+  /// Numbers the partners of all atoms in a row, from 0 up to twice the links.
+  std::size_t place_of(u32 id, u32 partner) const;
+
+ private:
+  std::vector<std::size_t> starts_;
+  std::vector<u32> ids_;
+};
 
 /// The pairs whose shortest way along bonds has 1, 2, ... up to `most` steps.
 std::vector<std::vector<Link>> pairs_by_bonds(const std::vector<Link>& bonds, std::size_t atoms,

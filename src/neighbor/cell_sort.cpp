@@ -47,9 +47,9 @@ void CellSort::sort() {
   for_each_block(scan_cells_);
   sort_atoms_(state_.atoms, replicas, state_.replicas, starts_, state_.targets, from.positions,
               from.fine_positions, from.velocities, from.images, to.positions, to.fine_positions,
-              to.velocities, to.images, state_.references);
+              to.velocities, to.images, state_.references, state_.topology.slots_by_id,
+              state_.topology.source != nullptr);
   std::swap(state_.now, state_.spare);
-  state_.index_atoms();
 }
 
 }  // namespace lockstep

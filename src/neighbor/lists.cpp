@@ -1,6 +1,7 @@
 #include "neighbor/lists.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/portable_math.hpp"
 #include "neighbor/clusters/cluster_geometry.hpp"
@@ -51,20 +52,30 @@ void enter_geometries(DeviceState& state, const std::vector<ListGeometry>& geome
   }
 }
 
+/// The result has no search if no such list suits the run.
+Lists list_triples(DeviceState& state, double cutoff, Tuning tuning, Triples& triples) {
+  // The mesh's tiles should have so many atoms where the atoms are, and not on average.
+  Tuning dense = tuning;
+  dense.tile_atoms = static_cast<u32>(
+      std::ceil(tuning.tile_atoms / std::max(1.0, 0.9 * triples.crowding.tile_atoms)));
+  const std::vector<ListGeometry> geometries = plan_replicas(state, ListNeed::pairs, cutoff, dense);
+  if (geometries.empty()) return {};
+  enter_geometries(state, geometries, tuning);
+  std::unique_ptr<TripleList> list = TripleList::make(state, geometries, tuning, triples);
+  const TripleList* own = list.get();
+  return {std::move(list), {}, own, cutoff, tuning};
+}
+
 }  // namespace
 
 Lists make_lists(DeviceState& state, ListNeed need, double cutoff, Tuning tuning,
                  Triples* triples) {
   if (!tuning.listed) return {nullptr, {}, nullptr, cutoff, tuning};
   if (need != ListNeed::pairs) tuning.tile_atoms = 0;
-  std::vector<ListGeometry> geometries = plan_replicas(state, need, cutoff, tuning);
-  if (triples != nullptr && tuning.triples && tuning.tile_atoms > 0 && !geometries.empty() &&
-      TripleList::suits(state, geometries, *triples)) {
-    enter_geometries(state, geometries, tuning);
-    auto list = std::make_unique<TripleList>(state, geometries, tuning, *triples);
-    const TripleList* own = list.get();
-    if (list->fits()) return {std::move(list), {}, own, cutoff, tuning};
+  if (triples != nullptr) {
+    if (Lists lists = list_triples(state, cutoff, tuning, *triples); lists.search) return lists;
   }
+  std::vector<ListGeometry> geometries = plan_replicas(state, need, cutoff, tuning);
   while (tuning.tile_atoms > 0 &&
          (geometries.empty() || !TileList::fits(state, geometries, tuning))) {
     tuning = with_smaller_tiles(tuning, state.atoms_per_unit());

@@ -14,7 +14,7 @@ class TiledAtoms {
   /// Only their slots may be read.
   virtual const Buffer<kernel::TileRow>& rows() const = 0;
   /// Only its `tiles` and its `rows` may be read.
-  virtual kernel::TileRoom room() const = 0;
+  virtual kernel::TileRoom tile_room() const = 0;
 };
 
 }  // namespace lockstep

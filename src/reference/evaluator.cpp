@@ -46,7 +46,7 @@ Evaluation evaluate(const Model& model) {
   const System& system = model.system;
   const auto all_neighbors =
       neighbors_within(system, model.force_field.in_stage(0).longest_cutoff());
-  const auto excluded = partners_of(system.molecules().exclusions, system.atoms.size());
+  const Partners excluded(system.molecules().exclusions, system.atoms.size());
   auto neighbors = all_neighbors;
   for (std::size_t i = 0; i < neighbors.size(); ++i) {
     std::erase_if(neighbors[i], [&](const Neighbor& j) {

@@ -32,7 +32,7 @@ struct Sum {
   const std::vector<std::vector<Neighbor>>& all_neighbors;  ///< With the excluded ones.
   Evaluation& result;
   double& energy;
-  const std::vector<std::vector<u32>>& excluded;  ///< For each atom, in ascending order.
+  const Partners& excluded;
 
   std::span<double> quantities;  ///< Those that the potential names.
 

@@ -21,9 +21,11 @@ DeviceTopology::DeviceTopology(Device& device, const System& system, std::size_t
   }
   if (!excludes) return;
   std::vector<u32> table(system.atoms.size() + 1, static_cast<u32>(exclusions.size()));
-  std::size_t id = 0;
-  for (const std::vector<u32>& partners : partners_of(source->exclusions, system.atoms.size())) {
-    table[id++] = static_cast<u32>(table.size());
+  const Partners excluded(source->exclusions, system.atoms.size());
+  for (std::size_t id = 0; id < excluded.size(); ++id) {
+    const std::span<const u32> partners = excluded[id];
+    most_exclusions = std::max(most_exclusions, static_cast<u32>(partners.size()));
+    table[id] = static_cast<u32>(table.size());
     table.insert(table.end(), partners.begin(), partners.end());
   }
   exclusions.upload(table);
@@ -31,7 +33,7 @@ DeviceTopology::DeviceTopology(Device& device, const System& system, std::size_t
 
 u32 DeviceTopology::word_of(const Atom& atom, u32 id) const {
   if (charge_unit == 0) return atom.species;
-  const double steps = (source->charges[id] / charge_unit - atom.species) / (species_mask + 1);
+  const double steps = source->charges[id] / charge_unit / (species_mask + 1);
   return static_cast<u32>(std::llround(steps)) * (species_mask + 1) + atom.species;
 }
 

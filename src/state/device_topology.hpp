@@ -15,6 +15,7 @@ struct DeviceTopology {
 
   std::shared_ptr<const Topology> source;  ///< May be null.
   bool excludes;
+  u32 most_exclusions = 0;  ///< Of one atom.
   u32 species_mask;
   std::vector<u32> species_by_id;  ///< Empty unless there are bonds, and all replicas agree in it.
   double charge_unit = 0;          ///< Of kernel's charge_of. Zero if there are no charges.

@@ -51,11 +51,6 @@ Tuning default_tuning(const DeviceInfo& device, std::span<const Model* const> mo
         tiles_per_unit > few_tiles_per_unit
             ? usual_tile
             : std::max(smallest_tile, static_cast<u32>(divide_up(per_unit, tiles_per_unit)));
-    // The tiles of a solute take longer than those of water, and smaller ones even that out.
-    const Topology& molecules = model.system.molecules();
-    if (molecules.charged() && !molecules.terms.empty() && tuning.tile_atoms > usual_tile * 2 / 3 &&
-        tiles_per_unit <= few_tiles_per_unit)
-      tuning.tile_atoms = divide_up(tuning.tile_atoms, 2u);
     if (tiles_per_unit == 2)
       tuning.skin *= 1.4;  // A rebuild is then mostly the latency of its launches.
     if (tiles_per_unit > few_tiles_per_unit) tuning.skin *= 0.85;
@@ -95,11 +90,12 @@ Tuning with_tile_group(Tuning tuning, const DeviceInfo& device, double mean_atom
   tuning.group_size = team * std::min(tuning.threads_per_atom, 1024 / team);
   if (tuning.threads_per_atom == 1 || longest_row < 250) return tuning;
   // A long row gives its threads much to do, so a compute unit should run all of its tiles at once.
-  // Of many, three have room for their halos. OpenCL's drivers allow no larger groups.
+  // Of many, three have room for their halos. Most of OpenCL's drivers allow no larger groups.
   const u64 per_unit = divide_up<u64>(tiles, device.compute_units);
   const u32 resident = per_unit <= 5 ? static_cast<u32>(per_unit) : 3;
-  tuning.group_size = std::min({tuning.group_size, resident_threads / resident / 32 * 32,
-                                device.backend == Backend::opencl ? 256u : 1024u});
+  tuning.group_size =
+      std::min({tuning.group_size, resident_threads / resident / 32 * 32,
+                device.backend == Backend::opencl && !device.has_large_groups() ? 256u : 1024u});
   return tuning;
 }
 

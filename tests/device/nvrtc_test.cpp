@@ -5,6 +5,7 @@
 #include "dynamics/minimize/fire.hpp"
 #include "dynamics/virtual_sites/virtual_sites.hpp"
 #include "forces/bonded/bonded_tables.hpp"
+#include "forces/coulomb/excluded_pairs.hpp"
 #include "forces/coulomb/triple_loop.hpp"
 #include "forces/pair/pair_programs.hpp"
 #include "forces/pme/mesh_programs.hpp"
@@ -98,11 +99,14 @@ TEST_F(Nvrtc, CompilesEveryPotential) {
 TEST_F(Nvrtc, CompilesTheKernelsForMolecules) {
   const kernel::Screening screening = {81, 332, 0.025f, -1e-3f, 9, {}, {1, -0.5f}, {2, 1e-40f}};
   for (const Program& program :
-       {bonded_program(), virtual_site_program(),
+       {bonded_program(256), virtual_site_program(),
         constraint_program({.constraints = {{{0, 1}, 1}}}, true),
-        transform_program(4, 128, std::array{20u, 42u, 9u, 28u}), charge_program(8, 0),
-        charge_program(8, 128), triple_search_program(true, 256),
-        triple_program({kernel::POTENTIAL_CHARGED, 0, 20, 0, 0, 1, 9, 1}, 256, true, screening),
+        transform_program(4, 128, std::array{20u, 42u, 9u, 28u}),
+        plane_program(256, std::array{20u, 42u, 9u, 28u}), charge_program(8, 0),
+        charge_program(8, 128), excluded_pair_program(8, 256), triple_search_program(true, 1024, 4),
+        small_triple_program(128),
+        triple_program({kernel::POTENTIAL_CHARGED, 0, 20, 0, 0, 1, 9, 1}, 512, 7,
+                       kernel::host::WITH_TOTALS, screening),
         search_program(Backend::cuda, true, 256, true, true, 1),
         tile_program({kernel::POTENTIAL_CHARGED, 0, 20, 0, 0, 1, 9, 1}, 2, 256, &screening)})
     expect_machine_code(program);

@@ -20,7 +20,7 @@ struct Golden {
 
 // They change only with the arithmetic version.
 const std::map<std::string, Golden> golden = {
-    {"amines", {"8484dd65f49d0063", "dce70e3d619655f6"}},
+    {"amines", {"c790f6fd14587ac5", "3c491c1daccc1a0f"}},
     {"barostat", {"678930aedf1931cf", "918af24f7a40c537"}},
     {"brine", {"8af4290db6ff8f5e", "65812ce6b27ed4af"}},
     {"deform", {"430c20476f1094bb", "f1ac349977e6d53b"}},
@@ -32,7 +32,7 @@ const std::map<std::string, Golden> golden = {
     {"plane", {"9bc9b4241295de82", "324b627a35ad3bd4"}},
     {"polymer", {"fa0f5d76cd2b0524", "2494f137c50f67ce"}},
     {"thermostats", {"d8daef9dc90d2c39", "6ea336739de48520"}},
-    {"vacuum", {"cc7eab60d4a62076", "e79f76ac2e96e7ad"}},
+    {"vacuum", {"18bde26d1e8e8794", "6e34dc40177a745f"}},
     {"walls", {"894595017f61ef5e", "d278d169f343389d"}},
     {"wire", {"05a17438616b5ecd", "1ed1bd6dfe5a2cf9"}},
 };

@@ -1,4 +1,4 @@
-/* Bonded terms, an item for each. The gradient by each link is rounded once, and its two atoms get
+/* The forces of bonded terms. The gradient by each link is rounded once, and its two atoms get
    opposite quanta. */
 
 /* A link of over 15/32 of a box vector could soon be taken for its image. */
@@ -57,17 +57,11 @@ FUNCTION bool takes_part(GLOBAL Replica* replica, GLOBAL const ReferencePosition
   return owned && whole;
 }
 
-/* Adds to the stored forces. */
-STARTS_EARLY(bonded_forces)
-KERNEL void bonded_forces(WORK_ITEM GLOBAL Replica* replicas, IN(Position, positions),
-                          IN(ReferencePosition, references), IN(u32, slots_by_id),
-                          IN(BondedRecord, records), u32 count, IN(float, values),
-                          GLOBAL Force* forces, ForcePass pass, GLOBAL i64* stripes,
-                          GLOBAL i64* shares) {
-  await_earlier_launches();
-  if (ITEM >= count) return;
-  GLOBAL Replica* replica = replicas + REPLICA;
-  const BondedRecord record = records[ITEM];
+/* `sums` are those of the term's chunk. */
+FUNCTION void add_bonded_term(BONDED_PARAMETERS, u32 replica_number, u32 number, LOCAL i64* sums) {
+  GLOBAL Replica* replica = replicas + replica_number;
+  const BondedRecord record = records[number];
+  const u32 first_id = first_ids[number / CHUNK_TERMS];
   if (!takes_part(replica, references, slots_by_id, record, pass.elapsed)) return;
   const u32 atoms = atoms_of_kind(record.kind);
   /* The last atom fills the rest of a record, so the further links are zero. */
@@ -102,7 +96,8 @@ KERNEL void bonded_forces(WORK_ITEM GLOBAL Replica* replicas, IN(Position, posit
       out_of_range = out_of_range || large;
       pull = rounded_force(large ? capped_components(g) : g);
     }
-    add_force(forces + slots[n], force_sum(pull, negated_force(before)));
+    add_in_chunk(sums, record.atoms[n] - first_id, forces + slots[n],
+                 force_sum(pull, negated_force(before)));
     before = pull;
   }
 
@@ -111,8 +106,8 @@ KERNEL void bonded_forces(WORK_ITEM GLOBAL Replica* replicas, IN(Position, posit
     report_fault(replica, pass.fault, record.atoms[0], pass.elapsed);
   }
   if (pass.actions & TALLY) {
-    tally_chain(replica, record, slots, links, &term, pass, REPLICA * pass.total_count, ITEM,
-                stripes, shares, !holds_a_ghost(replica, references, slots[0]));
+    tally_chain(replica, record, slots, links, &term, pass, replica_number * pass.total_count,
+                number, stripes, shares, !holds_a_ghost(replica, references, slots[0]));
   }
 }
 

@@ -9,4 +9,6 @@ namespace lockstep::kernel::host {
 #include "forces/bonded/kernels.h"
 // clang-format on
 
+using BondedSignature = void(WorkItem, BONDED_PARAMETERS);
+
 }  // namespace lockstep::kernel::host

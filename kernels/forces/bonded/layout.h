@@ -22,3 +22,13 @@ typedef struct ALIGNED(16) BondedRecord {
   u32 entry;  /* of the force field */
   u32 values; /* where they begin */
 } BondedRecord;
+
+/* `first_ids` has the lowest id of each chunk. */
+#define BONDED_PARAMETERS                                                                         \
+  GLOBAL Replica *replicas, IN(Position, positions), IN(ReferencePosition, references),           \
+      IN(u32, slots_by_id), IN(BondedRecord, records), UNUSED u32 count, IN(u32, first_ids),      \
+      IN(float, values), GLOBAL Force *forces, UNUSED ForcePass pass, UNUSED GLOBAL i64 *stripes, \
+      UNUSED GLOBAL i64 *shares
+#define BONDED_ARGUMENTS                                                                         \
+  replicas, positions, references, slots_by_id, records, count, first_ids, values, forces, pass, \
+      stripes, shares

@@ -21,7 +21,7 @@ FUNCTION PairTerm excluded_term(PairForm form, GLOBAL const Screening* screening
   const float inv_r = square_root(reciprocal(r2));
   const PairTerm part = r2 < screening->cutoff2 ? screened_part(form, screening, r2, inv_r)
                                                 : smooth_part(screening, mesh, r2, inv_r);
-  const float product = -(charge_of(self) * charge_of(other));
+  const float product = -(charge_of(self, factor_bits(form)) * charge_of(other, factor_bits(form)));
   const PairTerm term = {product * part.energy, product * part.force_over_r};
   return term;
 }
@@ -53,7 +53,8 @@ FUNCTION WideSum plus_excluded(WideSum sum, COULOMB_PARAMETERS, u32 replica_numb
   }
   if (!tally) return sum;
   const float own = screened_part(pass.form, screening, 0.0f, 0.0f).energy;
-  sum.energy = plus_term(sum.energy, -(charge_of(self) * charge_of(self)) * own * scale);
+  const float charge = charge_of(self, factor_bits(pass.form));
+  sum.energy = plus_term(sum.energy, -(charge * charge) * own * scale);
   return sum;
 }
 
@@ -61,13 +62,24 @@ FUNCTION WideSum plus_excluded(WideSum sum, COULOMB_PARAMETERS, u32 replica_numb
 FUNCTION void finalize_coulomb(COULOMB_PARAMETERS, u32 replica_number, u32 slot, WideSum sum) {
   GLOBAL Replica* replica = replicas + replica_number;
   if (holds_a_ghost(replica, references, slot)) return;
-  sum.force = force_sum(sum.force, forces[slot]);
   sum = pass.actions & TALLY ? plus_excluded(sum, COULOMB_ARGUMENTS, replica_number, slot, true)
                              : plus_excluded(sum, COULOMB_ARGUMENTS, replica_number, slot, false);
-  forces[slot] = sum.force;
+  if (pass.actions & BESIDE_LAST) {
+    add_force(forces + slot, sum.force);
+  } else {
+    forces[slot] = force_sum(sum.force, forces[slot]);
+  }
   check_range(replica, sum, fine_positions + slot, pass.elapsed);
   if (!(pass.actions & TALLY)) return;
   pass.entry = pass.coulomb_entry;
   pass.form.potential = POTENTIAL_LENNARD_JONES; /* All of this energy is that entry's. */
   finalize_tally(TALLY_ARGUMENTS, pass, replica_number, slot, sum);
+}
+
+/* The host may define the length of the screening's polynomial, so that its loop unrolls. */
+FUNCTION ForcePass with_known_terms(ForcePass pass) {
+#ifdef SCREENING_TERMS
+  pass.form.terms = SCREENING_TERMS;
+#endif
+  return pass;
 }

@@ -61,6 +61,14 @@ FUNCTION real coulomb_energy(PairForm form, real r2, real inv_r2, PairCoefficien
   return c.own_factor * c.other_factor * screened_coulomb(form, r2, inv_r2, c).energy;
 }
 
+/* Of a pair that has no Lennard-Jones term. */
+FUNCTION PairTerm bare_charge_term(PairForm form, real r2, real inv_r2, PairCoefficients c) {
+  PairTerm term = {
+      coulomb_energy(form, r2, inv_r2, c),
+      c.own_factor * c.other_factor * screened_coulomb(form, r2, inv_r2, c).force_over_r};
+  return term;
+}
+
 FUNCTION PairTerm plus_coulomb(PairTerm term, PairForm form, real r2, real inv_r2,
                                PairCoefficients c) {
   term.energy = term.energy + coulomb_energy(form, r2, inv_r2, c);

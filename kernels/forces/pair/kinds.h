@@ -14,11 +14,15 @@ FUNCTION u32 kind_mask(PairForm form) {
   return READS_SITES(form) || form.charged ? mask_for(form.species) : ~0u;
 }
 
-/* In 2^-30 of the largest charge. The species' bits count too: the host has allowed for them. */
-FUNCTION float charge_of(Position atom) { return (float)(i32)atom.species; }
+/* The others, which have an atom's charge or the factor of a site. */
+FUNCTION u32 factor_bits(PairForm form) { return ~kind_mask(form); }
+
+/* In 2^-30 of the largest charge. */
+FUNCTION float charge_of(Position atom, u32 bits) { return (float)(i32)(atom.species & bits); }
 
 FUNCTION float factor_of(PairForm form, Position atom) {
-  return READS_CHARGES(form) ? charge_of(atom) : float_from_bits(atom.species & ~kind_mask(form));
+  return READS_CHARGES(form) ? charge_of(atom, factor_bits(form))
+                             : float_from_bits(atom.species & factor_bits(form));
 }
 
 FUNCTION bool is_excluded(GLOBAL const u32* exclusions, u32 id, u32 other) {

@@ -38,7 +38,10 @@ FUNCTION WideSum plus_wide_pair(WideSum sum, GLOBAL const Replica* replica, Forc
     sum.force.x += round_to_i64(choose(magnitude(scalar) < 0x1p50f, scalar, 0x1p50f));
     return sum;
   }
-  PairTerm term = pair_term(form, r2, c);
+  /* A part with no coefficients is nothing at any distance, so hot kernels may leave it out. */
+  const bool bare = READS_CHARGES(form) && c.potential[0] == 0.0f && c.potential[1] == 0.0f;
+  if (bare && c.own_factor * c.other_factor == 0.0f) return sum;
+  PairTerm term = bare ? bare_charge_term(form, r2, reciprocal(r2), c) : pair_term(form, r2, c);
   if (pass.actions & CAP_FORCES) {
     const float uncapped = term.force_over_r;
     term.force_over_r = capped(uncapped, r2);

@@ -12,7 +12,6 @@ namespace lockstep::kernel::host {
 using SpreadSignature = void(WorkItem, SPREAD_PARAMETERS);
 using TransformSignature = void(WorkItem, TRANSFORM_PARAMETERS);
 using CoulombSignature = void(WorkItem, COULOMB_PARAMETERS);
-using ExcludedPairsSignature = void(WorkItem, EXCLUDED_PAIRS_PARAMETERS);
 using SpreadTilesSignature = void(WorkItem, SPREAD_TILES_PARAMETERS);
 using FinishTilesSignature = void(WorkItem, COULOMB_PARAMETERS, WINDOW_PARAMETERS);
 

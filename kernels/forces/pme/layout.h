@@ -11,6 +11,7 @@ typedef struct MeshShape {
   u32 modes;          /* per replica: the room for the spectrum */
   float charge_scale; /* the mesh's integers per unit of charge_of */
   float strength;     /* turns the spectrum into the potential's, in force quanta and lengths */
+  u32 charge_bits;    /* see charge_of */
   float damping;      /* pi^2 / alpha^2 */
 } MeshShape;
 
@@ -30,6 +31,11 @@ typedef struct ALIGNED(16) MeshWave {
 
 /* A pass along one axis. */
 #define TRANSFORM_PARAMETERS MESH_PARAMETERS, UNUSED u32 inverse
+#define TRANSFORM_ARGUMENTS \
+  replicas, charges, spectrum, potential, waves, mesh, pass, stripes, inverse
+
+/* The complex numbers that hold the lines of a plane along either axis, with their gaps. */
+#define PLANE_POINTS(x, y) (((x) / 2u + 2u) * ((y) + 2u))
 
 #define SPREAD_PARAMETERS                                                                     \
   IN(Replica, replicas), IN(Position, positions), UNUSED GLOBAL i32 *charges, MeshShape mesh, \
@@ -38,12 +44,9 @@ typedef struct ALIGNED(16) MeshWave {
 /* `table` is that of the entry's pairs. */
 #define COULOMB_PARAMETERS                                                          \
   MOTION_PARAMETERS, IN(u32, exclusions), IN(u32, slots_by_id), IN(PairRow, table), \
-      IN(float, potential), MeshShape mesh, ForcePass pass, TALLY_PARAMETERS
+      IN(float, potential), UNUSED MeshShape mesh, ForcePass pass, TALLY_PARAMETERS
 #define COULOMB_ARGUMENTS \
   MOTION_ARGUMENTS, exclusions, slots_by_id, table, potential, mesh, pass, TALLY_ARGUMENTS
-
-/* `links` has the two ids of each of `count` excluded pairs. */
-#define EXCLUDED_PAIRS_PARAMETERS COULOMB_PARAMETERS, IN(u32, links), u32 count
 
 /* The points that the atoms of a tile can reach: so many along each axis, from `margin` before the
    tile's first. */
@@ -56,6 +59,7 @@ typedef struct MeshWindow {
 #define MOST_WINDOW_POINTS 16384u
 
 #define WINDOW_PARAMETERS IN(Tile, tiles), IN(TileRow, rows), TileRoom room, MeshWindow window
-#define SPREAD_TILES_PARAMETERS                                                           \
-  GLOBAL Replica *replicas, IN(Position, positions), GLOBAL i32 *charges, MeshShape mesh, \
-      u32 elapsed, WINDOW_PARAMETERS
+/* If it is `clearing`, it also gives each atom a force of zero. */
+#define SPREAD_TILES_PARAMETERS                                                                  \
+  MOTION_PARAMETERS, IN(Position, sources), GLOBAL i32 *charges, MeshShape mesh, ForcePass pass, \
+      u32 clearing, OUT(float, energies), WINDOW_PARAMETERS

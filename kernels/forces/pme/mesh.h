@@ -58,6 +58,10 @@ FUNCTION BoxMatrix box_of(GLOBAL const Replica* replica) {
   return box;
 }
 
+FUNCTION BoxMatrix inverse_box_of(GLOBAL const Replica* replica) {
+  return inverse_of(box_of(replica), 1.0f);
+}
+
 FUNCTION float strength_in(BoxMatrix box, MeshShape mesh) {
   return mesh.strength * reciprocal(3.14159265f * box.xx * box.yy * box.zz);
 }
@@ -83,8 +87,9 @@ typedef struct Columns {
   float value[SPLINE_ORDER], y[SPLINE_ORDER], z[SPLINE_ORDER];
 } Columns;
 
-FUNCTION WideSum mesh_share(GLOBAL const Replica* replica, MeshShape mesh, Position self, Spline x,
-                            const Columns* columns) {
+/* `inverse` is that of the box. */
+FUNCTION WideSum mesh_share(GLOBAL const Replica* replica, BoxMatrix inverse, MeshShape mesh,
+                            Position self, Spline x, const Columns* columns) {
   float value = 0.0f;
   Vector slopes = {0.0f, 0.0f, 0.0f};
   UNROLLED
@@ -97,10 +102,11 @@ FUNCTION WideSum mesh_share(GLOBAL const Replica* replica, MeshShape mesh, Posit
   const Vector by_fraction = {slopes.x * (float)mesh.x, slopes.y * (float)mesh.y,
                               slopes.z * (float)mesh.z};
   const Vector force =
-      times(-charge_of(self), transform_back(inverse_of(box_of(replica), 1.0f), by_fraction));
+      times(-charge_of(self, mesh.charge_bits), transform_back(inverse, by_fraction));
   WideSum sum = empty_wide_sum();
   sum.out_of_range = !within_force_limit(force, 0u);
   if (!sum.out_of_range) sum.force = rounded_force(force);
-  sum.energy = plus_term(sum.energy, charge_of(self) * value * replica->energy_scale);
+  sum.energy =
+      plus_term(sum.energy, charge_of(self, mesh.charge_bits) * value * replica->energy_scale);
   return sum;
 }

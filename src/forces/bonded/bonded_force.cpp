@@ -33,6 +33,7 @@ class BondedForce final : public Force {
     const BondedTables tables(entries, state_.units.force_quantum);
     count_ = static_cast<u32>(tables.records.size());
     records_.assign(tables.records);
+    first_ids_.assign(tables.first_ids);
     values_.assign(tables.values);
     return absorbed;
   }
@@ -40,15 +41,15 @@ class BondedForce final : public Force {
   std::vector<Launch> bind(const Lists& /*lists*/) override {
     shares_.reallocate(state_.references.size() * (state_.keeps_virials ? SHARE_WORDS : 1));
     return {{[this](const kernel::ForcePass& pass) { queue(pass); }, context_.pass,
-             Launch::Output::adds}};
+             Launch::Output::adds_atomically}};
   }
 
  private:
   void queue(const kernel::ForcePass& pass) const {
     const u32 replicas = state_.replica_count();
-    forces_(count_, replicas, state_.replicas, state_.now.positions, state_.references,
-            state_.topology.slots_by_id, records_, count_, values_, state_.forces, pass,
-            context_.stripes, shares_);
+    forces_(u64{divide_up(count_, CHUNK_TERMS)} * forces_.group_size(), replicas, state_.replicas,
+            state_.now.positions, state_.references, state_.topology.slots_by_id, records_, count_,
+            first_ids_, values_, state_.forces, pass, context_.stripes, shares_);
     if ((pass.actions & TALLY_SHARES) == 0) return;
     finalize_(state_.atoms, replicas, state_.replicas, shares_, pass, context_.stripes,
               state_.energies, state_.virials);
@@ -57,12 +58,14 @@ class BondedForce final : public Force {
   const BondedPotential& entry_;
   u32 count_ = 0;
   Buffer<kernel::host::BondedRecord> records_{state_.device, 0};
+  Buffer<u32> first_ids_{state_.device, 0};
   Buffer<float> values_{state_.device, 0};
   Buffer<i64> shares_{state_.device, 0};
-  Kernel<decltype(kernel::host::bonded_forces)> forces_{state_.device, bonded_program(),
-                                                        "bonded_forces"};
-  Kernel<decltype(kernel::host::finalize_shares)> finalize_{state_.device, bonded_program(),
-                                                            "finalize_shares"};
+  Kernel<kernel::host::BondedSignature> forces_ = load_fitting<kernel::host::BondedSignature>(
+      state_.device, "bonded_forces",
+      state_.device.info().backend == Backend::cpu ? 1 : CHUNK_TERMS, bonded_program);
+  Kernel<decltype(kernel::host::finalize_shares)> finalize_{
+      state_.device, bonded_program(forces_.group_size()), "finalize_shares"};
 };
 
 }  // namespace

@@ -83,8 +83,17 @@ BondedTables::BondedTables(const std::vector<Entry>& entries, double force_quant
         record.atoms[n] = term.ids[std::min(n, term.count() - 1)];
     }
   }
-  // Neighbouring items then take one branch.
-  std::ranges::stable_sort(records, {}, &kernel::host::BondedRecord::kind);
+  const auto least_id = [](const kernel::host::BondedRecord& record) {
+    return std::ranges::min(record.atoms);
+  };
+  std::ranges::stable_sort(records, {}, least_id);
+  for (std::size_t first = 0; first < records.size(); first += CHUNK_TERMS) {
+    const auto chunk = std::span(records).subspan(
+        first, std::min<std::size_t>(CHUNK_TERMS, records.size() - first));
+    first_ids.push_back(least_id(chunk.front()));
+    // Neighbouring threads then take one branch.
+    std::ranges::stable_sort(chunk, {}, &kernel::host::BondedRecord::kind);
+  }
 }
 
 }  // namespace lockstep

@@ -8,7 +8,9 @@
 
 namespace lockstep {
 
-inline Program bonded_program() { return {"forces/bonded/kernels.h", {}}; }
+inline Program bonded_program(u32 group_size) {
+  return {"forces/bonded/gpu/chunks.h", {{"GROUP_SIZE", std::to_string(group_size)}}};
+}
 
 /// Bonded terms as the kernel takes them. Terms that are alike share their values.
 struct BondedTables {
@@ -20,6 +22,7 @@ struct BondedTables {
   BondedTables(const std::vector<Entry>& entries, double force_quantum);
 
   std::vector<kernel::host::BondedRecord> records;
+  std::vector<u32> first_ids;  ///< Of each chunk.
   std::vector<float> values;
 };
 

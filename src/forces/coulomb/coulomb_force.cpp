@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "core/portable_math.hpp"
+#include "forces/coulomb/excluded_pairs.hpp"
 #include "forces/coulomb/triple_loop.hpp"
 #include "forces/pair/pair_loop.hpp"
 #include "forces/pair/pair_programs.hpp"
@@ -65,7 +66,7 @@ class CoulombForce final : public Force {
 
   Triples* triples() override {
     if (!TripleLoop::suits(state_)) return nullptr;
-    if (!triple_loop_ || !triple_loop_->adopt(rows_)) triple_loop_.emplace(context_, rows_);
+    if (!triple_loop_) triple_loop_.emplace(context_, rows_);
     return &triple_loop_->triples();
   }
 
@@ -101,44 +102,65 @@ class CoulombForce final : public Force {
     transfer_ = mesh_transfer(state_, mesh_ ? &*mesh_ : nullptr, lists, form.terms);
 
     std::vector<Launch> launches;
-    if (mesh_) launches = state_.domain.split() ? shared_mesh(*mesh_, own) : own_mesh(*mesh_, own);
     if (lists.triples != nullptr && triple_loop_) {
-      std::ranges::move(triple_loop_->bind(*lists.triples, own, table_, screening_),
-                        std::back_inserter(launches));
+      launches = mesh_after_clearing(own);
+      launches.push_back(triple_loop_->bind(*lists.triples, own, table_, screening_));
     } else {
+      if (mesh_)
+        launches = state_.domain.split() ? shared_mesh(*mesh_, own) : own_mesh(*mesh_, own);
       launches.emplace_back(pair_launch(context_, lists, loop)).pass = own;
     }
-    const auto begin_finish = [this](const kernel::ForcePass& pass) {
-      transfer_->begin_finish(table_, pass, context_.stripes);
+    if (!excluded_ && ExcludedPairs::suits(state_)) excluded_.emplace(state_, form.terms);
+    const auto correct = [this](const kernel::ForcePass& pass) {
+      if (corrects_apart(pass))
+        excluded_->correct(table_, mesh_ ? mesh_->shape() : kernel::host::MeshShape{}, pass);
     };
-    launches.push_back({begin_finish, own, Launch::Output::adds});
-    launches.push_back({.queue =
-
-                            [this](const kernel::ForcePass& pass) {
-                              transfer_->finish(table_, pass, context_.stripes);
-                            },
+    const auto finish = [this](kernel::ForcePass pass) {
+      if (corrects_apart(pass)) pass.excluding = 0;
+      transfer_->finish(table_, pass, context_.stripes);
+    };
+    if (excluded_) launches.push_back({correct, own, Launch::Output::adds_atomically});
+    launches.push_back({.queue = finish,
                         .pass = own,
-                        .output = Launch::Output::adds,
+                        .output = Launch::Output::adds_atomically,
                         .order = Launch::Queue::after_aside});
     return launches;
   }
 
  private:
+  bool corrects_apart(const kernel::ForcePass& pass) const {
+    return excluded_ && (pass.actions & kernel::TALLY) == 0;
+  }
+
   /// The pass over pairs tallies for `entry`, and then moves the charges' part to their own.
   void pair_with(const PairPotential* partner, u32 entry) {
     context_.pass.entry = entry;
     truncation_ = partner != nullptr ? static_cast<u32>(partner->truncation) : 0;
     rows_ = charged_table(state_, screening_, partner);
     table_.assign(rows_);
+    if (triple_loop_ && !triple_loop_->adopt(rows_)) triple_loop_.reset();
   }
 
   /// The mesh's launches are too short to fill a GPU, so they run beside the pairs.
   std::vector<Launch> own_mesh(const Mesh& mesh, const kernel::ForcePass& own) {
     const auto solve = [this, &mesh](const kernel::ForcePass& pass) {
-      transfer_->spread(state_.now.positions, pass.elapsed);
+      transfer_->spread(state_.now.positions, pass);
       mesh.solve(pass, context_.stripes);
     };
     return {{.queue = solve, .pass = own, .order = Launch::Queue::aside}};
+  }
+
+  /// The pairs of triples only add to the forces, and leave room for the transforms alone.
+  std::vector<Launch> mesh_after_clearing(const kernel::ForcePass& own) {
+    const auto spread = [this](const kernel::ForcePass& pass) {
+      transfer_->spread_and_clear(pass);
+    };
+    const auto solve = [this](const kernel::ForcePass& pass) {
+      mesh_->solve(pass, context_.stripes);
+    };
+    std::vector<Launch> launches = {{spread, own, Launch::Output::finalizes}};
+    if (mesh_) launches.push_back({.queue = solve, .pass = own, .order = Launch::Queue::aside});
+    return launches;
   }
 
   /// Each rank spreads its own charges, and solves the sum of all meshes.
@@ -149,7 +171,7 @@ class CoulombForce final : public Force {
     const auto spread = [this, discharge](const kernel::ForcePass& pass) {
       discharge(state_.atoms, 1, state_.replicas, state_.now.positions, state_.references,
                 own_charges_);
-      transfer_->spread(own_charges_, pass.elapsed);
+      transfer_->spread(own_charges_, pass);
     };
     const auto solve = [this, &mesh](const kernel::ForcePass& pass) {
       mesh.solve(pass, context_.stripes);
@@ -164,6 +186,7 @@ class CoulombForce final : public Force {
   u32 truncation_ = 0;
   std::vector<kernel::PairRow> rows_;
   std::optional<TripleLoop> triple_loop_;
+  std::optional<ExcludedPairs> excluded_;
   Buffer<kernel::PairRow> table_{state_.device, 0};
   Sites no_sites_{state_.device};
   std::optional<Mesh> mesh_;

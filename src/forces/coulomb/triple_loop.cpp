@@ -27,20 +27,22 @@ std::vector<bool> by_id(const std::vector<bool>& by_species, const DeviceState& 
 
 }  // namespace
 
-Program triple_program(kernel::PairForm form, u32 group_size, bool waters,
-                       const kernel::Screening& screening) {
+Program triple_program(kernel::PairForm form, u32 group_size, u32 entry_kinds,
+                       kernel::host::TripleTally tally, const kernel::Screening& screening) {
   Program program = tile_program(form, 1, group_size, &screening);
   program.file = "forces/coulomb/gpu/triple_forces.h";
-  program.defines["WATER_LOOP"] = waters ? "true" : "false";
-  // With 80 registers, the inner loops spill none. Two groups of 512 gain more than that costs.
-  program.defines["RESIDENT_GROUPS"] =
-      std::to_string(std::clamp((group_size == 512 ? 1024 : 768) / group_size, 1u, 16u));
+  program.defines["ENTRY_KINDS"] = std::to_string(entry_kinds);
+  // That is 80 registers, with which the inner loops spill none.
+  program.defines["REGISTER_THREADS"] =
+      std::to_string(std::max(group_size, tally == kernel::host::FORCES_ONLY ? 768u : 512u));
+  program.defines["TRIPLE_TALLY"] = std::to_string(tally);
   return program;
 }
 
 bool TripleLoop::suits(const DeviceState& state) {
   return state.device.info().backend != Backend::cpu && !state.domain.split() &&
-         !state.keeps_virials && !state.topology.species_by_id.empty();
+         !state.keeps_virials && !state.topology.species_by_id.empty() &&
+         state.system_atoms <= NEVER >> TRAIT_BITS;
 }
 
 TripleLoop::TripleLoop(const ForceContext& context, const std::vector<kernel::PairRow>& rows)
@@ -64,24 +66,20 @@ bool TripleLoop::adopt(const std::vector<kernel::PairRow>& rows) {
   return true;
 }
 
-std::vector<Launch> TripleLoop::bind(const TripleList& list, const kernel::ForcePass& own,
-                                     const Buffer<kernel::PairRow>& table,
-                                     const kernel::Screening& screening) {
-  const auto load = [&](const std::string& name) {
-    return load_fitting<kernel::host::TripleForcesSignature>(
-        state_.device, name, list.group_size(),
-        [&](u32 size) { return triple_program(own.form, size, list.has_waters(), screening); });
+Launch TripleLoop::bind(const TripleList& list, const kernel::ForcePass& own,
+                        const Buffer<kernel::PairRow>& table, const kernel::Screening& screening) {
+  using namespace kernel::host;
+  const auto load = [&](TripleTally tally) {
+    return load_fitting<TripleForcesSignature>(
+        state_.device, "triple_forces", list.groups().force_threads, [&](u32 size) {
+          return triple_program(own.form, size, list.entry_kinds(), tally, screening);
+        });
   };
-  const Kernel<decltype(kernel::host::clear_forces)> zero(state_.device, force_program(),
-                                                          "clear_forces");
-  const Kernel<decltype(kernel::host::finalize_energy_shares)> energies(
-      state_.device, force_program(), "finalize_energy_shares");
-  const auto clear = [this, zero](const kernel::ForcePass& pass) {
-    state_.launch(zero, state_.atoms, pass, state_.energies);
-  };
-  auto scatter = [this, &list, &table, energies, forces = load("triple_forces"),
-                  diagonal = load("triple_diagonal"),
-                  whole = load("triple_tally")](const kernel::ForcePass& pass) mutable {
+  const Kernel<decltype(finalize_energy_shares)> energies(state_.device, force_program(),
+                                                          "finalize_energy_shares");
+  auto scatter = [this, &list, &table, energies, forces = load(FORCES_ONLY),
+                  diagonal = load(WITH_DIAGONAL),
+                  whole = load(WITH_TOTALS)](const kernel::ForcePass& pass) mutable {
     auto& chosen = (pass.actions & kernel::TALLY) == 0    ? forces
                    : (pass.actions & TALLY_DIAGONAL) != 0 ? diagonal
                                                           : whole;
@@ -90,7 +88,7 @@ std::vector<Launch> TripleLoop::bind(const TripleList& list, const kernel::Force
       energies(state_.atoms, state_.replica_count(), state_.replicas, shares_, pass,
                state_.energies);
   };
-  return {{clear, own, Launch::Output::finalizes}, {scatter, own, Launch::Output::adds}};
+  return {scatter, own, Launch::Output::adds_atomically};
 }
 
 }  // namespace lockstep

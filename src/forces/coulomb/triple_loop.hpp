@@ -7,9 +7,9 @@
 
 namespace lockstep {
 
-/// `waters` says whether the list has any.
-Program triple_program(kernel::PairForm form, u32 group_size, bool waters,
-                       const kernel::Screening& screening);
+/// `entry_kinds` are those of the list.
+Program triple_program(kernel::PairForm form, u32 group_size, u32 entry_kinds,
+                       kernel::host::TripleTally tally, const kernel::Screening& screening);
 
 /// The pairs of charges and their Lennard-Jones terms, over a list of triples.
 class TripleLoop {
@@ -25,10 +25,9 @@ class TripleLoop {
   /// Takes up other rows, if the same species have a Lennard-Jones term in them.
   bool adopt(const std::vector<kernel::PairRow>& rows);
 
-  ///  The table has the rows, and must outlive the launches.
-  std::vector<Launch> bind(const TripleList& list, const kernel::ForcePass& own,
-                           const Buffer<kernel::PairRow>& table,
-                           const kernel::Screening& screening);
+  /// The table has the rows, and must outlive the launch. An earlier one must store the forces.
+  Launch bind(const TripleList& list, const kernel::ForcePass& own,
+              const Buffer<kernel::PairRow>& table, const kernel::Screening& screening);
 
  private:
   DeviceState& state_;

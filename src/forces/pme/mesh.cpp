@@ -22,6 +22,17 @@ u32 scratch_for(u32 points, u32 lines) {
   return points * (sizeof(MeshWave) + 2 * (lines | 1) * 2 * sizeof(float));
 }
 
+u32 plane_scratch_for(const MeshShape& shape) {
+  return (shape.x + shape.y) * sizeof(MeshWave) +
+         2 * sizeof(float) * 2 * PLANE_POINTS(shape.x, shape.y);
+}
+
+/// That saves two launches, which are most of the time of a small mesh.
+bool goes_by_planes(const DeviceInfo& device, const MeshShape& shape) {
+  return device.backend != Backend::cpu && shape.y % 2 == 0 &&
+         plane_scratch_for(shape) <= std::min(device.local_memory, 40u << 10);
+}
+
 u32 modes_along(const Device& device, u32 points) {
   return round_up(points / 2 + 1, is_native(device) ? device.info().vector_lanes : 1);
 }
@@ -47,6 +58,7 @@ MeshShape mesh_shape_for(const DeviceState& state, const CoulombPotential& entry
           rows * modes_along(state.device, n[0]),
           static_cast<float>(scale),
           portable::to_float(strength),
+          ~state.topology.species_mask,
           portable::to_float(portable::power(std::numbers::pi / entry.alpha, 2))};
 }
 
@@ -78,12 +90,29 @@ Mesh::Mesh(DeviceState& state, const CoulombPotential& entry)
       spectrum_(state.device, 2 * u64{shape_.modes} * state.replica_count()),
       potential_(state.device, charges_.size()),
       waves_(uploaded(state.device, waves_of(shape_))),
-      from_charges_(
-          transform_for("transform_charges", shape_.x, divide_up(shape_.y * shape_.z, 2u))),
-      along_y_(transform_for("transform_along_y", shape_.y, modes_along_x_ * shape_.z)),
-      along_z_(transform_for("convolve_along_z", shape_.z, modes_along_x_ * shape_.y)),
-      to_potential_(
-          transform_for("transform_potential", shape_.x, divide_up(shape_.y * shape_.z, 2u))) {}
+      along_z_(transform_for("convolve_along_z", shape_.z, modes_along_x_ * shape_.y)) {
+  if (goes_by_planes(state.device.info(), shape_)) {
+    forth_ = {plane_transform("transform_charge_planes")};
+    back_ = {plane_transform("transform_potential_planes")};
+    return;
+  }
+  const u32 row_pairs = divide_up(shape_.y * shape_.z, 2u);
+  const TransformPass along_y =
+      transform_for("transform_along_y", shape_.y, modes_along_x_ * shape_.z);
+  forth_ = {transform_for("transform_charges", shape_.x, row_pairs), along_y};
+  back_ = {along_y, transform_for("transform_potential", shape_.x, row_pairs)};
+}
+
+Mesh::TransformPass Mesh::plane_transform(const std::string& name) const {
+  const std::array sizes = {shape_.x, shape_.y, shape_.z, shape_.row};
+  auto kernel =
+      load_fitting<kernel::host::TransformSignature>(state_.device, name, 256, [&](u32 size) {
+        return plane_program(size,
+                             std::span(sizes).first(state_.device.info().gpu ? sizes.size() : 0));
+      });
+  kernel.set_scratch(plane_scratch_for(shape_));
+  return {kernel, shape_.z * kernel.group_size()};
+}
 
 Mesh::TransformPass Mesh::transform_for(const std::string& name, u32 points, u32 lines) const {
   using Signature = kernel::host::TransformSignature;
@@ -121,11 +150,9 @@ void Mesh::solve(const kernel::ForcePass& pass, const Buffer<i64>& stripes) cons
     transform.kernel(transform.items, state_.replica_count(), state_.replicas, charges_, spectrum_,
                      potential_, waves_, shape_, pass, stripes, inverse);
   };
-  run(from_charges_, false);
-  run(along_y_, false);
+  for (const TransformPass& transform : forth_) run(transform, false);
   run(along_z_, false);
-  run(along_y_, true);
-  run(to_potential_, true);
+  for (const TransformPass& transform : back_) run(transform, true);
 }
 
 }  // namespace lockstep

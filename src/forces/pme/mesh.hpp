@@ -30,6 +30,8 @@ class Mesh {
   };
   TransformPass transform_for(const std::string& name, u32 points, u32 lines) const;
 
+  TransformPass plane_transform(const std::string& name) const;
+
   DeviceState& state_;
   kernel::host::MeshShape shape_;
   u32 modes_along_x_;  ///< With the room that the device leaves after them.
@@ -37,7 +39,8 @@ class Mesh {
   Buffer<float> spectrum_;
   Buffer<float> potential_;
   Buffer<kernel::host::MeshWave> waves_;
-  TransformPass from_charges_, along_y_, along_z_, to_potential_;
+  TransformPass along_z_;
+  std::vector<TransformPass> forth_, back_;  ///< Along x and y, before it and after it.
 };
 
 }  // namespace lockstep

@@ -12,6 +12,10 @@ Program transform_program(u32 lines, u32 group_size, std::span<const u32> sizes)
   return program;
 }
 
+Program plane_program(u32 group_size, std::span<const u32> sizes) {
+  return {"forces/pme/gpu/mesh_planes.h", transform_program(0, group_size, sizes).defines};
+}
+
 Program charge_program(u32 terms, u32 group_size) {
   Program program = {
       group_size > 0 ? "forces/pme/gpu/mesh_windows.h" : "forces/pme/gpu/mesh_atoms.h",

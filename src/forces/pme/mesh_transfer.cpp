@@ -1,5 +1,6 @@
 #include "forces/pme/mesh_transfer.hpp"
 
+#include "forces/pair/pair_programs.hpp"
 #include "forces/pme/mesh_programs.hpp"
 #include "neighbor/tiled_atoms.hpp"
 
@@ -7,8 +8,6 @@ namespace lockstep {
 namespace {
 
 using kernel::host::MeshWindow;
-
-constexpr u64 few_atoms_per_unit = 400;
 
 class TransferByAtoms final : public MeshTransfer {
  public:
@@ -20,14 +19,23 @@ class TransferByAtoms final : public MeshTransfer {
     if (native_) spread_ = {state.device, {}, "spread_charges", 1};
   }
 
-  void spread(const Buffer<kernel::Position>& positions, u32 /*elapsed*/) override {
+  void spread(const Buffer<kernel::Position>& positions,
+              const kernel::ForcePass& /*pass*/) override {
     const u32 slabs = std::min(state_.device.info().compute_units, mesh_->shape().z);
     spread_(native_ ? slabs : u64{state_.atoms} * SPLINE_ORDER, state_.replica_count(),
             state_.replicas, positions, mesh_->charges(), mesh_->shape(), slabs);
   }
 
-  void finish(const Buffer<kernel::PairRow>& table, const kernel::ForcePass& pass,
+  void spread_and_clear(const kernel::ForcePass& pass) override {
+    if (!clear_) clear_.emplace(state_.device, force_program(), "clear_forces");
+    state_.launch(*clear_, state_.atoms, pass, state_.energies);
+    if (mesh_ != nullptr) spread(state_.now.positions, pass);
+  }
+
+  void finish(const Buffer<kernel::PairRow>& table, const kernel::ForcePass& given,
               const Buffer<i64>& stripes) override {
+    kernel::ForcePass pass = given;
+    pass.actions &= ~BESIDE_LAST;  // Its kernel waits all the same.
     state_.launch(finish_, state_.atoms, state_.topology.exclusions, state_.topology.slots_by_id,
                   table, mesh_ != nullptr ? mesh_->potential() : no_potential_,
                   mesh_ != nullptr ? mesh_->shape() : kernel::host::MeshShape{}, pass, stripes,
@@ -41,6 +49,7 @@ class TransferByAtoms final : public MeshTransfer {
   Buffer<float> no_potential_{state_.device, 0};
   Kernel<kernel::host::SpreadSignature> spread_;
   Kernel<kernel::host::CoulombSignature> finish_;
+  std::optional<Kernel<decltype(kernel::host::clear_forces)>> clear_;
 };
 
 u32 bytes_of(MeshWindow window) { return round_up(window.x * window.y * window.z, 4u) * 4; }
@@ -82,54 +91,37 @@ class TransferByTiles final : public MeshTransfer {
         window_(window),
         spread_(load<kernel::host::SpreadTilesSignature>("spread_tiles", terms)),
         finish_(load<kernel::host::FinishTilesSignature>("finish_tiles", terms)),
-        tally_(load<kernel::host::FinishTilesSignature>("finish_tallied_tiles", terms)),
-        correct_(state.device, charge_program(terms, finish_.group_size()),
-                 "correct_excluded_pairs") {
-    // It takes more work in all, and pays only where the device waits for the mesh.
-    if (state.domain.split() ||
-        (state.device.info().gpu && state.atoms_per_unit() > few_atoms_per_unit))
-      return;
-    std::vector<u32> ids;
-    for (const Link& link : state.topology.source->exclusions)
-      ids.insert(ids.end(), link.begin(), link.end());
-    links_.assign(ids);
-    excluded_pairs_ = static_cast<u32>(ids.size() / 2);
+        tally_(load<kernel::host::FinishTilesSignature>("finish_tallied_tiles", terms)) {}
+
+  void spread(const Buffer<kernel::Position>& positions, const kernel::ForcePass& pass) override {
+    queue_spread(positions, pass, false);
   }
 
-  void spread(const Buffer<kernel::Position>& positions, u32 elapsed) override {
-    spread_(u64{list_.room().tiles} * spread_.group_size(), state_.replica_count(), state_.replicas,
-            positions, mesh_.charges(), mesh_.shape(), elapsed, list_.tiles(), list_.rows(),
-            list_.room(), window_);
+  void spread_and_clear(const kernel::ForcePass& pass) override {
+    queue_spread(state_.now.positions, pass, true);
   }
 
-  void begin_finish(const Buffer<kernel::PairRow>& table, const kernel::ForcePass& pass,
-                    const Buffer<i64>& stripes) override {
-    if (!corrects_early(pass)) return;
-    state_.launch(correct_, excluded_pairs_, state_.topology.exclusions,
-                  state_.topology.slots_by_id, table, mesh_.potential(), mesh_.shape(), pass,
-                  stripes, state_.energies, state_.virials, links_, excluded_pairs_);
-  }
-
-  void finish(const Buffer<kernel::PairRow>& table, const kernel::ForcePass& given,
+  void finish(const Buffer<kernel::PairRow>& table, const kernel::ForcePass& pass,
               const Buffer<i64>& stripes) override {
-    kernel::ForcePass pass = given;
-    if (corrects_early(pass)) pass.excluding = 0;
     const auto& kernel = (pass.actions & kernel::TALLY) != 0 ? tally_ : finish_;
-    state_.launch(kernel, u64{list_.room().tiles} * kernel.group_size(), state_.topology.exclusions,
-                  state_.topology.slots_by_id, table, mesh_.potential(), mesh_.shape(), pass,
-                  stripes, state_.energies, state_.virials, list_.tiles(), list_.rows(),
-                  list_.room(), window_);
+    state_.launch(kernel, u64{list_.tile_room().tiles} * kernel.group_size(),
+                  state_.topology.exclusions, state_.topology.slots_by_id, table, mesh_.potential(),
+                  mesh_.shape(), pass, stripes, state_.energies, state_.virials, list_.tiles(),
+                  list_.rows(), list_.tile_room(), window_);
   }
 
  private:
-  bool corrects_early(const kernel::ForcePass& pass) const {
-    return excluded_pairs_ > 0 && (pass.actions & kernel::TALLY) == 0;
+  void queue_spread(const Buffer<kernel::Position>& positions, const kernel::ForcePass& pass,
+                    bool clearing) {
+    state_.launch(spread_, u64{list_.tile_room().tiles} * spread_.group_size(), positions,
+                  mesh_.charges(), mesh_.shape(), pass, clearing, state_.energies, list_.tiles(),
+                  list_.rows(), list_.tile_room(), window_);
   }
 
   template <class Signature>
   Kernel<Signature> load(const std::string& name, u32 terms) const {
     // So many groups of this size fit a compute unit at once as it has tiles, up to five.
-    const u32 group = state_.system_atoms / list_.room().tiles > 140 ? 256 : 160;
+    const u32 group = state_.system_atoms / list_.tile_room().tiles > 140 ? 256 : 160;
     auto kernel =
         load_fitting<Signature>(state_.device, name, state_.device.info().gpu ? group : 64,
                                 [&](u32 size) { return charge_program(terms, size); });
@@ -143,9 +135,6 @@ class TransferByTiles final : public MeshTransfer {
   MeshWindow window_;
   Kernel<kernel::host::SpreadTilesSignature> spread_;
   Kernel<kernel::host::FinishTilesSignature> finish_, tally_;
-  Kernel<kernel::host::ExcludedPairsSignature> correct_;
-  Buffer<u32> links_{state_.device, 0};
-  u32 excluded_pairs_ = 0;  ///< That `correct_` takes.
 };
 
 }  // namespace

@@ -10,11 +10,11 @@ class MeshTransfer {
  public:
   virtual ~MeshTransfer() = default;
 
-  virtual void spread(const Buffer<kernel::Position>& positions, u32 elapsed) = 0;
-  /// Does what it can of `finish` before the mesh is solved. The forces must have been stored.
-  virtual void begin_finish(const Buffer<kernel::PairRow>& /*table*/,
-                            const kernel::ForcePass& /*pass*/, const Buffer<i64>& /*stripes*/) {}
-  /// Adds the mesh's forces, if there is one, and corrects the excluded pairs.
+  virtual void spread(const Buffer<kernel::Position>& positions, const kernel::ForcePass& pass) = 0;
+  /// Spreads the present positions if there is a mesh, and gives every atom a force of zero.
+  virtual void spread_and_clear(const kernel::ForcePass& pass) = 0;
+  /// Adds the mesh's forces, if there is one, and corrects the excluded pairs if the pass says
+  /// `excluding`.
   virtual void finish(const Buffer<kernel::PairRow>& table, const kernel::ForcePass& pass,
                       const Buffer<i64>& stripes) = 0;
 };

@@ -47,7 +47,7 @@ class AtomMatcher {
       : given_(given),
         file_(file),
         labels_(file.topology.labels),
-        partners_(partners_of(file.topology.bonds, given.size())) {}
+        partners_(file.topology.bonds, given.size()) {}
 
   /// An atom of another element, such as a hydrogen in the place of an oxygen.
   std::optional<std::size_t> other_element() const {
@@ -164,7 +164,7 @@ class AtomMatcher {
   /// True for atoms that can change places, such as the two hydrogens of water.
   bool are_alike(std::size_t a, std::size_t b) const {
     const auto others = [&](std::size_t id) {
-      std::vector<u32> own = partners_[id];
+      std::vector<u32> own(partners_[id].begin(), partners_[id].end());
       std::erase_if(own, [&](u32 partner) { return partner == a || partner == b; });
       return own;
     };
@@ -175,7 +175,7 @@ class AtomMatcher {
   const std::vector<AtomLabel>& given_;
   const TopologyFile& file_;
   const std::vector<AtomLabel>& labels_;
-  std::vector<std::vector<u32>> partners_;
+  Partners partners_;
 };
 
 }  // namespace

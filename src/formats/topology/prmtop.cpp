@@ -227,11 +227,12 @@ class PrmtopReader {
       if (term.kind == Kind::harmonic_bond)
         lengths[link_of(term.ids[0], term.ids[1])] = term.values[1];
     }
-    const std::vector<std::vector<u32>> partners = partners_of(topology_.bonds, atoms_);
+    const Partners partners(topology_.bonds, atoms_);
     for (u32 id = 0; id < atoms_; ++id) {
       if (!massless(id)) continue;
-      std::vector<u32> others =
-          partners[id].size() == 1 ? partners[partners[id][0]] : std::vector<u32>();
+      const std::span<const u32> around =
+          partners[id].size() == 1 ? partners[partners[id][0]] : std::span<const u32>();
+      std::vector<u32> others(around.begin(), around.end());
       std::erase(others, id);
       if (others.size() != 2 || !lengths.contains({others[0], others[1]}))
         throw file_.fault("MASS", fmt::format("gives atom {} no mass. Of extra points, only that "

@@ -35,7 +35,7 @@ class TileList final : public NeighborSearch, public TiledAtoms {
   bool trimmed() const { return room_.candidates > 0; }
   const Buffer<kernel::Tile>& tiles() const override { return tiles_; }
   const Buffer<kernel::TileRow>& rows() const override { return rows_; }
-  kernel::TileRoom room() const override { return room_; }
+  kernel::TileRoom tile_room() const override { return room_; }
   /// With the group size for these tiles.
   const Tuning& grouped() const { return grouped_; }
 

@@ -42,8 +42,7 @@ std::optional<Rest> join(u32 atom, std::vector<Rest>& rests, std::vector<TripleI
 
 /// Returns the pairs that do not count, for each triple that has any with this one.
 std::map<u32, u32> pairs_left_out(const TripleIds& own, const std::vector<TripleIds>& triples,
-                                  const std::vector<u32>& triple_of,
-                                  const std::vector<std::vector<u32>>& excluded) {
+                                  const std::vector<u32>& triple_of, const Partners& excluded) {
   // Within a triple, only the pairs with p < q count.
   std::map<u32, u32> left_out = {{own[0], 0b111'011'001}};
   for (u32 p = 0; p < 3; ++p) {
@@ -56,11 +55,42 @@ std::map<u32, u32> pairs_left_out(const TripleIds& own, const std::vector<Triple
   return left_out;
 }
 
+/// `flags` are the TripleFlags of each atom's interactions.
+u32 flags_of(const TripleIds& own, const std::vector<u32>& flags) {
+  using namespace kernel::host;
+  return flags[own[0]] | flags[own[1]] | flags[own[2]] | (own[1] == own[0] ? LACKS_SECOND : 0) |
+         (own[2] == own[0] ? LACKS_THIRD : 0);
+}
+
+u32 kind_of(const TripleIds& own, const std::map<u32, u32>& left_out,
+            const std::vector<u32>& flags) {
+  using namespace kernel::host;
+  if (left_out.size() > 1) return TRIPLE_ANY;
+  if (own[1] == own[0]) return TRIPLE_LONE;
+  const bool water = own[2] != own[0] && left_out.at(own[0]) == ALL_NINE &&
+                     ((flags[own[1]] | flags[own[2]]) & HAS_LENNARD_JONES) == 0;
+  return water ? TRIPLE_WATER : TRIPLE_ANY;
+}
+
+/// The charges of four-point water then make one triple, and its Lennard-Jones atom another.
+void lead_by_sites(std::vector<TripleIds>& triples, const Topology& topology, u32 atoms) {
+  std::vector<u32> led(atoms, NEVER);
+  for (u32 n = 0; n < triples.size(); ++n) led[triples[n][0]] = n;
+  for (const VirtualSite& site : topology.sites) {
+    const u32 base = site.parents[0];
+    if (led[base] == NEVER || led[site.atom] == NEVER || topology.charges[base] != 0) continue;
+    TripleIds &whole = triples[led[base]], &lone = triples[led[site.atom]];
+    if (whole[0] != base || whole[2] == base || lone[1] != site.atom) continue;
+    whole[0] = site.atom;
+    lone = {base, base, base};
+  }
+}
+
 }  // namespace
 
 // The trees are those of a search by breadth, and are joined from their leaves up.
 std::vector<TripleIds> group_in_triples(const Topology& topology, u32 atoms) {
-  const std::vector<std::vector<u32>> bonded = partners_of(topology.bonds, atoms);
+  const Partners bonded(topology.bonds, atoms);
   std::vector<TripleIds> triples;
   std::vector<bool> seen(atoms);
   for (u32 first = 0; first < atoms; ++first) {
@@ -83,6 +113,7 @@ std::vector<TripleIds> group_in_triples(const Topology& topology, u32 atoms) {
         triples.push_back({first, rest->child == NEVER ? first : rest->child, first});
     }
   }
+  lead_by_sites(triples, topology, atoms);
   return triples;
 }
 
@@ -91,25 +122,33 @@ Triples::Triples(Device& device, const Topology& topology,
     : by_lead(device, 0), partners(device, 0) {
   const auto atoms = static_cast<u32>(has_lennard_jones.size());
   const std::vector<TripleIds> triples = group_in_triples(topology, atoms);
-  const std::vector<std::vector<u32>> excluded = partners_of(topology.exclusions, atoms);
+  const Partners excluded(topology.exclusions, atoms);
   count = static_cast<u32>(triples.size());
   std::vector<u32> triple_of(atoms);
   for (u32 n = 0; n < count; ++n) {
     for (const u32 id : triples[n]) triple_of[id] = n;
   }
 
-  std::vector<kernel::host::Triple> records(atoms);
-  std::vector<kernel::host::TriplePartner> all;
+  using namespace kernel::host;
+  std::vector<u32> flags(atoms);
+  for (u32 id = 0; id < atoms; ++id)
+    flags[id] = (topology.charges[id] != 0 ? HAS_CHARGE : 0) |
+                (has_lennard_jones[id] ? HAS_LENNARD_JONES : 0);
+
+  std::vector<Triple> records(atoms, {.partners_and_traits = TRIPLE_NONE});
+  std::vector<TriplePartner> all;
+  entry_kinds = 1 << TRIPLE_ANY;
   for (const TripleIds& own : triples) {
-    const std::map<u32, u32> left_out = pairs_left_out(own, triples, triple_of, excluded);
-    const bool water =
-        own[2] != own[0] && left_out.size() == 1 && left_out.at(own[0]) == ALL_NINE &&
-        !has_lennard_jones[own[1]] && !has_lennard_jones[own[2]] &&
-        std::ranges::all_of(own, [&](u32 id) { return std::abs(topology.charges[id]) > 1e-3; });
-    has_waters |= water;
+    const u32 own_flags = flags_of(own, flags);
+    std::map<u32, u32> left_out = pairs_left_out(own, triples, triple_of, excluded);
+    std::erase_if(left_out, [&](const auto& partner) {
+      return partner.first != own[0] &&
+             (own_flags & flags_of(triples[triple_of[partner.first]], flags) & INTERACTIONS) == 0;
+    });
+    const u32 kind = kind_of(own, left_out, flags);
+    entry_kinds |= 1 << kind;
     records[own[0]] = {own[1], own[2], static_cast<u32>(all.size()),
-                       4 * static_cast<u32>(left_out.size()) +
-                           (water ? kernel::host::TRIPLE_WATER : kernel::host::TRIPLE_ANY)};
+                       static_cast<u32>(left_out.size()) << TRAIT_BITS | own_flags | kind};
     for (const auto& [lead, pairs] : left_out) all.push_back({lead, pairs});
   }
   by_lead.assign(records);

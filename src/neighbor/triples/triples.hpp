@@ -11,8 +11,15 @@ namespace lockstep {
 /// The atoms of a triple, with its lead first. The lead stands in for those that it lacks.
 using TripleIds = std::array<u32, 3>;
 
-/// Puts every atom into one triple, with others that are at most two bonds from its lead.
+/// Puts every atom into one triple, with others that are at most two bonds from its lead. A virtual
+/// site that has the charge of a lead, as in four-point water, takes that lead's place.
 std::vector<TripleIds> group_in_triples(const Topology& topology, u32 atoms);
+
+/// What the lists of a run have come to need. The factors are over the room for a uniform fluid.
+struct Crowding {
+  double tile_atoms = 1, rows = 1, candidates = 1, halo = 1, capacity = 1;
+  float radius = 0;  ///< Of a triple.
+};
 
 /// A topology's triples on a device. They outlast the lists.
 struct Triples {
@@ -20,11 +27,10 @@ struct Triples {
   Triples(Device& device, const Topology& topology, const std::vector<bool>& has_lennard_jones);
 
   u32 count = 0;
-  bool has_waters = false;
+  u32 entry_kinds = 0;  ///< A bit for each TripleKind that a list of them may have.
   Buffer<kernel::host::Triple> by_lead;
   Buffer<kernel::host::TriplePartner> partners;
-  /// The room that the last list has come to need, from which the next begins.
-  kernel::host::TripleRoom last_room{};
+  Crowding crowding;
 };
 
 }  // namespace lockstep

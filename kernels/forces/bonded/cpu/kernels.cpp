@@ -14,8 +14,20 @@ namespace scalar {
 #include "cpu/entry.h"
 // clang-format on
 
+using scalar::BondedRecord;
+
+/* An item is a chunk. */
+static void bonded_forces(WorkItem work, BONDED_PARAMETERS) {
+  i64 sums[3 * CHUNK_ATOMS] = {};
+  for (u32 number = work.item * CHUNK_TERMS;
+       number < std::min((work.item + 1) * CHUNK_TERMS, count); ++number)
+    scalar::add_bonded_term(BONDED_ARGUMENTS, work.replica, number, sums);
+  scalar::add_chunk_sums(
+      forces, slots_by_id + replicas[work.replica].first_slot + first_ids[work.item], sums, 0, 1);
+}
+
 static void add_kernels(InstructionSet& set) {
-  set.kernels.insert({{"bonded_forces", Entry<scalar::bonded_forces>::run},
+  set.kernels.insert({{"bonded_forces", Entry<bonded_forces>::run},
                       {"finalize_shares", Entry<scalar::finalize_shares>::run}});
 }
 

@@ -1,18 +1,20 @@
-/* Charges and Lennard-Jones over the list of triples. A group copies its block's halo to local
-   memory. The threads of a warp share a row, and each takes one entry at a time. Both atoms of a
-   pair get its term, in sums of 32 bits in local memory, beside a bound that proves them exact. If
-   one is not, the whole block is added again by the definition. */
+/* Charges and Lennard-Jones over the list of triples. A group takes one share of the list. For each
+   block of that, it copies the halo to local memory, and each team of threads goes along a stretch
+   of the entries. Both atoms of a pair get its term, in sums of 32 bits in local memory, beside a
+   bound that proves them exact. If one is not, the entries are added again by the definition. */
 #include "forces/pair/gpu/narrow_pair.h"
 #include "forces/pair/gpu/quick_tally.h"
 #include "neighbor/triples/layout.h"
 
-#define LANES (GROUP_SIZE < 32 ? GROUP_SIZE : 32u)
-/* A triple's tenth sum counts the magnitudes of its most loaded atom, in units of which so many
-   make the narrow bound. */
-#define BOUND_UNITS 0x100000u
+#if GROUP_SIZE < 9
+#error "The sums of a triple need nine threads."
+#endif
 
-/* What is summed beside the forces. It is a literal in every call. */
-enum TripleTally { FORCES_ONLY, WITH_DIAGONAL, WITH_TOTALS };
+/* So many neighbouring threads share a stretch of the entries, and so read the same sectors. */
+#define TEAM 4u
+/* A triple's tenth sum counts the magnitudes of its most loaded atom, in units of which so many
+   make the narrow bound. It has room for as many full bounds as a triple can have entries. */
+#define BOUND_UNITS 0x40000u
 
 typedef struct TripleContext {
   PairForm form;
@@ -25,11 +27,19 @@ typedef struct TripleContext {
   LOCAL u32* sums;
 } TripleContext;
 
-/* What a thread has summed for the own triple of its row. */
-typedef struct RowSums {
+/* The own triple of a thread's entries, and what the thread has summed for it. */
+typedef struct OwnSums {
+  Position atoms[3];
   u32 forces[9];
   float magnitudes[3];
-} RowSums;
+} OwnSums;
+
+/* The entries of a block that belong to one share. */
+typedef struct Piece {
+  GLOBAL const u32 *entries, *slots;
+  u32 halo;
+  u32 begins[TRIPLE_KINDS], ends[TRIPLE_KINDS];
+} Piece;
 
 FUNCTION PairRow row_between(TripleContext context, Position self, Position other, u32 tally) {
   const u32 mask = kind_mask(context.form);
@@ -55,9 +65,8 @@ FUNCTION Pair pair_between(TripleContext context, Position self, Position other,
   const PairRow row = lennard_jones ? row_between(context, self, other, tally) : context.common;
   const PairCoefficients c = coefficients_of(context.form, context.table, row, self, other);
   const float coulomb = coulomb_energy(context.form, pair.r2, inv_r2, c);
-  PairTerm term = {coulomb, c.own_factor * c.other_factor *
-                                screened_coulomb(context.form, pair.r2, inv_r2, c).force_over_r};
-  if (lennard_jones) term = pair_term_from(context.form, pair.r2, inv_r2, c);
+  const PairTerm term = lennard_jones ? pair_term_from(context.form, pair.r2, inv_r2, c)
+                                      : bare_charge_term(context.form, pair.r2, inv_r2, c);
 
   const bool inside = counts && pair.r2 < SCREENING(cutoff2);
   pair.term.energy = choose(inside, term.energy, 0.0f);
@@ -67,86 +76,85 @@ FUNCTION Pair pair_between(TripleContext context, Position self, Position other,
   return pair;
 }
 
-/* Of the largest of three magnitudes, rounded up. Their bits order as integers, with NaN last. */
-FUNCTION u32 bound_units(TripleContext context, const float* magnitudes) {
+/* Adds the largest of three magnitudes, rounded up. Their bits order as integers, with NaN last. */
+FUNCTION void add_bound(TripleContext context, LOCAL u32* words, const float* magnitudes) {
   const float most = float_from_bits(
       max(float_bits(magnitudes[0]), max(float_bits(magnitudes[1]), float_bits(magnitudes[2]))));
   const float units = most * context.units_per_magnitude;
-  return (u32)choose(units < (float)BOUND_UNITS, units, (float)BOUND_UNITS) + 1u;
+  atomic_add_local(words + 9u, (u32)fmin(units, (float)BOUND_UNITS) + 1u);
 }
 
-/* `waters` is a literal. */
-FUNCTION void add_entry(TripleContext context, const Position* own, u32 entry, RowSums* sums,
-                        QuickTally* quick, bool waters, u32 tally) {
-  const u32 place = waters ? entry : entry & 0xffffu;
+/* `kind` is a literal. */
+FUNCTION void add_entry(TripleContext context, u32 entry, OwnSums* own, QuickTally* quick, u32 kind,
+                        u32 tally) {
+  const u32 place = entry % MOST_TRIPLE_PLACES, atoms = kind == TRIPLE_LONE ? 1u : 3u;
   LOCAL u32* words = context.sums + TRIPLE_SUMS * place;
   float magnitudes[3] = {0.0f, 0.0f, 0.0f};
 #pragma unroll
   for (u32 q = 0u; q < 3u; ++q) {
+    if (q >= atoms) break;
     const Position other = position_from(context.atoms[3u * place + q]);
     u32 force[3] = {0u, 0u, 0u};
 #pragma unroll
     for (u32 p = 0u; p < 3u; ++p) {
-      const Pair pair =
-          pair_between(context, other, own[p], waters || !has_bit(entry, 16u + 3u * p + q),
-                       !waters || p + q == 0u, tally);
+      if (p >= atoms) break;
+      const bool counts = kind != TRIPLE_ANY || (entry & 1u << (LEFT_OUT_SHIFT + 3u * p + q)) == 0u;
+      const Pair pair = pair_between(context, other, own->atoms[p], counts,
+                                     kind == TRIPLE_ANY || p + q == 0u, tally);
       const float f = pair.term.force_over_r;
 #pragma unroll
       for (u32 axis = 0u; axis < 3u; ++axis) {
         const u32 quanta = (u32)round_to_i32(f * component(pair.d, axis));
         force[axis] += quanta;
-        sums->forces[3u * p + axis] -= quanta;
+        own->forces[3u * p + axis] -= quanta;
       }
       magnitudes[q] = fma(magnitude(f), pair.weight, magnitudes[q]);
-      sums->magnitudes[p] = fma(magnitude(f), pair.weight, sums->magnitudes[p]);
+      own->magnitudes[p] = fma(magnitude(f), pair.weight, own->magnitudes[p]);
       if (tally != FORCES_ONLY)
         *quick = plus_tally(*quick, pair, context.energy_scale, tally == WITH_TOTALS);
     }
 #pragma unroll
     for (u32 axis = 0u; axis < 3u; ++axis) atomic_add_local(words + 3u * q + axis, force[axis]);
   }
-  atomic_add_local(words + 9u, bound_units(context, magnitudes));
+  add_bound(context, words, magnitudes);
 }
 
-FUNCTION void add_row(TripleContext context, u32 row, GLOBAL const u32* entries, u32 lengths,
-                      QuickTally* quick, u32 tally) {
-  const Position own[3] = {position_from(context.atoms[3u * row]),
-                           position_from(context.atoms[3u * row + 1u]),
-                           position_from(context.atoms[3u * row + 2u])};
-  const u32 length = lengths & 0xffffu, lane = MEMBER % LANES;
-  /* Any entry may take the general way, so the threads of a warp change loops together. */
-  const u32 general = min(length, ((lengths >> 16) + LANES - 1u) / LANES * LANES);
-  RowSums sums = {{0u}, {0.0f}};
-  u32 n = lane;
-  u32 next = entries[min(n, length - 1u)];
-#pragma unroll 1
-  for (; n < general; n += LANES) {
-    const u32 entry = next;
-    next = entries[min(n + LANES, length - 1u)];
-    add_entry(context, own, entry, &sums, quick, false, tally);
-  }
-#pragma unroll 1
-  for (; WATER_LOOP && n < length; n += LANES) {
-    const u32 entry = next;
-    next = entries[min(n + LANES, length - 1u)];
-    add_entry(context, own, entry, &sums, quick, true, tally);
-  }
+FUNCTION OwnSums own_of(TripleContext context, u32 entry) {
+  LOCAL const uint4* atoms = context.atoms + 3u * (entry >> OWN_SHIFT);
+  const OwnSums own = {
+      {position_from(atoms[0]), position_from(atoms[1]), position_from(atoms[2])}, {0u}, {0.0f}};
+  return own;
+}
 
-  LOCAL u32* words = context.sums + TRIPLE_SUMS * row;
-  const u32 bound = bound_units(context, sums.magnitudes);
-#if defined(WARP_SUMS) && GROUP_SIZE >= 32
-  u32 word = sum_over_warp(bound);
+FUNCTION void add_own_sums(TripleContext context, u32 entry, const OwnSums* own, u32 kind) {
+  LOCAL u32* words = context.sums + TRIPLE_SUMS * (entry >> OWN_SHIFT);
 #pragma unroll
   for (u32 k = 0u; k < 9u; ++k) {
-    const u32 sum = sum_over_warp(sums.forces[k]);
-    word = lane == k ? sum : word;
+    if (k < 3u || kind != TRIPLE_LONE) atomic_add_local(words + k, own->forces[k]);
   }
-  if (lane < 10u) words[lane] = word;
-#else
-#pragma unroll
-  for (u32 k = 0u; k < 9u; ++k) atomic_add_local(words + k, sums.forces[k]);
-  atomic_add_local(words + 9u, bound);
-#endif
+  add_bound(context, words, own->magnitudes);
+}
+
+FUNCTION void add_kind(TripleContext context, Piece piece, QuickTally* quick, u32 kind, u32 tally) {
+  if (!has_bit(ENTRY_KINDS, kind)) return;
+  const u32 stretch = (piece.ends[kind] - piece.begins[kind] + GROUP_SIZE - 1u) / GROUP_SIZE * TEAM;
+  u32 n = piece.begins[kind] + MEMBER / TEAM * stretch + MEMBER % TEAM;
+  const u32 end = min(n + stretch, piece.ends[kind]);
+  if (n >= end) return;
+  u32 entry = piece.entries[n];
+  OwnSums own = own_of(context, entry);
+#pragma unroll 1
+  do {
+    n += TEAM;
+    const u32 next = n < end ? piece.entries[n] : entry;
+    add_entry(context, entry, &own, quick, kind, tally);
+    if ((next ^ entry) >> OWN_SHIFT != 0u) {
+      add_own_sums(context, entry, &own, kind);
+      own = own_of(context, next);
+    }
+    entry = next;
+  } while (n < end);
+  add_own_sums(context, entry, &own, kind);
 }
 
 FUNCTION LongSum plus_twice(LongSum sum, LongSum term) {
@@ -196,20 +204,22 @@ FUNCTION WideSum add_wide_pair(TRIPLE_FORCES_PARAMETERS, WideSum sum, u32 one, u
   return sum;
 }
 
-FUNCTION WideSum add_wide_block(TRIPLE_FORCES_PARAMETERS, u64 block, u32 rows, bool with_shares,
+FUNCTION WideSum add_wide_piece(TRIPLE_FORCES_PARAMETERS, Piece piece, bool with_shares,
                                 u32 tally) {
-  GLOBAL const u32* slots = halo_slots + block * room.halo * 3u;
+  const u32 any = piece.ends[TRIPLE_ANY] - piece.begins[TRIPLE_ANY];
+  const u32 whole = any + piece.ends[TRIPLE_WATER] - piece.begins[TRIPLE_WATER];
+  const u32 count = whole + piece.ends[TRIPLE_LONE] - piece.begins[TRIPLE_LONE];
   WideSum sum = empty_wide_sum();
 #pragma unroll 1
-  for (u32 row = MEMBER / LANES; row < rows; row += GROUP_SIZE / LANES) {
-    const u64 number = block * room.rows + row;
-#pragma unroll 1
-    for (u32 n = MEMBER % LANES; n < 9u * (lengths[number] & 0xffffu); n += LANES) {
-      const u32 entry = list[number * room.capacity + n / 9u], pair = n % 9u;
-      if (has_bit(entry, 16u + pair)) continue;
-      sum = add_wide_pair(TRIPLE_FORCES_ARGUMENTS, sum, slots[3u * row + pair / 3u],
-                          slots[3u * (entry & 0xffffu) + pair % 3u], with_shares, tally);
-    }
+  for (u32 item = MEMBER; item < 9u * count; item += GROUP_SIZE) {
+    const u32 n = item / 9u, pair = item % 9u;
+    const u32 entry = piece.entries[n < any     ? piece.begins[TRIPLE_ANY] + n
+                                    : n < whole ? piece.begins[TRIPLE_WATER] + n - any
+                                                : piece.begins[TRIPLE_LONE] + n - whole];
+    if (has_bit(entry, LEFT_OUT_SHIFT + pair) || (n >= whole && pair > 0u)) continue;
+    sum = add_wide_pair(
+        TRIPLE_FORCES_ARGUMENTS, sum, piece.slots[3u * (entry >> OWN_SHIFT) + pair / 3u],
+        piece.slots[3u * (entry % MOST_TRIPLE_PLACES) + pair % 3u], with_shares, tally);
   }
   return sum;
 }
@@ -235,24 +245,52 @@ FUNCTION void stage_triples(GLOBAL const Position* positions, GLOBAL const u32* 
 /* Neighbouring threads add to neighbouring words. */
 FUNCTION void scatter_sums(GLOBAL Force* forces, GLOBAL const u32* slots, u32 count,
                            LOCAL const u32* sums) {
-#pragma unroll 4
-  for (u32 word = MEMBER; word < 9u * count; word += GROUP_SIZE) {
-    const i32 sum = (i32)sums[word + word / 9u * (TRIPLE_SUMS - 9u)];
-    GLOBAL i64* target = (GLOBAL i64*)(forces + slots[word / 3u]) + word % 3u;
-    if (sum != 0) accumulate(target, (i64)sum);
+  const u32 sweep = GROUP_SIZE / 9u, word = MEMBER % 9u;
+  if (MEMBER >= 9u * sweep) return;
+    /* Eight loads at a time, so that their latencies overlap. */
+#pragma unroll 1
+  for (u32 first = MEMBER / 9u; first < count; first += 8u * sweep) {
+    u32 targets[8];
+#pragma unroll
+    for (u32 k = 0u; k < 8u; ++k)
+      targets[k] = slots[3u * min(first + k * sweep, count - 1u) + word / 3u];
+#pragma unroll
+    for (u32 k = 0u; k < 8u; ++k) {
+      const i32 sum =
+          first + k * sweep < count ? (i32)sums[TRIPLE_SUMS * (first + k * sweep) + word] : 0;
+      if (sum != 0) accumulate((GLOBAL i64*)(forces + targets[k]) + word % 3u, (i64)sum);
+    }
   }
 }
 
-FUNCTION void add_block(TRIPLE_FORCES_PARAMETERS, LOCAL uint4* scratch, LOCAL u32* inexact,
+/* It goes from the fraction `from` of each kind's entries up to `to`. */
+FUNCTION Piece piece_of(TRIPLE_LIST_PARAMETERS, u32 number, u32 from, u32 to) {
+  const u64 overall = (u64)REPLICA * room.blocks + number;
+  const TripleBlock block = blocks[overall];
+  Piece piece;
+  piece.entries = list + overall * room.rows * room.capacity;
+  piece.slots = halo_slots + overall * room.halo * 3u;
+  piece.halo = from < to ? block.halo : 0u;
+  u32 first = 0u;
+#pragma unroll
+  for (u32 kind = 0u; kind < TRIPLE_KINDS; ++kind) {
+    const u64 count = block.ends[kind] - first;
+    piece.begins[kind] = first + (u32)(count * from / WHOLE_BLOCK);
+    piece.ends[kind] = first + (u32)(count * to / WHOLE_BLOCK);
+    first = block.ends[kind];
+  }
+  return piece;
+}
+
+FUNCTION void add_share(TRIPLE_FORCES_PARAMETERS, LOCAL uint4* scratch, LOCAL u32* inexact,
                         u32 tally) {
   await_earlier_launches();
-  const u64 block = (u64)REPLICA * room.tiles * room.parts + GROUP;
-  const u32 rows = blocks[block].rows, halo = blocks[block].halo;
-  if (rows == 0u) return;
+  let_next_launch_start();
+  GLOBAL const TripleShare* share = boundaries + (u64)REPLICA * (room.shares + 1u) + GROUP;
+  const TripleShare first = share[0], last = share[1];
   /* A half list has no quick way to each atom's energy. */
   const bool with_shares = tally == WITH_TOTALS && (pass.actions & TALLY_SHARES) != 0u;
   pass = specialized(pass);
-  GLOBAL const u32* slots = halo_slots + block * room.halo * 3u;
   const TripleContext context = {pass.form,
                                  replicas[REPLICA].box,
                                  table,
@@ -262,52 +300,45 @@ FUNCTION void add_block(TRIPLE_FORCES_PARAMETERS, LOCAL uint4* scratch, LOCAL u3
                                  replicas[REPLICA].energy_scale,
                                  scratch,
                                  (LOCAL u32*)(scratch + 3u * room.halo)};
-  if (MEMBER == 0u) *inexact = with_shares ? 1u : 0u;
-  stage_triples(positions, slots, halo, scratch, scratch + 3u * room.halo);
-  group_barrier();
-
-  QuickTally quick = {{0u, 0u, 0u, 0.0f}, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0.0f};
 #pragma unroll 1
-  for (u32 row = MEMBER / LANES; row < rows && !with_shares; row += GROUP_SIZE / LANES) {
-    const u64 number = block * room.rows + row;
-    const u32 both_lengths = lengths[number];
-    if (both_lengths != 0u)
-      add_row(context, row, list + number * room.capacity, both_lengths, &quick, tally);
-  }
-  group_barrier();
-  bool exact = quick_tally_is_exact(quick);
-  for (u32 n = MEMBER; n < halo; n += GROUP_SIZE)
-    exact = exact && context.sums[TRIPLE_SUMS * n + 9u] < BOUND_UNITS;
-  if (!exact) atomic_raise_local(inexact, 1u);
-  group_barrier();
+  for (u32 number = first.block; number < last.block + (last.fraction > 0u ? 1u : 0u); ++number) {
+    const Piece piece =
+        piece_of(TRIPLE_LIST_ARGUMENTS, number, number == first.block ? first.fraction : 0u,
+                 number == last.block ? last.fraction : WHOLE_BLOCK);
+    group_barrier();
+    if (MEMBER == 0u) *inexact = with_shares ? 1u : 0u;
+    stage_triples(positions, piece.slots, piece.halo, scratch, scratch + 3u * room.halo);
+    group_barrier();
 
-  WideSum sum = wide_tally(quick);
-  if (*inexact == 0u) {
-    scatter_sums(forces, slots, halo, context.sums);
-  } else {
-    sum = add_wide_block(TRIPLE_FORCES_ARGUMENTS, block, rows, with_shares, tally);
+    QuickTally quick = {{0u, 0u, 0u, 0.0f}, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0.0f};
+    if (!with_shares) {
+      add_kind(context, piece, &quick, TRIPLE_ANY, tally);
+      add_kind(context, piece, &quick, TRIPLE_WATER, tally);
+      add_kind(context, piece, &quick, TRIPLE_LONE, tally);
+    }
+    group_barrier();
+    bool exact = quick_tally_is_exact(quick);
+    for (u32 n = MEMBER; n < piece.halo; n += GROUP_SIZE)
+      exact = exact && context.sums[TRIPLE_SUMS * n + 9u] < BOUND_UNITS;
+    if (!exact) atomic_raise_local(inexact, 1u);
+    group_barrier();
+
+    WideSum sum = wide_tally(quick);
+    if (*inexact == 0u) {
+      scatter_sums(forces, piece.slots, piece.halo, context.sums);
+    } else {
+      sum = add_wide_piece(TRIPLE_FORCES_ARGUMENTS, piece, with_shares, tally);
+    }
+    accumulate_twice(stripes, pass, sum, tally);
   }
-  accumulate_twice(stripes, pass, sum, tally);
 }
 
-/* Three kernels, because the tallies' registers would leave room for fewer groups at every step. */
+/* Each TRIPLE_TALLY has a program, because the tallies' registers would leave no room for the mesh
+   at every step. */
 STARTS_EARLY(triple_forces)
-GROUP_KERNEL_FOR(RESIDENT_GROUPS) void triple_forces(TRIPLE_FORCES_PARAMETERS SCRATCH_PARAMETER) {
+FRUGAL_GROUP_KERNEL
+void triple_forces(TRIPLE_FORCES_PARAMETERS SCRATCH_PARAMETER) {
   SCRATCH_DECLARATION;
   SHARED u32 inexact;
-  add_block(TRIPLE_FORCES_ARGUMENTS, scratch, &inexact, FORCES_ONLY);
-}
-
-STARTS_EARLY(triple_diagonal)
-GROUP_KERNEL void triple_diagonal(TRIPLE_FORCES_PARAMETERS SCRATCH_PARAMETER) {
-  SCRATCH_DECLARATION;
-  SHARED u32 inexact;
-  add_block(TRIPLE_FORCES_ARGUMENTS, scratch, &inexact, WITH_DIAGONAL);
-}
-
-STARTS_EARLY(triple_tally)
-GROUP_KERNEL void triple_tally(TRIPLE_FORCES_PARAMETERS SCRATCH_PARAMETER) {
-  SCRATCH_DECLARATION;
-  SHARED u32 inexact;
-  add_block(TRIPLE_FORCES_ARGUMENTS, scratch, &inexact, WITH_TOTALS);
+  add_share(TRIPLE_FORCES_ARGUMENTS, scratch, &inexact, TRIPLE_TALLY);
 }

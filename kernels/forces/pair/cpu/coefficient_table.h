@@ -25,8 +25,8 @@ class CoefficientTable {
     c.cubics = reinterpret_cast<const Cubic*>(table_);
     if (READS_CHARGES(form)) {
       c.cutoff2 = R(screening(form)->cutoff2);
-      c.own_factor = to_real(pairs.own_word);
-      c.other_factor = to_real(pairs.other_word);
+      c.own_factor = to_real(hn::AndNot(kind_mask_, pairs.own_word));
+      c.other_factor = to_real(hn::AndNot(kind_mask_, pairs.other_word));
     } else {
       c.own_factor = real_from_bits(hn::AndNot(kind_mask_, pairs.own_word));
       c.other_factor = real_from_bits(hn::AndNot(kind_mask_, pairs.other_word));

@@ -16,7 +16,9 @@ namespace scalar {
 using scalar::MeshShape;
 using scalar::MeshWave;
 #include "cpu/lanes.h"
+#include "cpu/records.h"
 #include "cpu/entry.h"
+#include "forces/coulomb/cpu/excluded_pairs.h"
 #include "forces/pme/fourier.h"
 #include "forces/pme/ewald.h"
 #include "forces/pme/cpu/mesh_atoms.h"

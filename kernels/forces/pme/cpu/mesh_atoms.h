@@ -11,64 +11,116 @@ FUNCTION row_real row_fma(float a, row_real b, row_real c) {
   return hn::MulAdd(hn::Set(RowReals(), a), b, c);
 }
 
-/* An item takes a slab of the planes along z, so that no two add to one point. */
-static void spread_charges(WorkItem work, SPREAD_PARAMETERS) {
-  const Replica& replica = replicas[work.replica];
-  const u32 begin = mesh.z * work.item / slabs;
-  const u32 planes = mesh.z * (work.item + 1) / slabs - begin;
-  i32* own = charges + u64{work.replica} * mesh.points;
+/* The splines of some atoms, which the compiler computes in vectors. */
+class Splines {
+ public:
+  static constexpr u32 most_atoms = 32;
+
+  HWY_INLINE void put(u32 atom, Position position) {
+    fractions_[0][atom] = position.x;
+    fractions_[1][atom] = position.y;
+    fractions_[2][atom] = position.z;
+  }
+
+  HWY_NOINLINE void compute(MeshShape mesh) {
+    const u32 points[] = {mesh.x, mesh.y, mesh.z};
+    for (u32 axis = 0; axis < 3; ++axis) {
+      const u32 count = points[axis];
+      for (u32 atom = 0; atom < most_atoms; ++atom) {
+        const scalar::Spline spline = scalar::spline_at(fractions_[axis][atom], count);
+        for (u32 n = 0; n < SPLINE_ORDER; ++n) {
+          const u32 step = axis == 0 ? 1 : axis == 1 ? mesh.row : mesh.row * mesh.y;
+          offsets[axis][n][atom] = scalar::nth_point(spline, n, count) * step;
+          weights[axis][n][atom] = spline.weights[n];
+          slopes[axis][n][atom] = spline.slopes[n];
+        }
+      }
+    }
+  }
+
+  /* By axis, point and atom. */
+  alignas(64) u32 offsets[3][SPLINE_ORDER][most_atoms];
+  alignas(64) float weights[3][SPLINE_ORDER][most_atoms], slopes[3][SPLINE_ORDER][most_atoms];
+
+ private:
+  alignas(64) u32 fractions_[3][most_atoms] = {};
+};
+
+/* Only onto the points from `begin` up to `end`, which are whole planes. */
+FUNCTION void spread_atoms(const Splines& splines, const float* atom_charges, u32 count,
+                           i32* points, u32 begin, u32 end) {
+  alignas(32) float weights[Splines::most_atoms][8] = {};
+  for (u32 atom = 0; atom < count; ++atom) {
+    for (u32 i = 0; i < SPLINE_ORDER; ++i)
+      weights[atom][i] = splines.weights[0][i][atom] * atom_charges[atom];
+  }
   /* Adding it rounds a term, which is under 2^22, and leaves it in the last bits. */
   const row_real bias = hn::Set(RowReals(), INDEX_BIAS);
-  for (u32 atom = 0; atom < replica.atoms; ++atom) {
-    const Position self = positions[replica.first_slot + atom];
-    const u32 last = scalar::point_before(self.z, mesh.z) + SPLINE_ORDER - 1 + mesh.z - begin;
-    if (last % mesh.z >= planes + SPLINE_ORDER - 1) continue;
-    const scalar::Spline x = scalar::spline_at(self.x, mesh.x);
-    const scalar::Spline y = scalar::spline_at(self.y, mesh.y);
-    const scalar::Spline z = scalar::spline_at(self.z, mesh.z);
-    alignas(32) float weights[8] = {};
-    for (u32 i = 0; i < SPLINE_ORDER; ++i)
-      weights[i] = x.weights[i] * (scalar::charge_of(self) * mesh.charge_scale);
-    for (u32 k = 0; k < SPLINE_ORDER; ++k) {
-      const u32 plane = scalar::nth_point(z, k, mesh.z);
-      if (plane - begin >= planes) continue;
-      for (u32 j = 0; j < SPLINE_ORDER; ++j) {
-        i32* row = own + (plane * mesh.y + scalar::nth_point(y, j, mesh.y)) * mesh.row + x.first;
-        const row_real across = hn::Set(RowReals(), z.weights[k] * y.weights[j]);
-        for (u32 first = 0; first < SPLINE_ORDER; first += row_lanes) {
-          const auto term = hn::Sub(
-              hn::BitCast(RowIntegers(), hn::Load(RowReals(), weights + first) * across + bias),
-              hn::BitCast(RowIntegers(), bias));
-          hn::StoreU(hn::Add(hn::LoadU(RowIntegers(), row + first), term), RowIntegers(),
-                     row + first);
+  for (u32 atom = 0; atom < count; ++atom) {
+    i32* rows[SPLINE_ORDER];
+    row_real along_y[SPLINE_ORDER];
+    for (u32 j = 0; j < SPLINE_ORDER; ++j) {
+      rows[j] = points + splines.offsets[0][0][atom] + splines.offsets[1][j][atom];
+      along_y[j] = hn::Set(RowReals(), splines.weights[1][j][atom]);
+    }
+    for (u32 first = 0; first < SPLINE_ORDER; first += row_lanes) {
+      const row_real along_x = hn::Load(RowReals(), weights[atom] + first);
+      for (u32 k = 0; k < SPLINE_ORDER; ++k) {
+        const u32 plane = splines.offsets[2][k][atom];
+        if (plane - begin >= end - begin) continue;
+        const row_real along_z = hn::Set(RowReals(), splines.weights[2][k][atom]);
+        for (u32 j = 0; j < SPLINE_ORDER; ++j) {
+          const auto term =
+              hn::Sub(hn::BitCast(RowIntegers(), along_x * (along_z * along_y[j]) + bias),
+                      hn::BitCast(RowIntegers(), bias));
+          i32* row = rows[j] + plane + first;
+          hn::StoreU(hn::Add(hn::LoadU(RowIntegers(), row), term), RowIntegers(), row);
         }
       }
     }
   }
 }
 
-FUNCTION scalar::WideSum gather_share(const Replica* replica, MeshShape mesh,
-                                      const float* potential, Position self) {
-  const scalar::Spline x = scalar::spline_at(self.x, mesh.x);
-  const scalar::Spline y = scalar::spline_at(self.y, mesh.y);
-  const scalar::Spline z = scalar::spline_at(self.z, mesh.z);
+/* An item takes a slab of the planes along z, so that no two add to one point. */
+static void spread_charges(WorkItem work, SPREAD_PARAMETERS) {
+  const Replica& replica = replicas[work.replica];
+  const u32 begin = mesh.z * work.item / slabs, end = mesh.z * (work.item + 1) / slabs;
+  const u32 lowest = (begin + mesh.z - (SPLINE_ORDER - 1)) % mesh.z, plane = mesh.y * mesh.row;
+  Splines splines;
+  float atom_charges[Splines::most_atoms];
+  for (u32 atom = 0; atom < replica.atoms;) {
+    u32 count = 0;
+    for (; atom < replica.atoms && count < Splines::most_atoms; ++atom) {
+      const Position self = positions[replica.first_slot + atom];
+      const u32 above = scalar::point_before(self.z, mesh.z) - lowest;
+      if (std::min(above, above + mesh.z) >= end - begin + SPLINE_ORDER - 1) continue;
+      splines.put(count, self);
+      atom_charges[count++] = scalar::charge_of(self, mesh.charge_bits) * mesh.charge_scale;
+    }
+    splines.compute(mesh);
+    spread_atoms(splines, atom_charges, count, charges + u64{work.replica} * mesh.points,
+                 begin * plane, end * plane);
+  }
+}
+
+FUNCTION scalar::Columns gather_columns(const Splines& splines, u32 atom, const float* potential) {
+  const float* rows[SPLINE_ORDER];
+  for (u32 j = 0; j < SPLINE_ORDER; ++j)
+    rows[j] = potential + splines.offsets[0][0][atom] + splines.offsets[1][j][atom];
   alignas(32) float sums[3][8];
   for (u32 first = 0; first < SPLINE_ORDER; first += row_lanes) {
     const row_real zero = hn::Zero(RowReals());
     row_real value = zero, along_y = zero, along_z = zero;
     for (u32 k = 0; k < SPLINE_ORDER; ++k) {
-      const u32 plane = scalar::nth_point(z, k, mesh.z) * mesh.y;
       row_real level = zero, sloped = zero;
       for (u32 j = 0; j < SPLINE_ORDER; ++j) {
-        const row_real row =
-            hn::LoadU(RowReals(), potential + (plane + scalar::nth_point(y, j, mesh.y)) * mesh.row +
-                                      x.first + first);
-        level = row_fma(y.weights[j], row, level);
-        sloped = row_fma(y.slopes[j], row, sloped);
+        const row_real row = hn::LoadU(RowReals(), rows[j] + splines.offsets[2][k][atom] + first);
+        level = row_fma(splines.weights[1][j][atom], row, level);
+        sloped = row_fma(splines.slopes[1][j][atom], row, sloped);
       }
-      value = row_fma(z.weights[k], level, value);
-      along_y = row_fma(z.weights[k], sloped, along_y);
-      along_z = row_fma(z.slopes[k], level, along_z);
+      value = row_fma(splines.weights[2][k][atom], level, value);
+      along_y = row_fma(splines.weights[2][k][atom], sloped, along_y);
+      along_z = row_fma(splines.slopes[2][k][atom], level, along_z);
     }
     hn::Store(value, RowReals(), sums[0] + first);
     hn::Store(along_y, RowReals(), sums[1] + first);
@@ -78,16 +130,47 @@ FUNCTION scalar::WideSum gather_share(const Replica* replica, MeshShape mesh,
   std::copy_n(sums[0], SPLINE_ORDER, columns.value);
   std::copy_n(sums[1], SPLINE_ORDER, columns.y);
   std::copy_n(sums[2], SPLINE_ORDER, columns.z);
-  return scalar::mesh_share(replica, mesh, self, x, &columns);
+  return columns;
 }
 
-FUNCTION void finish_coulomb(WorkItem work, COULOMB_PARAMETERS) {
-  const Replica* replica = replicas + work.replica;
-  if (work.item >= replica->atoms) return;
-  const u32 slot = replica->first_slot + work.item;
-  scalar::finalize_coulomb(
-      COULOMB_ARGUMENTS, work.replica, slot,
-      mesh.points > 0 ? gather_share(replica, mesh, potential + u64{work.replica} * mesh.points,
-                                     positions[slot])
-                      : scalar::empty_wide_sum());
+/* At most Splines::most_atoms of them. */
+FUNCTION void finish_atoms(COULOMB_PARAMETERS, u32 replica_number, u32 first_slot, u32 count) {
+  const Replica* replica = replicas + replica_number;
+  if (try_excluded_pairs(COULOMB_ARGUMENTS, replica_number, first_slot, count)) pass.excluding = 0;
+  Splines splines;
+  scalar::Columns columns[Splines::most_atoms];
+  if (mesh.points > 0) {
+    for (u32 atom = 0; atom < count; ++atom) splines.put(atom, positions[first_slot + atom]);
+    splines.compute(mesh);
+    for (u32 atom = 0; atom < count; ++atom)
+      columns[atom] = gather_columns(splines, atom, potential + u64{replica_number} * mesh.points);
+  }
+  const BoxMatrix inverse = scalar::inverse_box_of(replica);
+  const auto finalize = [&](ForcePass known) HWY_ATTR __attribute__((always_inline)) {
+    for (u32 atom = 0; atom < count; ++atom) {
+      scalar::WideSum sum = scalar::empty_wide_sum();
+      if (mesh.points > 0) {
+        scalar::Spline x = {};
+        for (u32 i = 0; i < SPLINE_ORDER; ++i) {
+          x.weights[i] = splines.weights[0][i][atom];
+          x.slopes[i] = splines.slopes[0][i][atom];
+        }
+        sum = scalar::mesh_share(replica, inverse, mesh, positions[first_slot + atom], x,
+                                 columns + atom);
+      }
+      scalar::finalize_coulomb(MOTION_ARGUMENTS, exclusions, slots_by_id, table, potential, mesh,
+                               known, TALLY_ARGUMENTS, replica_number, first_slot + atom, sum);
+    }
+  };
+  if (pass.excluding || pass.actions & TALLY) return finalize(pass);
+  /* The compiler then leaves out the energies. */
+  finalize({.elapsed = pass.elapsed});
+}
+
+static void finish_coulomb(WorkRange range, COULOMB_PARAMETERS) {
+  const Replica& replica = replicas[range.replica];
+  const u32 end = std::min(range.end, replica.atoms);
+  for (u32 first = range.begin; first < end; first += Splines::most_atoms)
+    finish_atoms(COULOMB_ARGUMENTS, range.replica, replica.first_slot + first,
+                 std::min(end - first, Splines::most_atoms));
 }

@@ -1,6 +1,7 @@
 /* Charges onto the mesh, and forces off it, an atom at a time. */
 
 #define MESH_SPACE GLOBAL
+#define MESH_WRAPS true
 #define add_charge atomic_add_word
 #include "forces/pme/gpu/mesh_stencil.h"
 
@@ -11,7 +12,7 @@ KERNEL void spread_charges(SPREAD_PARAMETERS) {
   if (atom >= replicas[REPLICA].atoms) return;
   const Position self = positions[replicas[REPLICA].first_slot + atom];
   spread_column((GLOBAL u32*)charges + (u64)REPLICA * mesh.points, stencil_at(self, mesh),
-                charge_of(self) * mesh.charge_scale, ITEM % SPLINE_ORDER);
+                charge_of(self, mesh.charge_bits) * mesh.charge_scale, ITEM % SPLINE_ORDER);
 }
 
 STARTS_EARLY(finish_coulomb)
@@ -24,7 +25,8 @@ KERNEL void finish_coulomb(COULOMB_PARAMETERS) {
   if (mesh.points > 0u) {
     const Stencil stencil = stencil_at(positions[slot], mesh);
     const Columns columns = gather_columns(potential + (u64)REPLICA * mesh.points, stencil);
-    sum = mesh_share(replicas + REPLICA, mesh, positions[slot], stencil.x, &columns);
+    sum = mesh_share(replicas + REPLICA, inverse_box_of(replicas + REPLICA), mesh, positions[slot],
+                     stencil.x, &columns);
   }
   finalize_coulomb(COULOMB_ARGUMENTS, REPLICA, slot, sum);
 }

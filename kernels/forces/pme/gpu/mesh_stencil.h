@@ -1,5 +1,5 @@
 /* One atom's points on the mesh, or on a window of it in local memory. The file that includes this
-   defines MESH_SPACE as GLOBAL or LOCAL, and add_charge. */
+   defines MESH_SPACE as GLOBAL or LOCAL, MESH_WRAPS, and add_charge. */
 
 // clang-format off
 #include "forces/pme/layout.h"
@@ -24,6 +24,7 @@ FUNCTION Stencil stencil_at(Position atom, MeshShape mesh) {
 }
 
 FUNCTION u32 row_start(Stencil s, u32 j, u32 k) {
+  if (!MESH_WRAPS) return ((s.z.first + k) * s.rows + s.y.first + j) * s.row + s.x.first;
   return (nth_point(s.z, k, s.planes) * s.rows + nth_point(s.y, j, s.rows)) * s.row + s.x.first;
 }
 
@@ -66,12 +67,4 @@ FUNCTION Columns gather_columns(MESH_SPACE const float* potential, Stencil s) {
     }
   }
   return columns;
-}
-
-/* The host may define the length of the screening's polynomial, so that its loop unrolls. */
-FUNCTION ForcePass with_known_terms(ForcePass pass) {
-#ifdef SCREENING_TERMS
-  pass.form.terms = SCREENING_TERMS;
-#endif
-  return pass;
 }

@@ -2,7 +2,9 @@
    that its tile's atoms can reach in local memory. */
 
 #define MESH_SPACE LOCAL
+#define MESH_WRAPS false
 #define add_charge atomic_add_local
+#include "forces/gpu/adding.h"
 #include "forces/pme/gpu/mesh_stencil.h"
 
 typedef struct MeshPoint {
@@ -28,15 +30,36 @@ FUNCTION MeshPoint corner_of(GLOBAL const Replica* replica, MeshShape mesh, Mesh
   return corner;
 }
 
-/* Where a point of the window is on the mesh. The products stand for divisions, and are exact
-   within MOST_WINDOW_EDGE and MOST_WINDOW_POINTS. */
-FUNCTION u32 place_on_mesh(MeshShape mesh, MeshWindow window, MeshPoint corner, u32 point) {
-  const u32 row = point * (0x100000u / window.x + 1u) >> 20;
-  const u32 plane = row * (0x100000u / window.y + 1u) >> 20;
-  return (wrapped_point(corner.z + plane, mesh.z) * mesh.y +
-          wrapped_point(corner.y + row - plane * window.y, mesh.y)) *
-             mesh.row +
-         wrapped_point(corner.x + point - row * window.x, mesh.x);
+/* A thread copies so many points along z at a time. */
+#define PILLAR 8u
+
+/* The first of those points in the window and on the mesh, and how many of them the window has. */
+typedef struct Pillar {
+  u32 near, column, plane, count;
+} Pillar;
+
+FUNCTION u32 pillars_of(MeshWindow window) {
+  return window.x * window.y * ((window.z + PILLAR - 1u) / PILLAR);
+}
+
+/* The products stand for divisions, and are exact within MOST_WINDOW_EDGE and MOST_WINDOW_POINTS.
+ */
+FUNCTION Pillar pillar_at(MeshShape mesh, MeshWindow window, MeshPoint corner, u32 number) {
+  const u32 row = number * (0x100000u / window.x + 1u) >> 20;
+  const u32 level = row * (0x100000u / window.y + 1u) >> 20;
+  const Pillar pillar = {number + level * (PILLAR - 1u) * window.x * window.y,
+                         wrapped_point(corner.y + row - level * window.y, mesh.y) * mesh.row +
+                             wrapped_point(corner.x + number - row * window.x, mesh.x),
+                         wrapped_point(corner.z + level * PILLAR, mesh.z) * mesh.y * mesh.row,
+                         window.z - level * PILLAR};
+  return pillar;
+}
+
+/* Returns where the pillar's next point is on the mesh. */
+FUNCTION u32 climb(Pillar* pillar, MeshShape mesh) {
+  const u32 place = pillar->plane + pillar->column, above = pillar->plane + mesh.y * mesh.row;
+  pillar->plane = min(above, above - mesh.points);
+  return place;
 }
 
 /* An atom leaves its window only by outrunning the list. Then the batch is replayed. */
@@ -73,62 +96,45 @@ GROUP_KERNEL void spread_tiles(SPREAD_TILES_PARAMETERS SCRATCH_PARAMETER) {
 
 #pragma unroll 1
   for (u32 atom = MEMBER; atom < tile.atoms; atom += GROUP_SIZE) {
-    const Position self = positions[own[atom].slot];
-    const Stencil stencil = stencil_in(replicas + REPLICA, mesh, window, corner, self, elapsed);
+    const u32 slot = own[atom].slot;
+    const Position self = sources[slot];
+    if (clearing) clear_force(MOTION_ARGUMENTS, pass, energies, REPLICA, slot, self);
+    const Stencil stencil =
+        stencil_in(replicas + REPLICA, mesh, window, corner, self, pass.elapsed);
     UNROLLED
     for (u32 i = 0u; i < SPLINE_ORDER; ++i)
-      spread_column(sums, stencil, charge_of(self) * mesh.charge_scale, i);
+      spread_column(sums, stencil, charge_of(self, mesh.charge_bits) * mesh.charge_scale, i);
   }
   group_barrier();
 
   GLOBAL u32* all = (GLOBAL u32*)charges + (u64)REPLICA * mesh.points;
-#pragma unroll 4
-  for (u32 point = MEMBER; point < points; point += GROUP_SIZE) {
-    if (sums[point] != 0u)
-      atomic_add_word(all + place_on_mesh(mesh, window, corner, point), sums[point]);
+#pragma unroll 1
+  for (u32 number = MEMBER; number < pillars_of(window); number += GROUP_SIZE) {
+    Pillar pillar = pillar_at(mesh, window, corner, number);
+#pragma unroll
+    for (u32 k = 0u; k < PILLAR; ++k) {
+      const u32 sum = k < pillar.count ? sums[pillar.near + k * window.x * window.y] : 0u;
+      const u32 place = climb(&pillar, mesh);
+      if (sum != 0u) atomic_add_word(all + place, sum);
+    }
   }
-}
-
-/* The forces of excluded pairs need no mesh, so a step with no tally adds them while it is solved.
- */
-STARTS_EARLY(correct_excluded_pairs)
-KERNEL void correct_excluded_pairs(EXCLUDED_PAIRS_PARAMETERS) {
-  await_earlier_launches();
-  if (ITEM >= count) return;
-  pass = with_known_terms(pass);
-  GLOBAL Replica* replica = replicas + REPLICA;
-  const u32 one = slots_by_id[replica->first_slot + links[2u * ITEM]];
-  const u32 other = slots_by_id[replica->first_slot + links[2u * ITEM + 1u]];
-  const Vector d = separation(replica->box, 1u, positions[one], positions[other]);
-  const PairTerm term =
-      excluded_term(pass.form, screening_of(pass.form, (GLOBAL const Cubic*)table), mesh,
-                    positions[one], positions[other], d);
-  const Vector force = times(term.force_over_r, d);
-  if (!within_force_limit(force, 0u)) {
-    report_fault(replica, FAULT_PAIR_FORCE, links[2u * ITEM], pass.elapsed);
-    return;
-  }
-  add_force(forces + one, rounded_force(force));
-  add_force(forces + other, negated_force(rounded_force(force)));
 }
 
 FUNCTION void finish_tile(COULOMB_PARAMETERS, WINDOW_PARAMETERS, LOCAL float* near) {
-  await_earlier_launches();
   pass = with_known_terms(pass);
   const Tile tile = tiles[REPLICA * room.tiles + GROUP];
   if (tile.atoms == 0u) return;
   const MeshPoint corner = corner_of(replicas + REPLICA, mesh, window);
-  const u32 last = window.x * window.y * window.z - 1u;
   GLOBAL const float* all = potential + (u64)REPLICA * mesh.points;
-  /* Eight loads at a time, so that their latencies overlap. */
-  for (u32 first = MEMBER; first <= last; first += 8u * GROUP_SIZE) {
-    float values[8];
+#pragma unroll 2
+  for (u32 number = MEMBER; number < pillars_of(window); number += GROUP_SIZE) {
+    Pillar pillar = pillar_at(mesh, window, corner, number);
+    float values[PILLAR];
 #pragma unroll
-    for (u32 k = 0u; k < 8u; ++k)
-      values[k] = all[place_on_mesh(mesh, window, corner, min(first + k * GROUP_SIZE, last))];
+    for (u32 k = 0u; k < PILLAR; ++k) values[k] = all[climb(&pillar, mesh)];
 #pragma unroll
-    for (u32 k = 0u; k < 8u; ++k) {
-      if (first + k * GROUP_SIZE <= last) near[first + k * GROUP_SIZE] = values[k];
+    for (u32 k = 0u; k < PILLAR; ++k) {
+      if (k < pillar.count) near[pillar.near + k * window.x * window.y] = values[k];
     }
   }
   group_barrier();
@@ -141,7 +147,8 @@ FUNCTION void finish_tile(COULOMB_PARAMETERS, WINDOW_PARAMETERS, LOCAL float* ne
         stencil_in(replicas + REPLICA, mesh, window, corner, self, pass.elapsed);
     const Columns columns = gather_columns(near, stencil);
     finalize_coulomb(COULOMB_ARGUMENTS, REPLICA, slot,
-                     mesh_share(replicas + REPLICA, mesh, self, stencil.x, &columns));
+                     mesh_share(replicas + REPLICA, inverse_box_of(replicas + REPLICA), mesh, self,
+                                stencil.x, &columns));
   }
 }
 
@@ -149,13 +156,16 @@ FUNCTION void finish_tile(COULOMB_PARAMETERS, WINDOW_PARAMETERS, LOCAL float* ne
 STARTS_EARLY(finish_tiles)
 GROUP_KERNEL void finish_tiles(COULOMB_PARAMETERS, WINDOW_PARAMETERS SCRATCH_PARAMETER) {
   SCRATCH_DECLARATION;
-  pass.actions = 0u;
+  begin_adding(pass);
+  pass.actions = BESIDE_LAST;
   finish_tile(COULOMB_ARGUMENTS, tiles, rows, room, window, (LOCAL float*)scratch);
+  end_adding();
 }
 
 STARTS_EARLY(finish_tallied_tiles)
 GROUP_KERNEL void finish_tallied_tiles(COULOMB_PARAMETERS, WINDOW_PARAMETERS SCRATCH_PARAMETER) {
   SCRATCH_DECLARATION;
-  pass.actions |= TALLY;
+  await_earlier_launches();
+  pass.actions = (pass.actions & ~BESIDE_LAST) | TALLY;
   finish_tile(COULOMB_ARGUMENTS, tiles, rows, room, window, (LOCAL float*)scratch);
 }

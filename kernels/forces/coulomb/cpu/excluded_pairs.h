@@ -1,0 +1,43 @@
+/* The ordinary case of plus_excluded, for some atoms in a row, with a pair in each lane: there is
+   no tally and no other rank, and every pair is within the cutoff and has a force that fits 32
+   bits. Otherwise it changes nothing and returns false. */
+HWY_NOINLINE static bool try_excluded_pairs(COULOMB_PARAMETERS, u32 replica_number, u32 first_slot,
+                                            u32 count) {
+  const Replica& replica = replicas[replica_number];
+  if (!pass.excluding || pass.actions & TALLY || replica.role != ROLE_ALONE) return false;
+  constexpr u32 most_pairs = 1024;
+  u32 own[most_pairs + lane_count], others[most_pairs + lane_count];
+  u32 pairs = 0;
+  for (u32 slot = first_slot; slot < first_slot + count; ++slot) {
+    const u32 id = fine_positions[slot].id, end = exclusions[id + 1];
+    if (pairs + end - exclusions[id] > most_pairs) return false;
+    for (u32 n = exclusions[id]; n < end; ++n, ++pairs) {
+      own[pairs] = slot;
+      others[pairs] = slots_by_id[replica.first_slot + exclusions[n]];
+    }
+  }
+  std::fill_n(own + pairs, lane_count, first_slot);
+  std::fill_n(others + pairs, lane_count, first_slot);
+
+  const Screening* screening = screening_of(pass.form, reinterpret_cast<const Cubic*>(table));
+  const integer charge_bits = every_lane(scalar::factor_bits(pass.form));
+  alignas(64) i32 quanta[3][most_pairs];
+  for (u32 first = 0; first < pairs; first += lane_count) {
+    Records self = gather_records([&](u32 lane) { return positions + own[first + lane]; });
+    Records other = gather_records([&](u32 lane) { return positions + others[first + lane]; });
+    Vector d = separation(replica.box, 1u, self, other);
+    const real r2 = apart(norm2(d));
+    const real product =
+        negative(to_real(hn::And(self.w, charge_bits)) * to_real(hn::And(other.w, charge_bits)));
+    Vector force = times(
+        product * screened_part(pass.form, screening, r2, square_root(reciprocal(r2))).force_over_r,
+        d);
+    if (!all_of(both(r2 < R(screening->cutoff2), norm2(force) < R(0x1p60f)))) return false;
+    hn::Store(round_to_i32(force.x), Integers(), quanta[0] + first);
+    hn::Store(round_to_i32(force.y), Integers(), quanta[1] + first);
+    hn::Store(round_to_i32(force.z), Integers(), quanta[2] + first);
+  }
+  for (u32 n = 0; n < pairs; ++n)
+    forces[own[n]] = scalar::force_sum(forces[own[n]], {quanta[0][n], quanta[1][n], quanta[2][n]});
+  return true;
+}
