@@ -8,6 +8,7 @@ constexpr u32 slice_atoms = lane_count / cluster_atoms;
 constexpr u32 slices = cluster_atoms / slice_atoms;
 
 using ClusterIntegers = hn::CappedTag<i32, cluster_atoms>;
+using ClusterReals = hn::Rebind<float, ClusterIntegers>;
 
 /* Which atom of its cluster each lane has. */
 FUNCTION integer other_atom_numbers() {

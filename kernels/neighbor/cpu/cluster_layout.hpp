@@ -15,10 +15,10 @@ constexpr u32 block_atoms = 16;
 /// A vector holds pairs of two clusters. Without vectors, a cluster is one atom.
 constexpr u32 cluster_atoms_for(u32 lanes) { return lanes < 4 ? 1 : 4; }
 
-/// The words of a thread's window for each block: six for an atom, and four sums for each lane of
+/// The words of a thread's window for each block: ten for an atom, and four sums for each lane of
 /// each cluster.
 constexpr u32 window_words_for(u32 lanes) {
-  return block_atoms * (6 + 4 * lanes / cluster_atoms_for(lanes));
+  return block_atoms * (10 + 4 * lanes / cluster_atoms_for(lanes));
 }
 
 /// An entry is a cluster's place in the window, and below that a gap: how far beyond the cutoff the

@@ -38,7 +38,7 @@ HWY_INLINE void measure_candidates(const BoxMatrix& box, const Records* own, con
     for (u32 atom = 0; atom < cluster_atoms; ++atom)
       least = hn::Min(least, norm2(separation(box, tilted, own[atom], others)));
   }
-  hn::StoreU(combine_blocks(Reals(), least, Least()), hn::Rebind<float, ClusterIntegers>(), least2);
+  hn::StoreU(combine_blocks(Reals(), least, Least()), ClusterReals(), least2);
 }
 
 /* Writes the rows of one part. It goes on counting when there is no more room. */

@@ -12,11 +12,12 @@ namespace scalar {
 }  // namespace scalar
 
 #include "forces/pair/cpu/pair_library.h"
+#include "forces/coulomb/cpu/charged_rows.h"
 // clang-format on
 
 static void add_kernels(InstructionSet& set) {
   set.kernels.insert({{"charged_energies", Entry<pair_energies<POTENTIAL_CHARGED>>::run},
-                      {"charged_forces", Entry<pair_forces<POTENTIAL_CHARGED>>::run}});
+                      {"charged_forces", Entry<charged_forces>::run}});
 }
 
 }  // namespace lockstep::kernel::HWY_NAMESPACE

@@ -31,7 +31,8 @@ struct RowView {
   u32 count;
   const u32* entries;
   u32 own_mask = 0;           /* of the pairs within the cluster that are left out */
-  const u32* masks = nullptr; /* one for each entry. Only Geometry::any heeds them */
+  const u32* masks = nullptr; /* one for each of the first `masked` entries */
+  u32 masked = 0;
 };
 
 /* A pair's distance has shrunk by no more than its two atoms have moved. So an entry can sleep
@@ -68,6 +69,20 @@ enum class Geometry {
   tilted,
   any /* also vacant slots, and pairs that are half a box apart */
 };
+
+/* Each block of `sums` is for one own atom. They join those of the lane where it is the other atom
+   too. */
+FUNCTION void add_own_sums(const Window& window, u32 place, Mask lanes, const LaneSums& sums) {
+  LaneSums all = window.sums(place);
+  for (u32 n = 0; n < 3; ++n) {
+    all.words[n] =
+        hn::Add(all.words[n], hn::IfThenElseZero(hn::RebindMask(Integers(), lanes),
+                                                 combine_within_blocks(sums.words[n], Plus())));
+  }
+  all.magnitudes =
+      all.magnitudes + hn::IfThenElseZero(lanes, combine_within_blocks(sums.magnitudes, Plus()));
+  window.set_sums(place, all);
+}
 
 /* A slice of a row's own cluster, and the sums for its atoms. */
 template <Geometry geometry, class Terms>
@@ -136,18 +151,8 @@ class Slice {
     window_.set_sums(pairs.place, other);
   }
 
-  /* An own atom's sums join those of the lane where it is the other atom too. */
   HWY_INLINE void finish() const {
-    const Mask diagonal = equal(own_atom_numbers(slice_), other_atom_numbers());
-    LaneSums all = window_.sums(place_);
-    for (u32 n = 0; n < 3; ++n) {
-      all.words[n] =
-          hn::Add(all.words[n], hn::IfThenElseZero(hn::RebindMask(Integers(), diagonal),
-                                                   combine_within_blocks(sums_.words[n], Plus())));
-    }
-    all.magnitudes = all.magnitudes +
-                     hn::IfThenElseZero(diagonal, combine_within_blocks(sums_.magnitudes, Plus()));
-    window_.set_sums(place_, all);
+    add_own_sums(window_, place_, equal(own_atom_numbers(slice_), other_atom_numbers()), sums_);
   }
 
  private:
@@ -185,8 +190,7 @@ HWY_NOINLINE void walk_row(const Window& window, const BoxMatrix& box, const Pai
         slice.add(terms, terms.evaluate(first), first);
         if (k == row.count) break;
         first = slice.pairs_with(row[k]);
-        if (geometry == Geometry::any && row.masks != nullptr)
-          first = slice.without(row.masks[k], first);
+        if (geometry == Geometry::any && k < row.masked) first = slice.without(row.masks[k], first);
         first = inverted(first);
       }
     } else {
@@ -218,10 +222,12 @@ template <class Context>
 using RowWalk = void (*)(const Window&, const BoxMatrix&, const PairForm&, const RowView&,
                          Context&);
 
-/* `careful` must be for Geometry::any. */
+/* `careful` must be for Geometry::any. It gets the masked entries too, unless `usual` heeds masks.
+ */
 template <class Context>
 HWY_INLINE void walk_part(WorkItem work, CLUSTER_PAIRS_PARAMETERS, RowWalk<Context> usual,
-                          RowWalk<Context> careful, Context& context) {
+                          RowWalk<Context> careful, Context& context,
+                          bool usual_heeds_masks = false) {
   const Replica& replica = replicas[work.replica];
   const u64 part = u64{work.replica} * shape.parts + work.item;
   const BlockRange range = part_range(replica.atoms, shape.parts, work.item);
@@ -255,11 +261,12 @@ HWY_INLINE void walk_part(WorkItem work, CLUSTER_PAIRS_PARAMETERS, RowWalk<Conte
       if (own_rows[n].masks > 0) {
         const u32* masks = rest.entries + own_rows[n].length;
         const u32 masked = own_rows[n].masks - 1u;
-        if (masked > 0) {
+        rest = {rest.place, rest.count, rest.entries, masks[0], masks + 1, masked};
+        if (masked > 0 && walk != careful && !usual_heeds_masks) {
           careful(window, replica.box, pass.form,
-                  {rest.place, masked, rest.entries, ~0u, masks + 1}, context);
+                  {rest.place, masked, rest.entries, ~0u, masks + 1, masked}, context);
+          rest = {rest.place, rest.count - masked, rest.entries + masked, masks[0]};
         }
-        rest = {rest.place, rest.count - masked, rest.entries + masked, masks[0]};
       }
       walk(window, replica.box, pass.form, rest, context);
     }

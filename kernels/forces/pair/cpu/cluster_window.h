@@ -22,14 +22,17 @@ class Window {
         atoms_(memory + u64{blocks} * block_clusters * 4u * lane_count),
         stride_(u64{blocks} * block_atoms) {}
 
-  /* Each has a word for every atom of the cluster at a place. */
-  HWY_INLINE i32* x(u64 place) const { return atoms_ + place * cluster_atoms; }
-  HWY_INLINE i32* y(u64 place) const { return x(place) + stride_; }
-  HWY_INLINE i32* z(u64 place) const { return x(place) + 2 * stride_; }
-  HWY_INLINE i32* species(u64 place) const { return x(place) + 3 * stride_; }
-  HWY_INLINE i32* tenures(u64 place) const { return x(place) + 4 * stride_; }
+  /* Each has a word for every atom of the cluster at a place. The first four share a line of the
+     cache. */
+  HWY_INLINE i32* x(u64 place) const { return atoms_ + place * 4 * cluster_atoms; }
+  HWY_INLINE i32* y(u64 place) const { return x(place) + cluster_atoms; }
+  HWY_INLINE i32* z(u64 place) const { return x(place) + 2 * cluster_atoms; }
+  HWY_INLINE i32* species(u64 place) const { return x(place) + 3 * cluster_atoms; }
+  HWY_INLINE i32* tenures(u64 place) const { return atoms_ + 4 * stride_ + place * cluster_atoms; }
   /* More gap units than any atom of the cluster has moved since the build. */
-  HWY_INLINE i32* travel(u64 place) const { return x(place) + 5 * stride_; }
+  HWY_INLINE i32* travel(u64 place) const { return tenures(place) + stride_; }
+  /* Four more sums for each atom, in one line too. They count as those of the lanes do. */
+  HWY_INLINE i32* atom_sums(u64 place) const { return x(place) + 6 * stride_; }
 
   HWY_INLINE bool has_none_owned(u64 place) const {
     i32 any = 0;
@@ -64,10 +67,16 @@ class Window {
           Integers(), hn::Min(fma(distance, R(gaps_per_length), R(1.0f)), R(widest_gap)));
       const integer tenure =
           hn::Sub(every_lane(OWNED), hn::And(then.w, every_lane(OWNED - COPIED)));
-      hn::Store(now.x, Integers(), x(place) + offset);
-      hn::Store(now.y, Integers(), y(place) + offset);
-      hn::Store(now.z, Integers(), z(place) + offset);
-      hn::Store(hn::IfThenElseZero(present, now.w), Integers(), species(place) + offset);
+      LaneArray<i32> words[4];
+      words[0].store(now.x);
+      words[1].store(now.y);
+      words[2].store(now.z);
+      words[3].store(hn::IfThenElseZero(present, now.w));
+      for (u32 lane = 0; lane < lane_count; lane += cluster_atoms) {
+        for (u32 n = 0; n < 4; ++n)
+          std::copy_n(words[n].lanes + lane, cluster_atoms,
+                      x(place + (offset + lane) / cluster_atoms) + n * cluster_atoms);
+      }
       hn::Store(hn::IfThenElseZero(present, tenure), Integers(), tenures(place) + offset);
       hn::Store(combine_within_blocks(hn::IfThenElseZero(present, gaps), Most()), Integers(),
                 travel(place) + offset);
@@ -78,12 +87,17 @@ class Window {
     for (u32 cluster = 0; cluster < block_clusters; ++cluster) {
       LaneSums lanes = sums(place + cluster);
       set_sums(place + cluster, no_sums());
+      i32* more = atom_sums(place + cluster);
       for (u32 n = 0; n < 3; ++n) {
-        hn::Store(combine_blocks(Integers(), lanes.words[n], Plus()), ClusterIntegers(),
-                  result.words[n] + cluster * cluster_atoms);
+        hn::Store(hn::Add(combine_blocks(Integers(), lanes.words[n], Plus()),
+                          hn::Load(ClusterIntegers(), more + n * cluster_atoms)),
+                  ClusterIntegers(), result.words[n] + cluster * cluster_atoms);
       }
-      hn::Store(combine_blocks(Reals(), lanes.magnitudes, Plus()),
-                hn::Rebind<float, ClusterIntegers>(), result.magnitudes + cluster * cluster_atoms);
+      hn::Store(
+          hn::Add(combine_blocks(Reals(), lanes.magnitudes, Plus()),
+                  hn::Load(ClusterReals(), reinterpret_cast<float*>(more + 3 * cluster_atoms))),
+          ClusterReals(), result.magnitudes + cluster * cluster_atoms);
+      std::memset(more, 0, 4 * cluster_atoms * sizeof(i32));
     }
   }
 

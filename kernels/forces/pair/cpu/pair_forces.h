@@ -110,7 +110,7 @@ FUNCTION bool is_plain(PairForm form) {
   return form.truncation == TRUNCATION_NONE || form.truncation == TRUNCATION_SHIFT;
 }
 
-/* Lennard-Jones with and without charges, and all the others, are compiled apart. */
+/* Lennard-Jones and all the others are compiled apart. Charges have a kernel of their own. */
 template <u32 potential>
 static void pair_forces(WorkItem work, CLUSTER_PAIRS_PARAMETERS) {
   const PairForm form = pass.form;
@@ -122,10 +122,6 @@ static void pair_forces(WorkItem work, CLUSTER_PAIRS_PARAMETERS) {
             : form.tilted
                 ? walk_for<Geometry::tilted, Forces<potential, true>::template Terms>(form)
                 : walk_for<Geometry::orthogonal, Forces<potential, true>::template Terms>(form);
-  } else if constexpr (potential == POTENTIAL_CHARGED) {
-    usual = is_plain(form)
-                ? walk_for<Geometry::tilted, Forces<potential, true>::template Terms>(form)
-                : walk_for<Geometry::tilted, Forces<potential, false>::template Terms>(form);
   } else if (form.potential == POTENTIAL_DENSITY) {
     usual = walk_for<Geometry::tilted, DensityTerms>(form);
     careful = walk_for<Geometry::any, DensityTerms>(form);
