@@ -6,7 +6,7 @@
 #include <array>
 
 #include "device/crash_notice.hpp"
-#include "device/opencl/compiler.hpp"
+#include "device/opencl/kernels.hpp"
 #include "lockstep/errors.hpp"
 
 namespace lockstep {
@@ -72,7 +72,7 @@ class OpenClDevice final : public Device {
         context_(new_context(device_)),
         queue_(new_queue(context_.get(), device_, false)),
         second_queue_(new_queue(context_.get(), device_, false)),
-        compiler_(context_.get(), device_, info, features) {}
+        kernels_(context_.get(), device_, info, features) {}
 
   // A driver's threads must not be at work when the program ends.
   ~OpenClDevice() override {
@@ -94,20 +94,7 @@ class OpenClDevice final : public Device {
   }
 
   EntryPoint load(const Program& program, const std::string& kernel) override {
-    if (!programs_.contains(program)) programs_.emplace(program, compiler_.build(program));
-    const std::pair key(program, kernel);
-    if (!kernels_.contains(key)) {
-      cl_int status = CL_SUCCESS;
-      Owned<cl_kernel> created(
-          loader().create_kernel(programs_.at(program).get(), kernel.c_str(), &status),
-          loader().release_kernel);
-      opencl::check(status, "finding a kernel");
-      kernels_.emplace(key, std::move(created));
-    }
-    cl_kernel handle = kernels_.at(key).get();
-    const auto largest =
-        value_of<std::size_t>(loader().kernel_info, handle, device_, CL_KERNEL_WORK_GROUP_SIZE);
-    return {handle, static_cast<u32>(std::min<std::size_t>(largest, info().largest_group))};
+    return kernels_.load(program, kernel);
   }
 
   void flush() override { opencl::check(loader().flush(queue_.get()), "starting kernels"); }
@@ -129,7 +116,7 @@ class OpenClDevice final : public Device {
 
  private:
   Handle try_allocate(std::size_t bytes) override {
-    passed_.clear();  // The new buffer may get the handle of an old one.
+    kernels_.forget_arguments();
     cl_mem buffer =
         loader().create_buffer(context_.get(), CL_MEM_READ_WRITE, bytes, nullptr, nullptr);
     return {buffer, [](void* memory) { loader().release_buffer(buffer_of(memory)); }};
@@ -189,19 +176,7 @@ class OpenClDevice final : public Device {
 
   void submit(const EntryPoint& kernel, Grid grid, std::span<const Argument> arguments,
               cl_event* event) {
-    auto* handle = static_cast<cl_kernel>(kernel.handle);
-    if (grid.scratch > 0)
-      opencl::check(loader().set_argument(handle, arguments.size(), grid.scratch, nullptr),
-                    "reserving local memory");
-    // Few arguments change from one step to the next, and small systems feel each call.
-    std::vector<std::vector<std::byte>>& passed = passed_[handle];
-    passed.resize(arguments.size());
-    for (cl_uint i = 0; i < arguments.size(); ++i) {
-      if (std::ranges::equal(passed[i], arguments[i])) continue;
-      opencl::check(loader().set_argument(handle, i, arguments[i].size(), arguments[i].data()),
-                    "passing an argument");
-      passed[i].assign(arguments[i].begin(), arguments[i].end());
-    }
+    cl_kernel handle = kernels_.prepare(kernel, grid, arguments);
     const std::array<std::size_t, 2> items = {std::size_t{grid.groups} * grid.group_size,
                                               grid.replicas};
     const std::array<std::size_t, 2> group = {grid.group_size, 1};
@@ -214,11 +189,17 @@ class OpenClDevice final : public Device {
   Owned<cl_context> context_;
   Owned<cl_command_queue> queue_, second_queue_;
   bool timed_ = false;
-  opencl::Compiler compiler_;
-  std::map<cl_kernel, std::vector<std::vector<std::byte>>> passed_;
-  std::map<Program, Owned<cl_program>> programs_;
-  std::map<std::pair<Program, std::string>, Owned<cl_kernel>> kernels_;
+  opencl::Kernels kernels_;
 };
+
+/// NVIDIA's driver names 48 kB of local memory for any GPU. Those of compute capability 9 have 227
+/// kB, which kernels can use as kernels/opencl/prelude.h describes.
+DeviceInfo with_true_limits(DeviceInfo info, OpenClFeatures features) {
+  if (features == OpenClFeatures::all &&
+      opencl::nvidia_generation(all_devices().at(static_cast<std::size_t>(info.index))) == 9)
+    info.local_memory = 220 << 10;
+  return info;
+}
 
 }  // namespace
 
@@ -251,7 +232,7 @@ std::vector<DeviceInfo> opencl_devices() {
 }
 
 std::unique_ptr<Device> open_opencl_device(const DeviceInfo& info, OpenClFeatures features) {
-  return std::make_unique<OpenClDevice>(info, features);
+  return std::make_unique<OpenClDevice>(with_true_limits(info, features), features);
 }
 
 }  // namespace lockstep
