@@ -16,6 +16,7 @@ using BuildListSignature = void(WorkItem, BUILD_LIST_PARAMETERS);
 using PruneRowsSignature = void(WorkItem, PRUNE_ROWS_PARAMETERS);
 using BuildTilesSignature = void(WorkItem, BUILD_TILES_PARAMETERS);
 using TileForcesSignature = void(WorkItem, TILE_FORCES_PARAMETERS);
+using TileStepsSignature = void(WorkItem, TILE_STEPS_PARAMETERS);
 using TileTallySignature = void(WorkItem, TILE_FORCES_PARAMETERS, TALLY_PARAMETERS);
 using ThreeBodySignature = void(WorkItem, THREE_BODY_PARAMETERS);
 using BuildClustersSignature = void(WorkItem, BUILD_CLUSTERS_PARAMETERS);

@@ -19,6 +19,8 @@
       TileRoom room, ENTRY_PARAMETERS
 #define TILE_FORCES_ARGUMENTS MOTION_ARGUMENTS, tiles, halo_slots, rows, list, room, ENTRY_ARGUMENTS
 
+#define TILE_STEPS_PARAMETERS TILE_FORCES_PARAMETERS, GLOBAL u32 *meeting, u32 groups, u32 steps
+
 /* An atom adds to its own sum in `scattered` and to those of its neighbours. */
 #define THREE_BODY_PARAMETERS                                                                  \
   UNUSED GLOBAL Replica *replicas, IN(Position, positions), IN(FinePosition, fine_positions),  \

@@ -67,6 +67,30 @@ FUNCTION void fetch_ahead(GLOBAL const void* address) {
   asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
 }
 
+#ifdef MANY_STEPS
+/* Returns what was there. A thread that acquires the result sees all that this group has written.
+ */
+FUNCTION u32 add_and_release(GLOBAL u32* address, u32 value) {
+  asm volatile("atom.release.gpu.global.add.u32 %0, [%1], %0;"
+               : "+r"(value)
+               : "l"(address)
+               : "memory");
+  return value;
+}
+
+FUNCTION u32 load_and_acquire(GLOBAL const u32* address) {
+  u32 value;
+  asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(value) : "l"(address) : "memory");
+  return value;
+}
+
+FUNCTION void end_launch_with_error(void) { asm volatile("trap;"); }
+
+/* Such a program reads positions that it has written, so no array is read as constant. */
+#undef RESTRICT
+#define RESTRICT
+#endif
+
 #ifdef HALF_ARITHMETIC
 FUNCTION unsigned short half_bits(float x) {
   unsigned short bits;

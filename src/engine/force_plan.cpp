@@ -62,6 +62,22 @@ void ForcePlan::queue(u32 actions, u32 time, bool new_step) const {
   }
 }
 
+bool ForcePlan::can_take_steps() const {
+  const std::optional<Launch::Steps>& steps = launches_.front().steps;
+  return launches_.size() == 1 && !capped_ && steps && steps->possible();
+}
+
+void ForcePlan::queue_steps(u32 steps, u32 time) const {
+  const Launch& launch = launches_.front();
+  kernel::ForcePass pass = launch.pass;
+  pass.actions = kernel::BEGIN_STEP;
+  pass.elapsed = time - steps;
+  pass.new_step = 1;
+  if (steps % 2 == 1) std::swap(state_.now.positions, state_.spare.positions);
+  launch.steps.value().queue(pass, steps);
+  if (steps % 2 == 1) std::swap(state_.now.positions, state_.spare.positions);
+}
+
 void ForcePlan::queue_one(const Launch& launch, kernel::ForcePass pass) const {
   Device& device = state_.device;
   if (launch.order == Launch::Queue::after_aside) device.rejoin();

@@ -28,6 +28,12 @@ class ForcePlan {
   /// `new_step` unless the forces of this step have been queued before.
   void queue(u32 actions, u32 time, bool new_step = false) const;
 
+  /// True if one launch can take several steps that each begin the next.
+  bool can_take_steps() const;
+  /// Queues the last so many, which have led up to `time`. The state's positions must have changed
+  /// their array once for each.
+  void queue_steps(u32 steps, u32 time) const;
+
  private:
   void queue_one(const Launch& launch, kernel::ForcePass pass) const;
 

@@ -22,7 +22,11 @@ void StepPlan::couple() {
 
 void StepPlan::kick_and_drift() {
   const u32 motion = std::exchange(owed_motion_, 0) | kernel::BEGIN_STEP;
-  if (owes_forces_ && integrator_.can_fuse(motion) && forces_.can_move_atoms()) {
+  const bool fused = owes_forces_ && integrator_.can_fuse(motion) && forces_.can_move_atoms();
+  if (fused && dynamics_.shared() == nullptr && forces_.can_take_steps()) {
+    ++owed_steps_;
+    owes_forces_ = false;
+  } else if (fused) {
     queue_forces(kernel::BEGIN_STEP);
   } else {
     queue_forces(0);
@@ -39,8 +43,13 @@ void StepPlan::sample() {
   sampled_ = true;
 }
 
+void StepPlan::move_atoms() {
+  if (owed_steps_ > 0) forces_.queue_steps(std::exchange(owed_steps_, 0), time_);
+}
+
 // Forces that are stored already are computed again only for their totals.
 void StepPlan::queue_forces(u32 actions) {
+  move_atoms();
   if (owes_forces_ || actions != 0) forces_.queue(actions, time_, owes_forces_);
   owes_forces_ = false;
 }

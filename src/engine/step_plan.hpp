@@ -24,6 +24,8 @@ class StepPlan {
   void kick() { owed_motion_ |= kernel::FINISH_STEP; }
   /// Keeps the totals of this step as the next sample.
   void sample();
+  /// Queues what was held back of the drifts so far, for work that reads the positions.
+  void move_atoms();
   /// Queues all that was held back.
   void finish() { settle(0); }
 
@@ -40,6 +42,7 @@ class StepPlan {
   u32 samples_ = 0;
   bool sampled_ = false;  ///< True if the last sample is of this step.
   bool owes_forces_ = false;
+  u32 owed_steps_ = 0;   ///< Whole steps that have been held back, for one launch to take.
   u32 owed_motion_ = 0;  ///< The integrator's actions that have been held back.
 };
 

@@ -11,7 +11,7 @@ Stepper::Batch Stepper::queue_steps(u32 steps, const std::function<bool(u64)>& s
   while (batch.steps < steps && plan.has_room_for_a_sample()) {
     plan.couple();
     plan.kick_and_drift();
-    update_neighbors(batch);
+    update_neighbors(batch, &plan);
     plan.compute_forces();
     plan.kick();
     if (sampled(step_ + batch.steps)) {
@@ -33,14 +33,17 @@ Stepper::Batch Stepper::queue_descent(u32 iterations) {
     if (batch.steps == iterations) return batch;
     minimizer.move(batch.steps);
     dynamics_.after_drift(batch.steps);
-    update_neighbors(batch);
+    update_neighbors(batch, nullptr);
   }
 }
 
 /// Counts a drift, and makes the lists and the ghosts ready for the new positions.
-void Stepper::update_neighbors(Batch& batch) {
+void Stepper::update_neighbors(Batch& batch, StepPlan* plan) {
   ++batch.steps;
-  if (lists_.search && schedule_.rebuild_at_next_step()) rebuild(batch.steps);
+  if (lists_.search && schedule_.rebuild_at_next_step()) {
+    if (plan != nullptr) plan->move_atoms();
+    rebuild(batch.steps);
+  }
   batch.list_ages.push_back(schedule_.age());
   domain_.exchange(state_);
 }

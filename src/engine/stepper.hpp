@@ -13,6 +13,8 @@
 
 namespace lockstep {
 
+class StepPlan;
+
 /// The totals of every replica at one step.
 struct Sample {
   u64 step = 0;
@@ -86,7 +88,7 @@ class Stepper {
   // What is queued, in step_sequence.cpp.
   Batch queue_steps(u32 steps, const std::function<bool(u64 step)>& sampled);
   Batch queue_descent(u32 iterations);
-  void update_neighbors(Batch& batch);
+  void update_neighbors(Batch& batch, StepPlan* plan);
   void rebuild(u32 elapsed);
 
   /// Replays it until it holds.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
 #include "cpu/language.hpp"
 #include "device/buffer.hpp"
@@ -45,6 +46,15 @@ struct Launch {
   Output output = Output::none;
   Input input = Input::ghosts;
   Queue order = Queue::main;
+
+  /// Some launches that can move the atoms can take several steps at once.
+  struct Steps {
+    /// True if they can with the list as it is now.
+    std::function<bool()> possible;
+    /// The pass is that of the first step. The positions change their array at each.
+    std::function<void(const kernel::ForcePass& pass, u32 steps)> queue;
+  };
+  std::optional<Steps> steps;
 
   // The rest matters only where ranks share the box.
   /// Afterwards, each ghost gets its owner's element of this array by slot.

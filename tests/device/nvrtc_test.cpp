@@ -108,6 +108,7 @@ TEST_F(Nvrtc, CompilesTheKernelsForMolecules) {
         triple_program({kernel::POTENTIAL_CHARGED, 0, 20, 0, 0, 1, 9, 1}, 512, 7,
                        kernel::host::WITH_TOTALS, screening),
         search_program(Backend::cuda, true, 256, true, true, 1),
+        tile_steps_program({.species = 1}, 8, 256),
         tile_program({kernel::POTENTIAL_CHARGED, 0, 20, 0, 0, 1, 9, 1}, 2, 256, &screening)})
     expect_machine_code(program);
 }

@@ -111,6 +111,34 @@ class LoopLoader {
     };
   }
 
+  /// CUDA hides the time of a launch by starting it early, and OpenCL cannot. Only for the GPUs
+  /// with large groups is it known how many groups a compute unit holds.
+  std::optional<Launch::Steps> steps_for(const TileList& list) const {
+    const DeviceInfo& device = device_.info();
+    const DeviceState& state = arguments_.state;
+    const Tuning& tuning = list.grouped();
+    const u64 groups = u64{list.tile_room().tiles} * state.replica_count();
+    const u64 per_unit = divide_up<u64>(groups, device.compute_units);
+    if (device.backend != Backend::opencl || !device.has_large_groups() || state.domain.split() ||
+        per_unit * round_up(tuning.group_size, 128u) > stepping_threads)
+      return std::nullopt;
+    const u32 sums = tuning.threads_per_atom > 1 ? sum_bytes(tuning.group_size) : 0;
+    Kernel<kernel::host::TileStepsSignature> kernel(
+        device_, tile_steps_program(form_, tuning.threads_per_atom, tuning.group_size),
+        "tile_steps", tuning.group_size);
+    return Launch::Steps{[&list, sums, room = device.local_memory / 2 / per_unit] {
+                           return list.halo_bytes() + sums <= room;
+                         },
+                         [own = arguments_, &list, kernel, sums, groups,
+                          meeting = std::make_shared<Buffer<u32>>(device_, 1)](
+                             const kernel::ForcePass& pass, u32 steps) mutable {
+                           own.with_entry(pass, [&](const auto&... rest) {
+                             list.launch(kernel, sums, rest..., *meeting, static_cast<u32>(groups),
+                                         steps);
+                           });
+                         }};
+  }
+
  private:
   struct Arguments {
     const DeviceState& state;
@@ -156,10 +184,13 @@ kernel::ForcePass pair_pass(const ForceContext& context, const PairLoop& loop) {
 
 Launch pair_launch(const ForceContext& context, const Lists& lists, const PairLoop& loop) {
   const kernel::ForcePass pass = pair_pass(context, loop);
-  return {std::visit(LoopLoader(context, loop, pass.form, lists.tuning), lists.pairs), pass,
-          Launch::Output::finalizes,
-          std::holds_alternative<const TileList*>(lists.pairs) ? Launch::Input::ghosts_at_borders
-                                                               : Launch::Input::ghosts};
+  const LoopLoader loader(context, loop, pass.form, lists.tuning);
+  Launch launch = {std::visit(loader, lists.pairs), pass, Launch::Output::finalizes};
+  if (const auto* tiles = std::get_if<const TileList*>(&lists.pairs)) {
+    launch.input = Launch::Input::ghosts_at_borders;
+    launch.steps = loader.steps_for(**tiles);
+  }
+  return launch;
 }
 
 // A quarter of the range is left for the rounding of each term and of the float sum, which is

@@ -36,4 +36,11 @@ Program tile_program(kernel::PairForm form, u32 threads_per_atom, u32 group_size
   return program;
 }
 
+Program tile_steps_program(kernel::PairForm form, u32 threads_per_atom, u32 group_size) {
+  Program program = tile_program(form, threads_per_atom, group_size);
+  program.defines["MANY_STEPS"] = "";
+  program.defines["REGISTER_THREADS"] = std::to_string(stepping_threads);
+  return program;
+}
+
 }  // namespace lockstep

@@ -16,4 +16,8 @@ Program pair_program(Backend backend, kernel::PairForm form, u32 threads_per_ato
 Program tile_program(kernel::PairForm form, u32 threads_per_atom, u32 group_size,
                      const kernel::Screening* screening = nullptr);
 
+/// A group of `tile_steps` has so few registers that a compute unit holds this many threads.
+constexpr u32 stepping_threads = 1024;
+Program tile_steps_program(kernel::PairForm form, u32 threads_per_atom, u32 group_size);
+
 }  // namespace lockstep

@@ -39,10 +39,13 @@ class TileList final : public NeighborSearch, public TiledAtoms {
   /// With the group size for these tiles.
   const Tuning& grouped() const { return grouped_; }
 
+  /// The local memory of a halo.
+  u32 halo_bytes() const { return room_.halo_atoms * sizeof(kernel::Position); }
+
   /// Calls a kernel whose parameters begin with TILE_FORCES_PARAMETERS, a group for each tile.
   template <class Kernel, class... Rest>
   void launch(Kernel& kernel, u32 more_scratch, const Rest&... rest) const {
-    kernel.set_scratch(room_.halo_atoms * sizeof(kernel::Position) + more_scratch);
+    kernel.set_scratch(halo_bytes() + more_scratch);
     state_.launch(kernel, u64{room_.tiles} * kernel.group_size(), tiles_, halo_slots_, rows_,
                   entries_, room_, rest...);
   }

@@ -59,10 +59,7 @@ FUNCTION void add_shares(TILE_FORCES_PARAMETERS, LOCAL const uint4* halo, LOCAL 
   }
 }
 
-STARTS_EARLY(tile_forces)
-GROUP_KERNEL void tile_forces(TILE_FORCES_PARAMETERS SCRATCH_PARAMETER) {
-  SCRATCH_DECLARATION;
-  await_earlier_launches();
+FUNCTION void sum_tile(TILE_FORCES_PARAMETERS, LOCAL uint4* scratch) {
   const Tile tile = tiles[REPLICA * room.tiles + GROUP];
   if (sits_out(tile, pass.actions)) return;
   pass = specialized(pass);
@@ -100,4 +97,15 @@ GROUP_KERNEL void tile_forces(TILE_FORCES_PARAMETERS SCRATCH_PARAMETER) {
   }
 }
 
+#ifdef MANY_STEPS
+#include "forces/pair/gpu/tile_steps.h"
+#else
+STARTS_EARLY(tile_forces)
+GROUP_KERNEL void tile_forces(TILE_FORCES_PARAMETERS SCRATCH_PARAMETER) {
+  SCRATCH_DECLARATION;
+  await_earlier_launches();
+  sum_tile(TILE_FORCES_ARGUMENTS, scratch);
+}
+
 #include "forces/pair/gpu/tile_tally.h"
+#endif

@@ -41,7 +41,12 @@ FUNCTION void stage_halo(TILE_FORCES_PARAMETERS, Tile tile, LOCAL uint4* halo) {
     uint4 atoms[4];
 #pragma unroll
     for (u32 k = 0u; k < 4u; ++k) {
-      atoms[k] = load_cached(all + slots[min(first + k * GROUP_SIZE, last)]);
+      GLOBAL const uint4* atom = all + slots[min(first + k * GROUP_SIZE, last)];
+#ifdef MANY_STEPS
+      atoms[k] = *atom;
+#else
+      atoms[k] = load_cached(atom);
+#endif
     }
 #pragma unroll
     for (u32 k = 0u; k < 4u; ++k) {
