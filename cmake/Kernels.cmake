@@ -13,8 +13,9 @@ function(lockstep_kernels name folder)
   add_library(${name} INTERFACE)
   target_include_directories(${name} INTERFACE ${folder})
   target_link_libraries(${name} INTERFACE $<TARGET_OBJECTS:${name}_objects> lockstep_cpu_runtime)
-  # No result changes, and loops with selects can be vectorised.
-  target_compile_options(${name}_objects PRIVATE -fno-trapping-math)
+  # No result changes, and loops with selects can be vectorised. A source's own options come last,
+  # and -fno-fast-math would undo this one.
+  set_source_files_properties(${cpu_sources} PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
   # Highway has each file include itself.
   set_target_properties(${name}_objects PROPERTIES UNITY_BUILD OFF)
   # With a sanitizer's checks in each inlined copy, one file would take many minutes to compile.

@@ -57,10 +57,10 @@ FUNCTION void add_twist(Vector* gradients, float slope, Twist twist) {
 
 FUNCTION u32 atoms_of_kind(u32 kind) { return kind >> 8; }
 
-FUNCTION ChainTerm chain_term(u32 kind, GLOBAL const float* values, const Vector* links) {
+FUNCTION ChainTerm chain_term(u32 kind, u32 atoms, GLOBAL const float* values,
+                              const Vector* links) {
   const Vector none = {0.0f, 0.0f, 0.0f};
   ChainTerm term = {{none, none, none, none}, 0.0f, false};
-  const u32 atoms = atoms_of_kind(kind);
   if (atoms == 2u) {
     stretch(&term, kind, values, links[0]);
   } else if (atoms == 3u) {

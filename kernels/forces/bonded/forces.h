@@ -57,19 +57,23 @@ FUNCTION bool takes_part(GLOBAL Replica* replica, GLOBAL const ReferencePosition
   return owned && whole;
 }
 
-/* `sums` are those of the term's chunk. */
-FUNCTION void add_bonded_term(BONDED_PARAMETERS, u32 replica_number, u32 number, LOCAL i64* sums) {
+/* `sums` are those of the term's chunk. `most_atoms` is a literal, and no less than the term has.
+ */
+FUNCTION void add_bonded_term(BONDED_PARAMETERS, u32 replica_number, u32 number, LOCAL i64* sums,
+                              u32 most_atoms) {
   GLOBAL Replica* replica = replicas + replica_number;
   const BondedRecord record = records[number];
   const u32 first_id = first_ids[number / CHUNK_TERMS];
   if (!takes_part(replica, references, slots_by_id, record, pass.elapsed)) return;
-  const u32 atoms = atoms_of_kind(record.kind);
+  const u32 atoms =
+      atoms_of_kind(record.kind) < most_atoms ? atoms_of_kind(record.kind) : most_atoms;
   /* The last atom fills the rest of a record, so the further links are zero. */
   u32 slots[MOST_TERM_ATOMS];
   Position places[MOST_TERM_ATOMS];
   UNROLLED
   for (u32 n = 0u; n < MOST_TERM_ATOMS; ++n) {
-    slots[n] = slots_by_id[replica->first_slot + record.atoms[n]];
+    slots[n] =
+        slots_by_id[replica->first_slot + record.atoms[n < most_atoms ? n : most_atoms - 1u]];
     places[n] = positions[slots[n]];
   }
   Vector links[MOST_TERM_ATOMS - 1u];
@@ -82,7 +86,7 @@ FUNCTION void add_bonded_term(BONDED_PARAMETERS, u32 replica_number, u32 number,
               nearly_half(to.z - from.z);
   }
 
-  ChainTerm term = chain_term(record.kind, values + record.values, links);
+  ChainTerm term = chain_term(record.kind, atoms, values + record.values, links);
   const bool capping = (pass.actions & CAP_FORCES) != 0u;
   bool out_of_range = term.torn;
   Force before = {0, 0, 0};

@@ -93,21 +93,6 @@ FUNCTION void butterfly_of(u32 radix, FourierPass pass, u32 j, u32 k, LOCAL cons
   for (u32 r = 0u; r < radix; ++r) to[((j - k) * radix + k + r * pass.span) * pass.stride] = v[r];
 }
 
-FUNCTION void butterfly(FourierPass pass, u32 j, u32 k, LOCAL const Complex* from,
-                        LOCAL Complex* to, LOCAL const MeshWave* roots) {
-  if (pass.radix == 4u) {
-    butterfly_of(4u, pass, j, k, from, to, roots);
-  } else if (pass.radix == 2u) {
-    butterfly_of(2u, pass, j, k, from, to, roots);
-  } else if (pass.radix == 3u) {
-    butterfly_of(3u, pass, j, k, from, to, roots);
-  } else if (pass.radix == 5u) {
-    butterfly_of(5u, pass, j, k, from, to, roots);
-  } else {
-    butterfly_of(7u, pass, j, k, from, to, roots);
-  }
-}
-
 /* Two real rows are transformed as one complex one. From its modes k and n - k, these give twice
    the mode k of each row. */
 FUNCTION Complex first_row_mode(Complex z, Complex mirror) {

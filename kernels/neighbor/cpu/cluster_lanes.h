@@ -29,6 +29,11 @@ FUNCTION integer as_other(const i32* words) {
 
 FUNCTION integer as_own(const i32* words, u32 /*slice*/) { return as_other(words); }
 
+template <class Address>
+HWY_INLINE integer join_clusters(Address address_of_lane) {
+  return as_other(address_of_lane(0u));
+}
+
 template <class Vector, class Combine>
 HWY_INLINE Vector combine_within_blocks(Vector values, Combine /*combine*/) {
   return values;
@@ -40,6 +45,12 @@ FUNCTION integer as_own(const i32* words, u32 slice) {
   return hn::TableLookupBytes(
       as_other(words),
       hn::Add(hn::Mul(own_atom_numbers(slice), every_lane(0x04040404u)), every_lane(0x03020100u)));
+}
+
+/* Has a cluster in each block. */
+template <class Address>
+HWY_INLINE integer join_clusters(Address address_of_lane) {
+  return gather_blocks(Integers(), address_of_lane, 0u);
 }
 
 /* Leaves the result in every lane of a block. */

@@ -1,6 +1,8 @@
 /* Charges and Lennard-Jones over a row of cluster pairs. Their term is too long for one loop to
    keep in registers. So the atoms of the row's other clusters are copied side by side, and short
-   loops go over those for each own atom. An own atom with no Lennard-Jones term skips that part. */
+   loops go over those for each own atom. The first loop finds the vectors that have a pair within
+   the cutoff, and the others take only those. An own atom with no Lennard-Jones term skips that
+   part. */
 
 /* The two coefficients of each pair of species, in vectors that have a species in each lane. All
    pairs share their truncation. */
@@ -43,7 +45,6 @@ class LennardJonesTable {
 
 struct ChargedContext : PairContext {
   LennardJonesTable lennard_jones;
-  const PairRow* table;
 };
 
 /* Some of a row's clusters, side by side. */
@@ -77,36 +78,35 @@ class Batch {
   template <class Value>
   struct Column {
     using Tag = hn::Rebind<Value, Reals>;
-    HWY_INLINE hn::Vec<Tag> at(u32 atom) const { return hn::Load(Tag(), values + atom); }
-    HWY_INLINE void set(u32 atom, hn::Vec<Tag> vector) { hn::Store(vector, Tag(), values + atom); }
+    HWY_INLINE hn::Vec<Tag> at(u64 atom) const { return hn::Load(Tag(), values + atom); }
+    HWY_INLINE void set(u64 atom, hn::Vec<Tag> vector) { hn::Store(vector, Tag(), values + atom); }
 
     alignas(64) Value values[most_atoms + 16];
   };
 
   HWY_NOINLINE void copy_atoms() {
     const Window window = window_;
-    const u32 atoms = atoms_;
     const RowView row = row_;
     const u32 first = first_, clusters = clusters_, own = first == 0 ? 1 : 0;
     row_places_[0] = row.place;
     for (u32 cluster = own; cluster < clusters; ++cluster)
       row_places_[cluster] = row[first + cluster - 1];
     std::fill_n(row_places_ + clusters, lane_count / cluster_atoms, row.place);
-    for (u32 atom = 0; atom < atoms; atom += cluster_atoms) {
-      const u32 place = row_places_[atom / cluster_atoms];
-      const auto copy = [atom](const i32* from, Column<i32>& to) HWY_ATTR {
-        hn::Store(hn::Load(ClusterIntegers(), from), ClusterIntegers(), to.values + atom);
-      };
-      copy(window.x(place), fractions_[0]);
-      copy(window.y(place), fractions_[1]);
-      copy(window.z(place), fractions_[2]);
-      copy(window.species(place), kinds_);
-    }
+
     const integer kind_mask = every_lane(scalar::kind_mask(context_.form));
     integer highest = every_lane(0u), lowest = kind_mask;
-    for (u32 atom = 0; atom < atoms; atom += lane_count) {
-      const integer word = kinds_.at(atom), kind = hn::And(word, kind_mask);
-      charges_.set(atom, to_real(hn::AndNot(kind_mask, word)));
+    for (u64 atom = 0, atoms = atoms_; atom < atoms; atom += lane_count) {
+      const i32* records[lane_count / cluster_atoms];
+      for (u32 n = 0; n < lane_count / cluster_atoms; ++n)
+        records[n] = window.x(row_places_[atom / cluster_atoms + n]);
+      const auto joined = [&records](u32 word) HWY_ATTR {
+        return join_clusters(
+            [&](u32 lane) { return records[lane / cluster_atoms] + word * cluster_atoms; });
+      };
+      integer words[] = {joined(0), joined(1), joined(2), joined(3)};
+      for (u32 axis = 0; axis < 3; ++axis) fractions_[axis].set(atom, words[axis]);
+      const integer kind = hn::And(words[3], kind_mask);
+      charges_.set(atom, to_real(hn::AndNot(kind_mask, words[3])));
       kinds_.set(atom, kind);
       highest = hn::Max(highest, kind);
       lowest = hn::Min(lowest, kind);
@@ -117,6 +117,13 @@ class Batch {
     last_page_ = static_cast<u32>(hn::GetLane(hn::MaxOfLanes(Integers(), highest))) / lane_count;
   }
 
+  /* Calls `visit` with the first atom of each vector that `measure` has kept. */
+  template <class Visit>
+  HWY_INLINE void for_near(Visit visit) const {
+    for (const u32 *next = near_, *end = near_ + near_count_; next != end; ++next)
+      visit(u64{*next});
+  }
+
   template <bool tilted>
   HWY_NOINLINE void measure(u32 own) {
     const BoxMatrix box = box_;
@@ -124,7 +131,9 @@ class Batch {
                             HWY_ATTR { return every_lane(static_cast<u32>(words[own])); };
     Records self = {of_own(window_.x(row_.place)), of_own(window_.y(row_.place)),
                     of_own(window_.z(row_.place)), every_lane(0u)};
-    for (u32 atom = 0, atoms = atoms_; atom < atoms; atom += lane_count) {
+    const real cutoff2 = R(context_.lennard_jones.common.cutoff2);
+    u64 count = 0;
+    for (u64 atom = 0, atoms = atoms_; atom < atoms; atom += lane_count) {
       Records other = {fractions_[0].at(atom), fractions_[1].at(atom), fractions_[2].at(atom),
                        every_lane(0u)};
       Vector d = separation(box, tilted, self, other);
@@ -134,7 +143,10 @@ class Batch {
       d_[2].set(atom, d.z);
       r2_.set(atom, r2);
       terms_.set(atom, reciprocal(r2));
+      near_[count] = static_cast<u32>(atom);
+      count += any_of(r2 < cutoff2) ? 1 : 0;
     }
+    near_count_ = static_cast<u32>(count);
   }
 
   /* Moves the pairs that do not count to the cutoff. */
@@ -156,23 +168,35 @@ class Batch {
   }
 
   HWY_NOINLINE void look_up(u32 species) {
-    for (u32 number = first_page_; number <= last_page_; ++number) {
-      const LaneArray<float>* page = context_.lennard_jones.page(species, number);
-      const real repulsion = page[0].load(), attraction = page[1].load();
-      const integer first = every_lane(number * lane_count);
-      for (u32 atom = 0, atoms = atoms_; atom < atoms; atom += lane_count) {
+    const u32 first_page = first_page_, last_page = last_page_;
+    const LaneArray<float>* pages = context_.lennard_jones.page(species, 0);
+    const auto from_pages = [&](auto count) HWY_ATTR {
+      for_near([&](u64 atom) HWY_ATTR {
         const integer kind = kinds_.at(atom);
         const auto lanes = hn::IndicesFromVec(Reals(), hn::And(kind, every_lane(lane_count - 1)));
-        real a = hn::TableLookupLanes(repulsion, lanes),
-             b = hn::TableLookupLanes(attraction, lanes);
-        if (number > first_page_) {
-          const Mask earlier = less(kind, first);
-          a = choose(earlier, coefficients_[0].at(atom), a);
-          b = choose(earlier, coefficients_[1].at(atom), b);
+        const LaneArray<float>* page = pages + 2 * first_page;
+        real a = hn::TableLookupLanes(page[0].load(), lanes),
+             b = hn::TableLookupLanes(page[1].load(), lanes);
+        for (u32 n = 1; n < count; ++n) {
+          const Mask earlier = less(kind, every_lane((first_page + n) * lane_count));
+          a = choose(earlier, a, hn::TableLookupLanes(page[2 * n].load(), lanes));
+          b = choose(earlier, b, hn::TableLookupLanes(page[2 * n + 1].load(), lanes));
         }
         coefficients_[0].set(atom, a);
         coefficients_[1].set(atom, b);
-      }
+      });
+    };
+    switch (last_page - first_page + 1) {
+      case 1:
+        return from_pages(std::integral_constant<u32, 1>());
+      case 2:
+        return from_pages(std::integral_constant<u32, 2>());
+      case 3:
+        return from_pages(std::integral_constant<u32, 3>());
+      case 4:
+        return from_pages(std::integral_constant<u32, 4>());
+      default:
+        return from_pages(last_page - first_page + 1);
     }
   }
 
@@ -188,15 +212,18 @@ class Batch {
       form.terms = known_terms;
       form.linear = 0;
     }
+    /* A table of no rows, which the stores cannot change. So its numbers stay in registers. */
+    form.species = 0;
+    const Screening screening = *context_.coefficients.screening(context_.form);
     const PairRow& common = context_.lennard_jones.common;
     const auto& t = common.truncation;
     PairCoefficients c = {R(common.cutoff2),
                           {R(0.0f), R(0.0f), R(common.potential[2])},
                           {R(t[0]), R(t[1]), R(t[2]), R(t[3])},
-                          reinterpret_cast<const Cubic*>(context_.table),
+                          reinterpret_cast<const Cubic*>(&screening),
                           R(charge),
                           R(0.0f)};
-    for (u32 atom = 0, atoms = atoms_; atom < atoms; atom += lane_count) {
+    for_near([&](u64 atom) HWY_ATTR {
       const real r2 = r2_.at(atom), inv_r2 = terms_.at(atom);
       c.other_factor = charges_.at(atom);
       if (term != Term::bare) {
@@ -206,7 +233,7 @@ class Batch {
       const real force = term == Term::bare ? bare_charge_term(form, r2, inv_r2, c).force_over_r
                                             : pair_term_from(form, r2, inv_r2, c).force_over_r;
       terms_.set(atom, hn::IfThenElseZero(r2 < c.cutoff2, force));
-    }
+    });
   }
 
   /* The usual tolerances of PME give these numbers of terms. */
@@ -240,7 +267,7 @@ class Batch {
   HWY_NOINLINE void sum(u32 own) {
     const Screening screening = {.knee2 = context_.coefficients.screening(context_.form)->knee2};
     LaneSums total = no_sums();
-    for (u32 atom = 0, atoms = atoms_; atom < atoms; atom += lane_count) {
+    for_near([&](u64 atom) HWY_ATTR {
       const real force_over_r = terms_.at(atom);
       for (u32 axis = 0; axis < 3; ++axis) {
         const integer quanta = round_to_i32(force_over_r * d_[axis].at(atom));
@@ -250,7 +277,7 @@ class Batch {
       const real size = magnitude(force_over_r), weight = narrow_weight(&screening, r2_.at(atom));
       total.magnitudes = fma(size, weight, total.magnitudes);
       magnitudes_.set(atom, fma(size, weight, magnitudes_.at(atom)));
-    }
+    });
     add_own_sums(window_, row_.place, equal(other_atom_numbers(), every_lane(own)), total);
   }
 
@@ -260,7 +287,7 @@ class Batch {
       const hn::Rebind<std::remove_pointer_t<decltype(to)>, ClusterIntegers> tag;
       hn::Store(hn::Add(hn::Load(tag, to), hn::Load(tag, from)), tag, to);
     };
-    for (u32 cluster = 0, clusters = clusters_; cluster < clusters; ++cluster) {
+    for (u64 cluster = 0, clusters = clusters_; cluster < clusters; ++cluster) {
       i32* words = window.atom_sums(row_places_[cluster]);
       for (u32 axis = 0; axis < 3; ++axis)
         add(words + axis * cluster_atoms, sums_[axis].values + cluster * cluster_atoms);
@@ -280,6 +307,7 @@ class Batch {
   Column<i32> fractions_[3], kinds_, sums_[3];
   Column<float> charges_, magnitudes_;
   /* For one own atom. */
+  u32 near_[most_atoms / lane_count + 1], near_count_ = 0;
   Column<float> d_[3], r2_, terms_, coefficients_[2];
 };
 
@@ -295,8 +323,8 @@ static void charged_forces(WorkItem work, CLUSTER_PAIRS_PARAMETERS) {
   const PairForm form = pass.form;
   const auto careful = walk_for<Geometry::any, Forces<POTENTIAL_CHARGED, false>::Terms>(form);
   const bool batched = LennardJonesTable::suits(form);
-  const ChargedContext context = {
-      {CoefficientTable(table, form), form}, {table, batched ? form : PairForm{}}, table};
+  const ChargedContext context = {{CoefficientTable(table, form), form},
+                                  {table, batched ? form : PairForm{}}};
   walk_part<const PairContext>(work, CLUSTER_PAIRS_ARGUMENTS, batched ? walk_in_batches : careful,
                                careful, context, true);
 }

@@ -20,8 +20,21 @@ class Lines {
   HWY_NOINLINE void transform(const MeshWave* roots) {
     for (u32 span = 1; span < points_;) {
       const FourierPass pass = pass_after(span, points_, 1);
-      for (u32 block = 0; block < pass.blocks; ++block) {
-        for (u32 k = 0; k < span; ++k) butterfly(pass, block * span + k, k, now_, spare_, roots);
+      switch (pass.radix) {
+        case 2:
+          take_pass<2>(pass, roots);
+          break;
+        case 3:
+          take_pass<3>(pass, roots);
+          break;
+        case 4:
+          take_pass<4>(pass, roots);
+          break;
+        case 5:
+          take_pass<5>(pass, roots);
+          break;
+        default:
+          take_pass<7>(pass, roots);
       }
       std::swap(now_, spare_);
       span *= pass.radix;
@@ -29,6 +42,16 @@ class Lines {
   }
 
  private:
+  template <u32 radix>
+  HWY_INLINE void take_pass(FourierPass pass, const MeshWave* roots) const {
+    const Complex* RESTRICT from = now_;
+    Complex* RESTRICT to = spare_;
+    for (u32 k = 0; k < pass.span; ++k) {
+      for (u32 block = 0; block < pass.blocks; ++block)
+        butterfly_of(radix, pass, block * pass.span + k, k, from, to, roots);
+    }
+  }
+
   u32 points_;
   Complex *now_, *spare_;
 };

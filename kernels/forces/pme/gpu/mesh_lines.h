@@ -56,6 +56,21 @@ FUNCTION Lines swapped(Lines lines) {
   return other;
 }
 
+FUNCTION void butterfly(FourierPass pass, u32 j, u32 k, LOCAL const Complex* from,
+                        LOCAL Complex* to, LOCAL const MeshWave* roots) {
+  if (pass.radix == 4u) {
+    butterfly_of(4u, pass, j, k, from, to, roots);
+  } else if (pass.radix == 2u) {
+    butterfly_of(2u, pass, j, k, from, to, roots);
+  } else if (pass.radix == 3u) {
+    butterfly_of(3u, pass, j, k, from, to, roots);
+  } else if (pass.radix == 5u) {
+    butterfly_of(5u, pass, j, k, from, to, roots);
+  } else {
+    butterfly_of(7u, pass, j, k, from, to, roots);
+  }
+}
+
 /* `span` is the length of the transforms that the passes so far have made. */
 FUNCTION void take_pass(Lines* lines, u32* span) {
   const FourierPass pass = pass_after(*span, lines->points, lines->count | 1u);
