@@ -88,10 +88,15 @@ Tuning with_tile_group(Tuning tuning, const DeviceInfo& device, double mean_atom
   const u32 team =
       round_up(static_cast<u32>(std::min(mean_atoms + std::sqrt(mean_atoms) + 1, 1024.0)), 32u);
   tuning.group_size = team * std::min(tuning.threads_per_atom, 1024 / team);
+  const u64 per_unit = divide_up<u64>(tiles, device.compute_units);
+  // OpenCL can then take several steps in a launch.
+  if (device.backend == Backend::opencl && per_unit <= 4)
+    tuning.group_size =
+        std::min(tuning.group_size,
+                 std::max(team, resident_threads / static_cast<u32>(per_unit) / 128 * 128));
   if (tuning.threads_per_atom == 1 || longest_row < 250) return tuning;
   // A long row gives its threads much to do, so a compute unit should run all of its tiles at once.
   // Of many, three have room for their halos. Most of OpenCL's drivers allow no larger groups.
-  const u64 per_unit = divide_up<u64>(tiles, device.compute_units);
   const u32 resident = per_unit <= 5 ? static_cast<u32>(per_unit) : 3;
   tuning.group_size =
       std::min({tuning.group_size, resident_threads / resident / 32 * 32,
