@@ -1,7 +1,6 @@
 #include "engine/benchmark.hpp"
 
 #include "core/stopwatch.hpp"
-#include "model/stage_start.hpp"
 
 namespace lockstep {
 
@@ -12,14 +11,8 @@ BenchmarkResult run_benchmark(Device& device, std::span<const Model* const> mode
   Domain domain;
   BatchController controller(device, models, domain);
   Stepper& stepper = controller.stepper();
-  std::vector<System> starts;
-  for (u32 replica = 0; replica < models.size(); ++replica) {
-    const Model& model = *models[replica];
-    stepper.set_dynamics(replica, model.stages.front());
-    if (model.system.topology)
-      begin_stage(starts.emplace_back(model.system), model, model.stages.front());
-  }
-  if (!starts.empty()) stepper.replace_atoms(starts);
+  for (u32 replica = 0; replica < models.size(); ++replica)
+    stepper.set_dynamics(replica, models[replica]->stages.front());
   result.startup_seconds = startup.seconds();
 
   const auto never = [](u64) { return false; };

@@ -19,7 +19,7 @@ struct BenchmarkResult {
 constexpr u64 warm_up_steps = 200;
 
 /// Times the first stage of these replicas, with no output, after a warm-up and after the tuner has
-/// settled. Each timing takes at least `seconds`.
+/// settled. Their systems must have begun that stage. Each timing takes at least `seconds`.
 BenchmarkResult run_benchmark(Device& device, std::span<const Model* const> models, double seconds,
                               bool with_profile);
 

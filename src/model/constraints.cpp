@@ -17,20 +17,23 @@ constexpr int most_sweeps = 2000;
 template <class Need>
 bool relax(const RigidGroup& group, const Mobility& mobility, std::vector<Vec3>& values,
            Need need) {
-  std::array<std::array<double, 2>, most_constrained_atoms - 1> mobilities{};
-  for (std::size_t k = 0; k < group.lengths.size(); ++k)
-    mobilities[k] = {mobility(group.ends(k)[0]), mobility(group.ends(k)[1])};
+  // The part of each change that either atom takes.
+  std::array<std::array<double, 2>, most_constrained_atoms - 1> parts{};
+  std::array<Link, most_constrained_atoms - 1> links{};
+  for (std::size_t k = 0; k < group.lengths.size(); ++k) {
+    links[k] = group.ends(k);
+    const double first = mobility(links[k][0]), second = mobility(links[k][1]);
+    if (first + second > 0) parts[k] = {first / (first + second), -second / (first + second)};
+  }
   for (int sweep = 0; sweep < most_sweeps; ++sweep) {
     bool resting = true;
     for (std::size_t k = 0; k < group.lengths.size(); ++k) {
-      const Link ends = group.ends(k);
-      const double total = mobilities[k][0] + mobilities[k][1];
-      if (total == 0) continue;
-      const Vec3 change = need(k, values[ends[0]] - values[ends[1]]);
-      const double scale = norm(values[ends[0]]) + norm(values[ends[1]]);
-      resting = resting && norm(change) <= 1e-10 * scale + 1e-14;
-      values[ends[0]] += mobilities[k][0] / total * change;
-      values[ends[1]] += -mobilities[k][1] / total * change;
+      if (parts[k][0] == parts[k][1]) continue;
+      Vec3 &first = values[links[k][0]], &second = values[links[k][1]];
+      const Vec3 change = need(k, first - second);
+      resting = resting && norm(change) <= 1e-10 * (norm(first) + norm(second)) + 1e-14;
+      first += parts[k][0] * change;
+      second += parts[k][1] * change;
     }
     if (resting) return true;
   }

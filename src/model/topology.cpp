@@ -22,7 +22,8 @@ bool Topology::restrained() const {
 void Topology::tidy() {
   for (std::vector<Link>* links : {&bonds, &exclusions}) {
     std::erase_if(*links, [](const Link& link) { return link[0] == link[1]; });
-    std::sort(links->begin(), links->end());
+    const auto key = [](const Link& link) { return u64{link[0]} << 32 | link[1]; };
+    if (!std::ranges::is_sorted(*links, {}, key)) std::ranges::stable_sort(*links, {}, key);
     links->erase(std::unique(links->begin(), links->end()), links->end());
   }
 }
@@ -46,9 +47,9 @@ void Topology::append(const Topology& other, u32 first_id) {
 }
 
 u64 Topology::hash() const {
-  std::vector<u64> words;
+  WordHash words;
   const auto add = [&words](const auto& numbers) {
-    for (const auto number : numbers) words.push_back(std::bit_cast<u64>(number + 0.0));
+    for (const auto number : numbers) words.add(std::bit_cast<u64>(number + 0.0));
   };
   add(charges);
   for (const Link& pair : exclusions) add(pair);
@@ -59,13 +60,13 @@ u64 Topology::hash() const {
     add(site.weights);
   }
   for (const BondedTerm& term : terms) {
-    words.push_back(static_cast<u64>(term.kind));
+    words.add(static_cast<u64>(term.kind));
     add(term.atoms());
     add(term.values);
   }
   for (const CorrectionMap& map : maps) add(map.energies);
   for (const PairParameters& pair : lennard_jones) add(pair.values);
-  return hash_words(words);
+  return words.result();
 }
 
 PairParameters lennard_jones_from(double c12, double c6) {

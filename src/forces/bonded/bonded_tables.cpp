@@ -69,6 +69,9 @@ KernelTerm kernel_term(const BondedTerm& term, const BondedPotential& entry, dou
 
 BondedTables::BondedTables(const std::vector<Entry>& entries, double force_quantum) {
   std::map<std::pair<BondedTerm::Kind, std::array<double, 6>>, kernel::host::BondedRecord> known;
+  std::size_t count = 0;
+  for (const Entry& entry : entries) count += entry.potential.terms.size();
+  records.reserve(count);
   for (const Entry& entry : entries) {
     for (const BondedTerm& term : entry.potential.terms) {
       const auto [alike, is_new] = known.try_emplace({term.kind, term.values});

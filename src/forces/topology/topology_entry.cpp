@@ -101,6 +101,10 @@ void add_bonded_entries(std::vector<CoveringEntry>& entries, const Node& node, c
                         double constant) {
   const Topology& topology = system.molecules();
   std::array<std::vector<BondedTerm>, family_names.size()> families;
+  std::array<std::size_t, family_names.size()> counts{};
+  for (const BondedTerm& term : topology.terms) ++counts[static_cast<u32>(term.family)];
+  for (std::size_t family = 0; family < families.size(); ++family)
+    families[family].reserve(counts[family]);
   for (BondedTerm term : topology.terms) {
     if (term.kind == BondedTerm::Kind::coulomb)
       term.values[0] *=

@@ -66,6 +66,7 @@ class TopologyCopier {
       const i64 moved = place[axis] + std::llround(shift[axis]) +
                         system_.atoms[a].position.image[axis] -
                         system_.atoms[b].position.image[axis];
+      if (moved == place[axis]) continue;
       place[axis] = static_cast<u32>((moved % copies_[axis] + copies_[axis]) % copies_[axis]);
     }
     return (place[2] * copies_[1] + place[1]) * copies_[0] + place[0];
@@ -81,22 +82,27 @@ class TopologyCopier {
   /// one copy after another.
   template <class Item, class CopierOf>
   std::vector<Item> copied(const std::vector<Item>& items, CopierOf copier_of) const {
-    std::vector<Item> all(items.size() * count());
-    for (std::size_t n = 0; n < items.size(); ++n) {
-      const auto copier = copier_of(items[n]);
-      for (u32 copy = 0; copy < count(); ++copy) all[copy * items.size() + n] = copier(copy);
+    std::vector<std::invoke_result_t<CopierOf, Item>> copiers;
+    copiers.reserve(items.size());
+    for (const Item& item : items) copiers.push_back(copier_of(item));
+    std::vector<Item> all;
+    all.reserve(items.size() * count());
+    for (u32 copy = 0; copy < count(); ++copy) {
+      for (const auto& copier : copiers) all.push_back(copier(copy));
     }
     return all;
   }
 
   /// Around a short ring, an exclusion holds for the images on both sides.
   std::vector<Link> copied_links(const std::vector<Link>& links) const {
-    std::vector<Link> all;
-    all.reserve(links.size() * count());
+    std::vector<std::pair<Link, Vec3>> shifted;
     for (const Link& link : links) {
-      for (const Vec3 shift : images_.between(link[0], link[1])) {
-        for (u32 copy = 0; copy < count(); ++copy) all.push_back(link_in(copy, link, shift));
-      }
+      for (const Vec3 shift : images_.between(link[0], link[1])) shifted.emplace_back(link, shift);
+    }
+    std::vector<Link> all;
+    all.reserve(shifted.size() * count());
+    for (u32 copy = 0; copy < count(); ++copy) {
+      for (const auto& [link, shift] : shifted) all.push_back(link_in(copy, link, shift));
     }
     return all;
   }

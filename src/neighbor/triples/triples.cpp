@@ -2,12 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <optional>
 #include <utility>
 
 namespace lockstep {
 namespace {
+
+using kernel::host::TriplePartner;
 
 /// The atoms of a subtree that are not yet in a triple: its root, and perhaps a child of that.
 struct Rest {
@@ -41,18 +42,23 @@ std::optional<Rest> join(u32 atom, std::vector<Rest>& rests, std::vector<TripleI
 }
 
 /// Returns the pairs that do not count, for each triple that has any with this one.
-std::map<u32, u32> pairs_left_out(const TripleIds& own, const std::vector<TripleIds>& triples,
-                                  const std::vector<u32>& triple_of, const Partners& excluded) {
+std::vector<TriplePartner> pairs_left_out(const TripleIds& own,
+                                          const std::vector<TripleIds>& triples,
+                                          const std::vector<u32>& triple_of,
+                                          const Partners& excluded) {
   // Within a triple, only the pairs with p < q count.
-  std::map<u32, u32> left_out = {{own[0], 0b111'011'001}};
+  std::vector<TriplePartner> partners = {{own[0], 0b111'011'001}};
   for (u32 p = 0; p < 3; ++p) {
     for (const u32 id : excluded[own[p]]) {
       const TripleIds& other = triples[triple_of[id]];
-      left_out[other[0]] |=
+      auto partner = std::ranges::lower_bound(partners, other[0], {}, &TriplePartner::lead);
+      if (partner == partners.end() || partner->lead != other[0])
+        partner = partners.insert(partner, {other[0], 0});
+      partner->left_out |=
           1u << (3 * p + static_cast<u32>(std::ranges::find(other, id) - other.begin()));
     }
   }
-  return left_out;
+  return partners;
 }
 
 /// `flags` are the TripleFlags of each atom's interactions.
@@ -62,12 +68,12 @@ u32 flags_of(const TripleIds& own, const std::vector<u32>& flags) {
          (own[2] == own[0] ? LACKS_THIRD : 0);
 }
 
-u32 kind_of(const TripleIds& own, const std::map<u32, u32>& left_out,
+u32 kind_of(const TripleIds& own, const std::vector<TriplePartner>& left_out,
             const std::vector<u32>& flags) {
   using namespace kernel::host;
   if (left_out.size() > 1) return TRIPLE_ANY;
   if (own[1] == own[0]) return TRIPLE_LONE;
-  const bool water = own[2] != own[0] && left_out.at(own[0]) == ALL_NINE &&
+  const bool water = own[2] != own[0] && left_out.front().left_out == ALL_NINE &&
                      ((flags[own[1]] | flags[own[2]]) & HAS_LENNARD_JONES) == 0;
   return water ? TRIPLE_WATER : TRIPLE_ANY;
 }
@@ -93,10 +99,13 @@ std::vector<TripleIds> group_in_triples(const Topology& topology, u32 atoms) {
   const Partners bonded(topology.bonds, atoms);
   std::vector<TripleIds> triples;
   std::vector<bool> seen(atoms);
+  std::vector<u32> order, parents;
+  std::vector<std::vector<Rest>> rests;
   for (u32 first = 0; first < atoms; ++first) {
     if (seen[first]) continue;
     seen[first] = true;
-    std::vector<u32> order = {first}, parents = {0};
+    order = {first};
+    parents = {0};
     for (u32 n = 0; n < order.size(); ++n) {
       for (const u32 next : bonded[order[n]]) {
         if (seen[next]) continue;
@@ -105,9 +114,10 @@ std::vector<TripleIds> group_in_triples(const Topology& topology, u32 atoms) {
         parents.push_back(n);
       }
     }
-    std::vector<std::vector<Rest>> rests(order.size());
+    rests.resize(std::max(rests.size(), order.size()));
     for (std::size_t n = order.size(); n-- > 0;) {
       const std::optional<Rest> rest = join(order[n], rests[n], triples);
+      rests[n].clear();
       if (rest && n > 0) rests[parents[n]].push_back(*rest);
       if (rest && n == 0)
         triples.push_back({first, rest->child == NEVER ? first : rest->child, first});
@@ -140,16 +150,16 @@ Triples::Triples(Device& device, const Topology& topology,
   entry_kinds = 1 << TRIPLE_ANY;
   for (const TripleIds& own : triples) {
     const u32 own_flags = flags_of(own, flags);
-    std::map<u32, u32> left_out = pairs_left_out(own, triples, triple_of, excluded);
+    std::vector<TriplePartner> left_out = pairs_left_out(own, triples, triple_of, excluded);
     std::erase_if(left_out, [&](const auto& partner) {
-      return partner.first != own[0] &&
-             (own_flags & flags_of(triples[triple_of[partner.first]], flags) & INTERACTIONS) == 0;
+      return partner.lead != own[0] &&
+             (own_flags & flags_of(triples[triple_of[partner.lead]], flags) & INTERACTIONS) == 0;
     });
     const u32 kind = kind_of(own, left_out, flags);
     entry_kinds |= 1 << kind;
     records[own[0]] = {own[1], own[2], static_cast<u32>(all.size()),
                        static_cast<u32>(left_out.size()) << TRAIT_BITS | own_flags | kind};
-    for (const auto& [lead, pairs] : left_out) all.push_back({lead, pairs});
+    all.insert(all.end(), left_out.begin(), left_out.end());
   }
   by_lead.assign(records);
   partners.assign(all);
