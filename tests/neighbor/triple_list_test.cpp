@@ -1,5 +1,6 @@
 // The list of triples, for random mixtures of waters, ions and branched solutes.
 #include <fmt/format.h>
+#include <gmock/gmock.h>
 
 #include <set>
 
@@ -43,11 +44,14 @@ struct Mixture {
   void add_molecule(Random& random, Vec3 place) {
     ++molecules;
     const u64 kind = random() % 16;
-    const bool water = kind > 3;
-    const std::size_t first = add(water ? 1 : 3, water ? -0.2 : uniform(random, -0.2, 0.2), place);
-    for (u64 more = water ? 2 : kind == 0 ? 0 : 2 + random() % 12; more > 0; --more) {
+    const bool water = kind > 4;
+    // Waters are of three models: with one Lennard-Jones atom, with three, and with none.
+    const int oxygen = kind == 5 ? 2 : 1, hydrogen = kind == 6 ? 3 : 2;
+    const double charge = water ? -0.2 : kind == 4 ? 0 : uniform(random, -0.2, 0.2);
+    const std::size_t first = add(water ? oxygen : 3, charge, place);
+    for (u64 more = water ? 2 : kind % 4 == 0 ? 0 : 1 + random() % 13; more > 0; --more) {
       const std::size_t parent = water ? first : first + random() % (places.size() - first);
-      branch(random, first, parent, water ? 2 : 2 + static_cast<int>(random() % 2),
+      branch(random, first, parent, water ? hydrogen : 2 + static_cast<int>(random() % 2),
              random() % 9 == 0 ? 0 : 0.1);
     }
   }
@@ -93,8 +97,14 @@ run: [{steps: 12, timestep: 0.2}]
   return model;
 }
 
-/// Each pair within the cutoff and its two allowances is listed once, unless it is excluded.
-void expect_complete_list(const Stepper& stepper, const Topology& topology) {
+/// Each pair within the cutoff and its two allowances is listed once, unless it is excluded or has
+/// no term.
+void expect_complete_list(const Stepper& stepper, const System& system) {
+  const Topology& topology = system.molecules();
+  const auto interact = [&](u32 a, u32 b) {
+    return topology.charges[a] * topology.charges[b] != 0 ||
+           (system.atoms[a].mass > 1 && system.atoms[b].mass > 1);
+  };
   const DeviceState& state = stepper.state();
   const auto references = state.references.download(state.atoms);
   const auto atoms = state.now.fine_positions.download(state.atoms);
@@ -112,7 +122,7 @@ void expect_complete_list(const Stepper& stepper, const Topology& topology) {
           cutoff + a.displacement_limit + b.displacement_limit)
         continue;
       ASSERT_TRUE(
-          listed.contains({atoms[i].id, atoms[j].id}) ||
+          listed.contains({atoms[i].id, atoms[j].id}) || !interact(atoms[i].id, atoms[j].id) ||
           std::ranges::binary_search(topology.exclusions, link_of(atoms[i].id, atoms[j].id)))
           << atoms[i].id << " and " << atoms[j].id;
     }
@@ -135,7 +145,7 @@ TEST_P(Triples, HoldEveryPairThatBruteForceFindsAndGiveTheDefinedSums) {
     Domain domain;
     const Stepper stepper(device(), std::array{&model}, domain);
     ASSERT_TRUE(stepper.lists_triples());
-    expect_complete_list(stepper, model.system.molecules());
+    expect_complete_list(stepper, model.system);
 
     expect_sums_of_all_pairs(device(), model);
   });
@@ -170,6 +180,47 @@ performance: {tile_atoms: 50, skin: 1}
     EXPECT_EQ(result.csv, expected.csv);
     if (!tries_variants(GetParam())) break;
   }
+}
+
+// Its charges are one triple and its oxygen another. The two replicas share their launches.
+TEST_P(Triples, GiveTheRunOfTheCpuForFourPointWater) {
+  const Model model = parse_deck(R"(units: real
+system: {water: {model: tip4p-2005, molecules: 900, salt: 3}, velocities: {temperature: 300}}
+forces: [{type: topology, cutoff: 6}]
+run: [{steps: 16, timestep: 1 fs, thermostat: {type: langevin, temperature: 300, tau: 200}}]
+output: {thermo: {every: 8}}
+performance: {tile_atoms: 50, skin: 1}
+)",
+                                 "brine.yaml", {})
+                          .model;
+  Domain domain;
+  ASSERT_TRUE(Stepper(device(), std::array{&model}, domain).lists_triples());
+  const Record result = run_model(device(), model), expected = run_model(cpu(), model);
+  EXPECT_EQ(result.hash, expected.hash);
+  EXPECT_EQ(result.csv, expected.csv);
+
+  if (!tries_variants(GetParam())) return;
+  Model other = model;
+  ++other.seed;
+  Stepper both(device(), std::array<const Model*, 2>{&other, &model}, domain);
+  ASSERT_TRUE(both.lists_triples());
+  for (const u32 replica : {0, 1}) both.set_dynamics(replica, model.stages[0]);
+  Stepper alone(cpu(), std::array{&model}, domain);
+  alone.set_dynamics(0, model.stages[0]);
+  for (Stepper* stepper : {&both, &alone}) {
+    while (stepper->step() < 16)
+      stepper->advance(static_cast<u32>(16 - stepper->step()), [](u64) { return false; });
+  }
+  EXPECT_EQ(state_hash(both.state().download()[1], 16, 1),
+            state_hash(alone.state().download()[0], 16, 1));
+}
+
+TEST(TripleGrouping, PutsTheChargesOfFourPointWaterTogether) {
+  const Topology water = {.charges = {0, 0.5, 0.5, -1},
+                          .bonds = {{0, 1}, {0, 2}},
+                          .sites = {{3, {0, 1, 2}, {0.1, 0.1}}}};
+  EXPECT_THAT(group_in_triples(water, 4),
+              ::testing::UnorderedElementsAre(TripleIds{3, 2, 1}, TripleIds{0, 0, 0}));
 }
 
 TEST(TripleGrouping, HasEachAtomOnceAndNearItsLead) {
