@@ -63,8 +63,8 @@ class CudaDevice final : public Device {
       const SignalShield shield;
       module.image = std::async(std::launch::async, cuda::cached_compile, program, target_);
     }
-    return {&module.functions.try_emplace(kernel, &module).first->second, info().largest_group,
-            kernel};
+    return {&module.functions.try_emplace(kernel, Function{&module}).first->second,
+            info().largest_group, kernel};
   }
 
  private:

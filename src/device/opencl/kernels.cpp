@@ -20,7 +20,7 @@ u32 fixed_scratch_for(Grid grid) {
 // A kernel that is compiled for large groups runs in them on NVIDIA's GPUs, though their driver
 // names 256 as the limit for any. Its local memory is known only at the launch.
 EntryPoint Kernels::load(const Program& program, const std::string& name) {
-  Source& source = sources_.try_emplace({program, name}, program).first->second;
+  Source& source = sources_.try_emplace({program, name}, Source{program}).first->second;
   std::size_t largest = largest_group_;
   if (!roomy_) {
     largest = std::min(
