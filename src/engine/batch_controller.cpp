@@ -27,10 +27,13 @@ BatchController::BatchController(Device& device, std::span<const Model* const> m
       memory_(device.info(), models),
       stepper_(device, models, domain,
                domain.split() ? std::nullopt : std::optional(memory_.start())),
+      // With a thinner skin, a rare hydrogen outruns the list. A trial is too short to see that.
+      least_skin_(stepper_.lists_triples() ? default_tuning(device.info(), models).skin : 0),
       tuner_(stepper_.tuning(), fixed_, device.info(),
              memory_.settled()          ? Tuner::Scope::skin
              : stepper_.lists_triples() ? Tuner::Scope::triples
-                                        : Tuner::Scope::atoms),
+                                        : Tuner::Scope::atoms,
+             least_skin_),
       batch_steps_(shortest_batch),
       // Ranks would not agree on their trials.
       tuning_(!domain.split()) {}
@@ -65,7 +68,7 @@ std::vector<Sample> BatchController::advance(u64 most, u64 run_steps,
   // A system that has heated or cooled this much wants another skin.
   if (tuner_.settled() && settled_interval_ > 0 &&
       (interval > 2 * settled_interval_ || 2 * interval < settled_interval_)) {
-    tuner_ = Tuner(stepper_.tuning(), fixed_, device_.info(), Tuner::Scope::skin);
+    tuner_ = Tuner(stepper_.tuning(), fixed_, device_.info(), Tuner::Scope::skin, least_skin_);
   }
   if (tuning_ && !tuner_.settled() && stepper_.replays() == replays)
     tune(seconds, steps, run_steps);

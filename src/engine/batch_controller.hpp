@@ -29,6 +29,7 @@ class BatchController {
   Performance fixed_;
   TuningMemory memory_;
   Stepper stepper_;
+  double least_skin_;
   Tuner tuner_;
   u32 batch_steps_;
   u32 settled_interval_ = 0;  ///< Between rebuilds, when the tuner last looked.

@@ -45,7 +45,8 @@ std::vector<Move> moves_for_atoms(const DeviceInfo& device) {
 
 }  // namespace
 
-Tuner::Tuner(const Tuning& start, const Performance& fixed, const DeviceInfo& device, Scope scope)
+Tuner::Tuner(const Tuning& start, const Performance& fixed, const DeviceInfo& device, Scope scope,
+             double least_skin)
     : fixed_(fixed), backend_(device.backend), best_(start), tried_{start} {
   if (!fixed.tune || !start.listed) return;
   if (scope != Scope::skin && device.backend != Backend::cpu) {
@@ -57,7 +58,9 @@ Tuner::Tuner(const Tuning& start, const Performance& fixed, const DeviceInfo& de
       std::ranges::move(moves_for_atoms(device), std::back_inserter(moves_));
   }
   moves_.push_back(changing(&Tuning::skin, [](double skin) { return skin * skin_factor; }));
-  moves_.push_back(changing(&Tuning::skin, [](double skin) { return skin / skin_factor; }));
+  moves_.push_back(changing(&Tuning::skin, [least_skin](double skin) {
+    return std::max(skin / skin_factor, std::min(skin, least_skin));
+  }));
 }
 
 std::optional<Tuning> Tuner::timed(const Tuning& current, double seconds_per_step,

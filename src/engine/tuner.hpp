@@ -16,8 +16,9 @@ class Tuner {
   /// What is tried: the skin alone, or also the settings of a list of atoms or of triples.
   enum class Scope { skin, atoms, triples };
 
-  /// Choices that `fixed` sets stay as they are.
-  Tuner(const Tuning& start, const Performance& fixed, const DeviceInfo& device, Scope scope);
+  /// Choices that `fixed` sets stay as they are. No trial thins the skin below `least_skin`.
+  Tuner(const Tuning& start, const Performance& fixed, const DeviceInfo& device, Scope scope,
+        double least_skin = 0);
 
   const Tuning& best() const { return best_; }
   bool in_trial() const { return trial_; }

@@ -39,7 +39,8 @@ Tuning default_tuning(const DeviceInfo& device, std::span<const Model* const> mo
       std::cbrt(model.system.box.volume() / static_cast<double>(model.system.atoms.size()));
   Tuning tuning{.skin = (native ? 1.2 : 1) * std::min(0.25 * cutoff, 0.48 * spacing)};
   // A hydrogen swings through much of the usual displacement limit in a few steps.
-  if (!model.units.reduced() && !model.system.molecules().bonds.empty()) tuning.skin *= 1.6;
+  const bool molecular = !model.units.reduced() && !model.system.molecules().bonds.empty();
+  if (molecular) tuning.skin *= 1.6;
   if (device.gpu) {
     // A small system needs small tiles and several threads for each atom to fill a GPU.
     const u64 per_unit = divide_up<u64>(atoms, device.compute_units);
@@ -53,7 +54,8 @@ Tuning default_tuning(const DeviceInfo& device, std::span<const Model* const> mo
             : std::max(smallest_tile, static_cast<u32>(divide_up(per_unit, tiles_per_unit)));
     if (tiles_per_unit == 2)
       tuning.skin *= 1.4;  // A rebuild is then mostly the latency of its launches.
-    if (tiles_per_unit > few_tiles_per_unit) tuning.skin *= 0.85;
+    // Among a million atoms, some hydrogen would outrun a thinner skin in every other batch.
+    if (tiles_per_unit > few_tiles_per_unit && !molecular) tuning.skin *= 0.85;
     tuning.threads_per_atom =
         static_cast<u32>(std::bit_floor(std::clamp<u64>(1024 / per_unit, 1, 8)));
     if (cutoff > 3.5 * spacing) {

@@ -52,6 +52,13 @@ TEST(Tuner, TriesNothingThatTheRunCannotAfford) {
   EXPECT_EQ(search(Tuner(start, {}, gpu, Tuner::Scope::atoms), false).size(), 1u);
 }
 
+TEST(Tuner, TriesNoSkinBelowTheLeast) {
+  Tuning thick = start;
+  thick.skin = 5;
+  const std::vector<Tuning> tried = search(Tuner(thick, {}, gpu, Tuner::Scope::triples, 4));
+  EXPECT_EQ(std::ranges::min(tried, {}, &Tuning::skin).skin, 4);
+}
+
 TEST(TuningMemory, KeepsAChoiceForTheSameWorkOnTheSameDevice) {
   DeviceInfo device = gpu;
   device.name = "test device " + std::to_string(std::random_device()());
