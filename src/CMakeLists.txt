@@ -10,7 +10,7 @@ lockstep_layer(cli USES formats PUBLIC nlohmann_json::nlohmann_json CLI11::CLI11
 lockstep_layer(state USES device model)
 lockstep_layer(parallel USES state)
 lockstep_layer(neighbor USES state)
-lockstep_layer(forces USES neighbor reference schema)
+lockstep_layer(forces USES neighbor reference schema PRIVATE PkgConfig::yaml_cpp)
 lockstep_layer(dynamics USES forces)
 lockstep_layer(engine USES dynamics)
 lockstep_layer(deck USES dynamics)

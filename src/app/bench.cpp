@@ -30,10 +30,10 @@ Deck read_case(const Options& options, const std::vector<std::string>& overrides
   }
   const bool known = bench_cases().contains(name);
   if (known && options.files.empty() && bench_cases().at(name).find("file:") != std::string::npos) {
-    throw InputError(
-        fmt::format("the case {} needs files of LAMMPS's or Amber's: Cu_u3.eam, Si.tersoff, "
-                    "dhfr-jac.* or apoa1.*. Name their folder with --files",
-                    name));
+    throw InputError(fmt::format(
+        "the case {} needs files that do not come with Lockstep. Name their folder with "
+        "--files. Its deck is:\n{}",
+        name, bench_cases().at(name)));
   }
   Deck deck = known ? parse_deck(bench_cases().at(name),
                                  std::filesystem::path(options.files) / name, overrides)

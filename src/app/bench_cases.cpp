@@ -84,6 +84,27 @@ run: [{{steps: 10000, timestep: 4 fs, thermostat: {{type: langevin, temperature:
                      system, cutoff, barostat);
 }
 
+/// The folder has timing/NAME.xyz, and the model in nep-NAME.
+std::string nep(const char* name, const char* file, int copies, int femtoseconds) {
+  return fmt::format(R"(units: metal
+system: {{file: timing/{0}.xyz, replicate: [{2}, {2}, {2}], velocities: {{temperature: 600}}}}
+forces: [{{type: nep, file: nep-{0}/{1}}}]
+run: [{{steps: 10000, timestep: {3} fs}}]
+)",
+                     name, file, copies, femtoseconds);
+}
+
+std::string ace_copper(int cells) {
+  return fmt::format(R"(units: metal
+system:
+  lattice: {{type: fcc, constant: 3.615, cells: [{0}, {0}, {0}], species: Cu}}
+  velocities: {{temperature: 600}}
+forces: [{{type: ace, file: ace-copper/Cu.yace.gz}}]
+run: [{{steps: 10000, timestep: 2 fs}}]
+)",
+                     cells);
+}
+
 }  // namespace
 
 const std::map<std::string, std::string>& bench_cases() {
@@ -106,6 +127,18 @@ const std::map<std::string, std::string>& bench_cases() {
       {"apoa1", protein("file: apoa1.rst7.gz, topology: apoa1.prmtop.gz, hydrogen_mass: 1.5, "
                         "velocities: {temperature: 300}",
                         amber_cutoff)},
+      {"nep-carbon-32k", nep("carbon", "nep.txt", 16, 1)},
+      {"nep-carbon-1m", nep("carbon", "nep.txt", 50, 1)},
+      {"nep-pbte-32k", nep("pbte", "nep.txt", 16, 2)},
+      {"nep-pbte-1m", nep("pbte", "nep.txt", 50, 2)},
+      {"nep-batio3-32k", nep("batio3", "nep.txt", 19, 1)},
+      {"nep-batio3-1m", nep("batio3", "nep.txt", 58, 1)},
+      {"nep-unep-32k", nep("unep", "nep.txt.gz", 6, 2)},
+      {"nep-unep-1m", nep("unep", "nep.txt.gz", 20, 2)},
+      {"nep-89-32k", nep("89", "nep.txt.gz", 4, 2)},
+      {"nep-89-1m", nep("89", "nep.txt.gz", 13, 2)},
+      {"ace-4k", ace_copper(10)},
+      {"ace-32k", ace_copper(20)},
       {"eam-32k", copper(20, 3.615, 1600)},
       {"eam-1m", copper(64, 3.615, 1600)},
       {"eam-molten-1m", copper(64, 3.76, 4400)},

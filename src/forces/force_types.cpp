@@ -2,9 +2,12 @@
 
 #include <algorithm>
 
+#include "forces/ace/ace_model.hpp"
 #include "forces/coulomb/coulomb_entry.hpp"
 #include "forces/eam/eam_potential.hpp"
+#include "forces/nep/nep_model.hpp"
 #include "forces/pair/pair_entry.hpp"
+#include "forces/pair/styles/zbl.hpp"
 #include "forces/three_body/three_body_potential.hpp"
 #include "forces/topology/topology_entry.hpp"
 
@@ -14,8 +17,11 @@ std::vector<ForceType>& force_types() {
   static std::vector<ForceType> types = [] {
     std::vector<ForceType> all;
     for (const PairStyle* style : pair_styles()) all.push_back(pair_type(*style));
+    all.push_back(zbl_type());
     all.push_back(eam_type());
     for (const ThreeBodyStyle* style : three_body_styles()) all.push_back(three_body_type(*style));
+    all.push_back(nep_type());
+    all.push_back(ace_type());
     all.push_back(coulomb_type());
     all.push_back(topology_type());
     return all;

@@ -14,8 +14,18 @@ using ElementMap = std::vector<std::optional<u32>>;
 Rule many_body_rule(const char* type);
 
 /// A species is the element of its own name, unless the entry's `elements` says otherwise.
+/// It may use `most` of them.
 ElementMap map_elements(const Node& node, const std::vector<std::string>& species,
-                        const std::vector<std::string>& elements);
+                        const std::vector<std::string>& elements, std::size_t most = 31);
+
+/// The same for an entry that has no file, and takes any element. It gives atomic numbers.
+ElementMap atomic_numbers_of(const Node& node, const std::vector<std::string>& species);
+
+/// Numbers the elements that are in use from 0, and returns the number that each had.
+std::vector<u32> keep_used_elements(ElementMap& elements);
+
+/// For an entry that is in eV and Å by its nature. Returns an eV in the deck's unit.
+double electronvolt_in(const UnitSystem& units, const Node& entry);
 
 /// Returns whether both species of each pair have an element.
 std::vector<bool> pairs_among(const ElementMap& elements);

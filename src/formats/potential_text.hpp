@@ -24,6 +24,8 @@ class PotentialText {
   PotentialText& operator=(const PotentialText&) = delete;
 
   const std::vector<Line>& lines() const { return lines_; }
+  /// All of it but the comments, with every line in its place.
+  const std::string& text() const { return text_; }
   /// What follows `UNITS:` in its first line, or nothing.
   const std::string& units() const { return units_; }
   /// True if the file ends in the middle of a word.

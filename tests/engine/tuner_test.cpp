@@ -20,7 +20,7 @@ double made_up_time(const Tuning& tuning) {
 
 /// Returns every tuning that it asked for. The last is what it ended with.
 std::vector<Tuning> search(Tuner tuner, bool affordable = true) {
-  std::vector<Tuning> used = {start};
+  std::vector<Tuning> used = {tuner.best()};
   for (int batch = 0; batch < 500 && !tuner.settled(); ++batch) {
     if (const auto next = tuner.timed(used.back(), made_up_time(used.back()), affordable))
       used.push_back(*next);

@@ -13,7 +13,7 @@ FUNCTION void stretch(ChainTerm* term, u32 kind, GLOBAL const float* values, Vec
   const float r2 = above_zero(norm2(link));
   const float r = square_root(r2);
   const float inv_r = reciprocal(r);
-  const Curve curve = of_length(kind, values, r2, r, inv_r);
+  const TermValue curve = of_length(kind, values, r2, r, inv_r);
   term->energy = curve.energy;
   term->torn = curve.torn;
   term->gradients[0] = times(curve.slope * inv_r, link);
@@ -22,7 +22,7 @@ FUNCTION void stretch(ChainTerm* term, u32 kind, GLOBAL const float* values, Vec
 FUNCTION void bend(ChainTerm* term, u32 kind, GLOBAL const float* values, Vector a, Vector b) {
   const Vector normal = cross_product(a, b);
   const Turn turn = {-dot_product(a, b), square_root(above_zero(norm2(normal)))};
-  const Curve curve = of_angle(kind, values, turn);
+  const TermValue curve = of_angle(kind, values, turn);
   const float slope = curve.slope * reciprocal(turn.y);
   term->energy = curve.energy;
   term->gradients[0] = times(slope * reciprocal(above_zero(norm2(a))), cross_product(normal, a));
@@ -69,7 +69,7 @@ FUNCTION ChainTerm chain_term(u32 kind, u32 atoms, GLOBAL const float* values,
     const Twist twist = twist_of(links[0], links[1], links[2]);
     float slope;
     if (atoms == 4u) {
-      const Curve curve = of_dihedral(kind, values, twist.turn);
+      const TermValue curve = of_dihedral(kind, values, twist.turn);
       term.energy = curve.energy;
       slope = curve.slope;
     } else {

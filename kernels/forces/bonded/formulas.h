@@ -2,28 +2,28 @@
 
 /* An energy and its derivative. `torn` says that it has none here, and that these are a stand-in.
  */
-typedef struct Curve {
+typedef struct TermValue {
   float energy, slope;
   bool torn;
-} Curve;
+} TermValue;
 
 /* What a kind with no formula gets. It stops the run. */
-FUNCTION Curve no_curve(void) {
-  const Curve curve = {0.0f, 0.0f, true};
+FUNCTION TermValue no_curve(void) {
+  const TermValue curve = {0.0f, 0.0f, true};
   return curve;
 }
 
 /* k (x - x0)^2, given x - x0. */
-FUNCTION Curve harmonic(float k, float excess) {
-  const Curve curve = {k * excess * excess, 2.0f * k * excess, false};
+FUNCTION TermValue harmonic(float k, float excess) {
+  const TermValue curve = {k * excess * excess, 2.0f * k * excess, false};
   return curve;
 }
 
 /* The values are c12, c6, the square of the cutoff and the shift. */
-FUNCTION Curve cut_lennard_jones(GLOBAL const float* v, float r2, float inv_r) {
+FUNCTION TermValue cut_lennard_jones(GLOBAL const float* v, float r2, float inv_r) {
   const float inv_r3 = inv_r * inv_r * inv_r;
   const float inv_r6 = inv_r3 * inv_r3;
-  Curve curve = {0.0f, 0.0f, false};
+  TermValue curve = {0.0f, 0.0f, false};
   if (!(r2 < v[2])) return curve;
   curve.energy = fms(inv_r6, fms(v[0], inv_r6, v[1]), v[3]);
   curve.slope = inv_r6 * inv_r * fnma(12.0f * v[0], inv_r6, 6.0f * v[1]);
@@ -32,8 +32,8 @@ FUNCTION Curve cut_lennard_jones(GLOBAL const float* v, float r2, float inv_r) {
 
 /* Kremer and Grest, J. Chem. Phys. 92, 5057 (1990). The values of its repulsion are followed by k
    and the square of the longest length. */
-FUNCTION Curve fene(GLOBAL const float* v, float r2, float inv_r) {
-  Curve curve = cut_lennard_jones(v, r2, inv_r);
+FUNCTION TermValue fene(GLOBAL const float* v, float r2, float inv_r) {
+  TermValue curve = cut_lennard_jones(v, r2, inv_r);
   float slack = (v[5] - r2) * reciprocal(v[5]);
   curve.torn = !(slack > 0x1p-10f);
   slack = choose(curve.torn, 0x1p-10f, slack);
@@ -43,21 +43,21 @@ FUNCTION Curve fene(GLOBAL const float* v, float r2, float inv_r) {
 }
 
 /* k (r^2 - r0^2)^2. The values are k and r0. */
-FUNCTION Curve quartic_bond(GLOBAL const float* v, float r2, float r) {
-  Curve quartic = harmonic(v[0], fnma(v[1], v[1], r2));
+FUNCTION TermValue quartic_bond(GLOBAL const float* v, float r2, float r) {
+  TermValue quartic = harmonic(v[0], fnma(v[1], v[1], r2));
   quartic.slope *= 2.0f * r;
   return quartic;
 }
 
 /* d (1 - exp(-alpha (r - r0)))^2. The values are d, alpha and r0. */
-FUNCTION Curve morse_bond(GLOBAL const float* v, float r) {
+FUNCTION TermValue morse_bond(GLOBAL const float* v, float r) {
   const float decay = without_creep(exponential(v[1] * (v[2] - r)));
-  const Curve curve = {v[0] * (1.0f - decay) * (1.0f - decay),
-                       2.0f * v[0] * v[1] * decay * (1.0f - decay), false};
+  const TermValue curve = {v[0] * (1.0f - decay) * (1.0f - decay),
+                           2.0f * v[0] * v[1] * decay * (1.0f - decay), false};
   return curve;
 }
 
-FUNCTION Curve of_length(u32 kind, GLOBAL const float* v, float r2, float r, float inv_r) {
+FUNCTION TermValue of_length(u32 kind, GLOBAL const float* v, float r2, float r, float inv_r) {
   switch ((enum StretchKind)kind) {
     case BONDED_HARMONIC_BOND:
       return harmonic(v[0], r - v[1]); /* k, r0 */
@@ -70,7 +70,7 @@ FUNCTION Curve of_length(u32 kind, GLOBAL const float* v, float r2, float r, flo
     case BONDED_LENNARD_JONES:
       return cut_lennard_jones(v, r2, inv_r);
     case BONDED_COULOMB: {
-      const Curve coulomb = {v[0] * inv_r, -v[0] * inv_r * inv_r, false};
+      const TermValue coulomb = {v[0] * inv_r, -v[0] * inv_r * inv_r, false};
       return coulomb;
     }
   }
@@ -89,48 +89,48 @@ FUNCTION Phase phase_from(Turn turn) {
 }
 
 /* The values are those of a polynomial in the cosine, from the constant term up. */
-FUNCTION Curve cosine_series(GLOBAL const float* v, u32 terms, Phase phase) {
+FUNCTION TermValue cosine_series(GLOBAL const float* v, u32 terms, Phase phase) {
   float energy = 0.0f, slope = 0.0f;
   for (u32 n = terms; n > 0u; --n) {
     slope = fma(slope, phase.cosine, energy);
     energy = fma(energy, phase.cosine, v[n - 1u]);
   }
-  const Curve curve = {energy, -slope * phase.sine, false};
+  const TermValue curve = {energy, -slope * phase.sine, false};
   return curve;
 }
 
 /* k (1 + cos(n phi - delta)). The values are k, n, cos delta and sin delta. */
-FUNCTION Curve periodic(GLOBAL const float* v, Phase phase) {
+FUNCTION TermValue periodic(GLOBAL const float* v, Phase phase) {
   Phase turned = {v[2], -v[3]};
   for (u32 n = (u32)v[1]; n > 0u; --n) {
     const Phase next = {fms(turned.cosine, phase.cosine, turned.sine * phase.sine),
                         fma(turned.sine, phase.cosine, turned.cosine * phase.sine)};
     turned = next;
   }
-  const Curve curve = {fma(v[0], turned.cosine, v[0]), -v[0] * v[1] * turned.sine, false};
+  const TermValue curve = {fma(v[0], turned.cosine, v[0]), -v[0] * v[1] * turned.sine, false};
   return curve;
 }
 
 /* The values are k, phi0, and 1 if phi counts without its sign, as in LAMMPS. */
-FUNCTION Curve harmonic_improper(GLOBAL const float* v, Turn turn) {
+FUNCTION TermValue harmonic_improper(GLOBAL const float* v, Turn turn) {
   const bool mirrored = v[2] != 0.0f && turn.y < 0.0f;
   float excess = arc_tangent(choose(mirrored, -turn.y, turn.y), turn.x) - v[1];
   excess +=
       choose(excess > 3.14159265f, -6.28318531f, choose(excess < -3.14159265f, 6.28318531f, 0.0f));
-  Curve curve = harmonic(v[0], excess);
+  TermValue curve = harmonic(v[0], excess);
   curve.slope = choose(mirrored, -curve.slope, curve.slope);
   return curve;
 }
 
 /* a (1 + cos theta) + b (cos theta - c)^2. The values are a, b and c. */
-FUNCTION Curve cosine_angle(GLOBAL const float* v, Phase phase) {
-  const Curve squared = harmonic(v[1], phase.cosine - v[2]);
-  const Curve curve = {fma(v[0], 1.0f + phase.cosine, squared.energy),
-                       -(v[0] + squared.slope) * phase.sine, false};
+FUNCTION TermValue cosine_angle(GLOBAL const float* v, Phase phase) {
+  const TermValue squared = harmonic(v[1], phase.cosine - v[2]);
+  const TermValue curve = {fma(v[0], 1.0f + phase.cosine, squared.energy),
+                           -(v[0] + squared.slope) * phase.sine, false};
   return curve;
 }
 
-FUNCTION Curve of_angle(u32 kind, GLOBAL const float* v, Turn turn) {
+FUNCTION TermValue of_angle(u32 kind, GLOBAL const float* v, Turn turn) {
   switch ((enum BendKind)kind) {
     case BONDED_HARMONIC_ANGLE:
       return harmonic(v[0], arc_tangent(turn.y, turn.x) - v[1]); /* k, theta0 */
@@ -140,7 +140,7 @@ FUNCTION Curve of_angle(u32 kind, GLOBAL const float* v, Turn turn) {
   return no_curve();
 }
 
-FUNCTION Curve of_dihedral(u32 kind, GLOBAL const float* v, Turn turn) {
+FUNCTION TermValue of_dihedral(u32 kind, GLOBAL const float* v, Turn turn) {
   switch ((enum TwistKind)kind) {
     case BONDED_PERIODIC:
       return periodic(v, phase_from(turn));

@@ -4,6 +4,7 @@
 // clang-format off
 #include "math/geometry.h"
 #include "math/vectors.h"
+#include "math/curve.h"
 #include "forces/pair/policy.h"
 #include "forces/pair/pair_term.h"
 #include "math/quarter_wave.h"
@@ -12,6 +13,7 @@
 #include "forces/pair/styles/buckingham.h"
 #include "forces/pair/styles/yukawa.h"
 #include "forces/pair/styles/soft.h"
+#include "forces/pair/styles/zbl.h"
 #include "forces/pair/styles/tabulated.h"
 #include "forces/eam/embedded_atom.h"
 #include "forces/coulomb/screening.h"

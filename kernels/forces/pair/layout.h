@@ -11,7 +11,8 @@ enum PairPotentialKind {
   POTENTIAL_TABLE,
   POTENTIAL_DENSITY,
   POTENTIAL_EMBEDDED,
-  POTENTIAL_CHARGED /* Lennard-Jones and Coulomb at once */
+  POTENTIAL_CHARGED, /* Lennard-Jones and Coulomb at once */
+  POTENTIAL_ZBL
 };
 
 enum TruncationKind {

@@ -13,6 +13,8 @@ FUNCTION PairTerm untruncated_term(PairForm form, real r2, real inv_r2, PairCoef
       return yukawa(r2, inv_r2, c);
     case POTENTIAL_SOFT:
       return soft(r2, c);
+    case POTENTIAL_ZBL:
+      return zbl(r2, inv_r2, c);
     case POTENTIAL_TABLE:
       return tabulated(r2, c);
     case POTENTIAL_EMBEDDED:

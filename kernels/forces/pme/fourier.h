@@ -2,21 +2,10 @@
    needs no reordering, with the radices 4, 2, 3, 5 and 7. An inverse is the same with re and im
    exchanged before and after. */
 
-typedef struct Complex {
-  real re, im;
-} Complex;
-
-FUNCTION Complex complex_of(real re, real im) {
-  Complex z = {re, im};
-  return z;
-}
-
-FUNCTION Complex exchanged(Complex z) { return complex_of(z.im, z.re); }
-FUNCTION Complex complex_sum(Complex a, Complex b) { return complex_of(a.re + b.re, a.im + b.im); }
-FUNCTION Complex complex_gap(Complex a, Complex b) { return complex_of(a.re - b.re, a.im - b.im); }
+#include "math/complex.h"
 
 FUNCTION Complex rotated(Complex z, MeshWave w) {
-  return complex_of(fms(z.re, R(w.re), z.im * R(w.im)), fma(z.re, R(w.im), z.im * R(w.re)));
+  return complex_product(z, complex_of(R(w.re), R(w.im)));
 }
 
 /* Of the next pass, when the passes so far have left this much of the length. */

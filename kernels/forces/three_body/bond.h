@@ -50,11 +50,6 @@ FUNCTION Cubics triplet_part(const Triplets* t, real j, real k, u32 part) {
   return four;
 }
 
-/* A function and its derivative. */
-typedef struct Curve {
-  real value, slope;
-} Curve;
-
 /* Adds so much along the bond, and so much of another vector. */
 FUNCTION void add_gradient(Bond* bond, real along, real across, Vector other) {
   bond->gradient = plus_times(plus_times(bond->gradient, along, bond->unit), across, other);

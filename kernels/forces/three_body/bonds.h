@@ -1,8 +1,9 @@
-/* Finding an atom's bonds, and finalising what a potential makes of them. The atom's energy has a
-   gradient by each neighbour. That is rounded to whole quanta, taken from the neighbour's force and
-   added to the atom's own, so the forces sum to zero. */
+/* Finding an atom's bonds. */
 
+// clang-format off
 #include "forces/three_body/styles.h"
+#include "forces/bond_forces.h"
+// clang-format on
 
 FUNCTION float element_of(ThreeBodyForm form, GLOBAL const BondRule* rules, Position atom) {
   return form.elements == 1u ? 0.0f : (float)rules[atom.species & mask_for(form.species)].element;
@@ -75,34 +76,4 @@ FUNCTION void sort_bonds(GLOBAL const FinePosition* fine_positions, u32 slot, co
     }
     keys[n] = key;
   }
-}
-
-FUNCTION void finalize_bond(WideSum* sum, GLOBAL Force* neighbor, Vector gradient, u32 actions) {
-  if (!within_force_limit(gradient, actions)) {
-    sum->out_of_range = 1u;
-    return;
-  }
-  const Force pull = rounded_force(gradient);
-  add_force(neighbor, negated_force(pull));
-  sum->force = force_sum(sum->force, pull);
-}
-
-/* Follows finalize_bond for each of the atom's bonds. */
-FUNCTION void finalize_totals(THREE_BODY_PARAMETERS, u32 replica_number, u32 slot, WideSum sum,
-                              BondTotals totals) {
-  GLOBAL Replica* replica = replicas + replica_number;
-  add_force(scattered + slot, sum.force);
-  sum.capped = totals.capped > 0.0f;
-  check_range(replica, sum, fine_positions + slot, pass.elapsed);
-  if (!(pass.actions & TALLY)) return;
-
-  const float scale = 2.0f * replica->energy_scale;
-  sum.energy = plus_term(sum.energy, scale * totals.energy);
-  sum.virial.xx = plus_term(sum.virial.xx, scale * totals.diagonal.x);
-  sum.virial.yy = plus_term(sum.virial.yy, scale * totals.diagonal.y);
-  sum.virial.zz = plus_term(sum.virial.zz, scale * totals.diagonal.z);
-  sum.virial.xy = plus_term(sum.virial.xy, scale * totals.shears.x);
-  sum.virial.xz = plus_term(sum.virial.xz, scale * totals.shears.y);
-  sum.virial.yz = plus_term(sum.virial.yz, scale * totals.shears.z);
-  finalize_tally(TALLY_ARGUMENTS, pass, replica_number, slot, sum);
 }

@@ -19,6 +19,10 @@ struct PairValue {
 };
 using PairCurve = std::function<PairValue(double r)>;
 
+/// The numbers of a kernel's PairRow. A formula that needs no truncation may use all seven, and
+/// any other the first three.
+using PairNumbers = std::array<double, 7>;
+
 /// One formula for the energy of a pair. Each has a file in styles/, and a file of the same name
 /// among the kernels.
 struct PairStyle {
@@ -36,7 +40,7 @@ struct PairStyle {
 
   // A style that the kernels take as a table of its curve has neither of these.
   /// The coefficients of the kernel's formula, with energies in `quantum` times length.
-  std::array<double, 3> (*coefficients)(const PairParameters& pair, double quantum) = nullptr;
+  PairNumbers (*coefficients)(const PairParameters& pair, double quantum) = nullptr;
   /// The formula once more, for the reference evaluator.
   reference::Curve (*reference)(const PairParameters& pair, double r) = nullptr;
 

@@ -36,7 +36,9 @@ kernel::PairRow untruncated_row(TableBuilder& builder, const PairPotential& entr
                                 const PairParameters& pair, double quantum) {
   if (entry.style->tabulated()) return tabulated_row(builder, entry, pair, quantum);
   kernel::PairRow row = {to_float(pair.cutoff * pair.cutoff), {}, {}};
-  std::ranges::transform(entry.style->coefficients(pair, quantum), row.potential, to_float);
+  const PairNumbers numbers = entry.style->coefficients(pair, quantum);
+  std::ranges::transform(std::span(numbers).first(3), row.potential, to_float);
+  std::ranges::transform(std::span(numbers).subspan(3), row.truncation, to_float);
   return row;
 }
 

@@ -3,11 +3,9 @@
 
 #include "core/portable_math.hpp"
 #include "forces/force.hpp"
-#include "forces/pair/pair_programs.hpp"
+#include "forces/scattering.hpp"
 #include "forces/three_body/three_body_potential.hpp"
 #include "forces/three_body/three_body_program.hpp"
-#include "neighbor/list_geometry.hpp"
-#include "neighbor/rows/atom_rows.hpp"
 
 namespace lockstep {
 namespace {
@@ -57,20 +55,9 @@ class ThreeBodyForce final : public Force {
     search_ = lists.search.get();
     scattered_.reallocate(state_.references.size());
     rows_.reset();
-    if (search_ != nullptr) {
-      const double shortfall = lists.cutoff - context_.potential.longest_cutoff();
-      const double radius = std::sqrt(state_.records.front().list_radius2) - shortfall;
-      rows_.emplace(state_,
-                    longest_row_at(state_.system_atoms / state_.boxes.front().volume(), radius),
-                    shortfall);
-    }
-    const auto finalize = [this](const kernel::ForcePass& pass) {
-      state_.launch(finalize_, state_.atoms, scattered_, pass);
-    };
-    return {{.queue = [this](const kernel::ForcePass& pass) { scatter(pass); },
-             .pass = context_.pass,
-             .sums_back = &scattered_},
-            {finalize, context_.pass, Launch::Output::finalizes}};
+    if (search_ != nullptr) rows_ = rows_within(state_, lists, context_.potential.longest_cutoff());
+    return scattering_launches(
+        context_, [this](const kernel::ForcePass& pass) { scatter(pass); }, scattered_);
   }
 
   void follow_search(u32 elapsed) override {
@@ -109,10 +96,8 @@ class ThreeBodyForce final : public Force {
   Buffer<kernel::Force> scattered_{state_.device, 0};
   Buffer<u32> no_list_{state_.device, 0};
   Kernel<kernel::host::ThreeBodySignature> forces_ = load();
-  Kernel<decltype(kernel::host::finalize_scattered)> finalize_{state_.device, force_program(),
-                                                               "finalize_scattered"};
   const NeighborSearch* search_ = nullptr;
-  std::optional<AtomRows> rows_;
+  std::unique_ptr<AtomRows> rows_;
 };
 
 }  // namespace

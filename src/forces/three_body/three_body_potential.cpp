@@ -19,12 +19,7 @@ ThreeBodyPotential three_body_potential(const ThreeBodyStyle& style, const Node&
   ThreeBodyPotential entry(style);
   entry.elements = map_elements(node, species, all);
   Names used;
-  for (std::optional<u32>& element : entry.elements) {
-    if (!element) continue;
-    const std::string& name = all[*element];
-    element = static_cast<u32>(std::ranges::find(used, name) - used.begin());
-    if (element == used.size()) used.push_back(name);
-  }
+  for (const u32 element : keep_used_elements(entry.elements)) used.push_back(all[element]);
   const std::size_t count = used.size();
   entry.element_count = static_cast<u32>(count);
   for (std::size_t index = 0; index < count * count * count; ++index) {

@@ -3,6 +3,7 @@
 // clang-format off
 #include "math/logarithm.h"
 #include "forces/three_body/styles.h"
+#include "forces/cpu/bond_totals_array.h"
 // clang-format on
 
 /* The slots of a vector of atoms and of their neighbours. Every atom has as many places as the one
@@ -40,19 +41,14 @@ FUNCTION void finalize_bonds(THREE_BODY_PARAMETERS, u32 replica, const BondLanes
                              const Bond* bonds, const BondTotals& totals) {
   VectorArray gradients[MOST_BONDS];
   for (u32 n = 0; n < found.places; ++n) gradients[n].store(bonds[n].gradient);
-  LaneArray<float> energy, capped;
-  VectorArray diagonal, shears;
-  energy.store(totals.energy);
-  capped.store(totals.capped);
-  diagonal.store(totals.diagonal);
-  shears.store(totals.shears);
+  const BondTotalsArray by_lane(totals);
   for (u32 lane = 0; lane < found.atoms; ++lane) {
     scalar::WideSum sum = {};
     for (u32 n = 0; n < found.counts[lane]; ++n)
-      scalar::finalize_bond(&sum, scattered + found.neighbors[n][lane], gradients[n].get(lane),
-                            pass.actions);
-    scalar::finalize_totals(THREE_BODY_ARGUMENTS, replica, found.slots[lane], sum,
-                            {energy[lane], capped[lane], diagonal.get(lane), shears.get(lane)});
+      scalar::add_force(scattered + found.neighbors[n][lane],
+                        scalar::take_gradient(&sum, gradients[n].get(lane), pass.actions));
+    scalar::finalize_totals(BOND_TOTALS_ARGUMENTS, replica, found.slots[lane], sum,
+                            by_lane.get(lane));
   }
 }
 

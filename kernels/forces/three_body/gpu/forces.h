@@ -23,9 +23,10 @@ FUNCTION void forces_of_bonds(THREE_BODY_PARAMETERS, u32 slot, const u32* neighb
   WideSum sum = empty_wide_sum();
   UNROLLED
   for (u32 n = 0u; n < places; ++n) {
-    if (n < count) finalize_bond(&sum, scattered + (u32)keys[n], bonds[n].gradient, pass.actions);
+    if (n < count)
+      add_force(scattered + (u32)keys[n], take_gradient(&sum, bonds[n].gradient, pass.actions));
   }
-  finalize_totals(THREE_BODY_ARGUMENTS, REPLICA, slot, sum, totals);
+  finalize_totals(BOND_TOTALS_ARGUMENTS, REPLICA, slot, sum, totals);
 }
 
 STARTS_EARLY(three_body_forces)

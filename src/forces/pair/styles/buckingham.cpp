@@ -24,7 +24,7 @@ PairCurve buckingham_curve(const PairPotential& /*entry*/, const PairParameters&
   };
 }
 
-std::array<double, 3> buckingham_coefficients(const PairParameters& pair, double quantum) {
+PairNumbers buckingham_coefficients(const PairParameters& pair, double quantum) {
   return {pair.values[0] / quantum, -1 / pair.values[1], pair.values[2] / quantum};
 }
 

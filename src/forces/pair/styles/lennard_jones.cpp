@@ -25,7 +25,7 @@ PairCurve lennard_jones_curve(const PairPotential& /*entry*/, const PairParamete
   };
 }
 
-std::array<double, 3> lennard_jones_coefficients(const PairParameters& pair, double quantum) {
+PairNumbers lennard_jones_coefficients(const PairParameters& pair, double quantum) {
   return {12 * (lennard_jones_factor(pair, 12) / quantum),
           6 * (lennard_jones_factor(pair, 6) / quantum)};
 }

@@ -24,7 +24,7 @@ PairCurve morse_curve(const PairPotential& /*entry*/, const PairParameters& pair
   };
 }
 
-std::array<double, 3> morse_coefficients(const PairParameters& pair, double quantum) {
+PairNumbers morse_coefficients(const PairParameters& pair, double quantum) {
   return {pair.values[0] / quantum, pair.values[1], pair.values[2]};
 }
 

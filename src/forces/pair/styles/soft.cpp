@@ -23,7 +23,7 @@ PairCurve soft_curve(const PairPotential& /*entry*/, const PairParameters& pair,
   };
 }
 
-std::array<double, 3> soft_coefficients(const PairParameters& pair, double quantum) {
+PairNumbers soft_coefficients(const PairParameters& pair, double quantum) {
   const double height = pair.values[0];
   return {2 * height / quantum, 1 / pair.cutoff,
           2 * std::numbers::pi * height / quantum / portable::power(pair.cutoff, 2)};

@@ -26,7 +26,7 @@ PairCurve yukawa_curve(const PairPotential& /*entry*/, const PairParameters& pai
   };
 }
 
-std::array<double, 3> yukawa_coefficients(const PairParameters& pair, double quantum) {
+PairNumbers yukawa_coefficients(const PairParameters& pair, double quantum) {
   return {pair.values[0] / quantum, -pair.values[1]};
 }
 

@@ -1,0 +1,22 @@
+/* A neighbour, as a formula sees it. Each back end has an Environment, with these functions:
+
+     end_of_element(around, range, element)   the entry after the last of that element
+     neighbor_at(around, range, entry)
+     scatter(around, range, entry, neighbor, gradient) */
+
+typedef struct Neighbor {
+  Vector offset, unit; /* toward it */
+  real distance, inverse_distance;
+  u32 element; /* the same in every lane */
+  u32 slot;    /* only on a GPU */
+} Neighbor;
+
+/* An offset of zero fills a lane that has no neighbour here. It gets a distance beyond any cutoff,
+   at which all terms must be zero. They then leave the bits of every sum as they are. */
+FUNCTION Neighbor neighbor_along(Vector offset, u32 element, u32 slot) {
+  const real r2 = norm2(offset);
+  const real distance = square_root(choose(r2 > R(0.0f), apart(r2), R(0x1p40f)));
+  const real inverse = reciprocal(distance);
+  Neighbor neighbor = {offset, times(inverse, offset), distance, inverse, element, slot};
+  return neighbor;
+}
