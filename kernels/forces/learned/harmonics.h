@@ -9,6 +9,8 @@ typedef struct Harmonics {
   real *cosines, *sines; /* the parts of (x + iy)^m */
 } Harmonics;
 
+#define FOR_ORDERS(index, l, degree) FOR_PART(index, (l) * (l), HARMONICS(l), HARMONICS(degree))
+
 #define DECLARE_HARMONICS(name, degree)                  \
   PRIVATE_ARRAY(real, name##_values, HARMONICS(degree)); \
   PRIVATE_ARRAY(real, name##_polar, HARMONICS(degree));  \
@@ -23,8 +25,7 @@ FUNCTION void evaluate_harmonics(Harmonics h, Vector unit) {
     h.cosines[m] = cosine;
     h.sines[m] = sine;
     real before = R(0.0f), polar = R(1.0f);
-    UNROLLED
-    for (u32 l = m; l <= h.degree; ++l) {
+    FOR_PART(l, m, h.degree + 1u, h.degree + 1u) {
       const u32 index = HARMONIC_INDEX(l, m);
       h.polar[index] = polar;
       h.values[index] = polar * cosine;
@@ -46,8 +47,7 @@ FUNCTION Vector sphere_gradient(Harmonics h, const real* weights, Vector unit) {
   UNROLLED
   for (u32 m = 0u; m <= h.degree; ++m) {
     real even = R(0.0f), odd = R(0.0f), even_slope = R(0.0f), odd_slope = R(0.0f);
-    UNROLLED
-    for (u32 l = m; l <= h.degree; ++l) {
+    FOR_PART(l, m, h.degree + 1u, h.degree + 1u) {
       const u32 index = HARMONIC_INDEX(l, m);
       if (m > 0u) {
         even = fma(h.polar[index], weights[index], even);
@@ -86,9 +86,7 @@ FUNCTION void add_to_expansion(Expansion block, Harmonics h, const real* radials
     UNROLLED
     for (u32 l = block.lowest; l <= h.degree; ++l) {
       const real radial = radials[radial_index(block, h, n, l)];
-      UNROLLED
-      for (u32 index = l * l; index < HARMONICS(l); ++index)
-        sums[index] = fma(radial, h.values[index], sums[index]);
+      FOR_ORDERS(index, l, h.degree) { sums[index] = fma(radial, h.values[index], sums[index]); }
     }
   }
 }
@@ -108,8 +106,7 @@ FUNCTION Vector expansion_gradient(Expansion block, Harmonics h, const real* rad
       const u32 function = radial_index(block, h, n, l);
       const real radial = radials[function];
       real angular = R(0.0f);
-      UNROLLED
-      for (u32 index = l * l; index < HARMONICS(l); ++index) {
+      FOR_ORDERS(index, l, h.degree) {
         const real slope = slopes[index];
         angular = fma(slope, h.values[index], angular);
         weights[index] = fma(slope, radial, weights[index]);

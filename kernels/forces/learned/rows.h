@@ -105,6 +105,7 @@ FUNCTION bool find_neighbors(NEIGHBOR_PARAMETERS, u32 replica_number, u32 atom, 
       if (!(r2 < range.radius2[OUTER_RANGE]) || first + k >= length ||
           half_a_box_apart(self, others[k]))
         continue;
+      ROLLED
       for (; ended < element; ++ended) {
         found.ends[2u * ended + OUTER_RANGE] = outer;
         found.ends[2u * ended + INNER_RANGE] = inner;
@@ -114,6 +115,7 @@ FUNCTION bool find_neighbors(NEIGHBOR_PARAMETERS, u32 replica_number, u32 atom, 
       if (r2 < range.radius2[INNER_RANGE]) found.inner[inner++] = slots[k];
     }
   }
+  ROLLED
   for (; ended < form.elements; ++ended) {
     found.ends[2u * ended + OUTER_RANGE] = outer;
     found.ends[2u * ended + INNER_RANGE] = inner;

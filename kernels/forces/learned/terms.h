@@ -1,5 +1,6 @@
 /* What the formulas of learned potentials share. They work on `real`, and on a back end's
-   Environment. SIZE(name) is a size of the model, which a GPU's program knows as a literal. */
+   Environment. SIZE(name) is a size of the model, which a GPU's program knows as a literal.
+   FOR_PART loops over a part of a range whose whole is such a size. */
 
 FUNCTION u32 start_of_element(const Environment* around, u32 range, u32 element) {
   return element > 0u ? end_of_element(around, range, element - 1u) : 0u;

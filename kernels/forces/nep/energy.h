@@ -4,8 +4,8 @@
 // clang-format off
 #include "forces/nep/basis.h"
 #include "forces/nep/radial.h"
-#include "forces/nep/angular.h"
 #include "forces/nep/invariants.h"
+#include "forces/nep/angular.h"
 // clang-format on
 
 /* The absolute error is under 2e-7. */
@@ -40,25 +40,23 @@ FUNCTION real run_network(NEP_PARAMETERS, u32 element, const real* descriptors, 
   return energy + R(number_at(row, 0u));
 }
 
-/* Also gives each neighbour its gradient. */
+/* Also gives each neighbour its gradient. The angular descriptors, and then their slopes, wait in
+   `waiting`. */
 FUNCTION real nep_energy(Environment* around, NEP_PARAMETERS) {
-  PRIVATE_ARRAY(real, sums, SIZE(angular) * HARMONICS(SIZE(degree)));
+  PRIVATE_ARRAY(IN_MEMORY real, sums, NEP_BLOCKS * NEP_BLOCK_SUMS);
+  PRIVATE_ARRAY(IN_MEMORY real, waiting, NEP_BLOCKS * SIZE(block) * NEP_INVARIANTS);
   PRIVATE_ARRAY(real, descriptors, NEP_DESCRIPTORS);
   PRIVATE_ARRAY(real, slopes, NEP_DESCRIPTORS);
+  find_angular_descriptors(around, NEP_ARGUMENTS, sums, waiting);
   find_radial_descriptors(around, NEP_ARGUMENTS, descriptors);
-  fill_with_zeros(sums, SIZE(angular) * HARMONICS(SIZE(degree)));
-  pass_over_angles(around, NEP_ARGUMENTS, sums, false);
   UNROLLED
-  for (u32 n = 0u; n < SIZE(angular); ++n)
-    find_invariants(NEP_ARGUMENTS, sums + n * HARMONICS(SIZE(degree)),
-                    descriptors + SIZE(radial) + n * NEP_INVARIANTS);
+  for (u32 d = SIZE(radial); d < NEP_DESCRIPTORS; ++d) descriptors[d] = waiting[d - SIZE(radial)];
 
   const real energy = run_network(NEP_ARGUMENTS, around->element, descriptors, slopes);
 
   UNROLLED
-  for (u32 n = 0u; n < SIZE(angular); ++n)
-    turn_into_slopes(NEP_ARGUMENTS, sums + n * HARMONICS(SIZE(degree)),
-                     slopes + SIZE(radial) + n * NEP_INVARIANTS);
-  pass_over_angles(around, NEP_ARGUMENTS, sums, true);
-  return energy + give_radial_gradients(around, NEP_ARGUMENTS, slopes);
+  for (u32 d = SIZE(radial); d < NEP_DESCRIPTORS; ++d) waiting[d - SIZE(radial)] = slopes[d];
+  const real repulsion = give_radial_gradients(around, NEP_ARGUMENTS, slopes);
+  give_angular_gradients(around, NEP_ARGUMENTS, sums, waiting);
+  return energy + repulsion;
 }

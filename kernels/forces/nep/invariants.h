@@ -24,9 +24,9 @@ FUNCTION Cofactors quadrupole_cofactors(const real* sums) {
 
 FUNCTION real sum_of_squares(NEP_PARAMETERS, const real* sums, u32 l) {
   real total = R(0.0f);
-  UNROLLED
-  for (u32 index = l * l; index < HARMONICS(l); ++index)
+  FOR_ORDERS(index, l, SIZE(degree)) {
     total = fma(R(number_at(norms, index)) * sums[index], sums[index], total);
+  }
   return total;
 }
 
@@ -56,8 +56,7 @@ FUNCTION void turn_into_slopes(NEP_PARAMETERS, real* sums, const real* slopes) {
     if (l == 1u && SIZE(five_body))
       slope = fma(R(2.0f) * sum_of_squares(NEP_ARGUMENTS, sums, 1u), slopes[NEP_INVARIANTS - 1u],
                   slope);
-    UNROLLED
-    for (u32 index = l * l; index < HARMONICS(l); ++index) {
+    FOR_ORDERS(index, l, SIZE(degree)) {
       sums[index] = R(2.0f * number_at(norms, index)) * slope * sums[index];
       if (l == 2u && SIZE(four_body))
         sums[index] = fma(slopes[SIZE(degree)], cubic[index - 4u], sums[index]);

@@ -14,6 +14,7 @@ typedef struct NepShape {
 #define NEP_INVARIANTS (SIZE(degree) + SIZE(four_body) + SIZE(five_body))
 #define NEP_DESCRIPTORS (SIZE(radial) + SIZE(angular) * NEP_INVARIANTS)
 #define NEP_BLOCKS ((SIZE(angular) + SIZE(block) - 1u) / SIZE(block))
+#define NEP_BLOCK_SUMS (SIZE(block) * HARMONICS(SIZE(degree)))
 
 /* For an atom of one element and a neighbour of another. */
 typedef struct ALIGNED(16) NepPair {

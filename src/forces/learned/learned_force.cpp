@@ -36,11 +36,12 @@ Program learned_rows_program(u32 row_room) {
 }
 
 Program learned_program(const std::string& type, const ModelSizes& sizes, u32 elements,
-                        u32 row_room, u32 group_size) {
+                        u32 row_room, u32 group_size, bool gpu) {
   Program program = learned_rows_program(row_room);
   program.file = fmt::format("forces/{}/gpu/forces.h", type);
   program.defines["ELEMENTS"] = fmt::format("{}u", elements);
   program.defines["GROUP_SIZE"] = std::to_string(group_size);
+  if (gpu) program.defines["UNROLL_ALL"] = "1";
   for (const auto& [name, size] : sizes) program.defines["SIZE_" + name] = fmt::format("{}u", size);
   return program;
 }

@@ -14,7 +14,7 @@ using ModelSizes = std::map<std::string, u32>;
 
 /// The program of kernels/forces/TYPE/gpu/forces.h, for rows of up to `row_room` neighbours.
 Program learned_program(const std::string& type, const ModelSizes& sizes, u32 elements,
-                        u32 row_room, u32 group_size);
+                        u32 row_room, u32 group_size, bool gpu);
 Program learned_rows_program(u32 row_room);
 
 /// Keeps rows of neighbours in the order that a learned potential needs, and launches its kernel.
@@ -84,7 +84,7 @@ class ModelForce final : public LearnedForce {
     kernel_ = std::make_unique<Kernel<Signature>>(
         load_fitting<Signature>(state_.device, entry_.type + "_forces", group_size, [&](u32 size) {
           return learned_program(entry_.type, sizes_, static_cast<u32>(entry_.used.size()),
-                                 row_room, size);
+                                 row_room, size, state_.device.info().gpu);
         }));
   }
 

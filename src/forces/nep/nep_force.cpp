@@ -15,7 +15,7 @@ using NepSignature = void(WorkItem, LEARNED_PARAMETERS, NEP_PARAMETERS);
 namespace {
 
 // A GPU's thread has registers for so many sums, beside all else.
-constexpr u32 most_nep_sums = 128;
+constexpr u32 most_nep_sums = 168;
 
 kernel::host::NepPair nep_pair(const NepModel& model, u32 a, u32 b, double scale) {
   using portable::to_float;

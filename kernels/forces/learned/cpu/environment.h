@@ -3,6 +3,8 @@
    has fewer neighbours of an element than the others is filled with its own atom. */
 
 #define SIZE(name) shape.name
+#define IN_MEMORY
+#define FOR_PART(n, first, end, whole) for (u32 n = (first); n < (end); ++n)
 
 // clang-format off
 #include "forces/bond_totals.h"

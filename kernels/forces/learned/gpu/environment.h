@@ -2,6 +2,21 @@
    and by a SIZE_name for each size of the model. */
 
 #define SIZE(name) SIZE_##name
+/* For an array that should leave the registers to others. The assembler chooses badly. */
+#define IN_MEMORY volatile
+
+/* The sums stay in registers only if every loop over them is unrolled early, and so has literal
+   bounds. That would cost a driver for CPUs too much time, so only GPUs have UNROLL_ALL. */
+#ifdef UNROLL_ALL
+#undef UNROLLED
+#define UNROLLED _Pragma("unroll")
+#define FOR_PART(n, first, end, whole) \
+  UNROLLED                             \
+  for (u32 n = 0u; n < (whole); ++n)   \
+    if ((i32)n >= (i32)(first) && n < (end))
+#else
+#define FOR_PART(n, first, end, whole) for (u32 n = (first); n < (end); ++n)
+#endif
 
 // clang-format off
 #include "forces/learned/gpu/rows.h"
@@ -25,8 +40,11 @@ typedef struct Environment {
 
 /* With a literal n, four numbers share one load. */
 FUNCTION float number_at(GLOBAL const Cubic* row, u32 n) {
-  const Cubic four = row[n / 4u];
-  return n % 4u == 0u ? four.c0 : n % 4u == 1u ? four.c1 : n % 4u == 2u ? four.c2 : four.c3;
+  const uint4 four = load_cached((GLOBAL const uint4*)row + n / 4u);
+  return float_from_bits(n % 4u == 0u   ? four.x
+                         : n % 4u == 1u ? four.y
+                         : n % 4u == 2u ? four.z
+                                        : four.w);
 }
 
 FUNCTION u32 end_of_element(const Environment* around, u32 range, u32 element) {
@@ -56,7 +74,7 @@ FUNCTION void scatter(Environment* around, u32 range, u32 entry, const Neighbor*
   const u32 atom = pass.part.first_atom + ITEM, slot = replicas[REPLICA].first_slot + atom;   \
   const u32 own = element_of_owned(NEIGHBOR_ARGUMENTS, REPLICA, slot);                        \
   u32 outer[ROW_ROOM], inner[ROW_ROOM], ends[2u * ELEMENTS];                                  \
-  Environment around = {ELEMENTS > 1u ? own : 0u,                                             \
+  Environment around = {ELEMENTS > 1u && own != NEVER ? own : 0u,                             \
                         ELEMENTS,                                                             \
                         pass.actions,                                                         \
                         no_bond_totals(),                                                     \
