@@ -3,6 +3,7 @@
 #include <pybind11/stl.h>
 
 #include <cstring>
+#include <span>
 
 #include "lockstep/simulation.hpp"
 
@@ -51,34 +52,60 @@ void interruptibly(const py::list& stop,
   if (raised) std::rethrow_exception(raised);
 }
 
+py::bytearray bytes_of(std::span<const Simulation::Vector> vectors) {
+  return {reinterpret_cast<const char*>(vectors.data()), vectors.size_bytes()};
+}
+
+Vectors vectors_in(const std::string& bytes) {
+  Vectors vectors(bytes.size() / sizeof(Simulation::Vector));
+  std::memcpy(vectors.data(), bytes.data(), vectors.size() * sizeof(vectors[0]));
+  return vectors;
+}
+
 void add_vectors(py::class_<Simulation>& type, const char* name, Vectors (Simulation::*get)() const,
                  void (Simulation::*set)(const Vectors&)) {
   type.def_property(
-      name,
-      [get](const Simulation& simulation) {
-        const Vectors vectors = (simulation.*get)();
-        return py::bytearray(reinterpret_cast<const char*>(vectors.data()),
-                             vectors.size() * sizeof(vectors[0]));
-      },
+      name, [get](const Simulation& simulation) { return bytes_of((simulation.*get)()); },
       [set](Simulation& simulation, const std::string& bytes) {
-        Vectors vectors(bytes.size() / sizeof(Simulation::Vector));
-        std::memcpy(vectors.data(), bytes.data(), vectors.size() * sizeof(vectors[0]));
-        (simulation.*set)(vectors);
+        (simulation.*set)(vectors_in(bytes));
       });
+}
+
+/// The model is one of _calculators.py. The engine may drop it while other threads run.
+lockstep::Calculator calculator_from(py::handle model) {
+  const std::shared_ptr<PyObject> owned(model.inc_ref().ptr(), [](PyObject* object) {
+    const py::gil_scoped_acquire acquired;
+    Py_DECREF(object);
+  });
+  return [owned](const lockstep::ExternalAtoms& atoms) {
+    const py::gil_scoped_acquire acquired;
+    const py::object answer =
+        py::handle(owned.get())(atoms.atomic_numbers, bytes_of(atoms.positions),
+                                bytes_of(atoms.box), atoms.periodic, atoms.wants_virial);
+    if (py::isinstance<py::str>(answer)) throw std::runtime_error(answer.cast<std::string>());
+    const auto [energy, forces, virial] =
+        answer.cast<std::tuple<double, std::string, std::string>>();
+    lockstep::ExternalResult result = {energy, vectors_in(forces)};
+    if (const Vectors rows = vectors_in(virial); rows.size() == 3)
+      result.virial = {rows[0], rows[1], rows[2]};
+    return result;
+  };
 }
 
 std::unique_ptr<Simulation> open_simulation(const std::string& deck, bool is_text,
                                             const std::string& backend, std::optional<int> device,
                                             int threads, const std::vector<std::string>& overrides,
                                             const std::string& output, bool resume, bool overwrite,
-                                            const py::list& warnings) {
+                                            const py::list& warnings, const py::dict& models) {
   // The caller keeps the list alive.
   const auto warn = [list = py::handle(warnings)](const std::string& message) {
     const py::gil_scoped_acquire acquired;
     list.attr("append")(text_of(message));
   };
-  const lockstep::SimulationOptions options{backend, device, threads,   overrides,
-                                            output,  resume, overwrite, warn};
+  lockstep::SimulationOptions options{backend, device, threads,   overrides,
+                                      output,  resume, overwrite, warn};
+  for (const auto& [name, function] : models)
+    options.calculators[name.cast<std::string>()] = calculator_from(function);
   const py::gil_scoped_release released;
   return is_text ? std::make_unique<Simulation>(lockstep::DeckText{deck}, options)
                  : std::make_unique<Simulation>(deck, options);

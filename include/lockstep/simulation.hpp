@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "lockstep/errors.hpp"
+#include "lockstep/external.hpp"
 
 #pragma GCC visibility push(default)
 
@@ -33,6 +34,8 @@ struct SimulationOptions {
   bool overwrite = false;
   /// Gets each warning. Default: they go to standard error.
   std::function<void(const std::string&)> warn;
+  /// For the entries of type `external`, by the names that their key `calculator` gives.
+  std::map<std::string, Calculator> calculators;
 };
 
 /// A deck on a device. Numbers are in the deck's units, and atoms in the order of the input.

@@ -1,3 +1,5 @@
+from lockstep._calculators import Model
+
 def version() -> str: ...
 def cutoff_of(text: str) -> float: ...
 
@@ -18,6 +20,7 @@ class Simulation:
         resume: bool,
         overwrite: bool,
         warnings: list[str],
+        models: dict[str, Model],
         /,
     ) -> None: ...
     def step(self, steps: int, stop: list[bool], /) -> None: ...

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -30,10 +30,15 @@ def _plain(value: Any) -> Any:
     raise InputError(f"a deck cannot hold {value!r}")
 
 
-def as_yaml(value: Any) -> str:
+def as_yaml(value: Any, name_calculator: Callable[[Any], str] | None = None) -> str:
     """JSON is YAML too."""
+
+    def plain(item: Any) -> Any:
+        calculates = hasattr(item, "get_forces") and not hasattr(item, "calc")
+        return name_calculator(item) if calculates and name_calculator else _plain(item)
+
     try:
-        return json.dumps(value, default=_plain, ensure_ascii=False, check_circular=False)
+        return json.dumps(value, default=plain, ensure_ascii=False, check_circular=False)
     except RecursionError:
         raise InputError("a deck is at most 32 levels deep, and cannot hold itself") from None
     except TypeError as error:

@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lockstep import _engine
+from lockstep._calculators import Models
 from lockstep._values import Array, Deck, PathLike, as_yaml
 from lockstep.errors import InputError, LockstepWarning
 
@@ -94,18 +95,22 @@ class Simulation:
         self._busy: bool = False
         self._stop: list[bool] = []
         self._warnings: list[str] = []
-        self._engine: _engine.Simulation | None = _engine.Simulation(
-            as_yaml(deck).encode() if isinstance(deck, Mapping) else os.fsencode(deck),
-            isinstance(deck, Mapping),
-            backend,
-            None if device is None else _small_integer(device, "device"),
-            _small_integer(threads or 0, "threads"),
-            [f"{path}={as_yaml(value)}" for path, value in (overrides or {}).items()],
-            os.fsencode(output or ""),
-            resume,
-            overwrite,
-            self._warnings,
-        )
+        self._models = Models()
+        name = self._models.name
+        with self._models.reporting():
+            self._engine: _engine.Simulation | None = _engine.Simulation(
+                as_yaml(deck, name).encode() if isinstance(deck, Mapping) else os.fsencode(deck),
+                isinstance(deck, Mapping),
+                backend,
+                None if device is None else _small_integer(device, "device"),
+                _small_integer(threads or 0, "threads"),
+                [f"{path}={as_yaml(value, name)}" for path, value in (overrides or {}).items()],
+                os.fsencode(output or ""),
+                resume,
+                overwrite,
+                self._warnings,
+                self._models.by_name,
+            )
         _simulations.add(self)
         self._warn(depth=3)
 
@@ -123,7 +128,8 @@ class Simulation:
                 raise RuntimeError("the simulation is in the middle of another call")
             try:
                 self._busy = True
-                yield self._engine
+                with self._models.reporting():
+                    yield self._engine
             finally:
                 self._busy = False
                 self._warn(depth=5)

@@ -41,7 +41,7 @@ Simulation::State::State(const std::filesystem::path& path, const std::string& t
                          const SimulationOptions& options)
     : warn_(options.warn ? options.warn : [](const std::string& message) { warn(message); }),
       job_{.request = request_for(path, options), .front_end = *this},
-      start_(prepare(path.empty() ? text : read_deck_text(path))),
+      start_(prepare(path.empty() ? text : read_deck_text(path), options)),
       session_(
           std::make_unique<Session>(start_.deck.model, open_tested_device(job_.device, *this))) {
   if (job_.lock) {
@@ -53,7 +53,7 @@ Simulation::State::State(const std::filesystem::path& path, const std::string& t
   if (session_->stage() == nullptr && !stages.empty() && stages.front().steps > 0) advance(0, {});
 }
 
-RunStart Simulation::State::prepare(const std::string& text) {
+RunStart Simulation::State::prepare(const std::string& text, const SimulationOptions& options) {
   const RunRequest& request = job_.request;
   if (!request.folder.empty()) {
     job_.lock.emplace(request.folder);
@@ -61,6 +61,7 @@ RunStart Simulation::State::prepare(const std::string& text) {
   }
   return prepare_single_run(job_, [&](DeckContext context) {
     if (context.earlier) context.earlier->lengthens = true;
+    context.calculators = options.calculators;
     return parse_deck(text, request.deck, request.overrides, context);
   });
 }

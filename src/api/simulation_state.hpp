@@ -34,7 +34,7 @@ class Simulation::State final : private FrontEnd {
   void save(const std::string& error = "");
 
  private:
-  RunStart prepare(const std::string& text);
+  RunStart prepare(const std::string& text, const SimulationOptions& options);
   bool take_steps(u64 steps, const KeepGoing& keep_going);
   void save_at_end();
 

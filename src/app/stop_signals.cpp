@@ -11,7 +11,6 @@ namespace {
 enum class SignalResponse { end, stop_while_starting, stop };
 
 std::atomic<SignalResponse> signal_response = SignalResponse::end;
-std::atomic<bool> requested = false;
 std::atomic<bool> interrupted_before = false;
 sigset_t watched_signals;
 
@@ -21,7 +20,7 @@ void respond_to(int signal) {
   if (response == SignalResponse::end ||
       (response == SignalResponse::stop_while_starting && repeated))
     end_by_signal(signal);
-  requested = true;
+  note_stop_signal();
 }
 
 }  // namespace
@@ -54,7 +53,7 @@ bool stop_requested() {
   constexpr timespec at_once{};
   if (const int signal = sigtimedwait(&watched_signals, nullptr, &at_once); signal > 0)
     respond_to(signal);
-  return requested;
+  return stop_signal_noted();
 }
 
 }  // namespace lockstep

@@ -69,6 +69,10 @@ std::string describe(const Difference& difference, const DeviceInfo& other, Json
 
 void verify_deck(const Options& options, std::span<Device* const> devices, Report& report) {
   const Model model = options.read_deck().model;
+  if (model.force_field.external())
+    throw InputError(
+        "the deck has an external model, whose bits are outside the promise. Verify it "
+        "without that entry");
   if (devices.size() == 1)
     fmt::print(stderr,
                "warning: one device has nothing to be compared with. With no deck, verify checks "

@@ -1,12 +1,14 @@
 // The calls in this file fail only for a number that is no signal.
 #include "core/signals.hpp"
 
+#include <atomic>
 #include <cstdlib>
 #include <mutex>
 
 namespace lockstep {
 namespace {
 
+std::atomic<bool> stop_noted = false;
 std::mutex shields_mutex;
 int shields = 0;
 std::array<struct sigaction, stop_signals.size()> shielded_actions{};
@@ -21,6 +23,10 @@ sigset_t block_stop_signals() {
   pthread_sigmask(SIG_BLOCK, &blocked, &earlier);
   return earlier;
 }
+
+void note_stop_signal() { stop_noted = true; }
+
+bool stop_signal_noted() { return stop_noted; }
 
 void end_by_signal(int signal) {
   std::signal(signal, SIG_DFL);

@@ -12,6 +12,10 @@ inline constexpr std::array stop_signals = {SIGINT, SIGTERM, SIGHUP, SIGUSR1, SI
 /// mask that it had.
 sigset_t block_stop_signals();
 
+/// Notes that a signal has asked the program to stop, for code that waits on another program.
+void note_stop_signal();
+bool stop_signal_noted();
+
 /// Ends the process as the signal does when it has no handler. A handler may call this.
 [[noreturn]] void end_by_signal(int signal);
 

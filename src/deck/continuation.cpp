@@ -214,7 +214,8 @@ void compare_physics(const Node& deck, const Node& earlier, u64 least_steps, Pro
   Comparison comparison(problems);
   comparison.compare(deck, earlier, "", {"system", "forces", "run", "output", "performance"});
   comparison.compare(deck["system"], earlier["system"], "system", {"format"});
-  comparison.compare(deck["forces"], earlier["forces"], "forces", {"name", "stages"});
+  comparison.compare(deck["forces"], earlier["forces"], "forces",
+                     {"name", "stages", "socket", "timeout"});
   if (deck.find("run") != nullptr && earlier.find("run") != nullptr)
     comparison.compare_stages(deck, earlier, least_steps);
 }

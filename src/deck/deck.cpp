@@ -19,6 +19,7 @@
 #include "deck/sweep.hpp"
 #include "deck/system/system_parts.hpp"
 #include "deck/validate.hpp"
+#include "forces/external/external_potential.hpp"
 #include "formats/text.hpp"
 #include "model/momentum.hpp"
 #include "model/reshape.hpp"
@@ -30,6 +31,8 @@ namespace {
 
 constexpr std::size_t largest_deck = 16 << 20;
 constexpr std::string_view as_run_title = "# The deck as Lockstep ran it.\n";
+constexpr std::string_view external_remark =
+    "# An external model gave forces to this run, so its bits are outside Lockstep's promise.\n";
 constexpr std::string_view edited_remark =
     "# A program changed the state of this run, so this deck alone does not repeat it.\n";
 
@@ -213,7 +216,7 @@ Deck build_deck(Node deck, const std::filesystem::path& path, const DeckContext&
   });
 
   std::vector<Stage> stages = read_stages(deck, problems);
-  if (sound && start) force_field = forces.read(start->system, stages, context.any_box, problems);
+  if (sound && start) force_field = forces.read(start->system, stages, context, problems);
   problems.throw_if_any();
 
   auto [system, earlier_hash, draft] = std::move(start).value();
@@ -242,10 +245,13 @@ Deck build_deck(Node deck, const std::filesystem::path& path, const DeckContext&
   problems.attempt(deck["output"].key_where,
                    [&] { read_output(deck, model, with_conserved, problems); });
   fit_molecules(model, deck, problems);
+  check_external_entries(model, deck, problems);
   problems.throw_if_any();
   if (context.ladder) read_exchange(*context.ladder, model, problems);
   result.files = input_files(deck, draft.provenance);
-  const std::string comment = release_comment(released) + exchange_comment(context, deck.where) +
+  const std::string comment = release_comment(released) +
+                              std::string(model.force_field.external() ? external_remark : "") +
+                              exchange_comment(context, deck.where) +
                               file_comments(deck, model.system, comparing, forces,
                                             {context.earlier, result.files, problems});
   if (context.earlier && saved != nullptr) {

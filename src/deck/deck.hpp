@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "lockstep/external.hpp"
 #include "model/build/room.hpp"
 #include "model/model.hpp"
 
@@ -57,6 +58,7 @@ struct DeckContext {
   bool any_box = false;
   /// True for a run of a sweep that release 0.1.0 began, even if this run has yet to begin.
   bool released_sweep = false;
+  std::map<std::string, Calculator> calculators;  ///< That the calling program has, by name.
 };
 
 /// Whether a text begins as `as_run` does.

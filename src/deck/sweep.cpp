@@ -260,6 +260,9 @@ Deck Sweep::read(std::size_t run, DeckContext context) const {
     Node deck = deck_of(run);
     if (exchange_) context.ladder = ladder_of(run, deck, *exchange_);
     Deck built = build_deck(deck, path_, context);
+    if (built.model.force_field.external())
+      throw LocatedError(deck["forces"].key_where,
+                         "an external model serves one run at a time, and not a sweep or replicas");
     if (is_second_sample(run) && !context.earlier && !context.released_sweep)
       require_use_of_seed(std::move(deck), built.model, path_);
     return built;

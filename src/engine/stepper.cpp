@@ -164,7 +164,15 @@ Stepper::Batch Stepper::run_batch(u32 steps, const std::function<Batch(u32)>& qu
   if (domain_.rebalanced()) refresh_forces();
   state_.take_snapshot();
   for (;; ++replays_) {
-    Batch batch = queue(prepare(steps));
+    Batch batch;
+    try {
+      batch = queue(prepare(steps));
+    } catch (const InstabilityError&) {
+      // A force that the host computes has failed in the middle of a step.
+      state_.restore_snapshot();
+      refresh_forces();
+      throw;
+    }
     const Outcome outcome(state_);
     const kernel::Flags& flags = outcome.flags;
     const u32 first = outcome.first_failure();

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "forces/potential_files.hpp"
+#include "lockstep/external.hpp"
 #include "model/force_field.hpp"
 #include "schema/rules.hpp"
 
@@ -22,6 +23,7 @@ struct EntrySource {
   const System& system;
   const UnitSystem& units;
   Problems& problems;
+  std::map<std::string, Calculator> calculators;
 };
 
 /// Reads one validated entry of `forces`. It is made before the system is read, since an entry's

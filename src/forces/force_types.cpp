@@ -5,6 +5,7 @@
 #include "forces/ace/ace_model.hpp"
 #include "forces/coulomb/coulomb_entry.hpp"
 #include "forces/eam/eam_potential.hpp"
+#include "forces/external/external_potential.hpp"
 #include "forces/nep/nep_model.hpp"
 #include "forces/pair/pair_entry.hpp"
 #include "forces/pair/styles/zbl.hpp"
@@ -22,6 +23,7 @@ std::vector<ForceType>& force_types() {
     for (const ThreeBodyStyle* style : three_body_styles()) all.push_back(three_body_type(*style));
     all.push_back(nep_type());
     all.push_back(ace_type());
+    all.push_back(external_type());
     all.push_back(coulomb_type());
     all.push_back(topology_type());
     return all;

@@ -39,6 +39,11 @@ std::vector<ForceQuantity> ForceField::quantities() const {
   return all;
 }
 
+bool ForceField::external() const {
+  return std::ranges::any_of(entries,
+                             [](const ForceEntry& one) { return one.potential->external(); });
+}
+
 bool ForceField::has_mesh() const {
   return std::ranges::any_of(entries, &Potential::has_mesh, &ForceEntry::potential);
 }

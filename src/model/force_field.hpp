@@ -31,6 +31,8 @@ struct ForceField {
   /// Those of each entry in turn, with the entry's name before their own.
   std::vector<ForceQuantity> quantities() const;
   bool has_mesh() const;
+  /// True if an entry is.
+  bool external() const;
   /// The points of the mesh that a stage has on this system, or zeros.
   std::array<u32, 3> mesh_on(const System& system) const;
   /// A word for the kind of each entry.

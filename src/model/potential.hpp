@@ -56,6 +56,8 @@ class Potential {
   virtual bool acts_between(std::size_t a, std::size_t b) const { return cutoff(a, b) > 0; }
   /// True if it is a whole model of its species, to which another is not added by mistake.
   virtual bool many_body() const { return false; }
+  /// True if another program gives its forces, whose bits Lockstep cannot promise.
+  virtual bool external() const { return false; }
   /// True if its parameters change over a stage.
   virtual bool ramped() const { return false; }
 

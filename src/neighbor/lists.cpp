@@ -70,7 +70,7 @@ Lists list_triples(DeviceState& state, double cutoff, Tuning tuning, Triples& tr
 
 Lists make_lists(DeviceState& state, ListNeed need, double cutoff, Tuning tuning,
                  Triples* triples) {
-  if (!tuning.listed) return {nullptr, {}, nullptr, cutoff, tuning};
+  if (!tuning.listed || need == ListNeed::none) return {nullptr, {}, nullptr, cutoff, tuning};
   if (need != ListNeed::pairs) tuning.tile_atoms = 0;
   if (triples != nullptr) {
     if (Lists lists = list_triples(state, cutoff, tuning, *triples); lists.search) return lists;

@@ -29,6 +29,7 @@ Json summary_of(const Model& model, const DeviceInfo& device, u32 ranks, const R
                   {"time", end.time},
                   {"state_hash", end.hash ? Json(hexadecimal(*end.hash)) : Json()},
                   {"atom_steps_per_second", end.seconds > 0 ? atom_steps / end.seconds : 0}});
+  if (model.force_field.external()) summary["outside_promise"] = true;
   summary.update(end.details);
   summary.update(end.error.empty() ? Json{{"status", end.finished ? "finished" : "stopped"}}
                                    : Json{{"error", end.error}});

@@ -110,10 +110,11 @@ double ForcesSection::longest_cutoff() const {
   return cutoff;
 }
 
-ForceField ForcesSection::read(const System& system, const std::vector<Stage>& stages, bool any_box,
-                               Problems& problems) const {
+ForceField ForcesSection::read(const System& system, const std::vector<Stage>& stages,
+                               const DeckContext& context, Problems& problems) const {
   const std::vector<Node>& nodes = deck_["forces"].children;
-  const EntrySource source = {deck_, system, unit_system(deck_["units"].text), problems};
+  const EntrySource source = {deck_, system, unit_system(deck_["units"].text), problems,
+                              context.calculators};
   std::vector<CoveringEntry> entries;
   std::vector<const Node*> sources;
   Names names = {"tail"};
@@ -129,7 +130,7 @@ ForceField ForcesSection::read(const System& system, const std::vector<Stage>& s
         if (name != nullptr || part.entry.name.empty())
           part.entry.name = (name != nullptr ? *name : node["type"]).text;
         part.entry.stages = read_stage_list(node.find("stages"), stages);
-        if (!any_box)
+        if (!context.any_box)
           require_room_for_cutoff(part.entry, *reader, system.box,
                                   deck_["system"].find("replicate"));
         entries.push_back(std::move(part));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "deck/deck.hpp"
 #include "deck/sections.hpp"
 #include "forces/force_type.hpp"
 
@@ -19,9 +20,9 @@ class ForcesSection {
   /// Of all that the files hold.
   u64 files_hash() const { return files_hash_; }
 
-  /// The cutoffs must fit the box, unless `any_box` is set.
-  ForceField read(const System& system, const std::vector<Stage>& stages, bool any_box,
-                  Problems& problems) const;
+  /// The cutoffs must fit the box, unless the context allows any.
+  ForceField read(const System& system, const std::vector<Stage>& stages,
+                  const DeckContext& context, Problems& problems) const;
 
  private:
   const Node& deck_;
