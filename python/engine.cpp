@@ -129,6 +129,8 @@ PYBIND11_MODULE(_engine, module) {
            [](Simulation& simulation, const py::list& stop) {
              interruptibly(stop, [&](const auto& keep_going) { simulation.run(keep_going); });
            })
+      // A traceback may hold the object for long, so Python cannot be left to destroy it.
+      .def("close", [](Simulation& simulation) { const Simulation ending = std::move(simulation); })
       .def("save", &Simulation::save, WithoutGil())
       .def("thermo", &Simulation::thermo, WithoutGil())
       .def("state_hash", &Simulation::state_hash, WithoutGil())

@@ -167,7 +167,9 @@ class Simulation:
                 try:
                     self.save()
                 finally:
-                    self._engine = None
+                    engine, self._engine = self._engine, None
+                    if not self._busy:
+                        engine.close()
 
     def __enter__(self) -> Simulation:
         return self

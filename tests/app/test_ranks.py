@@ -44,6 +44,7 @@ def on_ranks(lockstep, ranks, *words, status=0, **settings):
         ("mixture", {"system__replicate": "[4, 4, 4]"}, (1, 2, 3, 4, 8)),
         ("protocols/metal", {"system__replicate": "[3, 2, 2]"}, (3, 8)),
         ("carbide", {"system__replicate": "[2, 2, 2]"}, (4,)),
+        ("learned", {"system__replicate": "[2, 2, 1]"}, (3,)),
         ("protocols/brine", {"system__water__molecules": 900}, (2, 8)),
     ],
 )

@@ -7,6 +7,7 @@
 #include "forces/bonded/bonded_tables.hpp"
 #include "forces/coulomb/excluded_pairs.hpp"
 #include "forces/coulomb/triple_loop.hpp"
+#include "forces/learned/learned_force.hpp"
 #include "forces/pair/pair_programs.hpp"
 #include "forces/pme/mesh_programs.hpp"
 #include "forces/three_body/three_body_program.hpp"
@@ -75,7 +76,7 @@ std::vector<kernel::PairForm> forms_of(u32 potential) {
 // The long checks compile them all, and other runs a sample.
 TEST_F(Nvrtc, CompilesTheFormsOfThePairKernel) {
   u32 count = 0;
-  for (u32 potential = 0; potential <= kernel::POTENTIAL_CHARGED; ++potential) {
+  for (u32 potential = 0; potential <= kernel::POTENTIAL_ZBL; ++potential) {
     for (const kernel::PairForm& form : forms_of(potential)) {
       if (++count % 61 != 0 && !long_checks()) continue;
       const u32 threads = count / 8 % 2 == 0 ? 1 : 4;
@@ -94,6 +95,19 @@ TEST_F(Nvrtc, CompilesEveryPotential) {
   }
   expect_machine_code(three_body_program({kernel::THREE_BODY_STILLINGER_WEBER, 1, 1, 16}));
   expect_machine_code(three_body_program({kernel::THREE_BODY_TERSOFF, 3, 2, 64}), 75);
+}
+
+TEST_F(Nvrtc, CompilesTheLearnedPotentials) {
+  const ModelSizes nep = {
+      {"radial", 5}, {"radial_basis", 9}, {"angular", 9},   {"angular_basis", 7}, {"block", 5},
+      {"degree", 4}, {"four_body", 1},    {"five_body", 1}, {"zbl", 1},           {"neurons", 30}};
+  const ModelSizes ace = {{"elements", 2}, {"basis", 8},     {"blocks", 2}, {"block", 3},
+                          {"degree", 3},   {"densities", 2}, {"rank", 4},   {"core", 2}};
+  for (const Program& program :
+       {learned_program("nep", nep, 3, 128, 64, true), learned_program("ace", ace, 2, 64, 64, true),
+        learned_rows_program(128), Program{"forces/external/kernels.h", {}},
+        tile_program({kernel::POTENTIAL_ZBL, 0, 2}, 2, 128)})
+    expect_machine_code(program);
 }
 
 TEST_F(Nvrtc, CompilesTheKernelsForMolecules) {

@@ -48,7 +48,8 @@ std::string transcript_of(Device& device, const Model& model, Domain& domain = D
 }
 
 std::vector<std::tuple<std::string, std::string>> decks_and_devices(bool over_ranks) {
-  std::set<std::string> decks = {"alloy", "carbide", "copper", "push-off", "silicon", "stages"};
+  std::set<std::string> decks = {"alloy",   "carbide",  "copper",  "expansion",
+                                 "learned", "push-off", "silicon", "stages"};
   for (const auto& file : std::filesystem::directory_iterator(source_path("tests/decks/protocols")))
     decks.insert(file.path().stem());
   if (over_ranks) decks.erase("vacuum");  // Ranks need a cutoff.

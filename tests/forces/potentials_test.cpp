@@ -172,15 +172,17 @@ struct Golden {
   std::string deck, state, csv;
 };
 
-// As an H100 gave them through CUDA and OpenCL. They change only with the arithmetic version.
+// They change only with the arithmetic version.
 const std::vector<Golden> golden = {{"alloy", "6faa5257112b5f4a", "8f40e81ed53ba905"},
                                     {"copper", "1b92b1434324f87c", "0790cb14bf5d7506"},
                                     {"carbide", "0d4003f1fe1bb7f5", "8cb8bbe6b690a00b"},
+                                    {"learned", "590a3af6c09bb968", "2caf2c33c57e6303"},
+                                    {"expansion", "d99697d89c446ced", "91006ef9ff8245bc"},
                                     {"silicon", "4a99b1c0ca9884e3", "dc341745ce577982"},
                                     {"push-off", "a87dab54551fe135", "66bb6a94a1b681fb"}};
 
 std::span<const Golden> golden_for(const std::string& device) {
-  return tries_variants(device) ? std::span(golden) : std::span(golden).subspan(1, 2);
+  return tries_variants(device) ? std::span(golden) : std::span(golden).subspan(1, 4);
 }
 
 TEST_P(Potentials, GiveOneHashWithAnyList) {

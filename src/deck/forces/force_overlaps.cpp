@@ -56,6 +56,8 @@ class OverlapChecker {
     const bool of_topology = source["type"].text == "topology";
     const Node* named =
         of_topology ? setting_of(source, "coefficients", "pair") : source.find("coefficients");
+    // An entry with no coefficients, as ZBL is, is made to go on top.
+    if (named == nullptr && !of_topology) return;
     // A topology's pairs come with its file, so they do not show what is meant.
     bool has_own_pairs = of_topology;
     std::string unnamed;

@@ -138,3 +138,7 @@ expression:
     - pair_coeff * * 0.26 0.317 2.34 1.05 -0.5
     - pair_coeff 2 2 0.16 0.3 3.17 72.4 145.4
     - pair_modify shift yes
+zbl:
+  system: {file: crushed.data, species: [Cu, grip], masses: {Cu: 30, grip: 60}}
+  forces: [{type: zbl, switch_from: 1.8, cutoff: 2.6, elements: {grip: W}}]
+  lammps: [pair_style zbl 1.8 2.6, pair_coeff 1 1 29 29, pair_coeff 1 2 29 74, pair_coeff 2 2 74 74]
