@@ -47,5 +47,5 @@ def compare(options: argparse.Namespace, case: list[str], theirs: float) -> None
     command += ["--threads", str(options.threads), "--device", options.device]
     result = json.loads(output_of(command, hardware_of(options)))["results"][0]
     ours = result["ns_per_day"]
-    print("Lockstep uses", result["driver"])
+    print("Lockstep uses", result["device"])
     print(f"ns/day: Lockstep {ours:.2f}, GROMACS {theirs:.2f}, ratio {ours / theirs:.2f}")

@@ -226,6 +226,7 @@ TEST_P(Potentials, TransferNoMoreInALongBatchThanInAShortOne) {
       EXPECT_EQ(stepper.advance(steps, [](u64 step) { return step % 2 == 0; }).size(), steps / 2);
       return device().traffic().waits - before;
     };
+    waits_for(2);  // A stage may begin with forces of its own.
     EXPECT_EQ(waits_for(2), waits_for(20)) << one.deck;
   }
 }
