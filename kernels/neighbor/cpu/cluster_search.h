@@ -76,6 +76,12 @@ class PartSearch {
     if (cluster_ >= clusters_) return;
     const u32 first_slot = replica_.first_slot;
     const u64 first_entry = entries - row.length;
+    /* Ids lie anywhere, so what the next cluster needs is asked for now. */
+    for (u32 atom = 0; cluster_ + 1 < clusters_ && atom < atoms_in(cluster_ + 1); ++atom) {
+      const u32 id = fine_positions[first_slot + (cluster_ + 1) * cluster_atoms + atom].id;
+      __builtin_prefetch(exclusions + exclusions[id]);
+      __builtin_prefetch(slots_by_id + first_slot + id);
+    }
     const auto add_mask = [&] {
       if (entries < shape_.part_entries) list_[entries] = 0;
       ++entries;

@@ -135,8 +135,26 @@ FUNCTION bool try_move_triangles(CONSTRAINT_PARAMETERS, u32 replica_number, u32 
   return true;
 }
 
+/* Groups go by ids, so their atoms lie anywhere in the arrays. */
+FUNCTION void prefetch_groups(CONSTRAINT_PARAMETERS, u32 replica_number, u32 first, u32 end) {
+  const u32* slots = slots_by_id + replicas[replica_number].first_slot;
+  for (u32 item = first; item < std::min(end, count); ++item) {
+    for (u32 a = 0; a < constraint_groups[item].count; ++a) {
+      const u32 slot = slots[constraint_groups[item].atoms[a]];
+      if (slot == NEVER) continue;
+      __builtin_prefetch(positions + slot);
+      __builtin_prefetch(velocities + slot);
+      __builtin_prefetch(forces + slot);
+      __builtin_prefetch(fine_positions + slot);
+      __builtin_prefetch(next_positions + slot);
+    }
+  }
+}
+
 static void move_constrained(WorkRange range, CONSTRAINT_PARAMETERS, u32 actions, u32 elapsed) {
   for (u32 first = range.begin; first < range.end; first += lane_count) {
+    prefetch_groups(CONSTRAINT_ARGUMENTS, range.replica, first + lane_count,
+                    std::min(first + 2 * lane_count, range.end));
     if (lane_count > 1 &&
         try_move_triangles(CONSTRAINT_ARGUMENTS, range.replica, first, actions, elapsed))
       continue;

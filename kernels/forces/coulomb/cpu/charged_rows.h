@@ -97,8 +97,11 @@ class Batch {
     integer highest = every_lane(0u), lowest = kind_mask;
     for (u64 atom = 0, atoms = atoms_; atom < atoms; atom += lane_count) {
       const i32* records[lane_count / cluster_atoms];
-      for (u32 n = 0; n < lane_count / cluster_atoms; ++n)
-        records[n] = window.x(row_places_[atom / cluster_atoms + n]);
+      for (u32 n = 0; n < lane_count / cluster_atoms; ++n) {
+        const u32 place = row_places_[atom / cluster_atoms + n];
+        records[n] = window.x(place);
+        __builtin_prefetch(window.atom_sums(place));
+      }
       const auto joined = [&records](u32 word) HWY_ATTR {
         return join_clusters(
             [&](u32 lane) { return records[lane / cluster_atoms] + word * cluster_atoms; });
@@ -171,7 +174,7 @@ class Batch {
     const u32 first_page = first_page_, last_page = last_page_;
     const LaneArray<float>* pages = context_.lennard_jones.page(species, 0);
     const auto from_pages = [&](auto count) HWY_ATTR {
-      for_near([&](u64 atom) HWY_ATTR {
+      for_near([&](u64 atom) HWY_ATTR __attribute__((always_inline)) {
         const integer kind = kinds_.at(atom);
         const auto lanes = hn::IndicesFromVec(Reals(), hn::And(kind, every_lane(lane_count - 1)));
         const LaneArray<float>* page = pages + 2 * first_page;
@@ -223,7 +226,7 @@ class Batch {
                           reinterpret_cast<const Cubic*>(&screening),
                           R(charge),
                           R(0.0f)};
-    for_near([&](u64 atom) HWY_ATTR {
+    for_near([&](u64 atom) HWY_ATTR __attribute__((always_inline)) {
       const real r2 = r2_.at(atom), inv_r2 = terms_.at(atom);
       c.other_factor = charges_.at(atom);
       if (term != Term::bare) {
@@ -267,7 +270,7 @@ class Batch {
   HWY_NOINLINE void sum(u32 own) {
     const Screening screening = {.knee2 = context_.coefficients.screening(context_.form)->knee2};
     LaneSums total = no_sums();
-    for_near([&](u64 atom) HWY_ATTR {
+    for_near([&](u64 atom) HWY_ATTR __attribute__((always_inline)) {
       const real force_over_r = terms_.at(atom);
       for (u32 axis = 0; axis < 3; ++axis) {
         const integer quanta = round_to_i32(force_over_r * d_[axis].at(atom));

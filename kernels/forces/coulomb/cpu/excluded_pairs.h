@@ -8,6 +8,11 @@ HWY_NOINLINE static bool try_excluded_pairs(COULOMB_PARAMETERS, u32 replica_numb
   constexpr u32 most_pairs = 1024;
   u32 own[most_pairs + lane_count], others[most_pairs + lane_count];
   u32 pairs = 0;
+  /* Ids lie anywhere. These loads wait side by side, and those below would wait in turn. */
+  for (u32 slot = first_slot; slot < first_slot + count; ++slot)
+    __builtin_prefetch(exclusions + exclusions[fine_positions[slot].id]);
+  for (u32 slot = first_slot; slot < first_slot + count; ++slot)
+    __builtin_prefetch(slots_by_id + replica.first_slot + fine_positions[slot].id);
   for (u32 slot = first_slot; slot < first_slot + count; ++slot) {
     const u32 id = fine_positions[slot].id, end = exclusions[id + 1];
     if (pairs + end - exclusions[id] > most_pairs) return false;

@@ -255,6 +255,9 @@ HWY_INLINE void walk_part(WorkItem work, CLUSTER_PAIRS_PARAMETERS, RowWalk<Conte
       entries += own_rows[n].length + own_rows[n].masks;
     }
     for (u32 n = 0; n < block_clusters; ++n) {
+      /* The next block's rows are about as long, and would all be waited for at once. */
+      const u32* next = entries + (views[n].entries - views[0].entries);
+      for (u32 k = 0; k < own_rows[n].length; k += 16) __builtin_prefetch(next + k);
       const auto walk = own_rows[n].ragged || pass.form.tight ? careful : usual;
       RowView rest = views[n];
       if (rest.count == 0 && window.has_none_owned(place + n)) continue;

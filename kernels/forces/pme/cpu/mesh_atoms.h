@@ -103,11 +103,25 @@ static void spread_charges(WorkItem work, SPREAD_PARAMETERS) {
   }
 }
 
-FUNCTION scalar::Columns gather_columns(const Splines& splines, u32 atom, const float* potential) {
+/* A scalar::Columns, with room for whole vectors. */
+struct WideColumns {
+  HWY_INLINE scalar::Columns narrowed() const {
+    scalar::Columns columns;
+    std::copy_n(sums[0], SPLINE_ORDER, columns.value);
+    std::copy_n(sums[1], SPLINE_ORDER, columns.y);
+    std::copy_n(sums[2], SPLINE_ORDER, columns.z);
+    return columns;
+  }
+
+  alignas(32) float sums[3][8];
+};
+
+FUNCTION void gather_columns(const Splines& splines, u32 atom, const float* potential,
+                             WideColumns& columns) {
   const float* rows[SPLINE_ORDER];
   for (u32 j = 0; j < SPLINE_ORDER; ++j)
     rows[j] = potential + splines.offsets[0][0][atom] + splines.offsets[1][j][atom];
-  alignas(32) float sums[3][8];
+  auto& sums = columns.sums;
   for (u32 first = 0; first < SPLINE_ORDER; first += row_lanes) {
     const row_real zero = hn::Zero(RowReals());
     row_real value = zero, along_y = zero, along_z = zero;
@@ -126,11 +140,6 @@ FUNCTION scalar::Columns gather_columns(const Splines& splines, u32 atom, const 
     hn::Store(along_y, RowReals(), sums[1] + first);
     hn::Store(along_z, RowReals(), sums[2] + first);
   }
-  scalar::Columns columns;
-  std::copy_n(sums[0], SPLINE_ORDER, columns.value);
-  std::copy_n(sums[1], SPLINE_ORDER, columns.y);
-  std::copy_n(sums[2], SPLINE_ORDER, columns.z);
-  return columns;
 }
 
 /* At most Splines::most_atoms of them. */
@@ -138,12 +147,12 @@ FUNCTION void finish_atoms(COULOMB_PARAMETERS, u32 replica_number, u32 first_slo
   const Replica* replica = replicas + replica_number;
   if (try_excluded_pairs(COULOMB_ARGUMENTS, replica_number, first_slot, count)) pass.excluding = 0;
   Splines splines;
-  scalar::Columns columns[Splines::most_atoms];
+  WideColumns columns[Splines::most_atoms];
   if (mesh.points > 0) {
     for (u32 atom = 0; atom < count; ++atom) splines.put(atom, positions[first_slot + atom]);
     splines.compute(mesh);
     for (u32 atom = 0; atom < count; ++atom)
-      columns[atom] = gather_columns(splines, atom, potential + u64{replica_number} * mesh.points);
+      gather_columns(splines, atom, potential + u64{replica_number} * mesh.points, columns[atom]);
   }
   const BoxMatrix inverse = scalar::inverse_box_of(replica);
   const auto finalize = [&](ForcePass known) HWY_ATTR __attribute__((always_inline)) {
@@ -155,8 +164,8 @@ FUNCTION void finish_atoms(COULOMB_PARAMETERS, u32 replica_number, u32 first_slo
           x.weights[i] = splines.weights[0][i][atom];
           x.slopes[i] = splines.slopes[0][i][atom];
         }
-        sum = scalar::mesh_share(replica, inverse, mesh, positions[first_slot + atom], x,
-                                 columns + atom);
+        const scalar::Columns own = columns[atom].narrowed();
+        sum = scalar::mesh_share(replica, inverse, mesh, positions[first_slot + atom], x, &own);
       }
       scalar::finalize_coulomb(MOTION_ARGUMENTS, exclusions, slots_by_id, table, potential, mesh,
                                known, TALLY_ARGUMENTS, replica_number, first_slot + atom, sum);
