@@ -35,6 +35,7 @@ def as_yaml(value: Any, name_calculator: Callable[[Any], str] | None = None) -> 
 
     def plain(item: Any) -> Any:
         calculates = hasattr(item, "get_forces") and not hasattr(item, "calc")
+        calculates = calculates and not isinstance(item, type)
         return name_calculator(item) if calculates and name_calculator else _plain(item)
 
     try:

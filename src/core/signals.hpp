@@ -4,6 +4,8 @@
 #include <array>
 #include <csignal>
 
+#include "lockstep/errors.hpp"
+
 namespace lockstep {
 
 inline constexpr std::array stop_signals = {SIGINT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2, SIGXCPU};
@@ -11,6 +13,13 @@ inline constexpr std::array stop_signals = {SIGINT, SIGTERM, SIGHUP, SIGUSR1, SI
 /// Keeps these signals from the calling thread, and from the threads that it starts. Returns the
 /// mask that it had.
 sigset_t block_stop_signals();
+
+/// A wait for another program was given up, since a signal asked for a stop. The step that it was
+/// for is taken back, as after any instability.
+class Interrupted : public InstabilityError {
+ public:
+  using InstabilityError::InstabilityError;
+};
 
 /// Notes that a signal has asked the program to stop, for code that waits on another program.
 void note_stop_signal();

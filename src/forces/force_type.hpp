@@ -49,6 +49,9 @@ class EntryReader {
   /// Messages about a pair of species that nothing covers point there.
   virtual const Node& source_of_species() const { return node["type"]; }
 
+  /// What those messages advise, if it knows better than the usual.
+  virtual std::string advice_on_species() const { return ""; }
+
   const Node& node;
 };
 

@@ -1,6 +1,7 @@
 // One run, on one rank or with its box split among several.
 #include <fmt/format.h>
 
+#include "core/signals.hpp"
 #include "formats/run_files.hpp"
 #include "lockstep/errors.hpp"
 #include "parallel/split_domain.hpp"
@@ -39,6 +40,8 @@ RunEnd run_to_end(Job& job, TimeLoop& loop, RunOutput& output) {
     try {
       end.finished =
           Driver(job, {&output}, job.front_end, job.ranks, 0).run(loop, job.request.stop_at);
+    } catch (const Interrupted& error) {
+      job.front_end.note(fmt::format("Stopping: {}\n", error.what()));
     } catch (const InstabilityError& error) {
       instability = error.what();
     }

@@ -1,5 +1,6 @@
 """Forces from an ASE calculator, in Python and over i-PI's protocol."""
 
+import contextlib
 import json
 import signal
 import socket
@@ -238,6 +239,26 @@ def test_a_client_without_a_virial_needs_a_deck_that_says_so(lockstep, server, s
     server.start("--overwrite", forces__0__virial="false", run="[{steps: 3, timestep: 1 fs}]")
     server.serve(silicon, Counted(), use_stress=False)
     assert server.end(0)["step"] == 3
+
+
+def test_a_signal_stops_a_run_whose_client_stalls(server, silicon):
+    def stall(_):
+        server.process.send_signal(signal.SIGTERM)
+        server.process.wait(timeout=60)
+
+    server.start()
+    with contextlib.suppress(OSError):
+        server.serve(silicon, Counted(25, stall))
+    summary = server.end(0)
+    assert summary["status"] == "stopped" and summary["step"] > 20
+
+
+def test_a_client_that_dies_in_a_minimisation_ends_the_run_at_once(server, silicon):
+    server.start(run="[{minimize: {max_steps: 50}}]")
+    with pytest.raises(ZeroDivisionError):
+        server.serve(silicon, Counted(15, die))
+    summary = server.end(3)
+    assert "has gone" in summary["error"] and "checkpoint" in summary["error"]
 
 
 def test_the_wait_for_a_client_ends_at_a_signal(server):

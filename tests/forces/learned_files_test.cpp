@@ -38,6 +38,8 @@ void expect_refusals(const std::string& type, const std::string& text, const std
                      const std::vector<Change>& changes) {
   EXPECT_EQ(refusal_of(type, text, species), "");
   EXPECT_THAT(refusal_of(type, text, "Xe"), ::testing::HasSubstr("the system has Xe"));
+  EXPECT_THAT(refusal_of(type, text, "{Xe: 0.5, " + species + ": 0.5}"),
+              ::testing::HasSubstr("'Xe'. The model knows " + species));
   EXPECT_THAT(refusal_of(type, text, species, "lj"), ::testing::HasSubstr("units: metal"));
   for (const auto& [from, to, message] : changes) {
     std::string changed = text;
@@ -66,6 +68,7 @@ TEST(NepFiles, AreRefusedByName) {
 }
 
 TEST(AceFiles, AreRefusedByName) {
+  EXPECT_THAT(refusal_of("ace", text_of("one.nep"), "C"), ::testing::HasSubstr("no ACE model"));
   expect_refusals(
       "ace", text_of("two.yace"), "Ni",
       {{"ChebPow", "ChebLinear", "model:8:62: Lockstep lacks the radial basis 'ChebLinear'"},

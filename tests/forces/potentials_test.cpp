@@ -227,7 +227,7 @@ TEST_P(Potentials, TransferNoMoreInALongBatchThanInAShortOne) {
       return device().traffic().waits - before;
     };
     waits_for(2);  // A stage may begin with forces of its own.
-    EXPECT_EQ(waits_for(2), waits_for(20)) << one.deck;
+    EXPECT_EQ(waits_for(20), waits_for(60)) << one.deck;
   }
 }
 

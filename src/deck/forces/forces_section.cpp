@@ -54,7 +54,7 @@ std::vector<std::size_t> read_stage_list(const Node* list, const std::vector<Sta
 
 /// Returns whether they are all covered. `when` names the stage, if that matters.
 bool require_every_pair(const std::vector<CoveringEntry>& entries, std::size_t stage,
-                        const Names& species, const Location& where, const std::string& when,
+                        const Names& species, const EntryReader& first, const std::string& when,
                         Problems& problems) {
   const std::size_t count = species.size();
   const auto covered = [&](std::size_t a, std::size_t b) {
@@ -70,14 +70,17 @@ bool require_every_pair(const std::vector<CoveringEntry>& entries, std::size_t s
     for (std::size_t b = 0; b <= a; ++b) {
       if (covered(a, b) || (a != b && !(covered(a, a) && covered(b, b)))) continue;
       const std::string name = a == b ? species[a] : species[b] + ' ' + species[a];
+      const std::string advice = first.advice_on_species();
       problems.add(
-          where,
+          first.source_of_species().key_where,
           fmt::format(
               "no entry of forces has coefficients for the {} '{}'{}. {}",
               a == b ? "species" : "pair", name, when,
-              only_files ? "An alloy needs one file with all its elements, as setfl has and funcfl "
-                           "has not. Otherwise add an entry of pairs, if only with 'default: none'"
-                         : fmt::format("Give them, or '{}: none'", name)));
+              !advice.empty() && (a == b || only_files) ? advice
+              : only_files
+                  ? "An alloy needs one file with all its elements, as setfl has and funcfl "
+                    "has not. Otherwise add an entry of pairs, if only with 'default: none'"
+                  : fmt::format("Give them, or '{}: none'", name)));
       all = false;
     }
   }
@@ -147,8 +150,8 @@ ForceField ForcesSection::read(const System& system, const std::vector<Stage>& s
   for (std::size_t stage = 0; sound == nodes.size() && stage < (staged ? stages.size() : 1);
        ++stage) {
     const std::string when = staged ? fmt::format(" in the stage '{}'", stages[stage].name) : "";
-    const Location& where = readers_.front()->source_of_species().key_where;
-    if (!require_every_pair(entries, stage, system.species, where, when, problems)) break;
+    if (!require_every_pair(entries, stage, system.species, *readers_.front(), when, problems))
+      break;
   }
   ForceField force_field;
   for (CoveringEntry& one : entries) force_field.entries.push_back(std::move(one.entry));

@@ -31,7 +31,9 @@ struct AceModel final : LearnedModel {
     u32 element = 0, n = 0, l = 0;
     int m = 0;
 
-    auto operator<=>(const Factor&) const = default;
+    bool operator<(const Factor& other) const {
+      return std::tie(element, n, l, m) < std::tie(other.element, other.n, other.l, other.m);
+    }
   };
 
   /// The real part of a product, with a coefficient for each density. With one factor, it is

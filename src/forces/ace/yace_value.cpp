@@ -10,7 +10,11 @@ namespace lockstep {
 
 YaceValue YaceValue::parse(const std::string& text, const std::string& file) {
   try {
-    return {YAML::Load(text), file, "the file"};
+    const YAML::Node root = YAML::Load(text);
+    if (!root.IsMap())
+      throw LocatedError({file},
+                         "this is no ACE model: a .yace file is YAML, and begins with 'elements:'");
+    return {root, file, "the file"};
   } catch (const YAML::Exception& error) {
     throw LocatedError({file, error.mark.line + 1, error.mark.column + 1},
                        fmt::format("this is no valid YAML, as a .yace file must be: {}. Was it cut "

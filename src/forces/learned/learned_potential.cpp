@@ -1,8 +1,11 @@
 #include "forces/learned/learned_potential.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <numbers>
 
+#include "forces/force.hpp"
 #include "reference/terms.hpp"
 
 namespace lockstep {
@@ -33,11 +36,22 @@ class LearnedEntryReader final : public ManyBodyReader {
     return longest;
   }
 
+  std::string advice_on_species() const override {
+    return fmt::format(
+        "The model knows {}. Give the species one of those under 'elements', or cover "
+        "its pairs with another entry",
+        fmt::join(model_->elements, ", "));
+  }
+
  private:
   std::shared_ptr<const LearnedModel> model_;
 };
 
 }  // namespace
+
+std::unique_ptr<Force> LearnedPotential::make_force(const ForceContext& context) const {
+  return model->make_force(context, *this);
+}
 
 double LearnedPotential::longest_cutoff() const {
   double longest = 0;

@@ -48,9 +48,7 @@ struct LearnedPotential final : Potential {
   double electronvolt = 1;
 
   std::string kind() const override { return type; }
-  std::unique_ptr<Force> make_force(const ForceContext& context) const override {
-    return model->make_force(context, *this);
-  }
+  std::unique_ptr<Force> make_force(const ForceContext& context) const override;
   void add_reference_terms(const reference::Sum& sum) const override;
   double longest_cutoff() const override;
   double cutoff(std::size_t a, std::size_t b) const override;
