@@ -50,9 +50,9 @@ class Model:
         except PropertyNotImplementedError:
             virial = []
         forces = np.asarray(atoms.get_forces(), dtype=np.float64)
+        energy = atoms.get_potential_energy()
         # The forces are the slope of the free energy, where that differs.
-        free = "free_energy" in getattr(self.calculator, "results", ())
-        energy = atoms.get_potential_energy(force_consistent=free)
+        energy = getattr(self.calculator, "results", {}).get("free_energy", energy)
         return float(energy), forces.tobytes(), np.asarray(virial, dtype=np.float64).tobytes()
 
 

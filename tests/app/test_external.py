@@ -44,6 +44,8 @@ class Counted(Calculator):
         super().calculate(atoms, properties, system_changes)
         self.calls += 1
         self.results = {n: self.inner.get_property(n, atoms) for n in self.implemented_properties}
+        # As CHGNet does, it leaves this out of its properties.
+        self.results["free_energy"] = self.results["energy"]
         if self.calls == self.at:
             self.misbehave(self.results)
 
