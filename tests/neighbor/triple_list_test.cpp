@@ -135,6 +135,14 @@ std::vector<std::string> tiled_device_names() {
   return names;
 }
 
+void expect_the_run_of_the_cpu(Device& device, const Model& model) {
+  Domain domain;
+  ASSERT_TRUE(Stepper(device, std::array{&model}, domain).lists_triples());
+  const Record result = run_model(device, model), expected = run_model(cpu(), model);
+  EXPECT_EQ(result.hash, expected.hash);
+  EXPECT_EQ(result.csv, expected.csv);
+}
+
 class Triples : public OnEachDevice {};
 RUN_ON_DEVICES(Triples, tiled_device_names());
 GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(Triples);
@@ -173,11 +181,7 @@ performance: {tile_atoms: 50, skin: 1}
                                truncation),
                    "brine.yaml", {})
             .model;
-    Domain domain;
-    ASSERT_TRUE(Stepper(device(), std::array{&model}, domain).lists_triples());
-    const Record result = run_model(device(), model), expected = run_model(cpu(), model);
-    EXPECT_EQ(result.hash, expected.hash);
-    EXPECT_EQ(result.csv, expected.csv);
+    ASSERT_NO_FATAL_FAILURE(expect_the_run_of_the_cpu(device(), model));
     if (!tries_variants(GetParam())) break;
   }
 }
@@ -193,24 +197,19 @@ performance: {tile_atoms: 50, skin: 1}
 )",
                                  "brine.yaml", {})
                           .model;
-  Domain domain;
-  ASSERT_TRUE(Stepper(device(), std::array{&model}, domain).lists_triples());
-  const Record result = run_model(device(), model), expected = run_model(cpu(), model);
-  EXPECT_EQ(result.hash, expected.hash);
-  EXPECT_EQ(result.csv, expected.csv);
+  ASSERT_NO_FATAL_FAILURE(expect_the_run_of_the_cpu(device(), model));
 
   if (!tries_variants(GetParam())) return;
   Model other = model;
   ++other.seed;
+  Domain domain;
   Stepper both(device(), std::array<const Model*, 2>{&other, &model}, domain);
   ASSERT_TRUE(both.lists_triples());
   for (const u32 replica : {0, 1}) both.set_dynamics(replica, model.stages[0]);
   Stepper alone(cpu(), std::array{&model}, domain);
   alone.set_dynamics(0, model.stages[0]);
-  for (Stepper* stepper : {&both, &alone}) {
-    while (stepper->step() < 16)
-      stepper->advance(static_cast<u32>(16 - stepper->step()), [](u64) { return false; });
-  }
+  advance_to(both, 16);
+  advance_to(alone, 16);
   EXPECT_EQ(state_hash(both.state().download()[1], 16, 1),
             state_hash(alone.state().download()[0], 16, 1));
 }
