@@ -4,14 +4,15 @@
 
 /* Returns the force on the neighbour. */
 FUNCTION Force take_gradient(WideSum* sum, Vector gradient, u32 actions) {
-  Force pull = {0, 0, 0};
+  Force push = {0, 0, 0};
   if (within_force_limit(gradient, actions)) {
-    pull = rounded_force(gradient);
+    const Vector downhill = {-gradient.x, -gradient.y, -gradient.z};
+    push = rounded_force(downhill);
   } else {
     sum->out_of_range = 1u;
   }
-  sum->force = force_sum(sum->force, pull);
-  return negated_force(pull);
+  sum->force = force_sum(sum->force, negated_force(push));
+  return push;
 }
 
 #define BOND_TOTALS_PARAMETERS                                                         \

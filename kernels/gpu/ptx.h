@@ -30,8 +30,17 @@ FUNCTION uint4 load_cached(GLOBAL const uint4* address) {
   return make_uint4(x, y, z, w);
 }
 
+/* The same, but the compiler does not put it off until its result is needed. */
+FUNCTION uint4 load_now(GLOBAL const uint4* address) {
+  u32 x, y, z, w;
+  asm volatile("ld.global.nc.v4.u32 {%0, %1, %2, %3}, [%4];"
+               : "=r"(x), "=r"(y), "=r"(z), "=r"(w)
+               : "l"(address));
+  return make_uint4(x, y, z, w);
+}
+
 #ifdef ONE_POTENTIAL
-/* Likewise one float. */
+/* As load_cached, for one float. */
 FUNCTION float load_fixed(GLOBAL const float* address) {
   float value;
   asm("ld.global.nc.f32 %0, [%1];" : "=f"(value) : "l"(address));

@@ -56,6 +56,7 @@ FUNCTION uint4 make_uint4(u32 x, u32 y, u32 z, u32 w) { return (uint4)(x, y, z, 
 #define RESTRICT /* Oclgrind cannot run an inlined function with restrict parameters. */
 #define UNROLLED
 FUNCTION uint4 load_cached(GLOBAL const uint4* address) { return *address; }
+FUNCTION uint4 load_now(GLOBAL const uint4* address) { return *address; }
 FUNCTION uint4 load_streamed(GLOBAL const uint4* address) { return *address; }
 FUNCTION uint2 load_streamed_pair(GLOBAL const uint2* address) { return *address; }
 FUNCTION void store_streamed_pair(GLOBAL uint2* address, uint2 words) { *address = words; }

@@ -20,9 +20,11 @@ FUNCTION void pass_over_bonds(Environment* around, ACE_PARAMETERS, real* sums, b
       part[n] = back ? sums[n] * R(number_at(norms, n)) : R(0.0f);
 
     const u32 end = end_of_element(around, OUTER_RANGE, element);
+    const u32 start = start_of_element(around, OUTER_RANGE, element);
+    Walk walk = walk_from(around, OUTER_RANGE, start);
     ROLLED
-    for (u32 entry = start_of_element(around, OUTER_RANGE, element); entry < end; ++entry) {
-      Neighbor neighbor = neighbor_at(around, OUTER_RANGE, entry);
+    for (u32 entry = start; entry < end; ++entry) {
+      Neighbor neighbor = next_neighbor(around, &walk);
       ace_basis(ACE_ARGUMENTS, bonds + pair, &neighbor, basis, basis_slopes);
       UNROLLED
       for (u32 n = 0u; n < functions; ++n) {
@@ -32,7 +34,7 @@ FUNCTION void pass_over_bonds(Environment* around, ACE_PARAMETERS, real* sums, b
       evaluate_harmonics(harmonics, neighbor.unit);
       if (back) {
         give_gradient(
-            around, OUTER_RANGE, entry, &neighbor,
+            around, &neighbor,
             expansion_gradient(expansion, harmonics, radials, radial_slopes, &neighbor, weights));
       } else {
         add_to_expansion(expansion, harmonics, radials);

@@ -18,8 +18,9 @@ FUNCTION AceCore sum_over_distances(const Environment* around, ACE_PARAMETERS, r
   AceCore core = {R(0.0f), R(0x1p16f), R(-1.0f), {R(0.0f), R(0.0f)}};
   fill_with_zeros(densities, SIZE(densities));
   const u32 end = end_of_element(around, OUTER_RANGE, SIZE(elements) - 1u);
+  Walk walk = walk_from(around, OUTER_RANGE, 0u);
   for (u32 entry = 0u; entry < end; ++entry) {
-    Neighbor neighbor = neighbor_at(around, OUTER_RANGE, entry);
+    Neighbor neighbor = next_neighbor(around, &walk);
     const u32 pair = around->element * SIZE(elements) + neighbor.element;
     ace_basis(ACE_ARGUMENTS, bonds + pair, &neighbor, basis, slopes);
     UNROLLED
@@ -49,8 +50,9 @@ FUNCTION void give_distance_gradients(Environment* around, ACE_PARAMETERS, const
   PRIVATE_ARRAY(real, basis, SIZE(basis));
   PRIVATE_ARRAY(real, slopes, SIZE(basis));
   const u32 end = end_of_element(around, OUTER_RANGE, SIZE(elements) - 1u);
+  Walk walk = walk_from(around, OUTER_RANGE, 0u);
   for (u32 entry = 0u; entry < end; ++entry) {
-    Neighbor neighbor = neighbor_at(around, OUTER_RANGE, entry);
+    Neighbor neighbor = next_neighbor(around, &walk);
     const u32 pair = around->element * SIZE(elements) + neighbor.element;
     ace_basis(ACE_ARGUMENTS, bonds + pair, &neighbor, basis, slopes);
     real slope = fma(core->by_energy, ace_core(ACE_ARGUMENTS, bonds + pair, &neighbor).slope,
@@ -60,6 +62,6 @@ FUNCTION void give_distance_gradients(Environment* around, ACE_PARAMETERS, const
       slope = fma(by_density[p],
                   series_sum(linear_row(ACE_ARGUMENTS, pair), p * SIZE(basis), slopes, SIZE(basis)),
                   slope);
-    give_gradient(around, OUTER_RANGE, entry, &neighbor, times(slope, neighbor.unit));
+    give_gradient(around, &neighbor, times(slope, neighbor.unit));
   }
 }

@@ -5,10 +5,17 @@ FUNCTION GLOBAL u32* neighbor_row(GLOBAL u32* list, ListPart part, u32 replica_n
   return list + row_offset(part, replica_number, atom - part.first_atom, LIST_SLICE);
 }
 
+/* The entries that a loop takes together. It is a multiple of four. */
+#define ROW_BATCH 16u
+
+typedef struct ALIGNED(16) FourSlots {
+  u32 slots[4];
+} FourSlots;
+
 /* A neighbour's place is the number of smaller keys, which takes no branch. Neighbours that have no
-   element are dropped. */
+   element are dropped. The atom's own slot fills the row to a multiple of four. */
 FUNCTION void order_row(NEIGHBOR_PARAMETERS, u32 replica_number, u32 atom) {
-  PRIVATE_ARRAY(i64, keys, ROW_ROOM + 3u);
+  PRIVATE_ARRAY(i64, keys, ROW_ROOM + ROW_BATCH);
   PRIVATE_ARRAY(u32, slots, ROW_ROOM);
   GLOBAL u32* row = neighbor_row(list, pass.part, replica_number, atom);
   const u32 slot = replicas[replica_number].first_slot + atom;
@@ -20,18 +27,19 @@ FUNCTION void order_row(NEIGHBOR_PARAMETERS, u32 replica_number, u32 atom) {
     slots[count] = other;
     count += element != NEVER ? 1u : 0u;
   }
-  keys[count] = keys[count + 1u] = keys[count + 2u] = 0;
-  for (u32 first = 0u; first < count; first += 4u) {
-    u32 places[4] = {0u, 0u, 0u, 0u};
+  for (u32 k = 0u; k < ROW_BATCH; ++k) keys[count + k] = 0;
+  for (u32 first = 0u; first < count; first += ROW_BATCH) {
+    u32 places[ROW_BATCH] = {0u};
     for (u32 n = 0u; n < count; ++n) {
       UNROLLED
-      for (u32 k = 0u; k < 4u; ++k) places[k] += keys[n] < keys[first + k] ? 1u : 0u;
+      for (u32 k = 0u; k < ROW_BATCH; ++k) places[k] += keys[n] < keys[first + k] ? 1u : 0u;
     }
     UNROLLED
-    for (u32 k = 0u; k < 4u; ++k) {
+    for (u32 k = 0u; k < ROW_BATCH; ++k) {
       if (first + k < count) row[entry_offset(places[k], LIST_SLICE)] = slots[first + k];
     }
   }
+  for (u32 entry = count; entry % 4u != 0u; ++entry) row[entry_offset(entry, LIST_SLICE)] = slot;
   lengths[slot] = count;
 }
 
@@ -88,19 +96,28 @@ FUNCTION bool find_neighbors(NEIGHBOR_PARAMETERS, u32 replica_number, u32 atom, 
   const Position self = positions[slot];
   u32 outer = 0u, inner = 0u, ended = 0u;
   bool separate = true;
-  /* Four loads at a time, so that their latencies overlap. */
-  for (u32 first = 0u; first < length; first += 4u) {
-    u32 slots[4];
-    Position others[4];
+  /* A batch's loads come before any is used, so that their latencies overlap. */
+  for (u32 first = 0u; first < length; first += ROW_BATCH) {
+    FourSlots fours[ROW_BATCH / 4u];
+    Position others[ROW_BATCH];
+    u32 kinds[ROW_BATCH];
+    PairRanges reaches[ROW_BATCH];
     UNROLLED
-    for (u32 k = 0u; k < 4u; ++k) {
-      slots[k] = first + k < length ? row[entry_offset(first, LIST_SLICE) + k] : slot;
-      others[k] = positions[slots[k]];
+    for (u32 k = 0u; k < ROW_BATCH; k += 4u) {
+      const u32 entry = first + k < length ? first + k : first;
+      fours[k / 4u] = *(GLOBAL const FourSlots*)(row + entry_offset(entry, LIST_SLICE));
     }
     UNROLLED
-    for (u32 k = 0u; k < 4u; ++k) {
-      const u32 element = form.elements > 1u ? elements[others[k].species & form.species_mask] : 0u;
-      const PairRanges range = ranges[own * form.elements + element];
+    for (u32 k = 0u; k < ROW_BATCH; ++k) others[k] = positions[fours[k / 4u].slots[k % 4u]];
+    UNROLLED
+    for (u32 k = 0u; k < ROW_BATCH; ++k) {
+      kinds[k] = form.elements > 1u ? elements[others[k].species & form.species_mask] : 0u;
+      reaches[k] = ranges[own * form.elements + kinds[k]];
+    }
+    UNROLLED
+    for (u32 k = 0u; k < ROW_BATCH; ++k) {
+      const u32 element = kinds[k], other = fours[k / 4u].slots[k % 4u];
+      const PairRanges range = reaches[k];
       const float r2 = norm2(separation(box, 1u, others[k], self));
       if (!(r2 < range.radius2[OUTER_RANGE]) || first + k >= length ||
           half_a_box_apart(self, others[k]))
@@ -111,8 +128,8 @@ FUNCTION bool find_neighbors(NEIGHBOR_PARAMETERS, u32 replica_number, u32 atom, 
         found.ends[2u * ended + INNER_RANGE] = inner;
       }
       separate = separate && r2 > 0.0f;
-      found.outer[outer++] = slots[k];
-      if (r2 < range.radius2[INNER_RANGE]) found.inner[inner++] = slots[k];
+      found.outer[outer++] = other;
+      if (r2 < range.radius2[INNER_RANGE]) found.inner[inner++] = other;
     }
   }
   ROLLED

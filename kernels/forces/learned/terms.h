@@ -7,11 +7,10 @@ FUNCTION u32 start_of_element(const Environment* around, u32 range, u32 element)
 }
 
 /* Takes one part of the gradient of the atom's energy by a neighbour. */
-FUNCTION void give_gradient(Environment* around, u32 range, u32 entry, const Neighbor* neighbor,
-                            Vector gradient) {
+FUNCTION void give_gradient(Environment* around, const Neighbor* neighbor, Vector gradient) {
   if (around->actions & CAP_FORCES) cap_gradient(&gradient, &around->totals);
   if (around->actions & TALLY) add_to_virial(neighbor->offset, gradient, &around->totals);
-  scatter(around, range, entry, neighbor, gradient);
+  scatter(around, neighbor, gradient);
 }
 
 FUNCTION void fill_with_zeros(real* values, u32 count) {

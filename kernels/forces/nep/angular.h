@@ -13,9 +13,10 @@ FUNCTION void pass_over_angles(Environment* around, NEP_PARAMETERS, u32 block, r
   DECLARE_HARMONICS(harmonics, SIZE(degree));
   const Expansion expansion = {sums, SIZE(block), 1u, false};
   const u32 end = end_of_element(around, INNER_RANGE, around->elements - 1u);
+  Walk walk = walk_from(around, INNER_RANGE, 0u);
   ROLLED
   for (u32 entry = 0u; entry < end; ++entry) {
-    Neighbor neighbor = neighbor_at(around, INNER_RANGE, entry);
+    Neighbor neighbor = next_neighbor(around, &walk);
     const u32 pair = around->element * around->elements + neighbor.element;
     GLOBAL const Cubic* row = angular_series + (u64)(pair * NEP_BLOCKS + block) *
                                                    FOURS(SIZE(block) * SIZE(angular_basis));
@@ -31,7 +32,7 @@ FUNCTION void pass_over_angles(Environment* around, NEP_PARAMETERS, u32 block, r
     evaluate_harmonics(harmonics, neighbor.unit);
     if (back) {
       give_gradient(
-          around, INNER_RANGE, entry, &neighbor,
+          around, &neighbor,
           expansion_gradient(expansion, harmonics, radials, radial_slopes, &neighbor, weights));
     } else {
       add_to_expansion(expansion, harmonics, radials);

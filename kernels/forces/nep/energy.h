@@ -20,7 +20,7 @@ FUNCTION real run_network(NEP_PARAMETERS, u32 element, const real* descriptors, 
   GLOBAL const Cubic* row = networks + (u64)element * (SIZE(neurons) + 1u) * width;
   fill_with_zeros(slopes, NEP_DESCRIPTORS);
   real energy = R(0.0f);
-  ROLLED
+  IN_PAIRS
   for (u32 neuron = 0u; neuron < SIZE(neurons); ++neuron, row += width) {
     /* Two sums, so that one need not wait for the other. */
     real even = R(number_at(row, NEP_DESCRIPTORS)), odd = R(0.0f);

@@ -10,6 +10,7 @@ FUNCTION void find_radial_descriptors(const Environment* around, NEP_PARAMETERS,
   PRIVATE_ARRAY(real, basis, SIZE(radial_basis));
   PRIVATE_ARRAY(real, sums, SIZE(radial_basis));
   fill_with_zeros(descriptors, SIZE(radial));
+  Walk walk = walk_from(around, OUTER_RANGE, 0u);
   ROLLED
   for (u32 element = 0u, entry = 0u; element < around->elements; ++element) {
     const u32 pair = around->element * around->elements + element;
@@ -17,9 +18,10 @@ FUNCTION void find_radial_descriptors(const Environment* around, NEP_PARAMETERS,
     if (entry == end) continue;
     const float inverse_cutoff = pairs[pair].inverse_radial_cutoff;
     fill_with_zeros(sums, SIZE(radial_basis));
+    ROLLED
     for (; entry < end; ++entry) {
-      nep_basis(neighbor_at(around, OUTER_RANGE, entry).distance, inverse_cutoff,
-                SIZE(radial_basis), basis, false, basis);
+      nep_basis(next_neighbor(around, &walk).distance, inverse_cutoff, SIZE(radial_basis), basis,
+                false, basis);
       UNROLLED
       for (u32 k = 0u; k < SIZE(radial_basis); ++k) sums[k] = sums[k] + basis[k];
     }
@@ -47,6 +49,7 @@ FUNCTION real give_radial_gradients(Environment* around, NEP_PARAMETERS, const r
   PRIVATE_ARRAY(real, basis_slopes, SIZE(radial_basis));
   PRIVATE_ARRAY(real, weights, SIZE(radial_basis));
   real repulsion = R(0.0f);
+  Walk walk = walk_from(around, OUTER_RANGE, 0u);
   ROLLED
   for (u32 element = 0u, entry = 0u; element < around->elements; ++element) {
     const u32 pair = around->element * around->elements + element;
@@ -61,8 +64,9 @@ FUNCTION real give_radial_gradients(Environment* around, NEP_PARAMETERS, const r
         weights[k] = fma(R(number_at(radial_row(NEP_ARGUMENTS, pair), n * SIZE(radial_basis) + k)),
                          slopes[n], weights[k]);
     }
+    ROLLED
     for (; entry < end; ++entry) {
-      Neighbor neighbor = neighbor_at(around, OUTER_RANGE, entry);
+      Neighbor neighbor = next_neighbor(around, &walk);
       nep_basis(neighbor.distance, inverse_cutoff, SIZE(radial_basis), basis, true, basis_slopes);
       real slope = R(0.0f);
       UNROLLED
@@ -72,7 +76,7 @@ FUNCTION real give_radial_gradients(Environment* around, NEP_PARAMETERS, const r
         repulsion = repulsion + core.value;
         slope = slope + core.slope;
       }
-      give_gradient(around, OUTER_RANGE, entry, &neighbor, times(slope, neighbor.unit));
+      give_gradient(around, &neighbor, times(slope, neighbor.unit));
     }
   }
   return repulsion;

@@ -4,6 +4,7 @@
 
 #define SIZE(name) shape.name
 #define IN_MEMORY
+#define IN_PAIRS
 #define FOR_PART(n, first, end, whole) for (u32 n = (first); n < (end); ++n)
 
 // clang-format off
@@ -41,9 +42,18 @@ FUNCTION u32 end_of_element(const Environment* around, u32 range, u32 element) {
   return around->ends[2u * element + range];
 }
 
-FUNCTION Neighbor neighbor_at(const Environment* around, u32 range, u32 entry) {
-  const NeighborLanes& lanes = around->entries[range][entry];
-  return neighbor_along(lanes.offsets.load(), lanes.element, 0u);
+struct Walk {
+  u32 range, entry;
+};
+
+FUNCTION Walk walk_from(const Environment* /*around*/, u32 range, u32 entry) {
+  return {range, entry};
+}
+
+FUNCTION Neighbor next_neighbor(const Environment* around, Walk* walk) {
+  const u32 entry = walk->entry++;
+  const NeighborLanes& lanes = around->entries[walk->range][entry];
+  return neighbor_along(lanes.offsets.load(), lanes.element, 2 * entry + walk->range);
 }
 
 static HWY_NOINLINE void scatter_lanes(Environment* around, const NeighborLanes& lanes,
@@ -56,11 +66,10 @@ static HWY_NOINLINE void scatter_lanes(Environment* around, const NeighborLanes&
   }
 }
 
-FUNCTION void scatter(Environment* around, u32 range, u32 entry, const Neighbor* /*neighbor*/,
-                      Vector gradient) {
+FUNCTION void scatter(Environment* around, const Neighbor* neighbor, Vector gradient) {
   VectorArray gradients;
   gradients.store(gradient);
-  scatter_lanes(around, around->entries[range][entry], gradients);
+  scatter_lanes(around, around->entries[neighbor->place % 2][neighbor->place / 2], gradients);
 }
 
 /* Lays the neighbours of the environment's atoms side by side. */

@@ -10,11 +10,13 @@
 #ifdef UNROLL_ALL
 #undef UNROLLED
 #define UNROLLED _Pragma("unroll")
+#define IN_PAIRS _Pragma("unroll 2")
 #define FOR_PART(n, first, end, whole) \
   UNROLLED                             \
   for (u32 n = 0u; n < (whole); ++n)   \
     if ((i32)n >= (i32)(first) && n < (end))
 #else
+#define IN_PAIRS ROLLED
 #define FOR_PART(n, first, end, whole) for (u32 n = (first); n < (end); ++n)
 #endif
 
@@ -51,29 +53,77 @@ FUNCTION u32 end_of_element(const Environment* around, u32 range, u32 element) {
   return around->neighbors.ends[2u * element + range];
 }
 
-FUNCTION Neighbor neighbor_at(const Environment* around, u32 range, u32 entry) {
-  const u32 slot =
-      (range == OUTER_RANGE ? around->neighbors.outer : around->neighbors.inner)[entry];
-  const Position other = load_position(around->positions + slot);
-  return neighbor_along(
-      separation(around->box, 1u, other, around->self),
-      ELEMENTS > 1u ? around->elements_by_species[other.species & around->species_mask] : 0u, slot);
+/* A compute unit holds too few threads to hide the wait for a load. So a walk has the position of
+   its next neighbour on its way, and the slot of the one after that. */
+typedef struct Walk {
+  Position position;
+  u32 slot, next_slot;
+  IN_MEMORY const u32* later;
+} Walk;
+
+#define LOOK_AHEAD 2u
+
+FUNCTION Walk walk_from(const Environment* around, u32 range, u32 entry) {
+  const u32* slots =
+      (range == OUTER_RANGE ? around->neighbors.outer : around->neighbors.inner) + entry;
+  Walk walk = {load_position(around->positions + slots[0]), slots[0], slots[1], slots + LOOK_AHEAD};
+  return walk;
 }
 
-FUNCTION void scatter(Environment* around, u32 range, u32 entry, const Neighbor* neighbor,
-                      Vector gradient) {
-  add_force(around->scattered + neighbor->slot,
+FUNCTION Neighbor next_neighbor(const Environment* around, Walk* walk) {
+  const u32 slot = walk->slot;
+  const Vector offset = separation(around->box, 1u, walk->position, around->self);
+  const u32 element =
+      ELEMENTS > 1u ? around->elements_by_species[walk->position.species & around->species_mask]
+                    : 0u;
+  walk->slot = walk->next_slot;
+  walk->position = position_from(load_now((GLOBAL const uint4*)around->positions + walk->slot));
+  walk->next_slot = *walk->later++;
+  return neighbor_along(offset, element, slot);
+}
+
+/* Gives a walk valid slots to look ahead to. */
+FUNCTION void pad_neighbors(Environment* around, u32 slot) {
+  for (u32 n = 0u; n < LOOK_AHEAD; ++n) {
+    around->neighbors.outer[end_of_element(around, OUTER_RANGE, ELEMENTS - 1u) + n] = slot;
+    around->neighbors.inner[end_of_element(around, INNER_RANGE, ELEMENTS - 1u) + n] = slot;
+  }
+}
+
+FUNCTION void scatter(Environment* around, const Neighbor* neighbor, Vector gradient) {
+  add_force(around->scattered + neighbor->place,
             take_gradient(&around->sum, gradient, around->actions));
+}
+
+/* Returns the item that this thread takes. The group's items are put in the order of their
+   elements, so that most warps have one element, and with it one network and like numbers of
+   neighbours. */
+FUNCTION u32 item_by_element(NEIGHBOR_PARAMETERS, LOCAL u32* keys, LOCAL u32* items) {
+  if (ELEMENTS == 1u) return ITEM;
+  const u32 slot = replicas[REPLICA].first_slot + pass.part.first_atom + ITEM;
+  const u32 element = has_row(NEIGHBOR_ARGUMENTS, REPLICA, ITEM)
+                          ? element_of_owned(NEIGHBOR_ARGUMENTS, REPLICA, slot)
+                          : NEVER;
+  const u32 key = min(element, ELEMENTS) * GROUP_SIZE + MEMBER;
+  keys[MEMBER] = key;
+  group_barrier();
+  u32 place = 0u;
+  for (u32 member = 0u; member < GROUP_SIZE; ++member) place += keys[member] < key ? 1u : 0u;
+  items[place] = ITEM;
+  group_barrier();
+  return items[MEMBER];
 }
 
 /* The body of a kernel with LEARNED_PARAMETERS. `energy_of` is an expression in `around`. */
 #define EVALUATE_ATOM(energy_of)                                                              \
+  SHARED u32 keys[GROUP_SIZE], items[GROUP_SIZE];                                             \
   await_earlier_launches();                                                                   \
   form.elements = ELEMENTS;                                                                   \
-  if (!has_row(NEIGHBOR_ARGUMENTS, REPLICA, ITEM)) return;                                    \
-  const u32 atom = pass.part.first_atom + ITEM, slot = replicas[REPLICA].first_slot + atom;   \
+  const u32 item = item_by_element(NEIGHBOR_ARGUMENTS, keys, items);                          \
+  if (!has_row(NEIGHBOR_ARGUMENTS, REPLICA, item)) return;                                    \
+  const u32 atom = pass.part.first_atom + item, slot = replicas[REPLICA].first_slot + atom;   \
   const u32 own = element_of_owned(NEIGHBOR_ARGUMENTS, REPLICA, slot);                        \
-  u32 outer[ROW_ROOM], inner[ROW_ROOM], ends[2u * ELEMENTS];                                  \
+  u32 outer[ROW_ROOM + LOOK_AHEAD], inner[ROW_ROOM + LOOK_AHEAD], ends[2u * ELEMENTS];        \
   Environment around = {ELEMENTS > 1u && own != NEVER ? own : 0u,                             \
                         ELEMENTS,                                                             \
                         pass.actions,                                                         \
@@ -89,6 +139,7 @@ FUNCTION void scatter(Environment* around, u32 range, u32 entry, const Neighbor*
   if (own != NEVER) {                                                                         \
     if (!find_neighbors(NEIGHBOR_ARGUMENTS, REPLICA, atom, around.element, around.neighbors)) \
       around.sum.out_of_range = 1u;                                                           \
+    pad_neighbors(&around, slot);                                                             \
     const float energy = energy_of;                                                           \
     around.totals.energy = energy;                                                            \
   }                                                                                           \
