@@ -23,7 +23,7 @@ struct EntrySource {
   const System& system;
   const UnitSystem& units;
   Problems& problems;
-  std::map<std::string, Calculator> calculators;
+  const std::map<std::string, Calculator>& calculators;
 };
 
 /// Reads one validated entry of `forces`. It is made before the system is read, since an entry's

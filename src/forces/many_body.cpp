@@ -5,10 +5,30 @@
 #include <algorithm>
 #include <set>
 
-#include "cpu/language.hpp"
 #include "model/elements.hpp"
 
 namespace lockstep {
+
+namespace {
+
+/// Gives each species the element that `find` has for its name, or for its name under `elements`.
+/// `unknown` words the error for an element that it lacks.
+ElementMap elements_by_name(const Node& node, const std::vector<std::string>& species,
+                            const std::function<std::optional<u32>(const std::string&)>& find,
+                            const std::function<std::string(const std::string&)>& unknown) {
+  ElementMap map(species.size());
+  std::ranges::transform(species, map.begin(), find);
+  if (const Node* given = node.find("elements")) {
+    for (const Node& element : given->children) {
+      if (!find(element.text) && element.text != "none")
+        throw LocatedError(element.where, unknown(element.text));
+      map[species_index(species, element.key, element.key_where)] = find(element.text);
+    }
+  }
+  return map;
+}
+
+}  // namespace
 
 Rule many_body_rule(const char* type) {
   using namespace rules;
@@ -21,22 +41,15 @@ Rule many_body_rule(const char* type) {
 }
 
 ElementMap map_elements(const Node& node, const std::vector<std::string>& species,
-                        const std::vector<std::string>& elements, std::size_t most) {
+                        const std::vector<std::string>& elements, std::optional<u32> most) {
   const auto find = [&](const std::string& name) -> std::optional<u32> {
     const auto place = std::ranges::find(elements, name);
     if (place == elements.end()) return std::nullopt;
     return static_cast<u32>(place - elements.begin());
   };
-  ElementMap map(species.size());
-  std::ranges::transform(species, map.begin(), find);
-  if (const Node* given = node.find("elements")) {
-    for (const Node& element : given->children) {
-      if (!find(element.text) && element.text != "none")
-        throw LocatedError(element.where, fmt::format("the file has no element '{}'. It has: {}",
-                                                      element.text, fmt::join(elements, ", ")));
-      map[species_index(species, element.key, element.key_where)] = find(element.text);
-    }
-  }
+  ElementMap map = elements_by_name(node, species, find, [&](const std::string& name) {
+    return fmt::format("the file has no element '{}'. It has: {}", name, fmt::join(elements, ", "));
+  });
   const std::set<std::optional<u32>> kinds(map.begin(), map.end());
   if (!*kinds.rbegin()) {
     throw LocatedError(node["file"].where,
@@ -45,10 +58,9 @@ ElementMap map_elements(const Node& node, const std::vector<std::string>& specie
                                    fmt::join(elements, ", "), fmt::join(species, ", "),
                                    species.front(), elements.front()));
   }
-  static_assert(MOST_ELEMENTS == 32, "the default of `most` leaves one for species without any");
-  if (kinds.size() - kinds.count(std::nullopt) > most)
+  if (most && kinds.size() > *most)
     throw LocatedError(node["file"].where,
-                       fmt::format("this entry can use up to {} elements", most));
+                       fmt::format("this entry can use up to {} elements", *most - 1));
   return map;
 }
 
@@ -58,22 +70,16 @@ ElementMap atomic_numbers_of(const Node& node, const std::vector<std::string>& s
     return number ? std::optional(static_cast<u32>(*number)) : std::nullopt;
   };
   const Node* given = node.find("elements");
-  ElementMap numbers(species.size());
-  for (std::size_t n = 0; n < species.size(); ++n) {
-    numbers[n] = number_of(species[n]);
-    if (numbers[n] || (given != nullptr && given->find(species[n]) != nullptr)) continue;
+  for (const std::string& name : species) {
+    if (number_of(name) || (given != nullptr && given->find(name) != nullptr)) continue;
     throw LocatedError(node["type"].where,
                        fmt::format("the species '{0}' is no element. Say which it is, as in "
                                    "elements: {{{0}: Fe}}, or leave it out with {{{0}: none}}",
-                                   species[n]));
+                                   name));
   }
-  if (given == nullptr) return numbers;
-  for (const Node& element : given->children) {
-    if (!number_of(element.text) && element.text != "none")
-      throw LocatedError(element.where, fmt::format("'{}' is no element", element.text));
-    numbers[species_index(species, element.key, element.key_where)] = number_of(element.text);
-  }
-  return numbers;
+  return elements_by_name(node, species, number_of, [](const std::string& name) {
+    return fmt::format("'{}' is no element", name);
+  });
 }
 
 std::vector<u32> keep_used_elements(ElementMap& elements) {

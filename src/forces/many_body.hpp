@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "cpu/language.hpp"
 #include "forces/force_type.hpp"
 
 namespace lockstep {
@@ -14,9 +15,10 @@ using ElementMap = std::vector<std::optional<u32>>;
 Rule many_body_rule(const char* type);
 
 /// A species is the element of its own name, unless the entry's `elements` says otherwise.
-/// It may use `most` of them.
+/// `most` limits how many it may use. The species that have no element count as one.
 ElementMap map_elements(const Node& node, const std::vector<std::string>& species,
-                        const std::vector<std::string>& elements, std::size_t most = 31);
+                        const std::vector<std::string>& elements,
+                        std::optional<u32> most = MOST_ELEMENTS);
 
 /// The same for an entry that has no file, and takes any element. It gives atomic numbers.
 ElementMap atomic_numbers_of(const Node& node, const std::vector<std::string>& species);

@@ -177,7 +177,7 @@ ForceField read_plain_forces(Node& deck, const System& system) {
     if (type == table_style.type || std::ranges::count(pair_styles(), type, &PairStyle::type) == 0)
       continue;
     const auto reader = force_type(type).open(node, none);
-    force_field.entries.push_back(reader->read({deck, system, units, ignored}).front().entry);
+    force_field.entries.push_back(reader->read({deck, system, units, ignored, {}}).front().entry);
   }
   return force_field;
 }

@@ -4,12 +4,21 @@
 
 #include <algorithm>
 #include <numbers>
+#include <numeric>
 
 #include "forces/force.hpp"
 #include "reference/terms.hpp"
 
 namespace lockstep {
 namespace {
+
+double longest_range(const LearnedModel& model, const std::vector<u32>& elements) {
+  double longest = 0;
+  for (const u32 a : elements) {
+    for (const u32 b : elements) longest = std::max(longest, model.ranges(a, b).front());
+  }
+  return longest;
+}
 
 class LearnedEntryReader final : public ManyBodyReader {
  public:
@@ -21,19 +30,15 @@ class LearnedEntryReader final : public ManyBodyReader {
     entry->type = node["type"].text;
     entry->model = model_;
     entry->electronvolt = electronvolt_in(source.units, node);
-    entry->elements =
-        map_elements(node, source.system.species, model_->elements, model_->elements.size());
+    entry->elements = map_elements(node, source.system.species, model_->elements, std::nullopt);
     entry->used = keep_used_elements(entry->elements);
     return {{{.potential = entry}, pairs_among(entry->elements)}};
   }
 
   double reach() const override {
-    double longest = 0;
-    for (u32 a = 0; a < model_->elements.size(); ++a) {
-      for (u32 b = 0; b < model_->elements.size(); ++b)
-        longest = std::max(longest, model_->ranges(a, b).front());
-    }
-    return longest;
+    std::vector<u32> all(model_->elements.size());
+    std::iota(all.begin(), all.end(), 0u);
+    return longest_range(*model_, all);
   }
 
   std::string advice_on_species() const override {
@@ -53,13 +58,7 @@ std::unique_ptr<Force> LearnedPotential::make_force(const ForceContext& context)
   return model->make_force(context, *this);
 }
 
-double LearnedPotential::longest_cutoff() const {
-  double longest = 0;
-  for (const u32 a : used) {
-    for (const u32 b : used) longest = std::max(longest, model->ranges(a, b).front());
-  }
-  return longest;
-}
+double LearnedPotential::longest_cutoff() const { return longest_range(*model, used); }
 
 double LearnedPotential::cutoff(std::size_t a, std::size_t b) const {
   const std::optional<u32> own = elements[a], other = elements[b];
