@@ -32,9 +32,9 @@ Program triple_program(kernel::PairForm form, u32 group_size, u32 entry_kinds,
   Program program = tile_program(form, 1, group_size, &screening);
   program.file = "forces/coulomb/gpu/triple_forces.h";
   program.defines["ENTRY_KINDS"] = std::to_string(entry_kinds);
-  // That is 80 registers, with which the inner loops spill none.
+  // That is 96 registers. With fewer, NVIDIA's OpenCL spills sums in the loop for proteins.
   program.defines["REGISTER_THREADS"] =
-      std::to_string(std::max(group_size, tally == kernel::host::FORCES_ONLY ? 768u : 512u));
+      std::to_string(std::max(group_size, tally == kernel::host::FORCES_ONLY ? 672u : 512u));
   program.defines["TRIPLE_TALLY"] = std::to_string(tally);
   return program;
 }
