@@ -41,7 +41,7 @@ struct Parts {
   Parts(Device& device, const Model& model)
       : state(device, std::array{&model}, Domain::whole()),
         tally(state, model.force_field),
-        forces(state, tally, model.force_field) {
+        forces(state, tally, model.force_field, std::array{&model}) {
     state.upload(std::array{&model.system});
     forces.select(0, false);
     lists = make_lists(state, forces.needs(), forces.cutoff(),

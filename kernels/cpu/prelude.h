@@ -8,6 +8,7 @@ FUNCTION u32 float_bits(float x) { return std::bit_cast<u32>(x); }
 FUNCTION float float_from_bits(u32 bits) { return std::bit_cast<float>(bits); }
 FUNCTION float magnitude(float x) { return __builtin_fabsf(x); }
 FUNCTION u32 highest_bit(u32 bits) { return 31u - static_cast<u32>(std::countl_zero(bits)); }
+FUNCTION i32 round_to_i32(float x) { return static_cast<i32>(__builtin_lrintf(x)); }
 FUNCTION i64 round_to_i64(float x) { return __builtin_llrintf(x); }
 
 FUNCTION float load_fixed(const float* address) { return *address; }
@@ -15,6 +16,10 @@ FUNCTION Cubic load_cubic(const Cubic* address) { return *address; }
 
 #define STARTS_EARLY(kernel)
 FUNCTION void await_earlier_launches() {}
+FUNCTION void let_next_launch_start() {}
+FUNCTION void begin_adding(ForcePass /*pass*/) {}
+FUNCTION void end_adding() {}
+FUNCTION void global_barrier() {}
 FUNCTION void fetch_ahead(UNUSED const void* address) {}
 
 /* An atomic addition waits for all earlier stores, so a lone thread does without. */
@@ -36,6 +41,10 @@ FUNCTION void atomic_raise(u32* address, u32 value) {
   u32 seen = counter.load(std::memory_order_relaxed);
   while (value > seen && !counter.compare_exchange_weak(seen, value, std::memory_order_relaxed)) {
   }
+}
+
+FUNCTION void atomic_add_word(u32* address, u32 value) {
+  std::atomic_ref(*address).fetch_add(value, std::memory_order_relaxed);
 }
 
 FUNCTION void accumulate(i64* address, i64 value) {

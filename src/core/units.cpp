@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numbers>
 #include <vector>
 
 #include "lockstep/errors.hpp"
@@ -89,6 +90,13 @@ constexpr auto units = std::to_array<Unit>({
     {"/Pa", Dimension::compressibility, 1e5},
     {"/MPa", Dimension::compressibility, 0.1},
     {"/GPa", Dimension::compressibility, 1e-4},
+    {"rad", Dimension::angle, 1},
+    {"deg", Dimension::angle, std::numbers::pi / 180},
+    {"kJ/mol/rad2", Dimension::angular_stiffness, 1},
+    {"kcal/mol/rad2", Dimension::angular_stiffness, 4.184},
+    {"eV/rad2", Dimension::angular_stiffness, electronvolt_joule* avogadro / 1e3},
+    {"rad", Dimension::angle, 1, true},
+    {"deg", Dimension::angle, std::numbers::pi / 180, true},
     {"/tau", Dimension::rate, 1, true},
     {"sigma", Dimension::length, 1, true},
     {"\u03c3", Dimension::length, 1, true},
@@ -119,7 +127,10 @@ double own_size(const UnitSystem& system, Dimension dimension) {
       return 1 / size_of(system.time);
     case Dimension::force:
     case Dimension::stiffness:
+    case Dimension::angular_stiffness:
       return size_of(system.energy);
+    case Dimension::angle:
+      return 1;
     case Dimension::compressibility:
       return 1 / size_of(system.pressure);
     default:
@@ -130,10 +141,11 @@ double own_size(const UnitSystem& system, Dimension dimension) {
 }  // namespace
 
 std::string_view name_of(Dimension dimension) {
-  constexpr std::array names = {"a pure number",    "a length",      "a time",     "an energy",
-                                "a mass",           "a temperature", "a pressure", "a density",
-                                "a rate",           "a velocity",    "a force",    "a stiffness",
-                                "a compressibility"};
+  constexpr std::array names = {"a pure number",     "a length",  "a time",
+                                "an energy",         "a mass",    "a temperature",
+                                "a pressure",        "a density", "a rate",
+                                "a velocity",        "a force",   "a stiffness",
+                                "a compressibility", "an angle",  "a stiffness per radian squared"};
   return names.at(static_cast<std::size_t>(dimension));
 }
 
@@ -145,8 +157,10 @@ std::string_view UnitSystem::symbol(Dimension dimension) const {
 }
 
 double UnitSystem::convert(double value, std::string_view unit, Dimension dimension) const {
-  const auto* given =
-      std::ranges::find(units, unit.starts_with("1/") ? unit.substr(1) : unit, &Unit::symbol);
+  const std::string_view written = unit.starts_with("1/") ? unit.substr(1) : unit;
+  const auto* given = std::ranges::find_if(
+      units, [&](const Unit& one) { return one.symbol == written && one.reduced == reduced(); });
+  if (given == units.end()) given = std::ranges::find(units, written, &Unit::symbol);
   if (given == units.end()) {
     throw InputError(fmt::format("'{}' is not a known unit. {}", unit, choices(*this, dimension)));
   }

@@ -18,7 +18,9 @@ enum class Dimension {
   velocity,
   force,
   stiffness,
-  compressibility
+  compressibility,
+  angle,  ///< In radians.
+  angular_stiffness
 };
 
 std::string_view name_of(Dimension dimension);

@@ -13,6 +13,7 @@ struct Vec3 {
   double z = 0;
 
   double operator[](std::size_t axis) const { return axis == 0 ? x : axis == 1 ? y : z; }
+  double& operator[](std::size_t axis) { return axis == 0 ? x : axis == 1 ? y : z; }
   bool operator==(const Vec3&) const = default;
 };
 

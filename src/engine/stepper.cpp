@@ -18,7 +18,7 @@ Stepper::Stepper(Device& device, std::span<const Model* const> models, Domain& d
       state_(device, models, domain),
       tally_(tally_for(state_, models)),
       dynamics_(state_, tally_, models),
-      forces_(state_, tally_, force_field_),
+      forces_(state_, tally_, force_field_, models),
       step_(models[0]->first_step) {
   force_plan_.cap_forces(stage_.minimization.has_value());
 

@@ -9,12 +9,21 @@
 
 namespace lockstep {
 
+class ExtraCharges;
+
 /// What a force is made with.
 struct ForceContext {
   DeviceState& state;
   const Buffer<i64>& stripes;  ///< Kernels add to their totals here.
   const Potential& potential;
   kernel::ForcePass pass;  ///< It has the entry's index and the places of its totals.
+  /// This entry of each replica. They may differ only in values that the force takes by replica.
+  std::vector<std::shared_ptr<const Potential>> by_replica;
+
+  template <class Kind>
+  const Kind& of_replica(u32 replica) const {
+    return dynamic_cast<const Kind&>(*by_replica[replica]);
+  }
 
   /// Declares an array that the force's kernels change, with `count` items for each replica.
   template <class Item>
@@ -37,6 +46,9 @@ class Force {
   virtual ListNeed needs() const { return ListNeed::none; }
   /// Its atoms in threes, if its kernels can take a list of those in the place of one of pairs.
   virtual Triples* triples() { return nullptr; }
+  /// The charges that it needs on the mesh of another force, if it has any.
+  virtual ExtraCharges* extra_charges() const { return nullptr; }
+
   /// Is offered the other forces of a stage, and returns those whose work its own kernels will do.
   virtual std::vector<const Force*> absorb(std::span<const Force* const> /*others*/) { return {}; }
   /// Returns its launches for these lists, in order. They serve until the next call, and the lists

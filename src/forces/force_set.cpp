@@ -4,13 +4,16 @@
 
 namespace lockstep {
 
-ForceSet::ForceSet(DeviceState& state, const Tally& tally, const ForceField& force_field) {
+ForceSet::ForceSet(DeviceState& state, const Tally& tally, const ForceField& force_field,
+                   std::span<const Model* const> models) {
   kernel::ForcePass pass = {.total_count = tally.total_count(),
                             .first_quantity = tally.first_quantity()};
   for (const ForceEntry& entry : force_field.entries) {
     const Potential& potential = *entry.potential;
-    members_.push_back({entry, potential.make_force({state, tally.stripes(), potential, pass}),
-                        potential.shifted()});
+    ForceContext context = {state, tally.stripes(), potential, pass};
+    for (const Model* model : models)
+      context.by_replica.push_back(model->force_field.entries.at(pass.entry).potential);
+    members_.push_back({entry, potential.make_force(context), potential.shifted()});
     ++pass.entry;
     pass.first_quantity += static_cast<u32>(potential.quantities().size());
   }
@@ -27,8 +30,8 @@ void ForceSet::select(std::size_t stage, bool shifted) {
     const bool shifts = shifted && member.shifted;
     if (shifts && !member.shifted_force) {
       const ForceContext& own = member.force->context();
-      member.shifted_force =
-          member.shifted->make_force({own.state, own.stripes, *member.shifted, own.pass});
+      member.shifted_force = member.shifted->make_force(
+          {own.state, own.stripes, *member.shifted, own.pass, own.by_replica});
     }
     chosen.push_back((shifts ? member.shifted_force : member.force).get());
   }

@@ -9,8 +9,9 @@ namespace lockstep {
 /// The forces of a run, and the choice of those that act.
 class ForceSet {
  public:
-  /// The force field must outlive it.
-  ForceSet(DeviceState& state, const Tally& tally, const ForceField& force_field);
+  /// `force_field` is a copy of the first model's, and must outlive it.
+  ForceSet(DeviceState& state, const Tally& tally, const ForceField& force_field,
+           std::span<const Model* const> models);
 
   /// Chooses the forces of a stage. With `shifted`, they have the energies that the dynamics
   /// samples.

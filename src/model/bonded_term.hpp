@@ -38,7 +38,8 @@ struct BondedTerm {
   Family family = Family::bond;
   std::array<u32, 5> ids{};
   std::array<double, 6> values{};
-  u32 type = 0;  ///< Its number in a LAMMPS data file.
+  u32 type = 0;     ///< Its number in a LAMMPS data file.
+  u32 state_b = 0;  ///< If alchemy changes its values, one more than their place in a StateB.
 
   /// The length that a bond has at rest, or nearly so. It is NaN if the term has no values yet.
   double rest_length() const {

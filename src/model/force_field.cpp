@@ -33,10 +33,19 @@ bool ForceField::ramped() const {
 std::vector<ForceQuantity> ForceField::quantities() const {
   std::vector<ForceQuantity> all;
   for (const ForceEntry& entry : entries) {
-    for (const ForceQuantity& own : entry.potential->quantities())
-      all.push_back({entry.name + '_' + own.name, own.quantum});
+    for (ForceQuantity& own : entry.potential->quantities()) {
+      if (!own.standalone) own.name = entry.name + '_' + own.name;
+      all.push_back(std::move(own));
+    }
   }
   return all;
+}
+
+std::span<const double> ForceField::quantities_of(std::size_t entry,
+                                                  std::span<const double> all) const {
+  for (const ForceEntry& earlier : std::span(entries).first(entry))
+    all = all.subspan(earlier.potential->quantities().size());
+  return all.first(entries[entry].potential->quantities().size());
 }
 
 bool ForceField::external() const {

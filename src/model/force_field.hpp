@@ -28,8 +28,18 @@ struct ForceField {
   ForceField in_stage(std::size_t index) const;
   /// True if the parameters of an entry change over a stage.
   bool ramped() const;
-  /// Those of each entry in turn, with the entry's name before their own.
+  /// Those of each entry in turn, by the names of their columns.
   std::vector<ForceQuantity> quantities() const;
+  /// Returns the part of a list in that order that belongs to one entry.
+  std::span<const double> quantities_of(std::size_t entry, std::span<const double> all) const;
+  /// The first entry that has this kind of potential, or null.
+  template <class Kind>
+  const Kind* find() const {
+    for (const ForceEntry& entry : entries) {
+      if (const Kind* own = entry.as<Kind>()) return own;
+    }
+    return nullptr;
+  }
   bool has_mesh() const;
   /// True if an entry is.
   bool external() const;

@@ -119,6 +119,10 @@ Thermometer::Thermometer(const Model& model)
   std::erase_if(force_columns_, [&](const ForceColumn& column) {
     return std::ranges::count(wanted, column.name) == 0;
   });
+  const std::vector<ForceQuantity> quantities = model.force_field.quantities();
+  for (std::size_t index = 0; index < quantities.size(); ++index) {
+    if (quantities[index].work) work_quantities_.push_back(index);
+  }
   double mass = 0;
   for (const Atom& atom : model.system.atoms) mass += atom.mass;
   amount_ =
@@ -157,6 +161,7 @@ Thermo Thermometer::read(const Totals& totals, const Stage& stage, u64 step, dou
              .restraints = totals.restraints,
              .work = totals.work,
              .shape = shape};
+  for (const std::size_t index : work_quantities_) row.work += totals.quantities[index];
   for (const ForceColumn& column : force_columns_) {
     for (const std::size_t index : column.indices)
       row.by_name[column.name] += (totals.*column.values)[index];

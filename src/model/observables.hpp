@@ -124,6 +124,7 @@ class Thermometer {
   double amount_ = 0;                       ///< Density times volume.
   std::vector<Tail> tails_;                 ///< For each stage.
   std::vector<ForceColumn> force_columns_;  ///< Those that the deck asks for.
+  std::vector<std::size_t> work_quantities_;
 };
 
 /// One try at swapping a run's atoms with those of the next replica.

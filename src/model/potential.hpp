@@ -3,6 +3,7 @@
 #include <array>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -30,6 +31,10 @@ struct Tail {
 struct ForceQuantity {
   std::string name;
   double quantum = 1;
+  /// True if it is always a column, and has no entry's name before its own.
+  bool standalone = false;
+  /// True if it is work that was done on the system since step 0.
+  bool work = false;
 };
 
 /// The parameters of one entry of the force field, which never change. Each folder of src/forces
@@ -65,6 +70,14 @@ class Potential {
                         double /*volume*/) const {}
   /// The potential whose energy is the integral of these forces, or null if that is this one.
   virtual std::shared_ptr<const Potential> shifted() const { return nullptr; }
+
+  /// For an exchange between replicas whose potentials differ. `other` is this entry of another
+  /// replica, and has measured the `quantities`. Returns how much more energy this potential would
+  /// give that replica's atoms than `other` does.
+  virtual double energy_above(const Potential& /*other*/,
+                              std::span<const double> /*quantities*/) const {
+    return 0;
+  }
 
   virtual bool has_mesh() const { return false; }
   /// The points of that mesh, in a stage that begins with this box.

@@ -12,7 +12,12 @@
 namespace lockstep {
 
 bool Topology::charged() const {
-  return std::ranges::any_of(charges, [](double charge) { return charge != 0; });
+  return largest_charge_b > 0 ||
+         std::ranges::any_of(charges, [](double charge) { return charge != 0; });
+}
+
+double Topology::fixed_charge(u32 id) const {
+  return std::ranges::binary_search(perturbed, id) ? 0 : charges[id];
 }
 
 bool Topology::restrained() const {
@@ -52,6 +57,7 @@ u64 Topology::hash() const {
     for (const auto number : numbers) words.add(std::bit_cast<u64>(number + 0.0));
   };
   add(charges);
+  add(perturbed);
   for (const Link& pair : exclusions) add(pair);
   for (const Constraint& one : constraints)
     add(std::array<double, 3>{one.length, 1.0 * one.atoms[0], 1.0 * one.atoms[1]});

@@ -47,8 +47,13 @@ struct Topology {
   std::vector<CorrectionMap> maps;
   /// A symmetric matrix by species, with no cutoffs yet. Empty if the files gave none.
   std::vector<PairParameters> lennard_jones;
+  /// The atoms that alchemy changes, in ascending order. Only that force has their pairs.
+  std::vector<u32> perturbed;
+  double largest_charge_b = 0;  ///< In magnitude, among those of state B.
 
   bool charged() const;
+  /// As the entries for charges see it.
+  double fixed_charge(u32 id) const;
   bool restrained() const;
   /// Whether an atom's motion is tied to another's.
   bool rigid() const { return !constraints.empty() || !sites.empty(); }

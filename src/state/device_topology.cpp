@@ -10,6 +10,7 @@ DeviceTopology::DeviceTopology(Device& device, const System& system, std::size_t
       species_mask(kernel::host::mask_for(static_cast<u32>(system.species.size()))),
       exclusions(device, excludes ? system.atoms.size() + 1 + 2 * source->exclusions.size() : 0),
       slots_by_id(device, slots) {
+  charge_unit = system.molecules().largest_charge_b * 0x1p-30;
   for (const double charge : system.molecules().charges)
     charge_unit = std::max(charge_unit, std::abs(charge) * 0x1p-30);
   if (!system.molecules().bonds.empty()) {
@@ -33,7 +34,7 @@ DeviceTopology::DeviceTopology(Device& device, const System& system, std::size_t
 
 u32 DeviceTopology::word_of(const Atom& atom, u32 id) const {
   if (charge_unit == 0) return atom.species;
-  const double steps = source->charges[id] / charge_unit / (species_mask + 1);
+  const double steps = source->fixed_charge(id) / charge_unit / (species_mask + 1);
   return static_cast<u32>(std::llround(steps)) * (species_mask + 1) + atom.species;
 }
 

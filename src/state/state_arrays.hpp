@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <span>
 #include <string>
@@ -18,9 +19,12 @@ class StateArrays {
   StateArrays(Device& device, u32 replicas) : device_(device), replicas_(replicas) {}
 
   /// Gives each replica `count` items, one replica after another. They are zeros in a new run.
-  /// Arrays must be declared before the first upload.
+  /// Arrays must be declared before the first upload. One name has one array.
   template <class Item>
   const Buffer<Item>& declare(const StateKey<Item>& key, std::size_t count) {
+    if (const auto known = std::ranges::find(arrays_, key.name, &Array::name);
+        known != arrays_.end())
+      return static_cast<const Buffer<Item>&>(*known->values);
     auto values = std::make_shared<Buffer<Item>>(device_, count * replicas_);
     arrays_.push_back({key.name, key.traits, values, Buffer<Item>(device_, values->size())});
     return *values;

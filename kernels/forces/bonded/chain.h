@@ -19,14 +19,23 @@ FUNCTION void stretch(ChainTerm* term, u32 kind, GLOBAL const float* values, Vec
   term->gradients[0] = times(curve.slope * inv_r, link);
 }
 
-FUNCTION void bend(ChainTerm* term, u32 kind, GLOBAL const float* values, Vector a, Vector b) {
+/* The angle between two links, which is pi for a straight line. */
+typedef struct Bend {
+  Turn turn;
+  Vector normal;
+} Bend;
+
+FUNCTION Bend bend_of(Vector a, Vector b) {
   const Vector normal = cross_product(a, b);
-  const Turn turn = {-dot_product(a, b), square_root(above_zero(norm2(normal)))};
-  const TermValue curve = of_angle(kind, values, turn);
-  const float slope = curve.slope * reciprocal(turn.y);
-  term->energy = curve.energy;
-  term->gradients[0] = times(slope * reciprocal(above_zero(norm2(a))), cross_product(normal, a));
-  term->gradients[1] = times(slope * reciprocal(above_zero(norm2(b))), cross_product(b, normal));
+  const Bend bend = {{-dot_product(a, b), square_root(above_zero(norm2(normal)))}, normal};
+  return bend;
+}
+
+/* Sets the gradients by the two links, from the slope by the angle. */
+FUNCTION void set_bend(Vector* gradients, float slope, Bend bend, Vector a, Vector b) {
+  const float scaled = slope * reciprocal(bend.turn.y);
+  gradients[0] = times(scaled * reciprocal(above_zero(norm2(a))), cross_product(bend.normal, a));
+  gradients[1] = times(scaled * reciprocal(above_zero(norm2(b))), cross_product(b, bend.normal));
 }
 
 /* A dihedral angle, which is pi for trans, and its gradient by each of three links. */
@@ -64,7 +73,10 @@ FUNCTION ChainTerm chain_term(u32 kind, u32 atoms, GLOBAL const float* values,
   if (atoms == 2u) {
     stretch(&term, kind, values, links[0]);
   } else if (atoms == 3u) {
-    bend(&term, kind, values, links[0], links[1]);
+    const Bend bend = bend_of(links[0], links[1]);
+    const TermValue curve = of_angle(kind, values, bend.turn);
+    term.energy = curve.energy;
+    set_bend(term.gradients, curve.slope, bend, links[0], links[1]);
   } else {
     const Twist twist = twist_of(links[0], links[1], links[2]);
     float slope;

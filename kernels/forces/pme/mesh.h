@@ -87,9 +87,15 @@ typedef struct Columns {
   float value[SPLINE_ORDER], y[SPLINE_ORDER], z[SPLINE_ORDER];
 } Columns;
 
+/* A unit of charge_of has the energy `value` there, in force quanta times length. */
+typedef struct MeshPotential {
+  float value;
+  Vector gradient;
+} MeshPotential;
+
 /* `inverse` is that of the box. */
-FUNCTION WideSum mesh_share(GLOBAL const Replica* replica, BoxMatrix inverse, MeshShape mesh,
-                            Position self, Spline x, const Columns* columns) {
+FUNCTION MeshPotential potential_from(BoxMatrix inverse, MeshShape mesh, Spline x,
+                                      const Columns* columns) {
   float value = 0.0f;
   Vector slopes = {0.0f, 0.0f, 0.0f};
   UNROLLED
@@ -101,12 +107,18 @@ FUNCTION WideSum mesh_share(GLOBAL const Replica* replica, BoxMatrix inverse, Me
   }
   const Vector by_fraction = {slopes.x * (float)mesh.x, slopes.y * (float)mesh.y,
                               slopes.z * (float)mesh.z};
-  const Vector force =
-      times(-charge_of(self, mesh.charge_bits), transform_back(inverse, by_fraction));
+  const MeshPotential here = {value, transform_back(inverse, by_fraction)};
+  return here;
+}
+
+FUNCTION WideSum mesh_share(GLOBAL const Replica* replica, BoxMatrix inverse, MeshShape mesh,
+                            Position self, Spline x, const Columns* columns) {
+  const MeshPotential here = potential_from(inverse, mesh, x, columns);
+  const Vector force = times(-charge_of(self, mesh.charge_bits), here.gradient);
   WideSum sum = empty_wide_sum();
   sum.out_of_range = !within_force_limit(force, 0u);
   if (!sum.out_of_range) sum.force = rounded_force(force);
   sum.energy =
-      plus_term(sum.energy, charge_of(self, mesh.charge_bits) * value * replica->energy_scale);
+      plus_term(sum.energy, charge_of(self, mesh.charge_bits) * here.value * replica->energy_scale);
   return sum;
 }

@@ -7,14 +7,7 @@
 #include "core/portable_math.hpp"
 
 namespace lockstep {
-namespace {
 
-struct KernelTerm {
-  u32 kind;
-  std::vector<double> values;
-};
-
-/// As kernels/forces/bonded/formulas.h takes it, with energies in `quantum` times length.
 KernelTerm kernel_term(const BondedTerm& term, const BondedPotential& entry, double quantum) {
   using namespace kernel::host;
   using Kind = BondedTerm::Kind;
@@ -64,8 +57,6 @@ KernelTerm kernel_term(const BondedTerm& term, const BondedPotential& entry, dou
   }
   throw std::logic_error("position restraints are no entry of the force field");
 }
-
-}  // namespace
 
 BondedTables::BondedTables(const std::vector<Entry>& entries, double force_quantum) {
   std::map<std::pair<BondedTerm::Kind, std::array<double, 6>>, kernel::host::BondedRecord> known;

@@ -12,6 +12,14 @@ inline Program bonded_program(u32 group_size) {
   return {"forces/bonded/gpu/chunks.h", {{"GROUP_SIZE", std::to_string(group_size)}}};
 }
 
+struct KernelTerm {
+  u32 kind;
+  std::vector<double> values;
+};
+
+/// As kernels/forces/bonded/formulas.h takes it, with energies in `quantum` times length.
+KernelTerm kernel_term(const BondedTerm& term, const BondedPotential& entry, double quantum);
+
 /// Bonded terms as the kernel takes them. Terms that are alike share their values.
 struct BondedTables {
   struct Entry {

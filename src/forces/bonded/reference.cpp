@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "forces/bonded/bonded_potential.hpp"
+#include "reference/angles.hpp"
 #include "reference/terms.hpp"
 
 namespace lockstep {
@@ -12,16 +13,6 @@ namespace {
 using Kind = BondedTerm::Kind;
 using Places = std::array<Vec3, 5>;
 using Patches = std::vector<std::array<double, 16>>;
-
-double angle_between(Vec3 a, Vec3 b) { return std::atan2(norm(cross(a, b)), dot(a, b)); }
-
-double dihedral_of(const Vec3* p) {
-  const Vec3 axis = (p[2] - p[1]) / norm(p[2] - p[1]);
-  const auto across = [&](Vec3 v) { return v - dot(v, axis) * axis; };
-  const Vec3 from = across(p[0] - p[1]);
-  const Vec3 to = across(p[3] - p[2]);
-  return std::atan2(dot(cross(from, to), axis), dot(from, to));
-}
 
 double twelve_six(double epsilon, double sigma, double r) {
   return 4 * epsilon * (std::pow(sigma / r, 12) - std::pow(sigma / r, 6));

@@ -3,6 +3,8 @@
 
 #include "core/portable_math.hpp"
 #include "forces/coulomb/excluded_pairs.hpp"
+#include "forces/coulomb/extra_charges.hpp"
+#include "forces/coulomb/screening.hpp"
 #include "forces/coulomb/triple_loop.hpp"
 #include "forces/pair/pair_loop.hpp"
 #include "forces/pair/pair_programs.hpp"
@@ -11,24 +13,6 @@
 
 namespace lockstep {
 namespace {
-
-/// See narrow_weight. Most of the force on a charge comes from about here.
-double knee_of(const CoulombPotential& entry) { return std::min(entry.radius, 1e3) / 3; }
-
-kernel::Screening screening_for(const DeviceState& state, const CoulombPotential& entry,
-                                const ScreeningFit& fit) {
-  using portable::to_float;
-  const double cutoff2 = entry.radius * entry.radius;
-  const double unit = state.topology.charge_unit;
-  const double strength = entry.constant * unit * unit / state.units.force_quantum;
-  kernel::Screening screening = {to_float(cutoff2), to_float(strength), to_float(2 / cutoff2),
-                                 to_float(strength * fit.linear),
-                                 to_float(knee_of(entry) * knee_of(entry))};
-  const auto scaled = [&](double term) { return to_float(strength * term); };
-  std::ranges::transform(fit.force, screening.force, scaled);
-  std::ranges::transform(fit.energy, screening.energy, scaled);
-  return screening;
-}
 
 std::vector<kernel::PairRow> charged_table(const DeviceState& state,
                                            const kernel::Screening& screening,
@@ -72,6 +56,10 @@ class CoulombForce final : public Force {
 
   /// One kernel does the charges and the first Lennard-Jones entry that has their cutoff.
   std::vector<const Force*> absorb(std::span<const Force* const> others) override {
+    extra_ = nullptr;
+    for (const Force* other : others) {
+      if (other->extra_charges() != nullptr) extra_ = other->extra_charges();
+    }
     const auto alike = [&](const PairParameters& pair) {
       return pair.cutoff == 0 || pair.cutoff == entry_.radius;
     };
@@ -99,6 +87,7 @@ class CoulombForce final : public Force {
 
     transfer_.reset();
     if (entry_.has_mesh() && !(mesh_ && mesh_->suits(entry_))) mesh_.emplace(state_, entry_);
+    second_mesh_ = mesh_ && extra_ != nullptr ? extra_->use(*mesh_) : nullptr;
     transfer_ = mesh_transfer(state_, mesh_ ? &*mesh_ : nullptr, lists, form.terms);
 
     std::vector<Launch> launches;
@@ -141,11 +130,21 @@ class CoulombForce final : public Force {
     if (triple_loop_ && !triple_loop_->adopt(rows_)) triple_loop_.reset();
   }
 
+  void spread_extra(const kernel::ForcePass& pass) const {
+    if (extra_ != nullptr) extra_->spread(pass);
+  }
+
+  void solve_meshes(const Mesh& mesh, const kernel::ForcePass& pass) const {
+    mesh.solve(pass, context_.stripes, state_.replicas);
+    if (extra_ != nullptr) extra_->solve(pass);
+  }
+
   /// The mesh's launches are too short to fill a GPU, so they run beside the pairs.
   std::vector<Launch> own_mesh(const Mesh& mesh, const kernel::ForcePass& own) {
     const auto solve = [this, &mesh](const kernel::ForcePass& pass) {
       transfer_->spread(state_.now.positions, pass);
-      mesh.solve(pass, context_.stripes);
+      spread_extra(pass);
+      solve_meshes(mesh, pass);
     };
     return {{.queue = solve, .pass = own, .order = Launch::Queue::aside}};
   }
@@ -156,7 +155,8 @@ class CoulombForce final : public Force {
       transfer_->spread_and_clear(pass);
     };
     const auto solve = [this](const kernel::ForcePass& pass) {
-      mesh_->solve(pass, context_.stripes);
+      spread_extra(pass);
+      solve_meshes(*mesh_, pass);
     };
     std::vector<Launch> launches = {{spread, own, Launch::Output::finalizes}};
     if (mesh_) launches.push_back({.queue = solve, .pass = own, .order = Launch::Queue::aside});
@@ -172,11 +172,11 @@ class CoulombForce final : public Force {
       discharge(state_.atoms, 1, state_.replicas, state_.now.positions, state_.references,
                 own_charges_);
       transfer_->spread(own_charges_, pass);
+      spread_extra(pass);
     };
-    const auto solve = [this, &mesh](const kernel::ForcePass& pass) {
-      mesh.solve(pass, context_.stripes);
-    };
+    const auto solve = [this, &mesh](const kernel::ForcePass& pass) { solve_meshes(mesh, pass); };
     return {{.queue = spread, .pass = own, .sums = &mesh.charges()},
+            {.queue = [](const kernel::ForcePass& /*pass*/) {}, .sums = second_mesh_},
             {.queue = solve, .pass = own, .replicated = true}};
   }
 
@@ -191,6 +191,8 @@ class CoulombForce final : public Force {
   Sites no_sites_{state_.device};
   std::optional<Mesh> mesh_;
   std::unique_ptr<MeshTransfer> transfer_;
+  ExtraCharges* extra_ = nullptr;
+  const RawBuffer* second_mesh_ = nullptr;
   Buffer<kernel::Position> own_charges_{state_.device, 0};
 };
 

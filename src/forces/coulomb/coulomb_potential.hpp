@@ -35,6 +35,7 @@ struct CoulombPotential final : Potential {
   std::string kind() const override { return "coulomb"; }
   std::unique_ptr<Force> make_force(const ForceContext& context) const override;
   void add_reference_terms(const reference::Sum& sum) const override;
+  void add_reference_terms(const reference::Sum& sum, const std::vector<double>& charges) const;
   double longest_cutoff() const override { return radius; }
   double cutoff(std::size_t /*a*/, std::size_t /*b*/) const override { return radius; }
   bool has_mesh() const override { return method == Method::pme; }

@@ -72,9 +72,8 @@ void add_wave(const Sum& sum, const CoulombPotential& entry, Vec3 wave, const Ph
         energy * (unit[row] - 2 * (1 / wave2 + damping) * wave[row] * wave);
 }
 
-void add_waves(const Sum& sum, const CoulombPotential& entry) {
+void add_waves(const Sum& sum, const CoulombPotential& entry, const std::vector<double>& q) {
   const System& system = sum.system;
-  const std::vector<double>& q = system.molecules().charges;
   const double longest = entry.alpha / pi * std::sqrt(-std::log(1e-9));
   const Mat3 reciprocal = reciprocal_of(system.box.vectors());
   std::array<int, 3> most{};
@@ -108,8 +107,7 @@ void add_waves(const Sum& sum, const CoulombPotential& entry) {
   virial[2].z += background * net;
 }
 
-void add_terms(const Sum& sum, const CoulombPotential& entry) {
-  const std::vector<double>& q = sum.system.molecules().charges;
+void add_terms(const Sum& sum, const CoulombPotential& entry, const std::vector<double>& q) {
   for (u32 i = 0; i < q.size(); ++i) {
     const auto add_pair = [&](const Neighbor& j, double bare) {
       const double half = entry.constant * q[i] * q[j.atom] / 2;
@@ -127,14 +125,21 @@ void add_terms(const Sum& sum, const CoulombPotential& entry) {
     }
     sum.add_energy(i, -entry.constant * q[i] * q[i] / 2 * screening(entry, 0).value);
   }
-  if (entry.method == Method::pme) add_waves(sum, entry);
+  if (entry.method == Method::pme) add_waves(sum, entry, q);
 }
 
 }  // namespace
 }  // namespace reference
 
 void CoulombPotential::add_reference_terms(const reference::Sum& sum) const {
-  reference::add_terms(sum, *this);
+  std::vector<double> charges(sum.system.atoms.size());
+  for (u32 id = 0; id < charges.size(); ++id) charges[id] = sum.system.molecules().fixed_charge(id);
+  add_reference_terms(sum, charges);
+}
+
+void CoulombPotential::add_reference_terms(const reference::Sum& sum,
+                                           const std::vector<double>& charges) const {
+  reference::add_terms(sum, *this, charges);
 }
 
 }  // namespace lockstep

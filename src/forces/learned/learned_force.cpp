@@ -41,8 +41,9 @@ Program learned_program(const std::string& type, const ModelSizes& sizes, u32 el
   program.file = fmt::format("forces/{}/gpu/forces.h", type);
   program.defines["ELEMENTS"] = fmt::format("{}u", elements);
   program.defines["GROUP_SIZE"] = std::to_string(group_size);
-  if (gpu) program.defines["UNROLL_ALL"] = "1";
-  for (const auto& [name, size] : sizes) program.defines["SIZE_" + name] = fmt::format("{}u", size);
+  if (gpu) program.defines.emplace("UNROLL_ALL", "1");
+  for (const auto& [name, size] : sizes)
+    program.defines[fmt::format("SIZE_{}", name)] = fmt::format("{}u", size);
   return program;
 }
 

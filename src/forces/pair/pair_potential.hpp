@@ -45,6 +45,9 @@ struct PairPotential final : Potential {
   /// `weight` is 2 pi times the number of such pairs, in both orders, over the volume.
   Tail tail(const PairParameters& pair, double weight, double volume) const;
 
+  /// In double precision, with its truncation. It is for a formula, and r is within the cutoff.
+  reference::Curve reference_curve(const PairParameters& pair, double r) const;
+
   std::string kind() const override { return style->type; }
   std::unique_ptr<Force> make_force(const ForceContext& context) const override;
   void add_reference_terms(const reference::Sum& sum) const override;

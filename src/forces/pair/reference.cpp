@@ -79,6 +79,10 @@ void add_terms(const Sum& sum, const PairPotential& entry) {
 }  // namespace
 }  // namespace reference
 
+reference::Curve PairPotential::reference_curve(const PairParameters& pair, double r) const {
+  return reference::truncated(*this, pair, {}, r);
+}
+
 void PairPotential::add_reference_terms(const reference::Sum& sum) const {
   reference::add_terms(sum, *this);
 }

@@ -145,9 +145,10 @@ bool Mesh::suits(const CoulombPotential& entry) const {
   return now.x == shape_.x && now.y == shape_.y && now.z == shape_.z;
 }
 
-void Mesh::solve(const kernel::ForcePass& pass, const Buffer<i64>& stripes) const {
+void Mesh::solve(const kernel::ForcePass& pass, const Buffer<i64>& stripes,
+                 const Buffer<kernel::Replica>& replicas) const {
   const auto run = [&](const TransformPass& transform, bool inverse) {
-    transform.kernel(transform.items, state_.replica_count(), state_.replicas, charges_, spectrum_,
+    transform.kernel(transform.items, state_.replica_count(), replicas, charges_, spectrum_,
                      potential_, waves_, shape_, pass, stripes, inverse);
   };
   for (const TransformPass& transform : forth_) run(transform, false);

@@ -15,8 +15,10 @@ class Mesh {
   /// True if the boxes, as they are now, would give a new mesh the same points.
   bool suits(const CoulombPotential& entry) const;
 
-  /// Queues the transforms, which leave the charges zero. With TALLY, they add the virial.
-  void solve(const kernel::ForcePass& pass, const Buffer<i64>& stripes) const;
+  /// Queues the transforms, which leave the charges zero. With TALLY, they add the virial. They
+  /// take each replica's box and scale of energies from `replicas`.
+  void solve(const kernel::ForcePass& pass, const Buffer<i64>& stripes,
+             const Buffer<kernel::Replica>& replicas) const;
 
   const kernel::host::MeshShape& shape() const { return shape_; }
   const Buffer<i32>& charges() const { return charges_; }

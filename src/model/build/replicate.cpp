@@ -20,7 +20,9 @@ class TopologyCopier {
       : system_(system), one_(*system.topology), copies_(copies), images_(system, one_) {}
 
   Topology copy() const {
-    Topology all{.maps = one_.maps, .lennard_jones = one_.lennard_jones};
+    Topology all{.maps = one_.maps,
+                 .lennard_jones = one_.lennard_jones,
+                 .largest_charge_b = one_.largest_charge_b};
     all.charges =
         copied(one_.charges, [](double charge) { return [=](u32 /*copy*/) { return charge; }; });
     all.labels = copied_labels();

@@ -3,7 +3,7 @@
 #define MESH_SPACE GLOBAL
 #define MESH_WRAPS true
 #define add_charge atomic_add_word
-#include "forces/pme/gpu/mesh_stencil.h"
+#include "forces/pme/stencil.h"
 
 STARTS_EARLY(spread_charges)
 KERNEL void spread_charges(SPREAD_PARAMETERS) {

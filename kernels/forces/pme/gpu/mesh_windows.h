@@ -5,7 +5,7 @@
 #define MESH_WRAPS false
 #define add_charge atomic_add_local
 #include "forces/gpu/adding.h"
-#include "forces/pme/gpu/mesh_stencil.h"
+#include "forces/pme/stencil.h"
 
 typedef struct MeshPoint {
   u32 x, y, z;
