@@ -8,6 +8,7 @@
 #include "core/units.hpp"
 #include "formats/problems.hpp"
 #include "formats/topology/provenance.hpp"
+#include "model/state_b.hpp"
 #include "model/system.hpp"
 
 namespace lockstep {
@@ -45,6 +46,7 @@ struct TopologyFile {
   enum class Cell { unknown, periodic, octahedron } cell = Cell::unknown;
   /// True if it looks like the work of ParmEd, which leaves out the terms that it cannot write.
   bool converted = false;
+  StateB state_b;
 };
 
 /// Whether the file begins as an Amber topology does.
@@ -57,6 +59,7 @@ struct GromacsOptions {
   std::vector<std::filesystem::path> folders;  ///< To look for included files in, before GMXLIB's.
   std::vector<std::string> defines;            ///< NAME or NAME=value.
   std::size_t atoms = 0;  ///< Of the structure. The topology may not have more.
+  bool state_b = false;   ///< True if that is to be read.
 };
 TopologyFile read_gromacs_topology(const std::filesystem::path& path, const GromacsOptions& options,
                                    const UnitSystem& units, Problems& problems);

@@ -37,8 +37,7 @@ TEST_F(MoleculeFiles, NameWhatIsNotImplementedOrWrong) {
            {"5 6 7 1", "5 6 11 1\n5 11 6 1", "[ angletypes ] has none of function 1 for N H C"},
            {"field.itp", "other.itp", "there is no file 'other.itp'"},
            {"field.itp", "edited.top", "include each other without end"},
-           {"[ system ]", "[ intermolecular_interactions ]\n[ system ]",
-            "[ intermolecular_interactions ] is not implemented"},
+
            {"[ system ]", "[ moleculetype ]\namine 3\n[ system ]", "'amine' already"},
            {"#endif", "", "an #ifdef has no #endif"},
            {"SOL 40", "SOL 39", "the topology has 201 atoms, and system.file has 205"},

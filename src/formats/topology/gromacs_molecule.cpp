@@ -37,7 +37,7 @@ GromacsTypes::Names GromacsMolecule::types_of(const Entry& entry) const {
 GromacsTypes::Values GromacsMolecule::own_values(const Entry& entry) const {
   std::string_view kind = entry.section;
   kind.remove_suffix(kind.ends_with('s') ? 1 : 0);
-  return force_field_.values_in(entry.line, entry.atoms + 1, kind, entry.function);
+  return force_field_.values_in(entry.line, entry.atoms + 1, kind, entry.function, state_b_);
 }
 
 std::vector<GromacsTypes::Values> GromacsMolecule::values_of(const Entry& entry,
@@ -85,16 +85,18 @@ void GromacsMolecule::add_atom(const TopLine& line) {
   const auto number = static_cast<double>(types.size() + 1);
   if (line.number(0) != number)
     throw line.fault(fmt::format("atoms are numbered in order, so this must be {}", number));
-  const GromacsTypes::AtomType& type = force_field_.used_atom_type(line.words[1], line);
+  const bool changed = state_b_ && line.words.size() > 8;
+  const std::size_t name = changed ? 8 : 1, charge = changed ? 9 : 6;
+  const GromacsTypes::AtomType& type = force_field_.used_atom_type(line.words[name], line);
   if (line.words.size() > 5 && std::fmod(parse_number(line.words[5]).value_or(0), 1) != 0)
     throw line.fault("the whole number of a charge group must come before the charge");
   std::string_view residue = line.words[2];  // It may end with an insertion code.
-  types.push_back(line.words[1]);
+  types.push_back(line.words[name]);
   topology.labels.push_back(
       {line.words[4], line.words[3],
        static_cast<i32>(std::clamp(take_number(residue).value_or(0), -1e6, 1e6)), type.element});
-  topology.charges.push_back(line.words.size() > 6 ? line.number(6) : type.charge);
-  masses.push_back(line.has_number(7) ? line.number(7) : type.mass);
+  topology.charges.push_back(line.words.size() > charge ? line.number(charge) : type.charge);
+  masses.push_back(line.has_number(charge + 1) ? line.number(charge + 1) : type.mass);
 }
 
 void GromacsMolecule::add_bond(const Entry& entry) {

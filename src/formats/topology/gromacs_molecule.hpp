@@ -14,9 +14,11 @@ struct MoleculeLine {
 /// One [ moleculetype ], with ids from 0. Failures are InputErrors.
 class GromacsMolecule {
  public:
-  /// A correction map that it uses is added to `maps`, unless it is there.
-  GromacsMolecule(const GromacsTypes& force_field, std::vector<CorrectionMap>& maps)
-      : force_field_(force_field), maps_(maps) {}
+  /// A correction map that it uses is added to `maps`, unless it is there. With `state_b`, it reads
+  /// that state in the place of A.
+  GromacsMolecule(const GromacsTypes& force_field, std::vector<CorrectionMap>& maps,
+                  bool state_b = false)
+      : force_field_(force_field), maps_(maps), state_b_(state_b) {}
 
   void add(const MoleculeLine& own);
   /// After its last line: excludes the pairs that are within so many bonds.
@@ -64,6 +66,7 @@ class GromacsMolecule {
 
   const GromacsTypes& force_field_;
   std::vector<CorrectionMap>& maps_;
+  bool state_b_;
   std::vector<Link> excluding_bonds_;
 };
 

@@ -4,6 +4,7 @@
 
 #include "formats/text.hpp"
 #include "formats/topology/gromacs_leap_order.hpp"
+#include "formats/topology/gromacs_state_b.hpp"
 
 namespace lockstep {
 namespace {
@@ -33,11 +34,12 @@ std::optional<std::string> known_section(std::string heading) {
 
 class TopReader {
  public:
-  TopReader(const UnitSystem& units, std::size_t atoms, Problems& problems)
+  TopReader(const UnitSystem& units, const GromacsOptions& options, Problems& problems)
       : problems_(problems),
         objections_(problems),
         force_field_(units, objections_),
-        most_atoms_(atoms) {}
+        most_atoms_(options.atoms),
+        reads_state_b_(options.state_b) {}
 
   TopologyFile read(const std::filesystem::path& path, const GromacsOptions& options) {
     Preprocessed seen =
@@ -52,12 +54,9 @@ class TopReader {
     for (const TopLine& line : molecules_) located(line.where, [&] { add_molecules(line); });
     if (result_.masses.empty()) throw whole.fault("this topology has no [ molecules ]");
     number_small_molecules();
-    for (const std::string& a : result_.species) {
-      for (const std::string& b : result_.species)
-        located(whole.where, [&] {
-          result_.topology.lennard_jones.push_back(force_field_.nonbonded(a, b, whole));
-        });
-    }
+    if (!intermolecular_lines_.empty()) add_intermolecular_terms();
+    result_.topology.lennard_jones = pairs_among(result_.species, whole);
+    finish_state_b(whole);
     // CHARMM-GUI also writes Amber's force fields, and a converter may leave no comment.
     const bool charmm =
         seen.defines_charmm || (force_field_.has_charmm_defaults() &&
@@ -73,7 +72,7 @@ class TopReader {
   struct Template {
     u32 excluded_bonds = 0;
     std::vector<MoleculeLine> lines;
-    std::optional<GromacsMolecule> molecule;
+    std::optional<GromacsStates> states;
   };
 
   void begin_section(const TopLine& line) {
@@ -81,8 +80,7 @@ class TopReader {
     section_ = known.value_or(line.words[1]);
     if (!known)
       objections_.add(line.where, fmt::format("GROMACS has no section [ {:.60} ]", section_));
-    if (section_ == "intermolecular_interactions")
-      throw line.fault("the section [ intermolecular_interactions ] is not implemented");
+    intermolecular_ = intermolecular_ || section_ == "intermolecular_interactions";
   }
 
   void add(const TopLine& line) {
@@ -101,6 +99,8 @@ class TopReader {
     } else if (section_ == "molecules") {
       in_molecule_ = false;
       molecules_.push_back(line);
+    } else if (intermolecular_) {
+      intermolecular_lines_.push_back({section_, line});
     } else if (in_molecule_) {
       templates_.back().lines.push_back({section_, line});
     } else {
@@ -122,20 +122,26 @@ class TopReader {
     return templates_[found->second];
   }
 
-  const GromacsMolecule& molecule_of(Template& one, const TopLine& user) {
-    if (one.molecule) return *one.molecule;
-    GromacsMolecule& molecule = one.molecule.emplace(force_field_, result_.topology.maps);
-    for (const MoleculeLine& own : one.lines) located(own.line.where, [&] { molecule.add(own); });
-    if (molecule.types.empty()) throw user.fault("this molecule has no [ atoms ]");
-    molecule.finish(one.excluded_bonds);
-    return molecule;
+  GromacsStates new_molecule() {
+    return {force_field_, result_.topology.maps, reads_state_b_ ? &result_.state_b : nullptr,
+            problems_};
+  }
+
+  const GromacsStates& states_of(Template& one, const TopLine& user) {
+    if (one.states) return *one.states;
+    GromacsStates& states = one.states.emplace(new_molecule());
+    for (const MoleculeLine& own : one.lines) located(own.line.where, [&] { states.add(own); });
+    if (states.a.types.empty()) throw user.fault("this molecule has no [ atoms ]");
+    states.a.finish(one.excluded_bonds);
+    return states;
   }
 
   void add_molecules(const TopLine& line) {
     Template& one = template_for(line);
     const u32 copies = line.whole(1, 0, most_atoms);
     if (copies == 0) return;
-    const GromacsMolecule& molecule = molecule_of(one, line);
+    const GromacsStates& states = states_of(one, line);
+    const GromacsMolecule& molecule = states.a;
     if (result_.masses.size() + u64{copies} * molecule.types.size() > most_atoms_)
       throw line.fault(fmt::format(
           "with these, the topology has more atoms than the structure's {}", most_atoms_));
@@ -151,14 +157,70 @@ class TopReader {
       last_residue_ = std::max(
           last_residue_,
           std::ranges::max_element(labels, {}, &AtomLabel::residue_number)->residue_number);
+    result_.state_b.molecules.push_back({line.words[0], static_cast<u32>(result_.masses.size()),
+                                         static_cast<u32>(labels.size()), copies});
     for (u32 copy = 0; copy < copies; ++copy) {
       const auto first = static_cast<u32>(result_.masses.size());
+      if (reads_state_b_) add_state_b(states, first);
       if (small) small_molecules_.push_back({first, first + static_cast<u32>(labels.size())});
       result_.topology.append(molecule.topology, first);
       result_.masses.insert(result_.masses.end(), molecule.masses.begin(), molecule.masses.end());
       result_.species_of.insert(result_.species_of.end(), species.begin(), species.end());
     }
     result_.settles = result_.settles || molecule.settles;
+  }
+
+  void add_state_b(const GromacsStates& states, u32 first_id) {
+    for (u32 id = 0; id < states.b.types.size(); ++id) {
+      if (!states.changes(id)) continue;
+      const double charge = states.b.topology.charges[id];
+      result_.state_b.atoms.push_back(
+          {first_id + id, 0, charge, states.a.masses[id] != states.b.masses[id]});
+      types_b_.push_back(states.b.types[id]);
+      result_.topology.largest_charge_b =
+          std::max(result_.topology.largest_charge_b, std::abs(charge));
+    }
+    for (const Link& link : states.stretched)
+      result_.state_b.stretched.push_back({first_id + link[0], first_id + link[1]});
+  }
+
+  /// The whole system is read as one molecule. As in GROMACS, no line may make a chemical bond.
+  void add_intermolecular_terms() {
+    GromacsStates whole = new_molecule();
+    for (const u32 species : result_.species_of) whole.a.types.push_back(result_.species[species]);
+    whole.b.types = whole.a.types;
+    for (std::size_t n = 0; n < types_b_.size(); ++n)
+      whole.b.types[result_.state_b.atoms[n].id] = types_b_[n];
+    for (const MoleculeLine& own : intermolecular_lines_) {
+      const bool spring =
+          own.section == "bonds" && own.line.words.size() > 2 && own.line.words[2] == "6";
+      if (!spring && own.section != "angles" && own.section != "dihedrals")
+        throw own.line.fault(
+            "[ intermolecular_interactions ] can have bonds of function 6, angles and dihedrals");
+      located(own.line.where, [&] { whole.add(own); });
+    }
+    result_.topology.append(whole.a.topology, 0);
+  }
+
+  std::vector<PairParameters> pairs_among(const std::vector<std::string>& types,
+                                          const TopLine& whole) const {
+    std::vector<PairParameters> pairs;
+    for (const std::string& a : types) {
+      for (const std::string& b : types)
+        pairs.push_back(located(whole.where, [&] { return force_field_.nonbonded(a, b, whole); }));
+    }
+    return pairs;
+  }
+
+  void finish_state_b(const TopLine& whole) {
+    StateB& state = result_.state_b;
+    state.file_atoms = static_cast<u32>(result_.masses.size());
+    if (state.atoms.empty()) return;
+    std::vector<std::string> types = result_.species;
+    for (std::size_t n = 0; n < types_b_.size(); ++n)
+      state.atoms[n].type = species_number(types, types_b_[n]);
+    state.types = static_cast<u32>(types.size());
+    state.lennard_jones = pairs_among(types, whole);
   }
 
   /// As in GROMACS, molecules of one residue count on from the highest number of the others.
@@ -175,6 +237,7 @@ class TopReader {
   TopObjections objections_;
   GromacsTypes force_field_;
   std::size_t most_atoms_;
+  bool reads_state_b_;
   std::string section_;
   bool in_molecule_ = false;
   std::vector<Template> templates_;
@@ -182,6 +245,9 @@ class TopReader {
   std::vector<TopLine> molecules_;
   std::vector<std::array<u32, 2>> small_molecules_;  ///< The range of ids of each.
   i32 last_residue_ = 0;
+  bool intermolecular_ = false;  ///< True from that heading on.
+  std::vector<MoleculeLine> intermolecular_lines_;
+  std::vector<std::string> types_b_;  ///< Of each atom that has a state B.
   TopologyFile result_;
 };
 
@@ -189,7 +255,7 @@ class TopReader {
 
 TopologyFile read_gromacs_topology(const std::filesystem::path& path, const GromacsOptions& options,
                                    const UnitSystem& units, Problems& problems) {
-  return TopReader(units, options.atoms, problems).read(path, options);
+  return TopReader(units, options, problems).read(path, options);
 }
 
 }  // namespace lockstep

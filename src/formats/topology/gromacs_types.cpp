@@ -191,7 +191,8 @@ void GromacsTypes::check_names() const {
 }
 
 GromacsTypes::Values GromacsTypes::values_in(const TopLine& line, std::size_t word,
-                                             std::string_view kind, u32 function) const {
+                                             std::string_view kind, u32 function,
+                                             bool state_b) const {
   const auto found = std::ranges::find_if(term_columns, [&](const TermColumns& columns) {
     return columns.kind == kind && columns.function == function;
   });
@@ -205,6 +206,8 @@ GromacsTypes::Values GromacsTypes::values_in(const TopLine& line, std::size_t wo
         fmt::format("this line has {} values after its function {}, which takes {}{}",
                     values.size(), function, found->state_a,
                     found->state_b > 0 ? fmt::format(", or {} with state B", both) : ""));
+  if (state_b && found->state_b > 0 && values.size() == both)
+    values.erase(values.begin(), values.begin() + static_cast<std::ptrdiff_t>(found->state_a));
   values.resize(std::min(values.size(), found->state_a));
   return values;
 }

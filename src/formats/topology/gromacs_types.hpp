@@ -42,9 +42,9 @@ class GromacsTypes {
   void check_names() const;
 
   /// The values of state A that a term or a type has from this word on. `kind` is the name of the
-  /// term's section without its s, such as "bond".
-  Values values_in(const TopLine& line, std::size_t word, std::string_view kind,
-                   u32 function) const;
+  /// term's section without its s, such as "bond". With `state_b`, they are B's if it has its own.
+  Values values_in(const TopLine& line, std::size_t word, std::string_view kind, u32 function,
+                   bool state_b = false) const;
 
   const AtomType& atom_type(const std::string& name, const TopLine& user) const;
   /// Likewise, for an atom of the system. Refuses a type with definitions that differ.
