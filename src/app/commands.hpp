@@ -24,6 +24,7 @@ struct Options {
   u64 stop_at = most_steps;
   std::optional<double> max_seconds;
   std::string forces;
+  std::optional<u32> window;
   bool profile = false;
   bool portable = false;
   std::vector<std::string> backends;

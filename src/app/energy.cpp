@@ -5,6 +5,8 @@
 #include "app/forces_file.hpp"
 #include "cli/terminal.hpp"
 #include "engine/time_loop.hpp"
+#include "forces/alchemy/alchemy_potential.hpp"
+#include "forces/bias/bias_potential.hpp"
 #include "lockstep/errors.hpp"
 #include "model/stage_start.hpp"
 #include "reference/evaluator.hpp"
@@ -69,6 +71,70 @@ void take_pressure_from_step_zero(Thermo& thermo, Device* device, const Model& m
   }
 }
 
+/// Reads the deck as one window, whose entry gives the slopes of all.
+Deck read_window(Options options, DeckContext context) {
+  context.window = 0;
+  if (options.window) {
+    if (parse_deck_text(read_deck_text(options.deck), options.deck, options.overrides)
+            .find("alchemy") == nullptr)
+      throw InputError("--window is for a deck that has alchemy");
+    options.overrides.push_back(fmt::format("alchemy.window={}", *options.window));
+  }
+  Deck deck = options.read_deck(context);
+  for (ForceEntry& entry : deck.model.force_field.entries) {
+    if (entry.as<AlchemyPotential>() == nullptr) continue;
+    auto copy = std::make_shared<AlchemyPotential>(*entry.as<AlchemyPotential>());
+    copy->every_slope = true;
+    entry.potential = copy;
+  }
+  return deck;
+}
+
+Json windows_of(const AlchemyPotential& entry, std::span<const double> quantities,
+                double potential) {
+  const std::size_t slopes = lambda_names.size(), count = entry.windows.size();
+  Json windows = Json::array();
+  for (std::size_t k = 0; k < count; ++k) {
+    Json window = {{"potential", potential + quantities[slopes + k]}};
+    for (std::size_t n = 0; n < slopes; ++n) {
+      window["lambda"][lambda_names[n]] = entry.windows[k][n];
+      window["dU"][lambda_names[n]] = quantities[slopes + count + slopes * k + n];
+    }
+    windows.push_back(window);
+  }
+  return windows;
+}
+
+void add_free_energy_fields(Json& document, const ForceField& force_field, const Totals& totals) {
+  for (std::size_t index = 0; index < force_field.entries.size(); ++index) {
+    const ForceEntry& entry = force_field.entries[index];
+    const std::span<const double> quantities = force_field.quantities_of(index, totals.quantities);
+    if (const auto* bias = entry.as<BiasPotential>(); bias != nullptr && entry.acts_in(0)) {
+      for (std::size_t n = 0; n < bias->variables->size(); ++n)
+        document["variables"][(*bias->variables)[n].name] = quantities[n];
+    }
+    if (const auto* alchemy = entry.as<AlchemyPotential>()) {
+      document["window"] = alchemy->window;
+      document["windows"] = windows_of(*alchemy, quantities, document["potential"]);
+    }
+  }
+}
+
+void print_free_energy_fields(const Json& document) {
+  const Json variables = document.value("variables", Json::object());
+  for (const auto& variable : variables.items())
+    fmt::print("{:<12} {:>18.10g}\n", variable.key(), variable.value().get<double>());
+  if (!document.contains("windows")) return;
+  fmt::print("\n{:<6} {:>18} {:>14} {:>14} {:>14}\n", "window", "potential", "dU coul", "dU vdw",
+             "dU bonded");
+  for (std::size_t k = 0; k < document["windows"].size(); ++k) {
+    const Json& window = document["windows"][k];
+    const auto slope = [&](const char* name) { return window["dU"][name].get<double>(); };
+    fmt::print("{:<6} {:>18.10g} {:>14.7g} {:>14.7g} {:>14.7g}\n", k,
+               window["potential"].get<double>(), slope("coul"), slope("vdw"), slope("bonded"));
+  }
+}
+
 /// Entries with no name of their own add up under their type's.
 Json terms_of(const Model& model, const Totals& totals, const Thermo& thermo) {
   const ForceField acting = model.force_field.in_stage(0);
@@ -90,8 +156,8 @@ Json terms_of(const Model& model, const Totals& totals, const Thermo& thermo) {
 
 void energy_command(const Options& options, Json& document) {
   const bool by_reference = options.backend == "reference";
-  const Deck deck = options.read_deck(by_reference ? DeckContext{}
-                                                   : context_for_device(options.device_request()));
+  const Deck deck = read_window(
+      options, by_reference ? DeckContext{} : context_for_device(options.device_request()));
   const Model& model = deck.model;
   if (!options.forces.empty()) require_forces_file(options, deck);
   Console console({}, options.json);
@@ -114,6 +180,7 @@ void energy_command(const Options& options, Json& document) {
               {"pressure_tensor", {{x.x, x.y, x.z}, {y.x, y.y, y.z}, {z.x, z.y, z.z}}},
               {"units", model.units.name},
               {"backend", device ? name_of(device->info().backend) : "reference"}};
+  add_free_energy_fields(document, model.force_field, result.totals);
   if (options.json) return;
 
   const auto print = [](std::string_view name, double value, std::string_view unit) {
@@ -126,6 +193,7 @@ void energy_command(const Options& options, Json& document) {
   print("kinetic", thermo.kinetic, model.units.energy);
   print("virial", thermo.virial, model.units.energy);
   print("pressure", pressure, model.units.pressure);
+  print_free_energy_fields(document);
 }
 
 }  // namespace lockstep

@@ -144,6 +144,7 @@ class EngineCommands : public CommandLine<Options> {
     add_device_details(energy);
     energy->add_option("--forces", options_.forces, "Write fx fy fz, a line for each atom")
         ->type_name("FILE");
+    energy->add_option("--window", options_.window, "The window of alchemy, from 0. Default: 0");
     energy->add_flag("--overwrite", options_.overwrite, "Replace that file if it is there");
 
     add_deck(add("check", check_command, "Validate a deck and the files that it names",

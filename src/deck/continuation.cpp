@@ -172,6 +172,7 @@ void inherit_choices(Node& deck, const Node& earlier) {
       inherit(entries[i], &entry, "truncation");
     inherit(entries[i], &entry, "tail_correction");
   }
+  if (Node* alchemy = deck.find("alchemy")) inherit(*alchemy, earlier.find("alchemy"), "windows");
   // The trajectory that a run began from may have grown since.
   if (Node& system = *deck.find("system"); is_stored_structure(system))
     inherit(system, earlier.find("system"), "frame");

@@ -9,6 +9,7 @@
 #include "deck/continuation.hpp"
 #include "deck/file_comments.hpp"
 #include "deck/forces/forces_section.hpp"
+#include "deck/free_energy/free_energy.hpp"
 #include "deck/model_checks.hpp"
 #include "deck/molecules/defaults.hpp"
 #include "deck/molecules/molecule_parts.hpp"
@@ -149,6 +150,12 @@ Deck read_deck(const std::filesystem::path& path, const std::vector<std::string>
 Deck parse_deck(const std::string& text, const std::filesystem::path& path,
                 const std::vector<std::string>& overrides, const DeckContext& context) {
   Node deck = parse_deck_text(text, path.string(), overrides);
+  if (Node* alchemy = deck.find("alchemy"); context.window && alchemy != nullptr &&
+                                            alchemy->kind == Node::Kind::map &&
+                                            alchemy->find("window") == nullptr) {
+    alchemy->set("window", parse_yaml_at(std::to_string(*context.window), alchemy->where));
+    deck.remove("exchange");
+  }
   const std::optional<Sweep> sweep = Sweep::of(deck, path, overrides);
   if (!sweep) return build_deck(std::move(deck), path, context);
   Deck first = sweep->read(0, context);
@@ -233,6 +240,7 @@ Deck build_deck(Node deck, const std::filesystem::path& path, const DeckContext&
   Model& model = result.model;
   model.groups = group_names(deck);
   model.walls = std::move(walls);
+  add_free_energy_entries(model, deck, draft.state_b, path.parent_path(), context, problems);
   fit_protocol(model, deck, problems);
   // A thermostat that scales velocities would take a file's drift for heat. LAMMPS does, and its
   // files run as they do there.
@@ -248,6 +256,7 @@ Deck build_deck(Node deck, const std::filesystem::path& path, const DeckContext&
   check_external_entries(model, deck, problems);
   problems.throw_if_any();
   if (context.ladder) read_exchange(*context.ladder, model, problems);
+  if (context.walker) join_walkers(*context.walker, model, deck["run"].key_where);
   result.files = input_files(deck, draft.provenance);
   const std::string comment = release_comment(released) +
                               std::string(model.force_field.external() ? external_remark : "") +
@@ -275,7 +284,7 @@ Deck build_deck(Node deck, const std::filesystem::path& path, const DeckContext&
       context.earlier->text.find(edited_remark) != std::string::npos)
     mark_edited(result);
   result.warnings = problems.warnings();
-  result.forces = forces_text(deck);
+  result.forces = forces_text(deck) + free_energy_structure(model, deck);
   result.size_keys = size_keys_of(deck["system"]);
   return result;
 }

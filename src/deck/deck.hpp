@@ -45,6 +45,7 @@ struct Ladder {
   std::size_t rungs;
   const Node* section;
   std::vector<std::string> stages;  ///< The indices of those whose temperatures differ.
+  bool hamiltonian = false;         ///< True if their windows or their biases differ instead.
 };
 
 struct DeckContext {
@@ -54,6 +55,10 @@ struct DeckContext {
   /// take any memory. It may throw.
   std::function<void(const SystemSize&)> admit;
   std::optional<Ladder> ladder;
+  /// Its place among the replicas that share their hills of metadynamics.
+  std::optional<ReplicaIndex> walker;
+  /// A deck with alchemy is read as this window alone, unless it names one.
+  std::optional<u32> window;
   /// Lets the box be too small for the cutoff. Such a model is only to be looked at.
   bool any_box = false;
   /// True for a run of a sweep that release 0.1.0 began, even if this run has yet to begin.

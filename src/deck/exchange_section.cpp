@@ -23,7 +23,7 @@ const char* obstacle_to_exchange(const Stage& stage, const Model& model) {
         return action.kind != GroupAction::Kind::position_restraint && norm(action.value) > 0;
       }))
     return "it drives the system";
-  if (model.force_field.in_stage(stage.index).ramped()) return "it ramps a force";
+  if (model.force_field.in_stage(stage.index).ramped()) return "a force or a bias changes over it";
   const PressureTarget target = stage.pressure_target();
   for (std::size_t n = 0; n < 6; ++n) {
     const double wanted = n < 3 ? stage.hydrostatic_pressure() : 0;
@@ -38,11 +38,11 @@ void require_one_mesh(const Model& model, const Location& where) {
   for (const ForceEntry& entry : model.force_field.entries) {
     const auto* coulomb = entry.as<CoulombPotential>();
     if (coulomb == nullptr || !coulomb->has_mesh() || coulomb->mesh) continue;
-    throw LocatedError(
-        where,
-        fmt::format("runs that exchange need one mesh, but their boxes will differ. Give the "
-                    "electrostatics a fixed one, such as mesh: [{}]",
-                    fmt::join(model.force_field.mesh_on(model.system), ", ")));
+    throw LocatedError(where,
+                       fmt::format("runs that exchange or share their hills need one mesh, but "
+                                   "their boxes will differ. Give the "
+                                   "electrostatics a fixed one, such as mesh: [{}]",
+                                   fmt::join(model.force_field.mesh_on(model.system), ", ")));
   }
 }
 
@@ -60,9 +60,13 @@ void read_exchange(const Ladder& ladder, Model& model, Problems& problems) {
       throw LocatedError(name.where, fmt::format("no stage has the name '{}'", name.text));
   }
   for (Stage& stage : model.stages) {
-    const bool differs = std::ranges::count(ladder.stages, std::to_string(stage.index)) > 0;
+    const bool differs =
+        ladder.hamiltonian || std::ranges::count(ladder.stages, std::to_string(stage.index)) > 0;
+    const bool by_default = ladder.hamiltonian
+                                ? stage.steps > 0 && obstacle_to_exchange(stage, model) == nullptr
+                                : differs;
     if (names != nullptr ? std::ranges::count(names->children, stage.name, &Node::text) == 0
-                         : !differs)
+                         : !by_default)
       continue;
     if (const char* obstacle = differs ? obstacle_to_exchange(stage, model)
                                        : "the sweep does not give it the rungs' temperatures") {
@@ -77,6 +81,17 @@ void read_exchange(const Ladder& ladder, Model& model, Problems& problems) {
       problems.warn(section["every"].where,
                     fmt::format("stage '{}' has fewer steps than this", stage.name));
   }
+  if (!model.stages.empty() && std::ranges::none_of(model.stages, &Stage::exchange_every))
+    throw LocatedError(
+        section.key_where,
+        fmt::format("no stage can exchange. Of the last, that is since {}",
+                    model.stages.back().steps > 0 ? obstacle_to_exchange(model.stages.back(), model)
+                                                  : "it takes no steps"));
+}
+
+void join_walkers(ReplicaIndex walker, Model& model, const Location& where) {
+  model.replica_index = walker;
+  require_one_mesh(model, where);
 }
 
 std::string exchange_comment(const DeckContext& context, const Location& where) {

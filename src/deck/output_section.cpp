@@ -111,6 +111,17 @@ std::vector<std::string> read_columns(const Requests& requests, const Model& mod
   for (const ForceColumn& column : force_columns(model.force_field)) known.push_back(column.name);
 
   std::vector<std::string> columns;
+  for (const ForceQuantity& quantity : model.force_field.quantities()) {
+    if (!quantity.standalone || std::ranges::count(columns, quantity.name) > 0) continue;
+    if (std::find(known.begin(), known.begin() + first_term, lowercase(quantity.name)) !=
+            known.begin() + first_term ||
+        is_sweep_column(quantity.name) ||
+        std::ranges::count(model.force_field.entries, quantity.name, &ForceEntry::name) > 0)
+      throw InputError(fmt::format(
+          "'{}' is the name of a column of thermo.csv already. Give the variable another",
+          quantity.name));
+    columns.push_back(quantity.name);
+  }
   for (const Node* item : requests.listed("columns")) {
     const auto found = std::ranges::find(known, item->text);
     if (found == known.end()) {
@@ -150,9 +161,14 @@ void read_thermo(Node& deck, Model& model, std::optional<bool> with_conserved, P
     if (first.find("columns") == nullptr) first.set("columns", parse_yaml_at("[]", first.where));
     first.find("columns")->children.push_back(parse_yaml_at("conserved", first.where));
   }
-  model.output.thermo =
-      ThermoOutput{requests.read_periods(model, &Stage::thermo_every, default_rows),
-                   read_columns(requests, model, problems)};
+  // The rows are the samples of a free energy. Those that are very close add nothing.
+  const bool sampling =
+      std::ranges::any_of(model.force_field.quantities(), &ForceQuantity::standalone);
+  const double rows = sampling ? std::clamp(static_cast<double>(model.total_steps()) / 100,
+                                            default_rows, 20 * default_rows)
+                               : default_rows;
+  model.output.thermo = ThermoOutput{requests.read_periods(model, &Stage::thermo_every, rows),
+                                     read_columns(requests, model, problems)};
 }
 
 void read_trajectory(Node& deck, Model& model) {

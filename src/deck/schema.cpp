@@ -1,5 +1,7 @@
 #include "deck/schema.hpp"
 
+#include "deck/free_energy/alchemy_section.hpp"
+#include "deck/free_energy/variables_section.hpp"
 #include "deck/schema_parts.hpp"
 #include "deck/system/structure_formats.hpp"
 #include "forces/force_types.hpp"
@@ -155,11 +157,12 @@ Rule performance() {
 Rule grid() { return dictionary(list({.type = Type::anything}, 1, most_runs)); }
 
 Rule exchange() {
-  return table({{"every", integer(1, most_steps),
-                 "The number of steps between attempts to swap replicas", required},
-                {"stages", list(text(), 1, 1e5),
-                 "The stages in which replicas are exchanged. Default: all stages whose "
-                 "temperature is set by the swept key"}});
+  return table(
+      {{"every", integer(1, most_steps), "The number of steps between attempts to swap replicas",
+        required},
+       {"stages", list(text(), 1, 1e5),
+        "The stages in which replicas are exchanged. Default: all stages whose "
+        "temperature is set by the swept key. For windows and biases, it is all stages that can"}});
 }
 
 }  // namespace
@@ -180,6 +183,10 @@ const Rule& deck_rule() {
         "conditions"},
        {"walls", list(wall_rule(), 0, 6),
         "Up to 6 flat walls or pairs of walls, across open axes. They act in every stage"},
+       {"alchemy", alchemy_rule(), "A change between two states, in windows that run side by side"},
+       {"variables", variables_rule(),
+        "Up to 64 named collective variables. Each is a column of `thermo.csv`, and stages can "
+        "bias it"},
        {"output", output_rule(false), "What is written, and how often", "{}"},
        {"run", list(stage_rule(), 0, 1e5), "The stages, in order"},
        {"performance", performance(),
@@ -190,7 +197,9 @@ const Rule& deck_rule() {
         "combination"},
        {"replicas", integer(1, most_runs),
         "Each run is done so many times, with the seeds `seed`, `seed + 1`, and so on"},
-       {"exchange", exchange(), "Replica exchange between the temperatures of a sweep"}});
+       {"exchange", exchange(),
+        "Replica exchange between the temperatures or the biases of a sweep, or between the "
+        "windows of `alchemy`"}});
   return deck;
 }
 

@@ -9,6 +9,7 @@
 #include "formats/topology/provenance.hpp"
 #include "formats/topology/typed_terms.hpp"
 #include "model/model.hpp"
+#include "model/state_b.hpp"
 #include "schema/node.hpp"
 #include "schema/values.hpp"
 
@@ -30,6 +31,7 @@ struct TopologyDraft {
   std::optional<TypedCoefficients> typed;  ///< If its terms have types and no values yet.
   bool rigid_water = false;                ///< Which has no terms to be otherwise.
   Provenance provenance;
+  StateB state_b;
 };
 
 struct StartingSystem {

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <utility>
 
+#include "deck/free_energy/alchemy_section.hpp"
 #include "deck/schema.hpp"
 #include "deck/validate.hpp"
 #include "formats/text.hpp"
@@ -16,6 +18,7 @@ namespace {
 
 constexpr std::array sweep_keys = {"sweep", "replicas", "exchange"};
 constexpr std::size_t most_swept_keys = 256;
+constexpr const char* window_path = "alchemy.window";
 
 std::vector<std::string> paths_of(const Node& key) {
   std::vector<std::string> paths = paths_in(key.key);
@@ -49,6 +52,8 @@ void check_paths(const Node& deck, const Node& grid, const std::vector<std::stri
       for (const std::string own : sweep_keys) {
         if (prefix.starts_with(own + '.')) fail("it belongs to the whole sweep");
       }
+      if (prefix == "alchemy." || prefix.starts_with("alchemy.windows."))
+        fail("the windows make a sweep of their own");
       if (const auto other = earlier.lower_bound(prefix);
           other != earlier.end() && other->first.starts_with(prefix))
         fail(fmt::format("that would undo the sweep of {}", other->second));
@@ -103,31 +108,70 @@ bool sets_a_temperature(const std::string& path) {
   });
 }
 
-/// The key along which runs exchange.
-std::size_t temperature_key(const Node& grid, const Location& where) {
+/// The stage of which a path sets the strength or the place of a bias.
+std::optional<std::string> biased_stage(const std::string& path) {
+  if (!middle_of(path, "run.",
+                 {".k", ".center", ".width", ".lower", ".upper", ".center.from", ".center.to"}))
+    return std::nullopt;
+  const std::size_t end = path.find(".bias.");
+  return end != std::string::npos ? std::optional(path.substr(4, end - 4)) : std::nullopt;
+}
+
+bool sets_a_potential(const std::string& path) {
+  return path == window_path || biased_stage(path).has_value();
+}
+
+/// The key along which runs exchange. Windows come before all else.
+std::size_t ladder_key(const Node& grid, const Location& where) {
   std::vector<std::size_t> found;
   for (std::size_t index = 0; index < grid.children.size(); ++index) {
-    const Node& key = grid.children[index];
-    const std::vector<std::string> paths = paths_of(key);
-    if (std::ranges::none_of(
-            paths, [](const std::string& path) { return heated_stage(path).has_value(); }))
-      continue;
-    found.push_back(index);
-    for (const std::string& path : paths) {
-      if (!sets_a_temperature(path))
-        throw LocatedError(
-            key.key_where,
-            fmt::format("runs that exchange may differ only in their temperatures, and not in {}",
-                        path));
+    const auto heats_or_biases = [](const std::string& path) {
+      return heated_stage(path) || biased_stage(path);
+    };
+    if (grid.children[index].key == window_path) {
+      found = {index};
+      break;
     }
+    if (std::ranges::any_of(paths_of(grid.children[index]), heats_or_biases))
+      found.push_back(index);
   }
   if (found.size() != 1 || grid.children[found[0]].children.size() < 2) {
     throw LocatedError(
         where,
         "exchange needs just one key of the sweep that gives a thermostat two or more "
-        "temperatures, as in sweep: {run.0.thermostat.temperature: [300, 310]}");
+        "temperatures, as in sweep: {run.0.thermostat.temperature: [300, 310]}. The values of a "
+        "bias or the windows of alchemy do as well");
+  }
+  const Node& key = grid.children[found[0]];
+  const std::vector<std::string> paths = paths_of(key);
+  const bool hamiltonian = std::ranges::any_of(paths, sets_a_potential);
+  for (const std::string& path : paths) {
+    if (!(hamiltonian ? sets_a_potential(path) : sets_a_temperature(path)))
+      throw LocatedError(
+          key.key_where,
+          fmt::format("runs that exchange may differ only in their {}, and not in {}",
+                      hamiltonian ? "biases" : "temperatures", path));
   }
   return found[0];
+}
+
+/// Returns the list of a deck's windows, if it has several and runs them all.
+std::optional<Node> all_windows(const Node& deck) {
+  const Node* alchemy = deck.find("alchemy");
+  if (alchemy == nullptr || alchemy->find("window") != nullptr || window_count(*alchemy) < 2)
+    return std::nullopt;
+  std::vector<std::size_t> numbers(window_count(*alchemy));
+  std::iota(numbers.begin(), numbers.end(), 0);
+  Node list = parse_yaml_at(fmt::format("[{}]", fmt::join(numbers, ", ")), alchemy->key_where);
+  list.key = window_path;
+  list.key_where = alchemy->key_where;
+  return list;
+}
+
+/// True if a stage's metadynamics shares its hills among the replicas.
+bool has_walkers(const Node& node) {
+  return (node.key == "walkers" && node.is_true()) ||
+         std::ranges::any_of(node.children, has_walkers);
 }
 
 /// Runs that differ only in their seeds would else be one run, and count as independent samples.
@@ -148,7 +192,8 @@ void require_use_of_seed(Node deck, const Model& model, const std::filesystem::p
 
 std::optional<Sweep> Sweep::of(const Node& deck, const std::filesystem::path& path,
                                const std::vector<std::string>& overrides) {
-  if (std::ranges::all_of(sweep_keys, [&](const char* key) { return deck.find(key) == nullptr; }))
+  if (std::ranges::all_of(sweep_keys, [&](const char* key) { return deck.find(key) == nullptr; }) &&
+      !all_windows(deck))
     return std::nullopt;
   Sweep sweep(deck, path);
   for (const Node& grid : sweep.grids_) check_paths(deck, grid, overrides);
@@ -169,7 +214,15 @@ Sweep::Sweep(Node deck, std::filesystem::path path)
   } else {
     grids_.push_back(grids != nullptr ? *grids : Node{.where = common_.where});
   }
+  for (Node& grid : grids_) {
+    if (const std::optional<Node> windows = all_windows(common_);
+        windows && grid.find(window_path) == nullptr)
+      grid.children.push_back(*windows);
+  }
   if (const Node* exchange = own.find("exchange")) exchange_ = *exchange;
+  walkers_ = common_.find("run") != nullptr && has_walkers(common_["run"]);
+  if (walkers_ && exchange_)
+    throw LocatedError(exchange_->key_where, "the walkers of metadynamics cannot exchange too");
   const Node* replicas = own.find("replicas");
   for (std::size_t grid = 0; grid < grids_.size(); ++grid)
     add_runs(grid, replicas != nullptr ? replicas->integer : 1);
@@ -190,7 +243,7 @@ void Sweep::add_runs(std::size_t grid, u64 replicas) {
     throw LocatedError(grids_[grid].where, fmt::format("the sweep has over {} runs", most_runs));
   require_distinct_seeds(grids_[grid], replicas);
 
-  const std::size_t rungs = exchange_ ? temperature_key(grids_[grid], exchange_->key_where) : 0;
+  const std::size_t rungs = exchange_ ? ladder_key(grids_[grid], exchange_->key_where) : 0;
   std::map<std::pair<std::vector<std::size_t>, u64>, u32> ladders;
   for (u64 number = 0; number < count; ++number) {
     Run& run =
@@ -198,6 +251,10 @@ void Sweep::add_runs(std::size_t grid, u64 replicas) {
     u64 rest = number / replicas;
     for (std::size_t key = keys.size(); key-- > 0; rest /= keys[key].children.size())
       run.picks[key] = rest % keys[key].children.size();
+    if (walkers_) {
+      run.replica_index = ReplicaIndex{ladders_, static_cast<u32>(run.replica)};
+      if (run.replica + 1 == replicas) ++ladders_;
+    }
     if (!exchange_) continue;
     std::vector<std::size_t> others = run.picks;
     const auto index = static_cast<u32>(std::exchange(others[rungs], 0));
@@ -238,8 +295,9 @@ u64 Sweep::seed_of(std::size_t run) const { return std::stoull(deck_of(run)["see
 
 Ladder Sweep::ladder_of(std::size_t run, const Node& deck, const Node& section) const {
   const Node& grid = grids_[runs_[run].grid];
-  const Node& key = grid.children[temperature_key(grid, section.key_where)];
+  const Node& key = grid.children[ladder_key(grid, section.key_where)];
   Ladder ladder{runs_[run].replica_index.value_or(ReplicaIndex{}), key.children.size(), &section};
+  ladder.hamiltonian = std::ranges::any_of(paths_of(key), sets_a_potential);
   for (const std::string& path : paths_of(key)) {
     if (const std::optional<std::string> stage = heated_stage(canonical_path(deck, path)))
       ladder.stages.push_back(*stage);
@@ -259,6 +317,7 @@ Deck Sweep::read(std::size_t run, DeckContext context) const {
   try {
     Node deck = deck_of(run);
     if (exchange_) context.ladder = ladder_of(run, deck, *exchange_);
+    if (walkers_) context.walker = runs_[run].replica_index;
     Deck built = build_deck(deck, path_, context);
     if (built.model.force_field.external())
       throw LocatedError(deck["forces"].key_where,

@@ -1,4 +1,5 @@
-// The keys `sweep`, `replicas` and `exchange`, which make many runs of one deck.
+// The keys `sweep`, `replicas` and `exchange`, and the windows of `alchemy`, which make many runs
+// of one deck.
 #pragma once
 
 #include "deck/deck.hpp"
@@ -52,6 +53,7 @@ class Sweep {
   std::vector<std::string> columns_;
   std::vector<Run> runs_;
   u32 ladders_ = 0;
+  bool walkers_ = false;  ///< The replicas of each combination then make up a ladder.
 };
 
 }  // namespace lockstep

@@ -15,9 +15,16 @@ BenchmarkResult run_benchmark(Device& device, std::span<const Model* const> mode
     stepper.set_dynamics(replica, models[replica]->stages.front());
   result.startup_seconds = startup.seconds();
 
-  const auto never = [](u64) { return false; };
+  // The samples of a free energy are part of its work. Other rows are only output.
+  const Model& model = *models.front();
+  const bool samples = model.output.thermo && std::ranges::any_of(model.force_field.quantities(),
+                                                                  &ForceQuantity::standalone);
+  const Period rows = samples ? model.output.thermo->every : Period{};
+  const auto sampled = [&](u64 step) {
+    return samples && rows.next_after(step - 1, 0, model.stages.front().timestep) == step;
+  };
   while (stepper.step() < warm_up_steps)
-    controller.advance(warm_up_steps - stepper.step(), 0, never);
+    controller.advance(warm_up_steps - stepper.step(), 0, sampled);
   const std::vector<System> systems = stepper.state().download();
   for (u32 replica = 0; replica < models.size(); ++replica)
     result.hash += state_hash(systems[replica], warm_up_steps, models[replica]->seed);
@@ -25,12 +32,12 @@ BenchmarkResult run_benchmark(Device& device, std::span<const Model* const> mode
   const auto steps_per_second = [&](double duration) {
     const u64 first = stepper.step();
     const Stopwatch stopwatch;
-    while (stopwatch.seconds() < duration) controller.advance(most_steps, 0, never);
+    while (stopwatch.seconds() < duration) controller.advance(most_steps, 0, sampled);
     return static_cast<double>(stepper.step() - first) / stopwatch.seconds();
   };
   steps_per_second(seconds / 2);
   for (const Stopwatch tuning; !controller.settled() && tuning.seconds() < 12 * seconds;)
-    controller.advance(most_steps, most_steps, never);
+    controller.advance(most_steps, most_steps, sampled);
   controller.stop_tuning();
 
   std::array rates = {steps_per_second(seconds), steps_per_second(seconds),

@@ -17,6 +17,18 @@ double enthalpy_of(const StageCursor& cursor, u64 step, const Totals& totals) {
          stage.hydrostatic_pressure() * row.volume / cursor.model().units.pressure_per_density;
 }
 
+/// How much more energy one replica's force field gives the atoms of another than that one's does.
+double energy_above(const StageCursor& own, const StageCursor& other, const Totals& totals) {
+  const ForceField& theirs = other.model().force_field;
+  double energy = 0;
+  for (std::size_t index = 0; index < theirs.entries.size(); ++index) {
+    if (!theirs.entries[index].acts_in(other.stage().index)) continue;
+    energy += own.model().force_field.entries[index].potential->energy_above(
+        *theirs.entries[index].potential, theirs.quantities_of(index, totals.quantities));
+  }
+  return energy;
+}
+
 /// One side of a swap. `reported` has the energies of thermo.csv, and `sampled` those of the
 /// dynamics.
 struct Partner {
@@ -33,8 +45,8 @@ struct Partner {
 };
 
 /// For a system that has just been given the other's atoms.
-void settle_in(System& system, const Partner& own, const Partner& other,
-               const StageCursor& cursor) {
+void settle_in(System& system, const Partner& own, const Partner& other, const StageCursor& cursor,
+               double added_energy) {
   const double ratio = own.temperature / other.temperature;
   const auto factor = static_cast<float>(std::sqrt(ratio));
   for (Atom& atom : system.atoms) {
@@ -42,8 +54,8 @@ void settle_in(System& system, const Partner& own, const Partner& other,
       component = kernel::host::without_creep(factor * component);
   }
   if (cursor.plain()) return;
-  const double heat =
-      other.row.potential + ratio * other.row.kinetic - own.row.potential - own.row.kinetic;
+  const double heat = other.row.potential + added_energy + ratio * other.row.kinetic -
+                      own.row.potential - own.row.kinetic;
   std::vector<i128> heat_and_work = system.extended.get(state_keys::heat_and_work);
   heat_and_work.resize(heat_and_work_totals(static_cast<u32>(cursor.model().groups.size())));
   heat_and_work[1] += static_cast<i128>(heat / cursor.model().units.energy_quantum);
@@ -78,8 +90,16 @@ void exchange_replicas(Stepper& stepper, std::span<const StageCursor> cursors, O
       continue;
     const Partner own(cursor, replica, sample, sampled);
     const Partner other(cursors[next->second], next->second, sample, sampled);
-    const double exponent = (1 / own.temperature - 1 / other.temperature) *
-                            (own.enthalpy - other.enthalpy) / cursor.model().units.boltzmann;
+    const StageCursor& neighbor = cursors[other.replica];
+    const auto gains = [&](const Sample& taken) {
+      return std::array{energy_above(cursor, neighbor, taken.totals[other.replica]),
+                        energy_above(neighbor, cursor, taken.totals[own.replica])};
+    };
+    const auto [own_gain, other_gain] = gains(sampled);
+    const double exponent =
+        ((1 / own.temperature - 1 / other.temperature) * (own.enthalpy - other.enthalpy) -
+         own_gain / own.temperature - other_gain / other.temperature) /
+        cursor.model().units.boltzmann;
     const double probability = portable::exp(std::clamp(exponent, -100.0, 0.0));
     const u32 bits = kernel::host::random_bits(cursor.model().seed, kernel::host::RANDOM_EXCHANGE,
                                                0, sample.step)
@@ -89,8 +109,8 @@ void exchange_replicas(Stepper& stepper, std::span<const StageCursor> cursors, O
     if (!accepted) continue;
     if (systems.empty()) systems = stepper.state().download();
     swap_atoms(systems[own.replica], systems[other.replica]);
-    settle_in(systems[own.replica], own, other, cursor);
-    settle_in(systems[other.replica], other, own, cursors[other.replica]);
+    settle_in(systems[own.replica], own, other, cursor, gains(sample)[0]);
+    settle_in(systems[other.replica], other, own, neighbor, gains(sample)[1]);
   }
   if (!systems.empty()) stepper.replace_atoms(systems);
 }

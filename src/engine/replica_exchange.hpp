@@ -1,4 +1,5 @@
-// Replica exchange in temperature: Sugita and Okamoto, Chem. Phys. Lett. 314, 141 (1999).
+// Replica exchange in temperature, by Sugita and Okamoto, Chem. Phys. Lett. 314, 141 (1999), or
+// between potentials.
 #pragma once
 
 #include "engine/observer.hpp"

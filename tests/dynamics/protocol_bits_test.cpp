@@ -20,8 +20,10 @@ struct Golden {
 
 // They change only with the arithmetic version.
 const std::map<std::string, Golden> golden = {
+    {"alchemy", {"8af7d750c424fa8c", "053d0da18a7ba6b5"}},
     {"amines", {"c790f6fd14587ac5", "3c491c1daccc1a0f"}},
     {"barostat", {"678930aedf1931cf", "918af24f7a40c537"}},
+    {"biases", {"2f45941635e0d7be", "f0d39417547c7d0f"}},
     {"brine", {"8af4290db6ff8f5e", "65812ce6b27ed4af"}},
     {"deform", {"430c20476f1094bb", "f1ac349977e6d53b"}},
     {"droplet", {"974e5f113518e552", "5fcbdd12ac9d2b21"}},
@@ -31,6 +33,7 @@ const std::map<std::string, Golden> golden = {
     {"minimize", {"1b49c7960e2cb50b", "a6ca402f118e49ef"}},
     {"plane", {"9bc9b4241295de82", "324b627a35ad3bd4"}},
     {"polymer", {"fa0f5d76cd2b0524", "2494f137c50f67ce"}},
+    {"switching", {"5459d75c161f0c97", "6e1861f3c669277f"}},
     {"thermostats", {"d8daef9dc90d2c39", "6ea336739de48520"}},
     {"vacuum", {"18bde26d1e8e8794", "6e34dc40177a745f"}},
     {"walls", {"894595017f61ef5e", "d278d169f343389d"}},

@@ -30,7 +30,8 @@ TopologyFile read_any_topology(StartingSystem& start, Node& section, const Syste
   refuse_keys(section, {"species", "atom_style"}, "a topology that names its types");
   if (!gromacs) return read_prmtop(path, start.system.atoms.size(), context.units, problems);
 
-  GromacsOptions options{.atoms = start.system.atoms.size()};
+  GromacsOptions options{.atoms = start.system.atoms.size(),
+                         .state_b = context.deck->find("alchemy") != nullptr};
   for (const Node& name : items_of(section, "defines")) options.defines.push_back(name.text);
   if (Node* folders = section.find("include")) {
     for (Node& name :
@@ -166,6 +167,7 @@ void read_topology_file(StartingSystem& start, Node& section, const SystemContex
     system.atoms[id].mass = static_cast<float>(file.masses[id]);
   }
   start.draft.topology = std::move(file.topology);
+  start.draft.state_b = std::move(file.state_b);
   start.draft.rigid_water = file.settles;
   start.draft.provenance = std::move(file.provenance);
   assign_masses(system, true, section, context);

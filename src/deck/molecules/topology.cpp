@@ -15,7 +15,10 @@ namespace {
 
 void set_charges(Topology& topology, const System& system, const Node* given) {
   if (given == nullptr) return;
-  if (given->text == "none") return topology.charges.clear();
+  if (given->text == "none") {
+    topology.largest_charge_b = 0;
+    return topology.charges.clear();
+  }
   topology.charges.resize(system.atoms.size());
   for (const Node& charge : given->children) {
     const u32 species = species_index(system.species, charge.key, charge.key_where);

@@ -1,3 +1,4 @@
+#include "deck/free_energy/free_energy.hpp"
 #include "deck/schema_parts.hpp"
 #include "dynamics/thermostat/styles.hpp"
 #include "model/stage.hpp"
@@ -130,7 +131,7 @@ Rule stage_rule() {
                      "The force on each atom", required};
   const Key spring = {"k", positive(Dimension::stiffness),
                       "The spring constant. The energy is k d²/2 for a displacement d", required};
-  return table(
+  Rule rule = table(
       {{"name", text(), "The stage's name. Default: its index"},
        {"steps", integer(0, most_steps), "The number of steps"},
        {"time", or_zero(positive(Dimension::time, 1e-9, 1e18)),
@@ -151,6 +152,9 @@ Rule stage_rule() {
         "reference is where the atom was when the restraint began, and consecutive stages that "
         "restrain the atom keep it"},
        {"output", output_rule(true), "Output settings that replace the deck's during this stage"}});
+  const std::vector<Key> more = free_energy_stage_keys();
+  rule.keys.insert(rule.keys.end() - 1, more.begin(), more.end());
+  return rule;
 }
 
 Rule wall_rule() {

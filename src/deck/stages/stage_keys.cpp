@@ -9,13 +9,6 @@
 namespace lockstep {
 namespace {
 
-Setpoint setpoint_of(const Node& node) {
-  if (node.kind == Node::Kind::scalar) return {node.number, node.number};
-  if (node.children.size() != 2 || node.find("from") == nullptr || node.find("to") == nullptr)
-    throw LocatedError(node.where, "a ramp has 'from' and 'to', and no other key");
-  return {node["from"].number, node["to"].number};
-}
-
 u32 axes_in(std::string_view letters) {
   u32 axes = 0;
   for (const char letter : letters) axes |= 1u << (letter - 'x');
@@ -73,6 +66,13 @@ PressureTarget read_target(const Node& owner) {
 }
 
 }  // namespace
+
+Setpoint setpoint_of(const Node& node) {
+  if (node.kind == Node::Kind::scalar) return {node.number, node.number};
+  if (node.children.size() != 2 || node.find("from") == nullptr || node.find("to") == nullptr)
+    throw LocatedError(node.where, "a ramp has 'from' and 'to', and no other key");
+  return {node["from"].number, node["to"].number};
+}
 
 std::span<const Node> items_of(const Node& map, std::string_view key) {
   const Node* node = map.find(key);

@@ -12,11 +12,16 @@ namespace lockstep {
 /// The items of a key that holds one or a list of them, or is absent.
 std::span<const Node> items_of(const Node& map, std::string_view key);
 
+/// A number, or a ramp.
+Setpoint setpoint_of(const Node& node);
+
 /// "all", then the deck's groups in alphabetical order.
 std::vector<std::string> group_names(const Node& deck);
 /// Group 0 if `name` is null.
 u32 group_index(const std::vector<std::string>& names, const Node* name);
 
+/// Finds the atom that an id of the deck names.
+u32 atom_with_id(const System& system, const Node& id);
 /// The bits of each atom's groups, or nothing if the deck has none.
 std::vector<u32> read_groups(const Node& deck, const StartingSystem& start);
 
@@ -37,6 +42,8 @@ void require_unturned(const Box& box, const Location& where);
 
 /// Makes the model a replica, with a seed of its own. Throws InputError.
 void read_exchange(const Ladder& ladder, Model& model, Problems& problems);
+/// Ties the model to the other walkers of its metadynamics. Throws InputError.
+void join_walkers(ReplicaIndex walker, Model& model, const Location& where);
 constexpr std::string_view replica_index_title = "# In its sweep, this run is rung ";
 /// For the deck as run. Throws InputError if the earlier deck has another.
 std::string exchange_comment(const DeckContext& context, const Location& where);

@@ -127,6 +127,11 @@ std::vector<std::string> group_names(const Node& deck) {
   return names;
 }
 
+u32 atom_with_id(const System& system, const Node& id) {
+  const Members members = with_ids(std::span(&id, 1), system);
+  return static_cast<u32>(std::ranges::find(members, true) - members.begin());
+}
+
 u32 group_index(const std::vector<std::string>& names, const Node* name) {
   if (name == nullptr) return 0;
   const auto found = std::ranges::find(names, name->text);
