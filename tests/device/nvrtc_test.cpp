@@ -4,12 +4,15 @@
 #include "device/cuda/nvrtc.hpp"
 #include "dynamics/minimize/fire.hpp"
 #include "dynamics/virtual_sites/virtual_sites.hpp"
+#include "forces/alchemy/alchemy_tables.hpp"
+#include "forces/bias/bias_tables.hpp"
 #include "forces/bonded/bonded_tables.hpp"
 #include "forces/coulomb/excluded_pairs.hpp"
 #include "forces/coulomb/triple_loop.hpp"
 #include "forces/learned/learned_force.hpp"
 #include "forces/pair/pair_programs.hpp"
 #include "forces/pme/mesh_programs.hpp"
+#include "forces/switching/switch_potential.hpp"
 #include "forces/three_body/three_body_program.hpp"
 #include "lockstep/errors.hpp"
 #include "neighbor/search_program.hpp"
@@ -95,6 +98,12 @@ TEST_F(Nvrtc, CompilesEveryPotential) {
   }
   expect_machine_code(three_body_program({kernel::THREE_BODY_STILLINGER_WEBER, 1, 1, 16}));
   expect_machine_code(three_body_program({kernel::THREE_BODY_TERSOFF, 3, 2, 64}), 75);
+}
+
+TEST_F(Nvrtc, CompilesTheKernelsOfFreeEnergies) {
+  for (const Program& program :
+       {alchemy_program(), bias_program(256), named_program(), switch_program()})
+    expect_machine_code(program);
 }
 
 TEST_F(Nvrtc, CompilesTheLearnedPotentials) {

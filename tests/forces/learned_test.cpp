@@ -2,24 +2,14 @@
 #include <fmt/format.h>
 #include <yaml-cpp/yaml.h>
 
-#include <fstream>
-
 #include "reference/evaluator.hpp"
 #include "support/devices.hpp"
+#include "support/force_checks.hpp"
 #include "support/learned_models.hpp"
 #include "support/models.hpp"
 
 namespace lockstep::testing::learned_test {
 namespace {
-
-double relative_error(const std::vector<Vec3>& forces, const std::vector<Vec3>& expected) {
-  double errors = 0, squares = 0;
-  for (std::size_t id = 0; id < expected.size(); ++id) {
-    errors += dot(forces.at(id) - expected[id], forces.at(id) - expected[id]);
-    squares += dot(expected[id], expected[id]);
-  }
-  return std::sqrt(errors / squares);
-}
 
 /// One folder of the reference data on one device.
 class Published : public ::testing::TestWithParam<std::tuple<std::string, std::string>> {
@@ -40,9 +30,7 @@ class Published : public ::testing::TestWithParam<std::tuple<std::string, std::s
     EXPECT_NEAR(result.totals.energies.at(0), energy, in_energy * std::abs(energy));
     EXPECT_NEAR(w[0].x + w[1].y + w[2].z, expected["virial"].as<double>(),
                 in_energy * std::abs(energy));
-    std::ifstream file(folder / "forces.txt");
-    std::vector<Vec3> forces;
-    for (Vec3 force; file >> force.x >> force.y >> force.z;) forces.push_back(force);
+    const std::vector<Vec3> forces = read_forces(folder / "forces.txt");
     ASSERT_EQ(forces.size(), result.atoms.forces.size());
     EXPECT_LT(relative_error(result.atoms.forces, forces), in_force);
   }
@@ -94,39 +82,6 @@ Model random_model(Random& random, const std::string& type) {
   model.system.atoms.clear();
   scatter_atoms(random, model.system, 45, {}, uniform(random, 4, 9), 1.6);
   return model;
-}
-
-double energy_of(const Model& model) { return reference::evaluate(model).totals.energies.at(0); }
-
-/// Each is the slope of the energy in double precision, along a random change.
-void expect_finite_differences(Random& random, const Model& model, const Evaluation& result) {
-  constexpr double step = 1e-5;
-  const auto direction = [&] {
-    return Vec3{uniform(random, -1, 1), uniform(random, -1, 1), uniform(random, -1, 1)};
-  };
-  Model ahead = model, behind = model;
-  double work = 0, squares = 0;
-  for (std::size_t id = 0; id < model.system.atoms.size(); ++id) {
-    const Vec3 move = direction();
-    model.system.shift(ahead.system.atoms[id].position, step * move);
-    model.system.shift(behind.system.atoms[id].position, -step * move);
-    work += dot(move, result.atoms.forces[id]);
-    squares += dot(result.atoms.forces[id], result.atoms.forces[id]);
-  }
-  EXPECT_NEAR((energy_of(behind) - energy_of(ahead)) / (2 * step), work, 3e-5 * std::sqrt(squares));
-
-  const Mat3 strain = {direction(), direction(), direction()};
-  const auto strained_by = [&](double amount) {
-    Model strained = model;
-    Mat3 vectors = model.system.box.vectors();
-    for (Vec3& vector : vectors) vector += amount * (strain * vector);
-    strained.system.box = Box(vectors);
-    return energy_of(strained);
-  };
-  work = 0;
-  for (std::size_t row = 0; row < 3; ++row) work += dot(strain[row], result.totals.virial[row]);
-  EXPECT_NEAR((strained_by(-step) - strained_by(step)) / (2 * step), work,
-              1e-4 * std::sqrt(squares));
 }
 
 TEST(RandomModels, HaveTheForcesAndTheVirialOfFiniteDifferences) {
