@@ -66,7 +66,7 @@ void analyze_command(const std::string& kind, const Analysis& analysis,
     document["results"] = rows_of(result);
     lines = thermo_summary(result);
   }
-  if (kind == "sweep") document["results"] = rows_of(result);
+  if (kind == "sweep" || kind == "free-energy") document["results"] = rows_of(result);
   if (!options.json) print_table(lines);
   options.announce({table, plot}, document);
 }

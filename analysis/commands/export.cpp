@@ -3,7 +3,9 @@
 #include "cli/output_path.hpp"
 #include "cli/terminal.hpp"
 #include "commands/commands.hpp"
+#include "exports/dhdl.hpp"
 #include "exports/exports.hpp"
+#include "formats/file.hpp"
 #include "formats/hdf5_reader.hpp"
 #include "lockstep/errors.hpp"
 #include "source/final_state.hpp"
@@ -41,9 +43,26 @@ void tell_of_later_state(const Contents& contents) {
   }
 }
 
+/// The windows of a sweep get their runs' names before the extension.
+void export_windows(const CompanionOptions& options, Json& document) {
+  const std::vector<RecordedRun> runs = read_run_set(options.input);
+  std::vector<std::filesystem::path> files;
+  for (const RecordedRun& run : runs) {
+    files.emplace_back(options.output);
+    if (runs.size() > 1) files.back().replace_extension(run.folder.filename().string() + ".xvg");
+    options.require_writable(files.back());
+  }
+  for (std::size_t n = 0; n < runs.size(); ++n)
+    write_file(files[n], dhdl_text(runs[n], options.settings.frames));
+  document = {{"format", "xvg"}};
+  options.announce(files, document);
+}
+
 }  // namespace
 
 void export_command(const CompanionOptions& options, Json& document) {
+  if (options.format.empty() && extension_of(options.output) == ".xvg")
+    return export_windows(options, document);
   const Format& format = format_of(options);
   const std::filesystem::path path = options.output_path("-export" + format.extensions.front(), {});
   const std::unique_ptr<Trajectory> trajectory =

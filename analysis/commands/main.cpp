@@ -37,10 +37,10 @@ class CompanionCommands : public CommandLine<CompanionOptions> {
       names.push_back(format.name);
       endings.push_back(format.extensions.front());
     }
-    add_output(exporting,
-               fmt::format("Its extension tells the format: {} or {}. Default: NAME-export{}",
-                           fmt::join(endings.begin(), endings.end() - 1, ", "), endings.back(),
-                           endings.front()));
+    add_output(exporting, fmt::format("Its extension tells the format: {} or {}, or .xvg for the "
+                                      "windows of alchemy. Default: NAME-export{}",
+                                      fmt::join(endings.begin(), endings.end() - 1, ", "),
+                                      endings.back(), endings.front()));
     exporting->add_option("--format", options_.format, "For any other name")
         ->check(CLI::IsMember(names));
     exporting->add_flag("--unwrap", options_.unwrap, "Follow atoms out of the box");
@@ -175,6 +175,26 @@ class CompanionCommands : public CommandLine<CompanionOptions> {
     return command;
   }
 
+  CLI::App* add_run_set_analysis(const std::string& kind,
+                                 Result (*compute)(const std::vector<RecordedRun>&,
+                                                   const Settings&),
+                                 const std::string& description, const std::string& example) {
+    CLI::App* command = add_kind(
+        kind,
+        [compute](const Input& input, const Settings& settings) {
+          return compute(read_run_set(input, settings.runs), settings);
+        },
+        description, example);
+    add_input(command, false);
+    command->get_option("path")->description("The folder of a sweep, or of one run");
+    command->remove_option(command->get_option("--units"));
+    command->add_option("--runs", options_.settings.runs, "Of a sweep: START:STOP:STEP, from 0")
+        ->type_name("RANGE");
+    command->add_flag("--all-rows", options_.settings.all_rows,
+                      "Do not leave out the equilibration, or rows that are close");
+    return command;
+  }
+
   CLI::App* add_kind(const std::string& kind, const Analysis& analysis,
                      const std::string& description, const std::string& example) {
     CLI::App* command =
@@ -265,6 +285,17 @@ class CompanionCommands : public CommandLine<CompanionOptions> {
     add_list(thermo, "--columns", settings.columns, "Default: all");
     thermo->add_flag("--all-rows", settings.all_rows,
                      "Do not leave out each stage's equilibration");
+
+    add_number(add_run_set_analysis(
+                   "free-energy", free_energy,
+                   "The free energy of alchemy by MBAR, BAR and TI, or that of a solid", "--json"),
+               "--known", settings.known, -1e12, 1e12,
+               "For reversible scaling: the free energy per atom at the thermostat's temperature");
+    CLI::App* pmf = add_run_set_analysis(
+        "pmf", potential_of_mean_force,
+        "The free energy along variables, from umbrellas or metadynamics", "--output F.csv");
+    add_list(pmf, "--variables", settings.variables, "Up to three. Default: those that are biased");
+    add_bins(pmf, "Along each variable. Default: 72 for one, and the grid of metadynamics");
 
     CLI::App* sweep = add_kind(
         "sweep",

@@ -8,6 +8,7 @@
 #include "commands/page.hpp"
 #include "core/hash.hpp"
 #include "core/version.hpp"
+#include "deck/deck.hpp"
 #include "formats/checkpoint/checkpoint.hpp"
 #include "formats/run_files.hpp"
 #include "lockstep/errors.hpp"
@@ -76,15 +77,48 @@ Rows facts_of(const Trajectory& trajectory, const Input& input) {
   return rows;
 }
 
+using RunSetAnalysis = Result (*)(const std::vector<RecordedRun>&, const Settings&);
+
+/// Returns the kinds of free energy that a run or a sweep is meant to give.
+std::vector<std::pair<std::string, RunSetAnalysis>> free_energies_of(const Input& input) {
+  const std::optional<fs::path> folder = input.run_folder();
+  const std::vector<fs::path> runs = folder ? run_folders(*folder) : std::vector<fs::path>();
+  if (runs.empty() || !fs::exists(runs.front() / run_files::deck)) return {};
+  const fs::path path = runs.front() / run_files::deck;
+  const RecordedRun run = {.deck = parse_yaml(read_deck_text(path), path)};
+  const bool alchemy = run.deck.find("alchemy") != nullptr;
+  std::vector<std::pair<std::string, RunSetAnalysis>> kinds;
+  if ((alchemy && runs.size() > 1) || run.has_stage_with("frenkel_ladd"))
+    kinds.emplace_back("free-energy", free_energy);
+  if (run.has_stage_with("bias") && !alchemy) kinds.emplace_back("pmf", potential_of_mean_force);
+  return kinds;
+}
+
 class Report {
  public:
-  explicit Report(const CompanionOptions& options)
-      : options_(options),
-        trajectory_(open_trajectory(options.input)),
-        frames_(Selection(*trajectory_, options.settings).frames) {}
+  explicit Report(const CompanionOptions& options) : options_(options) {}
 
   std::string html() {
-    page_.table(facts_of(*trajectory_, options_.input), false);
+    const std::vector<std::pair<std::string, RunSetAnalysis>> free_energies =
+        free_energies_of(options_.input);
+    // A sweep has no frames of its own.
+    if (free_energies.empty() || !fs::exists(fs::path(options_.input.path) / sweep_files::deck)) {
+      trajectory_ = open_trajectory(options_.input);
+      frames_ = Selection(*trajectory_, options_.settings).frames;
+    }
+    page_.table(
+        trajectory_ ? facts_of(*trajectory_, options_.input) : facts_of_run(options_.input.path),
+        false);
+    for (const auto& [kind, analysis] : free_energies)
+      section(kind == "pmf" ? "Potential of mean force" : "Free energy",
+              [&, &kind = kind, &analysis = analysis] { add_free_energy(kind, analysis); });
+    if (trajectory_) add_run();
+    page_.paragraph(fmt::format("Made by Lockstep {}. Errors are standard errors.", version()));
+    return page_.html();
+  }
+
+ private:
+  void add_run() {
     section("The last frame", [&] {
       SceneSource scenes(options_.subject(), options_.scene, true);
       page_.picture(render_picture(scenes, options_.scene), "The atoms in the last frame", 0.8);
@@ -95,11 +129,25 @@ class Report {
     section("Mean square displacement",
             [&] { add_analysis(mean_square_displacement, "msd", msd_atom_frames); });
     if (!contents().deck.empty()) section("The deck", [&] { page_.listing(contents().deck); });
-    page_.paragraph(fmt::format("Made by Lockstep {}. Errors are standard errors.", version()));
-    return page_.html();
   }
 
- private:
+  void add_free_energy(const std::string& kind, RunSetAnalysis analysis) {
+    const WarningLog warnings;
+    add_result(analysis(read_run_set(options_.input), {}), kind, warnings);
+    page_.paragraph(
+        fmt::format("As by: lockstep analyze {} {}", kind, shell_word(options_.input.path)));
+  }
+
+  void add_result(const Result& result, const std::string& kind, const WarningLog& warnings) {
+    add_figure(result.figure, kind);
+    Rows rows;
+    for (const Measurement& finding : result.findings)
+      rows.push_back({finding.name, finding.estimate.text() + " " + finding.unit});
+    page_.table(rows, false);
+    for (const std::string& warning : warnings.messages())
+      page_.paragraph("Warning: " + warning + ".");
+  }
+
   const Contents& contents() const { return trajectory_->contents(); }
 
   /// If a section cannot be made, the page gives the reason and the report goes on.
@@ -156,14 +204,7 @@ class Report {
                                          frames.size() > 1 ? frames[1] - frames[0] : 1);
 
     WarningLog warnings;
-    const Result result = analysis(*trajectory_, settings);
-    add_figure(result.figure, kind);
-    Rows rows;
-    for (const Measurement& finding : result.findings)
-      rows.push_back({finding.name, finding.estimate.text() + " " + finding.unit});
-    page_.table(rows, false);
-    for (const std::string& warning : warnings.messages())
-      page_.paragraph("Warning: " + warning + ".");
+    add_result(analysis(*trajectory_, settings), kind, warnings);
     page_.paragraph(
         fmt::format("From time {:g} to {:g} {}, as by: lockstep analyze {} {} --frames {}{}{}",
                     timeline.times[frames.front()], timeline.times[frames.back()],

@@ -12,6 +12,17 @@ const Column& Result::column(std::string_view name) const {
   return *std::ranges::find(table, name, &Column::name);
 }
 
+Result free_energy(const std::vector<RecordedRun>& runs, const Settings& settings) {
+  const RecordedRun& run = runs.front();
+  if (run.deck.find("alchemy") != nullptr) return alchemical_free_energy(runs, settings);
+  if (run.has_stage_with("frenkel_ladd") || run.has_stage_with("reversible_scaling"))
+    return solid_free_energy(runs, settings);
+  throw InputError(
+      run.deck.find("variables") != nullptr
+          ? "this run has variables and no alchemy. Use 'lockstep analyze pmf'"
+          : "this run has no alchemy, and no stage with frenkel_ladd or reversible_scaling");
+}
+
 std::string Result::csv() const {
   std::string text;
   for (const Column& column : table) text += csv_field(column.name) + ',';

@@ -3,6 +3,7 @@
 
 #include "plot/figure.hpp"
 #include "series/statistics.hpp"
+#include "source/run_set.hpp"
 #include "source/sweep_results.hpp"
 #include "source/thermo_table.hpp"
 
@@ -18,6 +19,9 @@ struct Settings {
   std::string axis = "z";
   std::vector<std::string> columns;
   std::string against;
+  std::string runs;  ///< Chooses among those of a sweep, as `frames` does among frames.
+  std::vector<std::string> variables;
+  std::optional<double> known;  ///< A free energy per atom at the thermostat's temperature.
   bool exact = false;
   bool center = false;
   bool keep_drift = false;
@@ -58,6 +62,11 @@ Result structure_fractions(const Trajectory& trajectory, const Settings& setting
 Result viscosity(const ThermoTable& table, const Settings& settings);
 Result thermo_statistics(const ThermoTable& table, const Settings& settings);
 Result sweep_curves(const SweepResults& sweep, const Settings& settings);
+Result alchemical_free_energy(const std::vector<RecordedRun>& runs, const Settings& settings);
+Result solid_free_energy(const std::vector<RecordedRun>& runs, const Settings& settings);
+/// It is whichever of those two the runs have.
+Result free_energy(const std::vector<RecordedRun>& runs, const Settings& settings);
+Result potential_of_mean_force(const std::vector<RecordedRun>& runs, const Settings& settings);
 
 /// Lays out the result of `thermo_statistics` for people to read, with a header.
 std::vector<std::vector<std::string>> thermo_summary(const Result& result);

@@ -15,6 +15,7 @@ constexpr double panel_height = 252;
 constexpr double pixels_per_point = 300.0 / 72;
 constexpr double legend_row = 12.5;
 constexpr double legend_sample = 22;
+constexpr double scale_room = 48;
 constexpr Lettering title_letters = {10.5, ink, 0.5};
 constexpr Lettering small_letters = {9, ink};
 
@@ -24,8 +25,16 @@ bool drawable(const Panel& panel, const Curve& curve, std::size_t index) {
   return std::isfinite(x) && std::isfinite(y) && (!panel.logarithmic || (x > 0 && y > 0));
 }
 
+double half_cell(const std::vector<double>& middles) {
+  return middles.size() > 1 ? (middles[1] - middles[0]) / 2 : 0.5;
+}
+
 Axis axis_of(const Panel& panel, std::vector<double> Curve::*values) {
   const bool vertical = values == &Curve::y;
+  if (panel.map) {
+    const std::vector<double>& middles = vertical ? panel.map->y : panel.map->x;
+    return {middles.front() - half_cell(middles), middles.back() + half_cell(middles), false, 5};
+  }
   double low = vertical ? panel.level.value_or(HUGE_VAL) : HUGE_VAL;
   double high = vertical ? panel.level.value_or(-HUGE_VAL) : -HUGE_VAL;
   bool marked = false;
@@ -82,6 +91,11 @@ class PanelPainter {
 
   void paint(const Rectangle& area, double margin) {
     frame_ = {area.left + margin, area.top + 10, area.right - 16, area.bottom - 36};
+    if (panel_.map) {
+      frame_.right -= scale_room;
+      paint_map(*panel_.map);
+      return paint_axes(area);
+    }
     make_room_for_legend();
     canvas_.clip(frame_);
     for (const auto& [from, to] : panel_.shaded)
@@ -99,6 +113,34 @@ class PanelPainter {
  private:
   double across(double x) const { return frame_.left + x_.place(x) * frame_.width(); }
   double up(double y) const { return frame_.bottom - y_.place(y) * frame_.height(); }
+
+  void paint_map(const Heatmap& map) {
+    double highest = 0;
+    for (const double value : map.values)
+      highest = std::isfinite(value) ? std::max(highest, value) : highest;
+    const Axis scale(0, highest, false, 5);
+    const double dx = half_cell(map.x), dy = half_cell(map.y);
+    // Each cell reaches a little under the next, which leaves no seams.
+    for (std::size_t cell = 0; cell < map.values.size(); ++cell) {
+      const double x = map.x[cell % map.x.size()], y = map.y[cell / map.x.size()];
+      if (std::isfinite(map.values[cell]))
+        canvas_.fill(
+            Rectangle{across(x - dx), up(y + dy) - 0.3, across(x + dx) + 0.3, up(y - dy)}.corners(),
+            scale_color(scale.place(map.values[cell])));
+    }
+    const double left = frame_.right + 8;
+    constexpr int shades = 64;
+    for (int shade = 0; shade < shades; ++shade)
+      canvas_.fill(
+          Rectangle{left, frame_.top, left + 9, frame_.bottom - frame_.height() * shade / shades}
+              .corners(),
+          scale_color((shade + 0.5) / shades));
+    for (const Tick& tick : scale.ticks())
+      canvas_.text({left + 12, frame_.bottom - scale.place(tick.value) * frame_.height()},
+                   tick.label, small_letters);
+    canvas_.text({left + 44, frame_.top + frame_.height() / 2}, map.label,
+                 {title_letters.size, ink, 0.5, false, true});
+  }
 
   void paint_line(const std::vector<Point>& points, std::size_t index) {
     const Stroke stroke = panel_.curves[index].stroke;

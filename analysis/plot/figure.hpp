@@ -22,6 +22,13 @@ struct Curve {
   std::optional<Color> color;  ///< By default, the curve's index chooses its colour.
 };
 
+/// Values on an even grid, drawn as colours. One that is not finite is left white.
+struct Heatmap {
+  std::string label;
+  std::vector<double> x, y;    ///< The middles of the cells.
+  std::vector<double> values;  ///< By y, and then by x.
+};
+
 struct Panel {
   std::string x_label, y_label;
   std::vector<Curve> curves;
@@ -30,6 +37,7 @@ struct Panel {
   std::vector<std::pair<double, double>> shaded;     ///< These ranges of x are shaded.
   std::optional<std::pair<double, double>> y_range;  ///< By default, it fits the curves.
   bool logarithmic = false;                          ///< This applies to both axes.
+  std::optional<Heatmap> map;                        ///< It takes the place of the curves.
 };
 
 struct Figure {

@@ -159,7 +159,9 @@ std::string ThermoTable::unit_of(std::string_view column) const {
   };
   if (among({"potential", "kinetic", "total", "virial", "tail", "conserved", "heat", "work",
              "walls", "restraints"}) ||
-      column.starts_with("heat_") || column.starts_with("kinetic_"))
+      among({"bias", "bias_work", "alchemy", "springs"}) || column.starts_with("du_") ||
+      column.starts_with("delta_u_") || column.starts_with("heat_") ||
+      column.starts_with("kinetic_"))
     return symbols.energy;
   if (among({"lx", "ly", "lz", "xy", "xz", "yz"})) return symbols.length;
   if (column.starts_with("temperature_")) return symbols.temperature;

@@ -27,7 +27,7 @@ constexpr std::string_view gif_mark = "\x21\xfe\x13Written by Lockstep\0;"sv;
 
 /// The first line of each table of `analyze` begins with some columns, and has a further one.
 bool is_analysis_header(std::string_view line) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 8> tables = {{
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 9> tables = {{
       {"r,g,coordination", ""},
       {"q,s,wave_vectors", ""},
       {"time,msd,relative,", "msd_x"},
@@ -36,6 +36,7 @@ bool is_analysis_header(std::string_view line) {
       {"time,viscosity,viscosity_error,correlation", ""},
       {"column,mean,error,deviation,correlation_time,independent_samples,", "verdict"},
       {"", "pooled_runs"},
+      {"", "free_energy_error"},
   }};
   const std::vector<std::string_view> columns = split(line, ",");
   const auto has = [&](std::string_view column) { return std::ranges::count(columns, column) > 0; };
@@ -79,8 +80,8 @@ bool is_earlier_output(const std::filesystem::path& path) {
   };
   const std::string_view first_line = from(0).substr(0, head.find('\n'));
   const std::string_view rest = from(first_line.size() + 1);
-  return first_line.starts_with(marks::pdb) || first_line.starts_with(marks::lammps) ||
-         from(dcd_title_offset).starts_with(marks::dcd) ||
+  return first_line.starts_with(marks::pdb) || first_line.starts_with(marks::xvg) ||
+         first_line.starts_with(marks::lammps) || from(dcd_title_offset).starts_with(marks::dcd) ||
          rest.substr(0, rest.find('\n') + 1).ends_with(marks::xyz) ||
          from(png_header_bytes).starts_with(png_mark) || rest.starts_with(markup_mark) ||
          (head.starts_with("%PDF") && tail.find(pdf_mark) != std::string::npos) ||

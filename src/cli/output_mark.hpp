@@ -12,6 +12,7 @@ namespace lockstep {
 namespace marks {
 constexpr std::string_view pdb = "REMARK   1 Exported by Lockstep";      ///< Begins the file.
 constexpr std::string_view lammps = "LAMMPS data file from Lockstep, ";  ///< Begins the file.
+constexpr std::string_view xvg = "# Exported by Lockstep";               ///< Begins the file.
 constexpr std::string_view dcd = "REMARKS Lockstep, ";                   ///< Begins the title.
 constexpr std::string_view dcd_names = ", for a DCD";    ///< Ends the first line of its PDB file.
 constexpr std::string_view xyz = " Creator=Lockstep\n";  ///< Ends the second line.
