@@ -11,6 +11,7 @@
 #include "core/hash.hpp"
 #include "core/stopwatch.hpp"
 #include "engine/benchmark.hpp"
+#include "forces/alchemy/alchemy_potential.hpp"
 #include "formats/problems.hpp"
 #include "lockstep/errors.hpp"
 #include "model/stage_start.hpp"
@@ -20,7 +21,7 @@
 namespace lockstep {
 namespace {
 
-Deck read_case(const Options& options, const std::vector<std::string>& overrides) {
+Deck read_case(const Options& options, const std::vector<std::string>& overrides, u32 window = 0) {
   const std::string& name = options.deck;
   if (!bench_cases().contains(name) && !std::filesystem::exists(name)) {
     std::vector<std::string> names;
@@ -35,9 +36,10 @@ Deck read_case(const Options& options, const std::vector<std::string>& overrides
         "--files. Its deck is:\n{}",
         name, bench_cases().at(name)));
   }
+  const DeckContext context = {.window = window};
   Deck deck = known ? parse_deck(bench_cases().at(name),
-                                 std::filesystem::path(options.files) / name, overrides)
-                    : read_deck(name, overrides);
+                                 std::filesystem::path(options.files) / name, overrides, context)
+                    : read_deck(name, overrides, context);
   Model& model = deck.model;
   if (model.stages.empty()) throw LocatedError({name, 1, 1}, "the deck has no stage to time");
   const Stage& stage = model.stages.front();
@@ -59,6 +61,12 @@ Options resized(Options options, double atoms) {
     options.overrides.push_back(fmt::format("{}=[{}]", key, fmt::join(scaled, ", ")));
   }
   return options;
+}
+
+/// A deck that names a later window is that alone.
+u32 windows_to_time(const Model& model) {
+  const auto* alchemy = model.force_field.find<AlchemyPotential>();
+  return alchemy != nullptr && alchemy->window == 0 ? static_cast<u32>(alchemy->windows.size()) : 1;
 }
 
 Json time_on(const DeviceRequest& request, const std::vector<const Model*>& models,
@@ -84,7 +92,8 @@ Json time_on(const DeviceRequest& request, const std::vector<const Model*>& mode
               {"driver", info.driver},
               {"compute_units", info.compute_units},
               {"atom_steps_per_second", result.steps_per_second * static_cast<double>(atoms)},
-              {"ns_per_day", time_per_day / nanosecond},
+              {"ns_per_day", windows_to_time(model) * time_per_day / nanosecond},
+              {"portable", request.portable && info.backend == Backend::opencl},
               {"spread", result.spread},
               {"startup_seconds", reading_seconds + opening_seconds + result.startup_seconds},
               {"bytes_per_atom", result.device_bytes / atoms},
@@ -131,6 +140,8 @@ void bench_one_size(const Options& options, const std::vector<DeviceRequest>& re
     std::vector<std::string> overrides = options.overrides;
     if (replica > 0) overrides.push_back(fmt::format("seed={}", models.front().seed + replica));
     models.push_back(read_case(options, overrides).model);
+    for (u32 window = 1, count = windows_to_time(models.back()); window < count; ++window)
+      models.push_back(read_case(options, overrides, window).model);
   }
   std::vector<const Model*> pointers(models.size());
   std::ranges::transform(models, pointers.begin(), [](const Model& model) { return &model; });
@@ -148,7 +159,7 @@ void bench_one_size(const Options& options, const std::vector<DeviceRequest>& re
     row["ratio_to_best"] = row["atom_steps_per_second"].get<double>() / best;
     document["results"].push_back(row);
   }
-  if (!agree) document["hashes_agree"] = false;
+  document["hashes_agree"] = agree && document.value("hashes_agree", true);
   if (!options.json) print_table(rows, agree);
 }
 
@@ -186,11 +197,14 @@ void bench_command(const Options& given, Json& document) {
     std::erase_if(requests, [](const DeviceRequest& request) {
       return request.backend == Backend::cpu && request.index != 0;
     });
+  if (options.portable &&
+      std::ranges::count(requests, Backend::opencl, &DeviceRequest::backend) == 0)
+    throw InputError("--portable changes only OpenCL, and no OpenCL device is being timed");
   for (DeviceRequest& request : requests) {
     request.portable = options.portable;
     require_self_test(*open_device(request));
   }
-  document = {{"results", Json::array()}, {"hashes_agree", true}};
+  document = {{"results", Json::array()}};
   if (options.sizes.empty()) bench_one_size(options, requests, document);
   for (const double atoms : options.sizes) {
     if (options.backends.empty() && !document["results"].empty())

@@ -68,20 +68,41 @@ forces: [{type: topology, cutoff: 9, electrostatics: {method: pme, tolerance: 5e
 run: [{steps: 10000, timestep: 2 fs, thermostat: {type: langevin, temperature: 300, tau: 0.1 ps}}]
 )";
 
+constexpr const char* hydration_deck = R"(units: real
+system: {file: toluene.gro, topology: toluene.top, velocities: {temperature: 298.15}}
+forces: [{type: topology, cutoff: 10, tail_correction: true, electrostatics: {method: pme, tolerance: 5e-4}}]
+constraints: h-bonds
+alchemy: {decouple: MOL}
+run:
+  - steps: 10000
+    timestep: 2 fs
+    thermostat: {type: langevin, temperature: 298.15, tau: 2 ps}
+    barostat: {type: c-rescale, pressure: 1 atm, tau: 5 ps, modulus: 2.2 GPa}
+output: {thermo: {every: 100}}
+)";
+
+// They are phi and psi of the tenth residue.
+constexpr const char* two_dihedrals =
+    "variables: {phi: {type: dihedral, atoms: [135, 137, 139, 151]}, psi: {type: dihedral, atoms: "
+    "[137, 139, 151, 153]}}\n";
+constexpr const char* hills =
+    ", bias: {type: metadynamics, variables: [phi, psi], sigma: [0.35, 0.35], height: 1.2 kJ/mol, "
+    "every: 500, bias_factor: 10}";
+
 constexpr const char* dhfr = "file: dhfr-jac.ncrst, topology: dhfr-jac.prmtop.gz";
 constexpr const char* amber_cutoff = "cutoff: 9";
 constexpr const char* charmm_cutoff = "cutoff: 12, truncation: force-switch, switch_from: 10";
 constexpr const char* one_atmosphere =
     ", barostat: {type: c-rescale, pressure: 1 atm, tau: 5 ps, modulus: 2.2 GPa}";
 
-std::string protein(const std::string& system, const char* cutoff, const char* barostat = "") {
+std::string protein(const std::string& system, const char* cutoff, const char* stage_keys = "") {
   return fmt::format(R"(units: real
 system: {{{}}}
 forces: [{{type: topology, {}, electrostatics: {{method: pme, tolerance: 5e-4}}}}]
 constraints: h-bonds
 run: [{{steps: 10000, timestep: 4 fs, thermostat: {{type: langevin, temperature: 300, tau: 1 ps}}{}}}]
 )",
-                     system, cutoff, barostat);
+                     system, cutoff, stage_keys);
 }
 
 /// The folder has timing/NAME.xyz, and the model in nep-NAME.
@@ -120,6 +141,8 @@ const std::map<std::string, std::string>& bench_cases() {
       {"water-81k", water_deck},
       {"dhfr", protein(dhfr, amber_cutoff)},
       {"dhfr-npt", protein(dhfr, amber_cutoff, one_atmosphere)},
+      {"dhfr-metadynamics", protein(dhfr, amber_cutoff, hills) + two_dihedrals},
+      {"hydration", hydration_deck},
       {"charmm-94k",
        protein(fmt::format("{}, replicate: [2, 2, 1]", dhfr), charmm_cutoff, one_atmosphere)},
       {"protein-1m",
