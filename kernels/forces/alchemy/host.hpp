@@ -9,10 +9,10 @@ namespace lockstep::kernel::host {
 
 #include "forces/alchemy/layout.h"
 
-using PerturbedForcesSignature = void(WorkItem, ALCHEMY_PARAMETERS);
+using PerturbedForcesSignature = void(WorkItem, ALCHEMY_PARAMETERS, u32, u32);
 using CompareWindowsSignature = void(WorkItem, ALCHEMY_PARAMETERS, u32);
 using SpreadPerturbedSignature = void(WorkItem, ALCHEMY_PARAMETERS, i32*, i32*, Replica*, u32);
-using FinishPerturbedSignature = void(WorkItem, ALCHEMY_PARAMETERS, const float*, const float*,
+using FinishPerturbedSignature = void(WorkItem, ALCHEMY_PARAMETERS, const float*, const float*, u32,
                                       u32);
 
 }  // namespace lockstep::kernel::host

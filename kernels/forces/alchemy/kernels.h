@@ -41,18 +41,18 @@ FUNCTION void add_window_quantities(ALCHEMY_PARAMETERS, u32 replica_number, u32 
   }
 }
 
-/* The items are the terms, and then the atoms. */
+/* The items are the terms, and then `atom_items` for each of the `parts` of the atoms' pairs. */
 STARTS_EARLY(perturbed_forces)
-KERNEL void perturbed_forces(WORK_ITEM ALCHEMY_PARAMETERS) {
+KERNEL void perturbed_forces(WORK_ITEM ALCHEMY_PARAMETERS, u32 atom_items, u32 parts) {
   begin_adding(pass);
   let_next_launch_start();
   GLOBAL const Replica* replica = replicas + REPLICA;
-  const u32 atom = ITEM - form.terms;
+  const u32 atom = (ITEM - form.terms) % atom_items, part = (ITEM - form.terms) / atom_items;
   if (ITEM < form.terms) {
     if (replica->role != ROLE_OTHER) add_term_forces(ALCHEMY_ARGUMENTS, REPLICA, ITEM);
-  } else if (atom < replica->atoms &&
+  } else if (part < parts && atom < replica->atoms &&
              !holds_a_ghost(replica, references, replica->first_slot + atom)) {
-    add_pair_forces(ALCHEMY_ARGUMENTS, REPLICA, replica->first_slot + atom);
+    add_pair_forces(ALCHEMY_ARGUMENTS, REPLICA, replica->first_slot + atom, part, parts);
   }
   end_adding();
 }
@@ -81,10 +81,11 @@ KERNEL void compare_windows(WORK_ITEM ALCHEMY_PARAMETERS, u32 items) {
 }
 
 /* Each perturbed atom has an item for each of its points along x, on each mesh. The second mesh is
-   solved with `shadows` for the replicas, which weigh its virial. */
+   solved with `shadows` for the replicas, which weigh its virial. Only the first `seconds` replicas
+   use it. */
 STARTS_EARLY(spread_perturbed)
 KERNEL void spread_perturbed(WORK_ITEM ALCHEMY_PARAMETERS, GLOBAL i32* charges,
-                             GLOBAL i32* differences, GLOBAL Replica* shadows, u32 meshes) {
+                             GLOBAL i32* differences, GLOBAL Replica* shadows, u32 seconds) {
   await_earlier_launches();
   GLOBAL const Replica* replica = replicas + REPLICA;
   const float lambda = windows[own_windows[REPLICA]].coul;
@@ -94,7 +95,7 @@ KERNEL void spread_perturbed(WORK_ITEM ALCHEMY_PARAMETERS, GLOBAL i32* charges,
   }
   const u32 number = ITEM / SPLINE_ORDER % form.atoms, second = ITEM / SPLINE_ORDER / form.atoms;
   const PerturbedAtom atom = atoms[number];
-  if (second >= meshes || !owns(replica, references, slots_by_id, atom.id)) return;
+  if (second > (u32)(REPLICA < seconds) || !owns(replica, references, slots_by_id, atom.id)) return;
   const float charge = second ? atom.charges[1] - atom.charges[0]
                               : mixed_value(atom.charges[0], atom.charges[1], lambda);
   if (charge == 0.0f) return;
@@ -113,7 +114,7 @@ FUNCTION MeshPotential potential_on(GLOBAL const Replica* replica, GLOBAL const 
 /* An item gives a perturbed atom its share of the meshes, and its energy with itself. */
 STARTS_EARLY(finish_perturbed)
 KERNEL void finish_perturbed(WORK_ITEM ALCHEMY_PARAMETERS, IN(float, potential),
-                             IN(float, second_potential), u32 meshes) {
+                             IN(float, second_potential), u32 meshed, u32 seconds) {
   await_earlier_launches();
   GLOBAL Replica* replica = replicas + REPLICA;
   if (ITEM >= form.atoms || !owns(replica, references, slots_by_id, atoms[ITEM].id)) return;
@@ -123,9 +124,10 @@ KERNEL void finish_perturbed(WORK_ITEM ALCHEMY_PARAMETERS, IN(float, potential),
   const MeshPotential none = {0.0f, {0.0f, 0.0f, 0.0f}};
   const u64 first = (u64)REPLICA * mesh.points;
   const MeshPotential mixed =
-      meshes > 0u ? potential_on(replica, potential + first, mesh, positions[slot]) : none;
+      meshed ? potential_on(replica, potential + first, mesh, positions[slot]) : none;
   const MeshPotential second =
-      meshes > 1u ? potential_on(replica, second_potential + first, mesh, positions[slot]) : none;
+      REPLICA < seconds ? potential_on(replica, second_potential + first, mesh, positions[slot])
+                        : none;
   const float charge = mixed_value(a, b, lambda), excess = lambda * (1.0f - lambda) * (b - a);
   const Vector force = plus_times(times(-charge, mixed.gradient), -excess, second.gradient);
   forces[slot] = force_sum(forces[slot], checked_force(replica, pass, force, atom.id));

@@ -83,14 +83,16 @@ FUNCTION MixedPair screened_pair(AlchemyForm form, const WholePair* pair, Lambda
   return sum;
 }
 
-FUNCTION void add_pair_forces(ALCHEMY_PARAMETERS, u32 replica_number, u32 slot) {
+/* Takes every `stride`-th partner, from `first` on. A tally needs all at once. */
+FUNCTION void add_pair_forces(ALCHEMY_PARAMETERS, u32 replica_number, u32 slot, u32 first,
+                              u32 stride) {
   GLOBAL Replica* replica = replicas + replica_number;
   const Partner own = partner_in(ALCHEMY_ARGUMENTS, slot);
   const Lambdas lambdas = windows[own_windows[replica_number]];
   Force sum = {0, 0, 0};
   TallyParts total = parts_with_energy(0.0f);
   ROLLED
-  for (u32 number = 0u; number < own.partners; ++number) {
+  for (u32 number = first; number < own.partners; number += stride) {
     WholePair pair;
     if (!find_pair(ALCHEMY_ARGUMENTS, replica_number, &own, number, &pair)) continue;
     const MixedPair term = screened_pair(form, &pair, lambdas);

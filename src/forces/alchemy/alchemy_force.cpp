@@ -71,7 +71,7 @@ class PerturbedCharges final : public ExtraCharges {
       : context_(context), entry_(entry), arrays_(arrays) {
     for (u32 replica = 0; replica < state_.replica_count(); ++replica) {
       const double lambda = entry.windows[context.of_replica<AlchemyPotential>(replica).window][0];
-      halfway_ = halfway_ || (lambda > 0 && lambda < 1);
+      if (state_.domain.split() || (lambda > 0 && lambda < 1)) halfway_ = replica + 1;
     }
   }
 
@@ -86,35 +86,38 @@ class PerturbedCharges final : public ExtraCharges {
   }
 
   void spread(const kernel::ForcePass& pass) const override {
-    arrays_.launch(spread_, u64{arrays_.form().atoms} * SPLINE_ORDER * meshes(pass), pass,
-                   first_->charges(), second().charges(), shadows_, meshes(pass));
+    arrays_.launch(spread_, u64{arrays_.form().atoms} * SPLINE_ORDER * (seconds(pass) > 0 ? 2 : 1),
+                   pass, first_->charges(), second().charges(), shadows_, seconds(pass));
   }
 
   void solve(const kernel::ForcePass& pass) const override {
-    if (meshes(pass) > 1) second().solve(pass, context_.stripes, shadows_);
+    if (seconds(pass) > 0) second().solve(pass, context_.stripes, shadows_, seconds(pass));
   }
 
   void finish(const kernel::ForcePass& pass) const {
     arrays_.launch(finish_, arrays_.form().atoms, pass,
                    first_ != nullptr ? first_->potential() : no_potential_,
-                   first_ != nullptr ? second().potential() : no_potential_, meshes(pass));
+                   first_ != nullptr ? second().potential() : no_potential_, u32{first_ != nullptr},
+                   seconds(pass));
   }
 
  private:
   const Mesh& second() const { return second_ ? *second_ : *first_; }
 
-  /// At either end, the second mesh matters only to the energies of other windows.
-  u32 meshes(const kernel::ForcePass& pass) const {
-    if (first_ == nullptr) return 0;
-    return second_ && (halfway_ || (pass.actions & kernel::TALLY) != 0) ? 2 : 1;
+  /// How many replicas have a second mesh. At either end, it matters only to the energies of other
+  /// windows.
+  u32 seconds(const kernel::ForcePass& pass) const {
+    if (!second_) return 0;
+    return gives_a_sample(pass) ? state_.replica_count() : halfway_;
   }
 
   const ForceContext& context_;
   DeviceState& state_ = context_.state;
   const AlchemyPotential& entry_;
   AlchemyArrays& arrays_;
-  /// True if every step needs the second mesh. Ranks do not all tally it, so they always solve it.
-  bool halfway_ = state_.domain.split();
+  /// The replicas up to the last that needs the second mesh at every step. Ranks do not all tally
+  /// it, so they always solve it.
+  u32 halfway_ = 0;
   const Mesh* first_ = nullptr;
   std::optional<Mesh> second_;
   Buffer<kernel::Replica> shadows_{state_.device, state_.replica_count()};
@@ -144,7 +147,9 @@ class AlchemyForce final : public Force {
   std::vector<Launch> bind(const Lists& /*lists*/) override {
     const auto add = [this](const kernel::ForcePass& pass) {
       const u32 items = arrays_.form().terms + state_.atoms;
-      arrays_.launch(forces_, items, pass);
+      const u32 parts = (pass.actions & kernel::TALLY) != 0 ? 1 : parts_;
+      arrays_.launch(forces_, items + u64{parts - 1} * state_.atoms, pass,
+                     std::max(state_.atoms, 1u), parts);
       if (gives_a_sample(pass))
         arrays_.launch(compare_, u64{items + 1} * arrays_.form().windows, pass, items + 1);
     };
@@ -159,7 +164,18 @@ class AlchemyForce final : public Force {
   }
 
  private:
+  /// A GPU would idle while a few threads each go through all perturbed atoms.
+  u32 parts_of_pairs() const {
+    constexpr u64 items_per_unit = 2048;
+    const DeviceInfo& info = state_.device.info();
+    const u64 items = std::max<u64>(u64{state_.system_atoms} * state_.replica_count(), 1);
+    return static_cast<u32>(
+        std::clamp<u64>(info.compute_units * items_per_unit / items, 1,
+                        info.backend == Backend::cpu ? 1 : std::max(arrays_.form().atoms, 1u)));
+  }
+
   AlchemyArrays arrays_;
+  u32 parts_ = parts_of_pairs();
   std::unique_ptr<PerturbedCharges> charges_;
   Kernel<kernel::host::PerturbedForcesSignature> forces_{state_.device, alchemy_program(),
                                                          "perturbed_forces"};

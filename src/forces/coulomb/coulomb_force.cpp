@@ -135,7 +135,7 @@ class CoulombForce final : public Force {
   }
 
   void solve_meshes(const Mesh& mesh, const kernel::ForcePass& pass) const {
-    mesh.solve(pass, context_.stripes, state_.replicas);
+    mesh.solve(pass, context_.stripes, state_.replicas, state_.replica_count());
     if (extra_ != nullptr) extra_->solve(pass);
   }
 

@@ -146,10 +146,10 @@ bool Mesh::suits(const CoulombPotential& entry) const {
 }
 
 void Mesh::solve(const kernel::ForcePass& pass, const Buffer<i64>& stripes,
-                 const Buffer<kernel::Replica>& replicas) const {
+                 const Buffer<kernel::Replica>& replicas, u32 count) const {
   const auto run = [&](const TransformPass& transform, bool inverse) {
-    transform.kernel(transform.items, state_.replica_count(), replicas, charges_, spectrum_,
-                     potential_, waves_, shape_, pass, stripes, inverse);
+    transform.kernel(transform.items, count, replicas, charges_, spectrum_, potential_, waves_,
+                     shape_, pass, stripes, inverse);
   };
   for (const TransformPass& transform : forth_) run(transform, false);
   run(along_z_, false);

@@ -16,9 +16,10 @@ class Mesh {
   bool suits(const CoulombPotential& entry) const;
 
   /// Queues the transforms, which leave the charges zero. With TALLY, they add the virial. They
-  /// take each replica's box and scale of energies from `replicas`.
+  /// take each replica's box and scale of energies from `replicas`, and solve the first `count` of
+  /// them.
   void solve(const kernel::ForcePass& pass, const Buffer<i64>& stripes,
-             const Buffer<kernel::Replica>& replicas) const;
+             const Buffer<kernel::Replica>& replicas, u32 count) const;
 
   const kernel::host::MeshShape& shape() const { return shape_; }
   const Buffer<i32>& charges() const { return charges_; }
