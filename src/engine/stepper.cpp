@@ -163,6 +163,7 @@ Stepper::Batch Stepper::run_batch(u32 steps, const std::function<Batch(u32)>& qu
   // A list that must grow for its new atoms would cost a replay inside the batch.
   if (domain_.rebalanced()) refresh_forces();
   state_.take_snapshot();
+  steps = std::min(steps, steps_between_refits_);
   for (;; ++replays_) {
     Batch batch;
     try {
@@ -180,6 +181,8 @@ Stepper::Batch Stepper::run_batch(u32 steps, const std::function<Batch(u32)>& qu
       schedule_.held(outcome.peak_displacement);
       note_warnings(outcome);
       batch.refit = flags.refit_at != NEVER;
+      if (!batch.refit && batch.steps == steps_between_refits_)
+        steps_between_refits_ += batch.steps / 2;
       return batch;
     }
 
@@ -193,6 +196,7 @@ Stepper::Batch Stepper::run_batch(u32 steps, const std::function<Batch(u32)>& qu
     steps = batch.steps;
     if (flags.refit_at < first) {
       steps = flags.refit_at;
+      steps_between_refits_ = std::max(steps, 32u);
     } else if (flags.full_at == first) {
       make_room(outcome);
     } else if (flags.strained_at == first) {

@@ -122,6 +122,9 @@ class Stepper {
   ForcePlan force_plan_{state_};
   double wanted_skin_ = 0;
   RebuildSchedule schedule_;
+  /// What a batch does after an open box has become too small is lost, so it is kept about this
+  /// long.
+  u32 steps_between_refits_ = NEVER;
   std::vector<double> timesteps_ = std::vector<double>(state_.replica_count());
   u64 step_;
   u64 replays_ = 0;
