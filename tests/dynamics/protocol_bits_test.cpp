@@ -20,7 +20,7 @@ struct Golden {
 
 // They change only with the arithmetic version.
 const std::map<std::string, Golden> golden = {
-    {"alchemy", {"8af7d750c424fa8c", "053d0da18a7ba6b5"}},
+    {"alchemy", {"b417e6be6e841d37", "013fc68b1484e79c"}},
     {"amines", {"c790f6fd14587ac5", "3c491c1daccc1a0f"}},
     {"barostat", {"678930aedf1931cf", "918af24f7a40c537"}},
     {"biases", {"2f45941635e0d7be", "f0d39417547c7d0f"}},

@@ -111,37 +111,36 @@ FUNCTION MeshPotential potential_on(GLOBAL const Replica* replica, GLOBAL const 
   return potential_from(inverse_box_of(replica), mesh, stencil.x, &columns);
 }
 
-/* An item gives a perturbed atom its share of the meshes, and its energy with itself. */
+/* An item gives a perturbed atom its share of one mesh. With the first goes its energy with itself.
+ */
 STARTS_EARLY(finish_perturbed)
 KERNEL void finish_perturbed(WORK_ITEM ALCHEMY_PARAMETERS, IN(float, potential),
                              IN(float, second_potential), u32 meshed, u32 seconds) {
   await_earlier_launches();
   GLOBAL Replica* replica = replicas + REPLICA;
-  if (ITEM >= form.atoms || !owns(replica, references, slots_by_id, atoms[ITEM].id)) return;
-  const PerturbedAtom atom = atoms[ITEM];
+  const u32 second = ITEM / form.atoms;
+  const PerturbedAtom atom = atoms[ITEM % form.atoms];
+  if (second > (u32)(REPLICA < seconds) || !owns(replica, references, slots_by_id, atom.id)) return;
   const u32 slot = slot_of_named(NAMED_ARGUMENTS, REPLICA, atom.name);
   const float lambda = windows[own_windows[REPLICA]].coul, a = atom.charges[0], b = atom.charges[1];
+  const float charge = second ? lambda * (1.0f - lambda) * (b - a) : mixed_value(a, b, lambda);
+  if (charge == 0.0f && !(pass.actions & TALLY)) return;
   const MeshPotential none = {0.0f, {0.0f, 0.0f, 0.0f}};
-  const u64 first = (u64)REPLICA * mesh.points;
-  const MeshPotential mixed =
-      meshed ? potential_on(replica, potential + first, mesh, positions[slot]) : none;
-  const MeshPotential second =
-      REPLICA < seconds ? potential_on(replica, second_potential + first, mesh, positions[slot])
-                        : none;
-  const float charge = mixed_value(a, b, lambda), excess = lambda * (1.0f - lambda) * (b - a);
-  const Vector force = plus_times(times(-charge, mixed.gradient), -excess, second.gradient);
-  forces[slot] = force_sum(forces[slot], checked_force(replica, pass, force, atom.id));
+  const MeshPotential own =
+      meshed ? potential_on(replica,
+                            (second ? second_potential : potential) + (u64)REPLICA * mesh.points,
+                            mesh, positions[slot])
+             : none;
+  add_force(forces + slot, checked_force(replica, pass, times(-charge, own.gradient), atom.id));
   if (!(pass.actions & TALLY)) return;
-
-  const float self = screened_part(pass.form, screening, 0.0f, 0.0f).energy;
+  const float self = second ? 0.0f : screened_part(pass.form, screening, 0.0f, 0.0f).energy;
   const TallyParts parts =
-      parts_with_energy(0.5f * fnma(mixed_value(a * a, b * b, lambda), self,
-                                    fma(excess, second.value, charge * mixed.value)));
+      parts_with_energy(0.5f * fnma(mixed_value(a * a, b * b, lambda), self, charge * own.value));
   add_parts_to_totals(NAMED_ARGUMENTS, REPLICA, ITEM, parts);
   share_with_named(NAMED_ARGUMENTS, REPLICA, atom.name, parts, 1.0f);
   if (!compares_windows(pass)) return;
   const float slope =
-      (b - a) * fnma(0.5f * (a + b), self, fma(0.5f - lambda, second.value, mixed.value));
+      (b - a) * fnma(0.5f * (a + b), self, (second ? 0.5f - lambda : 1.0f) * own.value);
   for (u32 window = 0u; window < form.windows; ++window) {
     const float quantities[WINDOW_QUANTITIES] = {(windows[window].coul - lambda) * slope, slope,
                                                  0.0f, 0.0f};

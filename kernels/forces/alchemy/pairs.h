@@ -29,9 +29,9 @@ typedef struct WholePair {
   PairTerm fixed;
 } WholePair;
 
-/* Returns false if the pair has no energy. */
+/* Returns false if the pair has no energy. Without `charged`, the charges must have no weight. */
 FUNCTION bool find_pair(ALCHEMY_PARAMETERS, u32 replica_number, const Partner* own, u32 number,
-                        WholePair* pair) {
+                        bool charged, WholePair* pair) {
   const PerturbedAtom other = atoms[number];
   pair->d =
       separation(replicas[replica_number].box, 1u,
@@ -41,7 +41,7 @@ FUNCTION bool find_pair(ALCHEMY_PARAMETERS, u32 replica_number, const Partner* o
   const bool excluded =
       own->role != PLAIN_ATOM && form.excluding && is_excluded(exclusions, other.id, own->atom.id);
   const bool within = own->atom.molecule != NEVER && own->atom.molecule == other.molecule;
-  const bool near = form.charged && r2 < screening->cutoff2;
+  const bool near = form.charged && charged && r2 < screening->cutoff2;
   const PairTerm none = {0.0f, 0.0f};
   const PairRow no_row = {0.0f, {0.0f, 0.0f, 0.0f}, {0.0f, 0.0f, 0.0f, 0.0f}};
   const u32 index = other.species * form.species + own->atom.species;
@@ -94,7 +94,9 @@ FUNCTION void add_pair_forces(ALCHEMY_PARAMETERS, u32 replica_number, u32 slot, 
   ROLLED
   for (u32 number = first; number < own.partners; number += stride) {
     WholePair pair;
-    if (!find_pair(ALCHEMY_ARGUMENTS, replica_number, &own, number, &pair)) continue;
+    const bool charged = (lambdas.coul < 1.0f && atoms[number].charges[0] != 0.0f) ||
+                         (lambdas.coul > 0.0f && atoms[number].charges[1] != 0.0f);
+    if (!find_pair(ALCHEMY_ARGUMENTS, replica_number, &own, number, charged, &pair)) continue;
     const MixedPair term = screened_pair(form, &pair, lambdas);
     const Vector gradient = times(-(term.force_over_r + pair.fixed.force_over_r), pair.d);
     const Force pull = checked_force(replica, pass, gradient, atoms[number].id);
@@ -121,7 +123,7 @@ FUNCTION void compare_pairs(ALCHEMY_PARAMETERS, u32 replica_number, u32 slot, u3
   ROLLED
   for (u32 number = 0u; number < own.partners; ++number) {
     WholePair pair;
-    if (!find_pair(ALCHEMY_ARGUMENTS, replica_number, &own, number, &pair)) continue;
+    if (!find_pair(ALCHEMY_ARGUMENTS, replica_number, &own, number, true, &pair)) continue;
     const MixedPair there = screened_pair(form, &pair, windows[window]);
     quantities[WINDOW_ENERGY] +=
         there.energy - screened_pair(form, &pair, windows[own_windows[replica_number]]).energy;

@@ -67,6 +67,7 @@ FUNCTION PairTerm bare_charges(float product, float r2) {
 FUNCTION PairTerm lennard_jones_of(PairRow row, u32 truncation, float r2) {
   const PairForm form = {POTENTIAL_LENNARD_JONES, truncation, 0u, 0u, 0u, 0u, 0u, 0u};
   const Position none = {0u, 0u, 0u, 0u};
+  // NOLINTNEXTLINE(modernize-use-nullptr): OpenCL C has none
   return truncated_term(form, r2, reciprocal(r2), coefficients_of(form, 0, row, none, none));
 }
 

@@ -95,7 +95,7 @@ class PerturbedCharges final : public ExtraCharges {
   }
 
   void finish(const kernel::ForcePass& pass) const {
-    arrays_.launch(finish_, arrays_.form().atoms, pass,
+    arrays_.launch(finish_, u64{2} * arrays_.form().atoms, pass,
                    first_ != nullptr ? first_->potential() : no_potential_,
                    first_ != nullptr ? second().potential() : no_potential_, u32{first_ != nullptr},
                    seconds(pass));
