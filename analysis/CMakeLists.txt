@@ -7,7 +7,7 @@ if(NOT (VTK_FOUND AND X11_Xau_FOUND AND cairo_FOUND))
   return()
 endif()
 
-lockstep_layer(source USES cli deck)
+lockstep_layer(source USES cli deck series)
 lockstep_layer(plot USES core PRIVATE PkgConfig::cairo)
 lockstep_layer(measure USES source plot series PRIVATE OpenMP::OpenMP_CXX)
 lockstep_layer(exports USES source PRIVATE ${VTK_LIBRARIES})

@@ -81,8 +81,10 @@ WindowSamples read_window_samples(const std::vector<RecordedRun>& runs, const Se
   for (const RecordedRun& run : runs) add_run(samples, run, settings);
   for (std::size_t window = 0; window < count; ++window) {
     if (samples.energies[window].empty())
-      throw InputError(fmt::format(
-          "there is no run of window {} here. Name the folder of the whole sweep", window));
+      throw InputError(
+          fmt::format("there is no run of window {} here. Name the folder of the whole sweep, and "
+                      "let --runs keep every window",
+                      window));
   }
   return samples;
 }
@@ -177,6 +179,16 @@ void add_parts(Result& result, const WindowSamples& samples, const Mbar& mbar,
   }
 }
 
+void warn_of_unchanged_parts(const WindowSamples& samples) {
+  for (std::size_t lambda = 0; lambda < lambda_names.size(); ++lambda) {
+    const double from = samples.lambdas.front()[lambda], to = samples.lambdas.back()[lambda];
+    const std::vector<double>& slopes = samples.slopes.back()[lambda];
+    if (to - from != 1 && std::ranges::count(slopes, 0.0) < std::ssize(slopes))
+      warn(fmt::format("{} goes from {:g} to {:g}, so delta_g is not that from state A to state B",
+                       lambda_names[lambda], from, to));
+  }
+}
+
 void add_release(Result& result, const RecordedRun& run, const WindowSamples& samples,
                  const std::string& unit) {
   if (samples.lambdas.back()[2] != 1 || run.deck["alchemy"].find("decouple") == nullptr ||
@@ -231,6 +243,7 @@ Result alchemical_free_energy(const std::vector<RecordedRun>& runs, const Settin
   result.findings = {{"delta_g", {profile.y.back(), profile.errors.back()}, unit},
                      {"delta_g_bar", bennett, unit},
                      {"delta_g_ti", integral, unit}};
+  warn_of_unchanged_parts(samples);
   add_parts(result, samples, mbar, unit);
   add_release(result, runs.front(), samples, unit);
   result.findings.push_back({"least_overlap", {weakest.overlap}});

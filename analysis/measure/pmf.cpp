@@ -267,7 +267,7 @@ VariableBins bins_of_grid(const BiasPotential& bias) {
   return bins;
 }
 
-/// The hills tend to 1 - 1 / factor of the free energy, with its wells.
+/// The hills tend to 1 - 1 / factor of the free energy.
 std::vector<double> from_hills(const BiasedRuns& runs, const std::vector<LastHills>& hills,
                                const VariableBins& bins) {
   std::vector<double> energies(bins.size()), place(runs.front().bias.variables->size());
@@ -276,8 +276,7 @@ std::vector<double> from_hills(const BiasedRuns& runs, const std::vector<LastHil
     for (std::size_t run = 0; run < runs.size(); ++run) {
       const double factor = runs[run].bias.metadynamics.value().bias_factor;
       energies[bin] -=
-          (factor / (factor - 1) * hills[run].at(place) + runs[run].bias.well_energy(place)) /
-          static_cast<double>(runs.size());
+          factor / (factor - 1) * hills[run].at(place) / static_cast<double>(runs.size());
     }
   }
   const double least = std::ranges::min(energies);
@@ -292,7 +291,12 @@ Result from_metadynamics(BiasedRuns& runs, const std::vector<u32>& chosen, doubl
   std::vector<LastHills> hills;
   std::vector<std::vector<double>> logarithms;
   for (BiasedRun& run : runs) {
-    if (!settings.all_rows && run.bias.metadynamics.value().height > 0)
+    const bool grows = run.bias.metadynamics.value().height > 0;
+    if (grows && run.rows.back() != run.run.rows({.stage = settings.frames.stage}).back())
+      throw InputError(
+          "only the last hills are kept, so the chosen rows must go on to the end of the stage. To "
+          "watch the hills converge, analyse the run between its resumes");
+    if (!settings.all_rows && grows)
       run.rows.erase(run.rows.begin(), run.rows.begin() + std::ssize(run.rows) / 4);
     run.read_samples();
     hills.emplace_back(run);
@@ -306,12 +310,10 @@ Result from_metadynamics(BiasedRuns& runs, const std::vector<u32>& chosen, doubl
     for (double& one : own) one -= most + std::log(sum);
   }
   const VariableBins grid = bins_of_grid(runs.front().bias);
-  const bool on_grid =
-      !settings.bins &&
-      std::ranges::equal(chosen, grid.axes, {}, {}, &VariableBins::Axis::variable) &&
-      std::ranges::all_of(runs.front().bias.wells, [&](const Well& well) {
-        return std::ranges::count(chosen, well.variable) > 0;
-      });
+  // Hills cannot follow a steep wall, and say nothing of the places that it shuts off.
+  const bool on_grid = !settings.bins && runs.front().bias.wells.empty() &&
+                       runs.front().bias.metadynamics.value().height > 0 &&
+                       std::ranges::equal(chosen, grid.axes, {}, {}, &VariableBins::Axis::variable);
   const VariableBins bins = on_grid ? grid : sampled_bins(runs, chosen, settings);
   const Landscape sampled = reweighted(runs, bins, thermal_energy, [&](std::size_t) -> LogWeights {
     return [&](std::size_t run, std::size_t sample) { return logarithms[run][sample]; };

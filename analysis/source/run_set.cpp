@@ -91,6 +91,7 @@ std::vector<RecordedRun> read_run_set(const Input& input, const std::string& cho
     const std::string text = read_deck_text(deck);
     runs.push_back({folders[number], text, parse_as_run(text, deck),
                     read_thermo_table({.path = folders[number], .anyway = input.anyway})});
+    runs.back().table.dihedrals.clear();
     if (ensemble_text(runs.back().deck) != ensemble_text(runs.front().deck))
       throw InputError(
           fmt::format("'{}' and '{}' differ in more than their windows, biases and seeds, so they "

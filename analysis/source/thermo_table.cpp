@@ -7,11 +7,13 @@
 #include "cli/output_path.hpp"
 #include "cli/terminal.hpp"
 #include "deck/deck.hpp"
+#include "deck/free_energy/variables_section.hpp"
 #include "deck/recorded.hpp"
 #include "formats/checkpoint/checkpoint.hpp"
 #include "formats/csv.hpp"
 #include "formats/problems.hpp"
 #include "formats/run_files.hpp"
+#include "series/correlation.hpp"
 #include "source/h5md_element.hpp"
 #include "source/symbols.hpp"
 
@@ -149,6 +151,7 @@ std::vector<double> ThermoTable::values(const std::string& column,
   }
   std::vector<double> chosen(rows.size());
   std::ranges::transform(rows, chosen.begin(), [&](u64 row) { return (*all)[row]; });
+  if (std::ranges::count(dihedrals, column) > 0) gather_angles(chosen);
   return chosen;
 }
 
@@ -185,6 +188,7 @@ ThermoTable read_thermo_table(const Input& input) {
     table.units = protocol.units;
     table.dimension = protocol.flat ? 2 : 3;
     table.open = protocol.open;
+    table.dihedrals = dihedral_names(deck);
     table.terms = std::move(protocol.terms);
     if (protocol.from_file) read_boundary(*folder / run_files::checkpoint, table);
     table.timeline.stages = std::move(protocol.stages);

@@ -15,6 +15,7 @@ struct ThermoTable {
   bool open = false;  ///< True if the system is known to have an open axis.
   bool anyway = false;
   std::vector<std::string> terms = common_terms();  ///< Of the energy.
+  std::vector<std::string> dihedrals;  ///< Their values() are gathered round their mean.
 
   /// Returns null if there is no such column.
   const std::vector<double>* find(std::string_view column) const;

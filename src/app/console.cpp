@@ -116,7 +116,7 @@ void Console::sweep_ended(const Json& summary) {
   }
   for (auto& [ladder, own] : rates) {
     own.pop_back();  // The last replica has no next.
-    if (ladder < most_listed_ladders)
+    if (ladder < most_listed_ladders && std::ranges::count(own, "-") < std::ssize(own))
       say(stdout, "Acceptance in ladder {}: {}\n", ladder, fmt::join(own, " "));
   }
   const double speed = summary["atom_steps_per_second"];

@@ -15,7 +15,7 @@ inline constexpr std::array<std::pair<const char*, const char*>, 5> companion_co
     {"view", "Look at a trajectory in a window"},
     {"render", "Make a picture or a movie"},
     {"export", "Write frames as VTK, extended XYZ, DCD, PDB or LAMMPS data"},
-    {"analyze", "Compute rdf, sq, msd, vacf, profile, structure, viscosity, thermo or sweep"},
+    {"analyze", "Compute rdf, msd, free-energy, pmf, thermo or another analysis"},
     {"report", "Sum up a run on one HTML page"},
 }};
 

@@ -145,7 +145,7 @@ std::string_view name_of(Dimension dimension) {
                                 "an energy",         "a mass",    "a temperature",
                                 "a pressure",        "a density", "a rate",
                                 "a velocity",        "a force",   "a stiffness",
-                                "a compressibility", "an angle",  "a stiffness per radian squared"};
+                                "a compressibility", "an angle",  "an angular stiffness"};
   return names.at(static_cast<std::size_t>(dimension));
 }
 

@@ -140,7 +140,7 @@ std::size_t ladder_key(const Node& grid, const Location& where) {
         where,
         "exchange needs just one key of the sweep that gives a thermostat two or more "
         "temperatures, as in sweep: {run.0.thermostat.temperature: [300, 310]}. The values of a "
-        "bias or the windows of alchemy do as well");
+        "bias or two or more windows of alchemy do as well");
   }
   const Node& key = grid.children[found[0]];
   const std::vector<std::string> paths = paths_of(key);

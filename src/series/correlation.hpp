@@ -46,6 +46,9 @@ struct CorrelatedMean {
   double independent = 0;  ///< How many independent samples the series is worth.
 };
 
+/// Shifts angles by whole turns to within π of their mean direction, so that they can be averaged.
+void gather_angles(std::span<double> angles);
+
 /// Of a series whose neighbours may be alike.
 CorrelatedMean correlated_mean(std::span<const double> series);
 

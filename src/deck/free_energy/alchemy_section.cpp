@@ -30,7 +30,7 @@ Rule boresch_rule() {
        {"ligand", atoms, "Those of three atoms A, B and C of the ligand", required},
        {"distance", length(), "Between a and A", required},
        {"angles", list(positive(Dimension::angle, 0.01, std::numbers::pi - 0.01), 2, 2),
-        "b-a-A and a-A-B", required},
+        "b-a-A and a-A-B, in radians or as in `80 deg`", required},
        {"dihedrals", triple(positive(Dimension::angle, -7, 7)), "c-b-a-A, b-a-A-B and a-A-B-C",
         required},
        {"k_distance", positive(Dimension::stiffness), "Each term is k/2 (x − x₀)²", required},
@@ -63,6 +63,23 @@ std::vector<std::array<BondedTerm, 2>> boresch_terms(const Node& node, const Sys
     add(BondedTerm::Kind::harmonic_improper, n, node["k_angle"],
         std::remainder(node["dihedrals"].children[n].number, 2 * std::numbers::pi));
   return terms;
+}
+
+/// Otherwise the correction for releasing the ligand would be wrong.
+void require_held_ligand(const Node& node, const AlchemyPotential& entry, const System& system) {
+  if (!entry.terms.empty())
+    throw LocatedError(node.key_where,
+                       "the topology has bonded terms that change too. If those are this "
+                       "restraint, keep only one of the two");
+  for (const bool ligand : {false, true}) {
+    for (const Node& id : node[ligand ? "ligand" : "host"].children) {
+      if ((std::ranges::count(entry.atoms, atom_with_id(system, id), &AlchemyPotential::Atom::id) >
+           0) != ligand)
+        throw LocatedError(id.where,
+                           ligand ? "an atom of the ligand must be among those of 'decouple'"
+                                  : "an atom of the host cannot be among those of 'decouple'");
+    }
+  }
 }
 
 void require_topology_alone(const Node& deck) {
@@ -178,8 +195,10 @@ void add_alchemy(Model& model, Node& deck, const StateB& state_b) {
                       core["coulomb"].is_true()};
   entry->quantum = model.units.force_quantum;
   perturb(model, *entry, section, state_b);
-  if (const Node* boresch = section.find("boresch"))
+  if (const Node* boresch = section.find("boresch")) {
+    if (section.find("decouple") != nullptr) require_held_ligand(*boresch, *entry, model.system);
     std::ranges::copy(boresch_terms(*boresch, model.system), std::back_inserter(entry->terms));
+  }
   require_a_change(*entry, section);
   // With the same noise, the windows' samples would not be independent.
   model.seed = hash_words(std::array{model.seed, u64{entry->window}});

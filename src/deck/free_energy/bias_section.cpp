@@ -188,6 +188,27 @@ void read_stage_biases(BiasPotential& entry, const Node& node, const Stage& stag
   }
 }
 
+/// Each has the stages in which it acts.
+using StagedBiases = std::vector<std::pair<BiasPotential, std::vector<std::size_t>>>;
+
+void take_over_hills(Metadynamics& own, const StagedBiases& earlier, const Location& where) {
+  for (const auto& one : earlier) {
+    const std::optional<Metadynamics>& old = one.first.metadynamics;
+    if (!old || old->axes != own.axes) continue;
+    if (own.height > 0 &&
+        (old->bias_factor != own.bias_factor || old->thermal_energy != own.thermal_energy))
+      throw LocatedError(where,
+                         "this stage adds to the hills of an earlier one, so it needs the same "
+                         "bias_factor and temperature");
+    own.grid = old->grid;
+    return;
+  }
+  if (own.height == 0)
+    throw LocatedError(where,
+                       "with a height of 0, this needs the hills of an earlier stage that has the "
+                       "same variables, sigma and range");
+}
+
 }  // namespace
 
 Rule bias_rule() {
@@ -233,7 +254,7 @@ std::vector<ForceEntry> bias_entries(const std::vector<Stage>& stages, const Uni
                                      std::optional<u32> family) {
   BiasPotential plain;
   plain.variables = std::make_shared<const std::vector<CollectiveVariable>>(std::move(variables));
-  std::vector<std::pair<BiasPotential, std::vector<std::size_t>>> entries;
+  StagedBiases entries;
   std::vector<std::size_t> unbiased;
   for (const Stage& stage : stages) {
     const Node& node = deck["run"].children[stage.index];
@@ -243,11 +264,7 @@ std::vector<ForceEntry> bias_entries(const std::vector<Stage>& stages, const Uni
     }
     BiasPotential entry = plain;
     read_stage_biases(entry, node, stage, units, family);
-    for (const auto& earlier : entries) {
-      const std::optional<Metadynamics>& old = earlier.first.metadynamics;
-      if (old && entry.metadynamics && old->axes == entry.metadynamics->axes)
-        entry.metadynamics->grid = old->grid;
-    }
+    if (entry.metadynamics) take_over_hills(*entry.metadynamics, entries, node["bias"].key_where);
     entries.push_back({entry, {stage.index}});
   }
   if (entries.empty() || !unbiased.empty())

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "core/portable_math.hpp"
+#include "deck/deck.hpp"
 #include "deck/stages/stage_parts.hpp"
 #include "formats/molecule_files.hpp"
 #include "formats/text.hpp"
@@ -182,7 +183,8 @@ CollectiveVariable read_variable(const Node& node, const Model& model) {
 std::vector<Vec3> places_in_file(const Node& file, const std::vector<u32>& ids, const Model& model,
                                  Problems& problems) {
   const std::filesystem::path path = file.text;
-  const std::string format = (path.extension() == ".gz" ? path.stem() : path).extension().string();
+  const std::string format =
+      lowercase((path.extension() == ".gz" ? path.stem() : path).extension().string());
   if (model.units.reduced() || (format != ".gro" && format != ".pdb"))
     throw LocatedError(file.where,
                        "a reference is a .gro or a .pdb file, and needs units: real or metal");
@@ -246,6 +248,17 @@ std::vector<CollectiveVariable> variables_without_atoms(const Node& section) {
   std::vector<CollectiveVariable> variables;
   for (const Node& node : section.children) variables.push_back({node.key, type_of(node).kind});
   return variables;
+}
+
+std::vector<std::string> dihedral_names(const std::filesystem::path& deck) {
+  const Node root = parse_yaml(read_deck_text(deck), deck);
+  std::vector<std::string> names;
+  if (root.find("variables") == nullptr) return names;
+  for (const Node& node : root["variables"].children) {
+    if (node.find("type") != nullptr && node["type"].text == "dihedral")
+      names.push_back(lowercase(node.key));
+  }
+  return names;
 }
 
 std::vector<CollectiveVariable> read_variables(Node& section, Model& model,

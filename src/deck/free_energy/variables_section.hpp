@@ -18,4 +18,7 @@ std::vector<CollectiveVariable> read_variables(Node& section, Model& model,
                                                const std::filesystem::path& folder, bool resumes,
                                                Problems& problems);
 
+/// The names, in lower case, of the dihedrals among the variables of a run's recorded deck.
+std::vector<std::string> dihedral_names(const std::filesystem::path& deck);
+
 }  // namespace lockstep

@@ -16,7 +16,8 @@ std::string explain_strong_bias(const FaultScene& scene) {
 
 std::string explain_left_grid(const FaultScene& scene) {
   return fmt::format(
-      "the variable '{}' is outside the range of its metadynamics.\n  Hold it inside with a bias "
+      "the variable '{}' is outside the range of its metadynamics.\n  Start again, and hold it "
+      "inside with a bias "
       "of type wall, or make the range wider.",
       scene.force_field.find<BiasPotential>()->variables->at(scene.culprit).name);
 }

@@ -58,9 +58,10 @@ void SweepPlan::add(const Job& job, const Sweep& sweep, const Unit& unit) {
     if (stays_failed(run) || finished_summary(start, folder_of(run))) continue;
     const std::string own_key = launch_key(start.deck.model) + start.deck.forces;
     if (!left.empty() && own_key != key) {
-      throw InputError(fmt::format(
-          "cannot resume: runs {} and {} exchange, but their checkpoints are of different steps",
-          Sweep::name_of(left.front()), Sweep::name_of(run)));
+      throw InputError(
+          fmt::format("cannot resume: runs {} and {} exchange or share their hills, but their "
+                      "checkpoints are of different steps",
+                      Sweep::name_of(left.front()), Sweep::name_of(run)));
     }
     key = own_key;
     atoms = start.deck.model.system.atoms.size();

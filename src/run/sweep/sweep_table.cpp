@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "deck/free_energy/variables_section.hpp"
 #include "formats/csv.hpp"
 #include "formats/run_files.hpp"
 #include "formats/text.hpp"
@@ -32,7 +33,9 @@ void add_thermo_means(const std::filesystem::path& path, Json& result) {
   }
   result["stage"] = stage;
   Json& means = result["means"];
+  const std::vector<std::string> dihedrals = dihedral_names(path.parent_path() / run_files::deck);
   for (std::size_t column = 0; column < names.size(); ++column) {
+    if (std::ranges::count(dihedrals, lowercase(names[column])) > 0) gather_angles(columns[column]);
     const std::span<const double> values = columns[column];
     if (values.empty() || column == stage_column || names[column] == "step" ||
         names[column] == "time")
