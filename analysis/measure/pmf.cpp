@@ -339,7 +339,11 @@ Result potential_of_mean_force(const std::vector<RecordedRun>& runs, const Setti
   forget_restraints(biased, chosen);
   Result result = (biased.front().bias.metadynamics ? from_metadynamics : from_umbrellas)(
       biased, chosen, thermal_energy, settings);
-  const std::vector<double>& energies = result.column("free_energy").numbers;
+  // A bin with only a few samples may be the lowest by chance.
+  std::vector<double> energies = result.column("free_energy").numbers;
+  std::ranges::transform(
+      energies, result.column("free_energy_error").numbers, energies.begin(),
+      [](double energy, double error) { return std::isnan(error) ? HUGE_VAL : energy + error; });
   const auto lowest =
       static_cast<std::size_t>(std::ranges::min_element(energies) - energies.begin());
   for (const Column& column : std::span(result.table).first(chosen.size()))

@@ -57,8 +57,9 @@ void check_paths(const Node& deck, const Node& grid, const std::vector<std::stri
       if (const auto other = earlier.lower_bound(prefix);
           other != earlier.end() && other->first.starts_with(prefix))
         fail(fmt::format("that would undo the sweep of {}", other->second));
-      if (const auto other = undone.lower_bound(prefix);
-          other != undone.end() && other->first.starts_with(prefix))
+      if (const auto other = undone.lower_bound(prefix); other != undone.end() &&
+                                                         other->first.starts_with(prefix) &&
+                                                         other->second != "alchemy.window=null")
         fail(fmt::format("that would undo --set {}. Use --set 'sweep.{}=[...]'", other->second,
                          path));
       earlier.emplace(prefix, path);
