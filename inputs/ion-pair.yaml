@@ -1,5 +1,5 @@
 # The potential of mean force between Na+ and Cl- in SPC/E water at 298 K, from 16 umbrellas.
-# Expect the ions in contact at 2.8 angstrom, and a shell of water between them near 5, from
+# Expect a minimum at 2.8 angstrom, where the ions touch, and a lower one near 5, from
 #   lockstep analyze pmf ion-pair.out
 units: real
 
