@@ -16,7 +16,8 @@ class SwitchForce final : public Force {
  public:
   SwitchForce(const ForceContext& context, const SwitchPotential& entry)
       : Force(context),
-        sites_(entry.k > 0 ? state_.arrays.declare(spring_sites, state_.system_atoms) : no_sites_) {
+        springs_(entry.k > 0),
+        sites_(springs_ ? state_.arrays.declare(spring_sites, state_.system_atoms) : no_sites_) {
     context_.pass.fault = kernel::FAULT_PAIR_FORCE;
     std::vector<kernel::host::SwitchReplica> settings;
     for (u32 replica = 0; replica < state_.replica_count(); ++replica) {
@@ -43,7 +44,7 @@ class SwitchForce final : public Force {
       launch(switch_, state_.atoms, pass);
     };
     std::vector<Launch> launches;
-    if (sites_.size() > 0) launches.push_back({.queue = sum, .sums = &drifts_});
+    if (springs_) launches.push_back({.queue = sum, .sums = &drifts_});
     launches.push_back({scale, context_.pass, Launch::Output::redistributes});
     return launches;
   }
@@ -55,6 +56,7 @@ class SwitchForce final : public Force {
                   context_.stripes);
   }
 
+  bool springs_;
   Buffer<std::array<i64, 3>> no_sites_{state_.device, 0};
   const RawBuffer& sites_;
   kernel::host::SwitchForm form_{};
