@@ -162,11 +162,10 @@ void read_thermo(Node& deck, Model& model, std::optional<bool> with_conserved, P
     first.find("columns")->children.push_back(parse_yaml_at("conserved", first.where));
   }
   // The rows are the samples of a free energy. Those that are very close add nothing.
-  const bool sampling =
-      std::ranges::any_of(model.force_field.quantities(), &ForceQuantity::standalone);
-  const double rows = sampling ? std::clamp(static_cast<double>(model.total_steps()) / 100,
-                                            default_rows, 20 * default_rows)
-                               : default_rows;
+  const double rows = model.force_field.samples()
+                          ? std::clamp(static_cast<double>(model.total_steps()) / 100, default_rows,
+                                       20 * default_rows)
+                          : default_rows;
   model.output.thermo = ThermoOutput{requests.read_periods(model, &Stage::thermo_every, rows),
                                      read_columns(requests, model, problems)};
 }

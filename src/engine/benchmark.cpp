@@ -17,8 +17,7 @@ BenchmarkResult run_benchmark(Device& device, std::span<const Model* const> mode
 
   // The samples of a free energy are part of its work. Other rows are only output.
   const Model& model = *models.front();
-  const bool samples = model.output.thermo && std::ranges::any_of(model.force_field.quantities(),
-                                                                  &ForceQuantity::standalone);
+  const bool samples = model.output.thermo && model.force_field.samples();
   const Period rows = samples ? model.output.thermo->every : Period{};
   const auto sampled = [&](u64 step) {
     return samples && rows.next_after(step - 1, 0, model.stages.front().timestep) == step;

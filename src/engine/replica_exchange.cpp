@@ -109,8 +109,9 @@ void exchange_replicas(Stepper& stepper, std::span<const StageCursor> cursors, O
     if (!accepted) continue;
     if (systems.empty()) systems = stepper.state().download();
     swap_atoms(systems[own.replica], systems[other.replica]);
-    settle_in(systems[own.replica], own, other, cursor, gains(sample)[0]);
-    settle_in(systems[other.replica], other, own, neighbor, gains(sample)[1]);
+    const std::array<double, 2> reported = gains(sample);
+    settle_in(systems[own.replica], own, other, cursor, reported[0]);
+    settle_in(systems[other.replica], other, own, neighbor, reported[1]);
   }
   if (!systems.empty()) stepper.replace_atoms(systems);
 }

@@ -48,6 +48,10 @@ std::span<const double> ForceField::quantities_of(std::size_t entry,
   return all.first(entries[entry].potential->quantities().size());
 }
 
+bool ForceField::samples() const {
+  return std::ranges::any_of(quantities(), &ForceQuantity::standalone);
+}
+
 bool ForceField::external() const {
   return std::ranges::any_of(entries,
                              [](const ForceEntry& one) { return one.potential->external(); });

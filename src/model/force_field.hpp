@@ -30,6 +30,8 @@ struct ForceField {
   bool ramped() const;
   /// Those of each entry in turn, by the names of their columns.
   std::vector<ForceQuantity> quantities() const;
+  /// True if each row of thermo is a sample of a free energy.
+  bool samples() const;
   /// Returns the part of a list in that order that belongs to one entry.
   std::span<const double> quantities_of(std::size_t entry, std::span<const double> all) const;
   /// The first entry that has this kind of potential, or null.

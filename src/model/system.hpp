@@ -80,6 +80,14 @@ struct System {
     return at_start ? box.reshaped(vectors_of(*at_start)) : box;
   }
   u32 groups_of(std::size_t id) const { return groups.empty() ? 1 : groups[id]; }
+  /// The ids of a group's atoms, in ascending order.
+  std::vector<u32> ids_in(u32 group) const {
+    std::vector<u32> ids;
+    for (u32 id = 0; id < atoms.size(); ++id) {
+      if ((groups_of(id) >> group & 1) != 0) ids.push_back(id);
+    }
+    return ids;
+  }
   /// In box vectors from the origin, wrapped along periodic axes.
   Vec3 coordinates_of(const FixedPosition& position) const;
   Vec3 place_of(const Atom& atom) const { return coordinates_of(atom.position) * box.vectors(); }

@@ -106,8 +106,6 @@ std::vector<double> cosine_spectrum(std::span<const double> correlation, double 
   return spectrum;
 }
 
-// The initial monotone sequence of Geyer, Statist. Sci. 7, 473 (1992): sums of neighbouring lags
-// count for as long as they are positive, and never rise.
 void gather_angles(std::span<double> angles) {
   std::complex<double> sum;
   for (const double angle : angles) sum += std::polar(1.0, angle);
@@ -115,6 +113,8 @@ void gather_angles(std::span<double> angles) {
     angle -= 2 * std::numbers::pi * std::round((angle - std::arg(sum)) / (2 * std::numbers::pi));
 }
 
+// The initial monotone sequence of Geyer, Statist. Sci. 7, 473 (1992): sums of neighbouring lags
+// count for as long as they are positive, and never rise.
 CorrelatedMean correlated_mean(std::span<const double> series) {
   const double mean = mean_of(series);
   std::vector<double> centred(series.begin(), series.end());

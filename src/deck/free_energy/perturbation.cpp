@@ -57,14 +57,8 @@ Molecules residues_named(const std::string& name, const std::vector<AtomLabel>& 
 
 Molecules decoupled_molecules(const Node& name, const Model& model, const StateB& file) {
   const System& system = model.system;
-  if (const auto group = std::ranges::find(model.groups, name.text); group != model.groups.end()) {
-    Molecules one(1);
-    for (u32 id = 0; id < system.atoms.size(); ++id) {
-      if ((system.groups_of(id) >> (group - model.groups.begin()) & 1) != 0)
-        one.front().push_back(id);
-    }
-    return one;
-  }
+  if (const auto group = std::ranges::find(model.groups, name.text); group != model.groups.end())
+    return {system.ids_in(static_cast<u32>(group - model.groups.begin()))};
   Molecules found = molecules_of_type(name.text, file, system);
   if (found.empty()) found = residues_named(name.text, system.molecules().labels);
   if (!found.empty()) return found;

@@ -114,11 +114,7 @@ std::vector<CollectiveVariable::Point> read_points(const Node& node, const Varia
       throw LocatedError(id.where, "this atom is named twice");
   }
   for (const Node& name : items_of(node, has("group") ? "group" : "between")) {
-    const u32 group = group_index(model.groups, &name);
-    std::vector<u32> ids;
-    for (u32 id = 0; id < system.atoms.size(); ++id) {
-      if ((system.groups_of(id) >> group & 1) != 0) ids.push_back(id);
-    }
+    std::vector<u32> ids = system.ids_in(group_index(model.groups, &name));
     if (std::ranges::count(sets, ids) > 0)
       throw LocatedError(name.where, fmt::format("these are the same atoms twice{}",
                                                  type.kind == VariableKind::coordination

@@ -59,10 +59,6 @@ class AlchemyArrays {
   Buffer<u32> own_windows_{state_.device, 0};
 };
 
-bool gives_a_sample(const kernel::ForcePass& pass) {
-  return (pass.actions & (kernel::TALLY | TALLY_DIAGONAL)) == kernel::TALLY;
-}
-
 /// The perturbed charges on the meshes of kernels/forces/alchemy/kernels.h.
 class PerturbedCharges final : public ExtraCharges {
  public:

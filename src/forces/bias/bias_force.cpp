@@ -65,7 +65,7 @@ class BiasForce final : public Force {
   }
 
   void queue(kernel::ForcePass pass) const {
-    if (!biases() && (pass.actions & (kernel::TALLY | TALLY_DIAGONAL)) != kernel::TALLY) return;
+    if (!biases() && !gives_a_sample(pass)) return;
     const kernel::host::BiasForm& form = tables_.form;
     const auto launch = [&](const auto& kernel, u64 items) {
       named_.launch(kernel, items, pass, variables_, members_, sums_, contacts_, measured_,

@@ -7,6 +7,11 @@ namespace lockstep {
 
 inline Program named_program() { return {"forces/named/kernels.h", {}}; }
 
+/// A step that tallies only for a barostat gives no row.
+inline bool gives_a_sample(const kernel::ForcePass& pass) {
+  return (pass.actions & (kernel::TALLY | TALLY_DIAGONAL)) == kernel::TALLY;
+}
+
 /// A few atoms that a force needs on every rank, wherever they are. The system must have a
 /// topology, if only an empty one.
 class NamedAtoms {

@@ -271,9 +271,7 @@ u64 frame_count(const hdf5::Reader& trajectory) {
 H5mdWriter::H5mdWriter(std::filesystem::path path, const Model& model,
                        const TrajectoryOutput& fields, std::string deck)
     : path_(std::move(path)), model_(model), fields_(fields), deck_(std::move(deck)) {
-  for (u32 id = 0; id < model.system.atoms.size(); ++id) {
-    if ((model.system.groups_of(id) >> fields.group & 1) != 0) ids_.push_back(id);
-  }
+  ids_ = model.system.ids_in(fields.group);
   if (std::filesystem::exists(path_)) {
     open(path_, false);
   } else {
