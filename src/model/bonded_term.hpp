@@ -31,15 +31,21 @@ struct BondedTerm {
     cosine_series,      ///< A polynomial in cos phi, from the constant term up
     harmonic_improper,  ///< k (phi - phi0)^2: k, phi0, and 1 if phi counts without its sign
     cmap,               ///< The index of its map
-    restraint           ///< k d^2 / 2 along each axis, from where the run began: three k
+    restraint,          ///< k d^2 / 2 along each axis, from the reference position: three k
+    restricted_angle,   ///< k (cos theta - c)^2 / sin^2 theta: k, c
+    /// k (d - r)^2 / 2 beyond r, or within it if `repels` is 1. Only the axes that have a bit count
+    /// in the distance d from the reference position: k, r, the bits, repels
+    flat_bottom,
+    dihedral_restraint  ///< k (|phi - phi0| - width)^2 / 2 beyond that width: k, phi0, width
   };
 
   Kind kind = Kind::harmonic_bond;
   Family family = Family::bond;
   std::array<u32, 5> ids{};
   std::array<double, 6> values{};
-  u32 type = 0;     ///< Its number in a LAMMPS data file.
-  u32 state_b = 0;  ///< If alchemy changes its values, one more than their place in a StateB.
+  u32 type = 0;           ///< Its number in a LAMMPS data file.
+  u32 state_b = 0;        ///< If alchemy changes its values, one more than their place in a StateB.
+  u32 restraint_set = 0;  ///< A restraint acts in the stages that have the same number.
 
   /// The length that a bond has at rest, or nearly so. It is NaN if the term has no values yet.
   double rest_length() const {
@@ -47,7 +53,8 @@ struct BondedTerm {
   }
 
   std::size_t count() const {
-    if (kind == Kind::restraint) return 1;
+    if (kind == Kind::restraint || kind == Kind::flat_bottom) return 1;
+    if (kind > Kind::restraint) return kind == Kind::restricted_angle ? 3 : 4;
     return kind < Kind::harmonic_angle ? 2 : kind < Kind::periodic ? 3 : kind < Kind::cmap ? 4 : 5;
   }
   std::span<u32> atoms() { return {ids.data(), count()}; }

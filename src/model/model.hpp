@@ -29,6 +29,8 @@ struct Model {
   std::vector<std::string> groups = {"all"};  ///< Their names, by their bits.
   std::vector<Wall> walls;
   std::optional<ReplicaIndex> replica_index;
+  /// True if a file gave the reference positions of all restraints, which the system then holds.
+  bool fixed_references = false;
 
   /// Whether all stages are velocity Verlet or steady Langevin dynamics of all atoms in a fixed
   /// periodic box, with no constraint and no column that needs more.

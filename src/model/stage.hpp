@@ -15,6 +15,7 @@ namespace lockstep {
 constexpr std::size_t most_groups = 31;
 constexpr std::size_t most_thermostats = 8;
 constexpr std::size_t most_group_actions = 16;
+constexpr std::size_t most_drift_groups = 8;
 constexpr u32 all_axes = 7;
 
 /// Which elements of the box follow the pressure, in the order of UpperTriangular.
@@ -57,6 +58,13 @@ struct GroupAction {
   u32 group = 0;
   u32 axes = all_axes;  ///< A bit for each.
   Vec3 value;           ///< A velocity or a force in the user's frame, or three stiffnesses.
+  Vec3 change;          ///< What a ramp adds to the stiffnesses over the stage.
+};
+
+/// Takes the velocity of its centre of mass out of each of some groups, which share no atom.
+struct DriftRemoval {
+  std::vector<u32> groups;
+  u64 every = 0;
 };
 
 struct Stage {
@@ -71,6 +79,9 @@ struct Stage {
   std::optional<Barostat> barostat;
   Deformation deformation;
   std::vector<GroupAction> group_actions;
+  u32 restraint_set = 0;  ///< Which of the topology's restraints act. Its `defines` choose them.
+  Setpoint restraint_scale{1, 1};  ///< A factor on those.
+  DriftRemoval drift_removal;
   std::optional<Minimization> minimization;
   u64 exchange_every = 0;  ///< Steps between attempts to swap with a neighbouring replica, or 0.
   std::optional<Period> thermo_every, trajectory_every;  ///< In place of the deck's.

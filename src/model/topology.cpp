@@ -64,6 +64,7 @@ u64 Topology::hash() const {
   for (const VirtualSite& site : sites) {
     add(site.parents);
     add(site.weights);
+    if (site.kind != VirtualSite::Kind::linear) words.add(static_cast<u64>(site.kind));
   }
   for (const BondedTerm& term : terms) {
     words.add(static_cast<u64>(term.kind));

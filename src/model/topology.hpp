@@ -6,6 +6,7 @@
 
 #include "model/bonded_term.hpp"
 #include "model/pair_matrix.hpp"
+#include "model/virtual_site.hpp"
 
 namespace lockstep {
 
@@ -20,13 +21,6 @@ struct Constraint {
   double length = 0;
 };
 
-/// A massless atom at parents[0], plus each weight times the way from there to another parent.
-struct VirtualSite {
-  u32 atom = 0;
-  std::array<u32, 3> parents{};
-  std::array<double, 2> weights{};
-};
-
 struct AtomLabel {
   std::string name, residue;
   i32 residue_number = 0;
@@ -34,6 +28,7 @@ struct AtomLabel {
   // A PDB file gives these.
   char chain = ' ';
   char insertion = ' ';
+  std::string segment;  ///< A psf's segment, or a chain's whole name in PDBx. It may be empty.
 };
 
 struct Topology {

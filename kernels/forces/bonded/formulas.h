@@ -130,12 +130,26 @@ FUNCTION TermValue cosine_angle(GLOBAL const float* v, Phase phase) {
   return curve;
 }
 
+/* k (cos theta - c)^2 / sin^2 theta, which keeps an angle from getting straight (Bulacu et al.,
+   J. Chem. Theory Comput. 9, 3282, 2013). The values are k and c. */
+FUNCTION TermValue restricted_angle(GLOBAL const float* v, Phase phase) {
+  const bool straight = !(phase.sine > 0x1p-10f);
+  const float inv_sine = reciprocal(choose(straight, 0x1p-10f, phase.sine));
+  const float ratio = (phase.cosine - v[1]) * inv_sine;
+  const TermValue curve = {
+      v[0] * ratio * ratio,
+      -2.0f * v[0] * ratio * fnma(v[1], phase.cosine, 1.0f) * inv_sine * inv_sine, straight};
+  return curve;
+}
+
 FUNCTION TermValue of_angle(u32 kind, GLOBAL const float* v, Turn turn) {
   switch ((enum BendKind)kind) {
     case BONDED_HARMONIC_ANGLE:
       return harmonic(v[0], arc_tangent(turn.y, turn.x) - v[1]); /* k, theta0 */
     case BONDED_COSINE_ANGLE:
       return cosine_angle(v, phase_from(turn));
+    case BONDED_RESTRICTED_ANGLE:
+      return restricted_angle(v, phase_from(turn));
   }
   return no_curve();
 }

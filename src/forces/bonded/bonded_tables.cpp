@@ -52,10 +52,14 @@ KernelTerm kernel_term(const BondedTerm& term, const BondedPotential& entry, dou
       }
       return {BONDED_CMAP, values};
     }
+    case Kind::restricted_angle:
+      return {BONDED_RESTRICTED_ANGLE, {k, v[1]}};
     case Kind::restraint:
+    case Kind::flat_bottom:
+    case Kind::dihedral_restraint:
       break;
   }
-  throw std::logic_error("position restraints are no entry of the force field");
+  throw std::logic_error("restraints are no entry of the force field");
 }
 
 BondedTables::BondedTables(const std::vector<Entry>& entries, double force_quantum) {

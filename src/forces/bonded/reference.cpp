@@ -71,7 +71,11 @@ double energy_of(const BondedTerm& term, const Places& p, const std::vector<Patc
                  std::remainder((v[2] != 0 ? std::abs(phi) : phi) - v[1], 2 * std::numbers::pi), 2);
     case Kind::cmap:
       return mapped(maps[static_cast<std::size_t>(v[0])], phi, dihedral_of(p.data() + 1));
+    case Kind::restricted_angle:
+      return v[0] * std::pow((std::cos(theta) - v[1]) / std::sin(theta), 2);
     case Kind::restraint:
+    case Kind::flat_bottom:
+    case Kind::dihedral_restraint:
       break;  // No entry has such a term.
   }
   return 0;

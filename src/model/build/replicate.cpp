@@ -34,11 +34,13 @@ class TopologyCopier {
       };
     });
     all.sites = copied(one_.sites, [this](const VirtualSite& site) {
-      std::array<Vec3, 3> shifts;
-      for (std::size_t n = 0; n < 3; ++n) shifts[n] = shift_of(site.atom, site.parents[n]);
+      std::vector<Vec3> shifts(site.parents.size());
+      for (std::size_t n = 0; n < shifts.size(); ++n)
+        shifts[n] = shift_of(site.atom, site.parents[n]);
       return [=, this](u32 copy) {
-        VirtualSite moved = {id_in(copy, site.atom), {}, site.weights};
-        for (std::size_t n = 0; n < 3; ++n)
+        VirtualSite moved = site;
+        moved.atom = id_in(copy, site.atom);
+        for (std::size_t n = 0; n < shifts.size(); ++n)
           moved.parents[n] = partner_of(copy, site.atom, site.parents[n], shifts[n]);
         return moved;
       };
