@@ -19,7 +19,7 @@ struct CompanionOptions {
   bool overwrite = false;
   bool json = false;
 
-  Subject subject() const { return {input, settings.frames, settings.species}; }
+  Subject subject() const { return {input, settings.frames, settings.atoms}; }
   /// Returns the file that was named, or else the input's stem with `suffix`, after checking that
   /// it may be written.
   std::filesystem::path output_path(const std::string& suffix,

@@ -84,7 +84,8 @@ void export_command(const CompanionOptions& options, Json& document) {
     for (const std::filesystem::path& other : others) require_output(other, {}, options.overwrite);
     if (format.check_side_files != nullptr && !options.overwrite) format.check_side_files(others);
   }
-  const Excerpt excerpt(*trajectory, frames, atoms_of_species(contents, options.settings.species),
+  const Excerpt excerpt(*trajectory, frames,
+                        choose_atoms(*trajectory, options.settings.atoms, frames.front()),
                         options.unwrap, options.whole);
   const Written files = format.write(excerpt, path);
   document = {

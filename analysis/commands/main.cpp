@@ -94,7 +94,9 @@ class CompanionCommands : public CommandLine<CompanionOptions> {
     command->add_flag("--anyway", input.anyway,
                       "Give even a result that does not hold for this run");
     if (!with_atoms) return;
-    add_list(command, "--species", options_.settings.species, "Only atoms of these species");
+    add_list(command, "--species", options_.settings.atoms.species, "Only atoms of these species");
+    add_selection(command, "--select", options_.settings.atoms.selection,
+                  "Only these atoms, as in 'protein and name CA'");
     command->add_option("--group", input.group, "For an H5MD file with several groups of particles")
         ->type_name("NAME");
     command->add_option("--set", input.overrides, "Change a key of a deck. Repeatable")
@@ -110,6 +112,17 @@ class CompanionCommands : public CommandLine<CompanionOptions> {
         ->delimiter(',')
         ->allow_extra_args(false)
         ->type_name("A,B");
+  }
+
+  /// An empty selection is refused, since it would otherwise pass for all atoms.
+  static CLI::Option* add_selection(CLI::App* command, const std::string& name,
+                                    std::string& selection, const std::string& description) {
+    const auto take = [name, &selection](const std::string& text) {
+      if (text.empty()) throw InputError(name + ": the selection is empty");
+      selection = text;
+    };
+    return command->add_option_function<std::string>(name, take, description)
+        ->type_name("SELECTION");
   }
 
   /// CLI11's own range lets NaN through.

@@ -26,13 +26,6 @@ using Rows = std::vector<std::vector<std::string>>;
 constexpr double rdf_atom_frames = 3e6;
 constexpr double msd_atom_frames = 2e8;
 
-std::string shell_word(const std::string& text) {
-  if (text.find_first_of(" \t\n'\"\\$`&;|<>()*?[]#~!") == std::string::npos) return text;
-  std::string word = "'";
-  for (const char c : text) word += c == '\'' ? "'\\''" : std::string(1, c);
-  return word + "'";
-}
-
 /// A run that is going on, or was killed, has no summary.
 Rows facts_of_run(const fs::path& folder) {
   const Json summary = Json::parse(std::ifstream(folder / run_files::summary), nullptr, false);
@@ -199,18 +192,17 @@ class Report {
     frames = thinned(frames, std::max<std::size_t>(
                                  4, static_cast<std::size_t>(atom_frames / contents().atoms())));
     Settings settings;
-    settings.species = options_.settings.species;
+    settings.atoms = options_.settings.atoms;
     settings.frames.frames = fmt::format("{}:{}:{}", frames.front(), frames.back() + 1,
                                          frames.size() > 1 ? frames[1] - frames[0] : 1);
 
     WarningLog warnings;
     add_result(analysis(*trajectory_, settings), kind, warnings);
     page_.paragraph(
-        fmt::format("From time {:g} to {:g} {}, as by: lockstep analyze {} {} --frames {}{}{}",
+        fmt::format("From time {:g} to {:g} {}, as by: lockstep analyze {} {} --frames {}{}",
                     timeline.times[frames.front()], timeline.times[frames.back()],
                     Symbols(contents().units).time, kind, shell_word(options_.input.path),
-                    settings.frames.frames, settings.species.empty() ? "" : " --species ",
-                    fmt::join(settings.species, ",")));
+                    settings.frames.frames, settings.atoms.options()));
   }
 
   const CompanionOptions& options_;

@@ -3,6 +3,7 @@
 
 #include "plot/figure.hpp"
 #include "series/statistics.hpp"
+#include "source/atom_choice.hpp"
 #include "source/run_set.hpp"
 #include "source/sweep_results.hpp"
 #include "source/thermo_table.hpp"
@@ -12,7 +13,7 @@ namespace lockstep {
 /// Each analysis uses some of these settings. Lengths and times are in the file's units.
 struct Settings {
   FrameChoice frames;
-  std::vector<std::string> species;
+  AtomChoice atoms;
   std::optional<double> r_max, q_max, max_lag;
   std::optional<u32> bins;
   std::string fit;

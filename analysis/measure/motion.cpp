@@ -104,8 +104,8 @@ u32 unconfined_axes(const Trajectory& trajectory, u32 held) {
 
 Motion Motion::of(const Trajectory& trajectory, const Settings& settings, AtomSeries series) {
   const Contents& contents = trajectory.contents();
-  std::vector<u32> atoms = atoms_of_species(contents, settings.species);
   std::vector<u64> frames = unbroken_frames(trajectory, settings, series);
+  std::vector<u32> atoms = choose_atoms(trajectory, settings.atoms, frames.front());
   const std::vector<Stage> stages = stages_between(contents.timeline, frames);
 
   const Setup setup =

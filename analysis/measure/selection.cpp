@@ -9,9 +9,10 @@
 namespace lockstep {
 
 Selection::Selection(const Trajectory& trajectory, const Settings& settings)
-    : Selection(trajectory.contents(),
-                choose_frames(trajectory.contents().timeline, settings.frames),
-                atoms_of_species(trajectory.contents(), settings.species)) {}
+    : Selection(
+          trajectory.contents(), choose_frames(trajectory.contents().timeline, settings.frames),
+          choose_atoms(trajectory, settings.atoms,
+                       choose_frames(trajectory.contents().timeline, settings.frames).front())) {}
 
 Selection::Selection(const Contents& contents, std::vector<u64> chosen_frames,
                      std::vector<u32> chosen_atoms)
@@ -27,8 +28,9 @@ Selection::Selection(const Contents& contents, std::vector<u64> chosen_frames,
     counts.push_back(species_counts[species]);
   }
   if (kinds.size() > most_kinds) {
-    warn(fmt::format("there are no results by species for over {}. Choose some with --species",
-                     most_kinds));
+    warn(fmt::format(
+        "there are no results by species for over {}. Choose some with --species or --select",
+        most_kinds));
     std::ranges::fill(kind_of_species, 0);
     kinds = {"all"};
     counts = {size()};

@@ -40,7 +40,8 @@ SceneSource::SceneSource(const Subject& subject, const SceneOptions& options, bo
     : trajectory_(final_state ? open_with_final_state(subject.input, subject.frames, false)
                               : open_trajectory(subject.input)),
       frames_(choose_frames(contents().timeline, subject.frames)),
-      atoms_(atoms_of_species(contents(), subject.species)),
+      atoms_(choose_atoms(*trajectory_, subject.atoms,
+                          final_state ? frames_.back() : frames_.front())),
       options_(options) {
   parse_interval(options.range, "--range");
   const Snapshot first = trajectory_->read(frames_.front());

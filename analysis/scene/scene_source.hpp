@@ -2,6 +2,7 @@
 
 #include "model/model.hpp"
 #include "scene/appearance.hpp"
+#include "source/atom_choice.hpp"
 #include "source/input.hpp"
 #include "source/unwrapper.hpp"
 
@@ -11,7 +12,7 @@ namespace lockstep {
 struct Subject {
   Input input;
   FrameChoice frames;
-  std::vector<std::string> species;
+  AtomChoice atoms;
 };
 
 /// The chosen frames of a trajectory, as scenes. Failures are InputErrors.

@@ -178,8 +178,7 @@ std::string Viewer::render_options() const {
   text +=
       fmt::format(" --color {} --camera={}",
                   coloring_names.at(static_cast<std::size_t>(player_.coloring())), camera_.text());
-  if (!subject_.species.empty())
-    text += fmt::format(" --species {}", fmt::join(subject_.species, ","));
+  text += subject_.atoms.options();
   if (options_.background != SceneOptions().background)
     text += " --background " + options_.background;
   if (options_.center) text += " --center";

@@ -9,6 +9,7 @@
 #include "deck/recorded.hpp"
 #include "formats/run_files.hpp"
 #include "formats/structure/stored_structure.hpp"
+#include "formats/trajectory/chain_labels.hpp"
 #include "formats/trajectory/h5md_writer.hpp"
 #include "lockstep/errors.hpp"
 #include "source/symbols.hpp"
@@ -228,13 +229,7 @@ void H5mdTrajectory::read_labels() {
     file_.damaged("it has too few or too many names");
   for (u64 atom = 0; atom < atoms_; ++atom)
     contents_.labels.push_back({names[atom], residues[atom], numbers[atom], elements[atom]});
-  for (const auto& [name, member] :
-       {std::pair{"chain", &AtomLabel::chain}, {"insertion", &AtomLabel::insertion}}) {
-    if (!file_.has(group + name)) continue;
-    const std::vector<std::string> letters = file_.texts(group + name);
-    for (u64 atom = 0; atom < std::min<u64>(atoms_, letters.size()); ++atom)
-      contents_.labels[atom].*member = (letters[atom] + ' ').front();
-  }
+  read_chain_labels(file_, group, contents_.labels);
 }
 
 void H5mdTrajectory::read_own_parameters() {
@@ -253,11 +248,13 @@ void H5mdTrajectory::read_own_parameters() {
   Setup& setup = contents_.setup.emplace();
   setup.extent = file_.values<Vec3, double>(own_group + "/setup/extent", {3})[0];
   if (has("/setup/groups")) setup.groups = file_.values<u32>(own_group + "/setup/groups", {atoms_});
-  if (has("/setup/constraints")) {
-    const std::string name = own_group + "/setup/constraints";
-    const hdf5::Shape shape = file_.shape(name);
-    setup.constraints = file_.values<Link, u32>(name, {shape.empty() ? 0 : shape[0], 2});
-  }
+  const auto links = [&](const char* name) {
+    if (!has(name)) return std::vector<Link>();
+    const hdf5::Shape shape = file_.shape(own_group + name);
+    return file_.values<Link, u32>(own_group + name, {shape.empty() ? 0 : shape[0], 2});
+  };
+  setup.constraints = links("/setup/constraints");
+  setup.sites = links("/setup/sites");
 }
 
 // H5MD does not say where a box lies. Programs put its corner or its centre at the origin.

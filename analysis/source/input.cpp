@@ -9,6 +9,7 @@
 #include "deck/recorded.hpp"
 #include "formats/checkpoint/checkpoint.hpp"
 #include "formats/run_files.hpp"
+#include "formats/structure/stored_structure.hpp"
 #include "lockstep/errors.hpp"
 #include "source/h5md_trajectory.hpp"
 #include "source/setup.hpp"
@@ -78,6 +79,7 @@ void add_topology(const fs::path& path, System& system, Contents& contents) {
     if (start.atoms.size() != system.atoms.size())
       throw InputError("They now hold another number of atoms");
     system.topology = start.topology;
+    take_stored_labels(system, path);
     contents.setup = setup_of(system);
   } catch (const InputError& error) {
     if (protocol.molecular) contents.lost_topology = error.what();

@@ -14,8 +14,8 @@ Setup setup_of(const System& system, std::span<const u32> places) {
   for (const u32 place : places) {
     if (place < system.groups.size()) setup.groups.push_back(system.groups[place]);
   }
-  for (const Constraint& constraint : system.molecules().constraints)
-    setup.constraints.push_back(constraint.atoms);
+  setup.constraints = constraint_links(system.molecules());
+  setup.sites = site_links(system.molecules());
   return setup;
 }
 

@@ -9,19 +9,35 @@
 
 #include "lockstep/errors.hpp"
 #include "model/elements.hpp"
+#include "model/selection/evaluation.hpp"
+#include "model/selection/residues.hpp"
 
 namespace lockstep {
 namespace {
 
-bool is_solvent(const AtomLabel& label) {
-  constexpr std::array<std::string_view, 6> waters = {"HOH", "WAT", "SOL", "TIP3", "TIP4", "SPC"};
-  return std::ranges::count(waters, label.residue) > 0;
-}
-
+/// Bonds, constraints and virtual sites all hold molecules together.
 Partners joined_atoms(const Contents& contents) {
   std::vector<Bond> joins = contents.bonds;
-  // A virtual site has no bond, and follows its parents.
-  for (u32 atom = 1; atom < contents.masses.size(); ++atom) {
+  const auto index_of = [&](u32 place) {
+    if (contents.places.empty()) return place;
+    const auto found = std::ranges::lower_bound(contents.places, place);
+    return found != contents.places.end() && *found == place
+               ? static_cast<u32>(found - contents.places.begin())
+               : contents.atoms();
+  };
+  const auto add = [&](const std::vector<Link>& links) {
+    for (const auto& [first, second] : links) {
+      const Bond join = {index_of(first), index_of(second)};
+      if (std::ranges::max(join) < contents.atoms()) joins.push_back(join);
+    }
+  };
+  if (contents.setup) {
+    add(contents.setup->constraints);
+    add(contents.setup->sites);
+  }
+  // If the file does not record the parents of its sites, each is taken to follow one.
+  const bool recorded = contents.setup && !contents.setup->sites.empty();
+  for (u32 atom = 1; !recorded && atom < contents.masses.size(); ++atom) {
     if (contents.masses[atom] == 0) joins.push_back({atom - 1, atom});
   }
   return {joins, contents.atoms()};
@@ -45,7 +61,7 @@ std::vector<u32> atoms_of_species(const Contents& contents, const std::vector<st
     } else if (contents.labels.empty() || !choose([&](u32 atom) {
                  return contents.element_of(atom) == name ||
                         contents.labels[atom].residue == name ||
-                        (name == "solute" && !is_solvent(contents.labels[atom]));
+                        (name == "solute" && !is_water_residue(contents.labels[atom].residue));
                })) {
       throw InputError(fmt::format("there is no species{} '{}' in '{}'. It has: {}",
                                    contents.labels.empty() ? "" : ", element or residue", name,
@@ -85,20 +101,8 @@ std::string_view Contents::element_of(std::size_t atom) const {
 }
 
 std::vector<u32> molecules_of(const Contents& contents) {
-  const Partners partners = joined_atoms(contents);
-  std::vector<u32> molecules(contents.atoms());
-  u32 count = 0;
-  for (u32 first = 0; first < contents.atoms(); ++first) {
-    if (molecules[first] != 0) continue;
-    molecules[first] = ++count;
-    for (std::vector<u32> open = {first}; !open.empty();) {
-      const u32 atom = open.back();
-      open.pop_back();
-      for (const u32 other : partners[atom]) {
-        if (std::exchange(molecules[other], count) == 0) open.push_back(other);
-      }
-    }
-  }
+  std::vector<u32> molecules = connected_sets(joined_atoms(contents));
+  for (u32& number : molecules) ++number;
   return molecules;
 }
 

@@ -65,6 +65,7 @@ struct Setup {
   Vec3 extent;                    ///< Along each open axis, this length counts for the volume.
   std::vector<u32> groups;        ///< Each atom has a bit for each of its groups, if there are any.
   std::vector<Link> constraints;  ///< Their ends are indices into the whole system.
+  std::vector<Link> sites;  ///< Each virtual site is linked to each of its parents in that way.
 };
 
 /// What holds for all frames.

@@ -9,6 +9,7 @@
 #include "deck/system/system_parts.hpp"
 #include "formats/molecule_files.hpp"
 #include "formats/text.hpp"
+#include "model/selection/evaluation.hpp"
 
 namespace lockstep {
 namespace {
@@ -87,7 +88,62 @@ Members in_index_file(const Node* index, std::size_t atoms) {
                           : read_index_group((*index)["file"].text, (*index)["group"].text, atoms);
 }
 
-/// Returns the atoms that meet all of a group's own conditions.
+/// A group is a selection, or a map that may have one.
+const Node* selection_node(const Node& group) {
+  return group.kind == Node::Kind::scalar ? &group : group.find("select");
+}
+
+/// Returns a bit for each group that must be known before this one.
+u32 groups_needed(const Node& group, const std::vector<std::string>& names) {
+  u32 needed = 0;
+  for (const Node& name : items_of(group, "except")) needed |= 1u << group_index(names, &name);
+  const Node* selection = selection_node(group);
+  if (selection == nullptr) return needed;
+  for (const std::string& name :
+       located(selection->where, [&] { return parse_selection(selection->text).groups(); })) {
+    const Node used = {.where = selection->where, .text = name};
+    needed |= 1u << group_index(names, &used);
+  }
+  return needed;
+}
+
+/// `groups` has the bits of the groups that are known so far.
+SelectedAtoms in_selection(const Node* selection, const StartingSystem& start,
+                           const std::vector<std::string>& names, const std::vector<u32>& groups) {
+  const System& system = start.system;
+  if (selection == nullptr) return {Members(system.atoms.size(), true)};
+  std::vector<u32> species;
+  std::vector<double> masses;
+  for (const Atom& atom : system.atoms) {
+    species.push_back(atom.species);
+    masses.push_back(atom.mass);
+  }
+  const auto geometry = [&] {
+    const auto [x, y, z] = system.boundary.open;
+    SelectableAtoms::Geometry result{{}, system.box.vectors(), {!x, !y, !z}};
+    for (const Atom& atom : system.atoms) result.positions.push_back(start.place_of(atom));
+    return result;
+  };
+  const auto group = [&](const std::string& name) {
+    const auto bit = std::ranges::find(names, name) - names.begin();
+    Members members;
+    for (const u32 bits : groups) members.push_back((bits >> bit & 1) != 0);
+    return members;
+  };
+  const SelectableAtoms atoms = {.species = system.species,
+                                 .species_of = species,
+                                 .labels = system.molecules().labels,
+                                 .masses = masses,
+                                 .charges = system.molecules().charges,
+                                 .ids = system.origin.ids,
+                                 .bonds = system.molecules().bonds,
+                                 .geometry = geometry,
+                                 .group = group};
+  return located(selection->where,
+                 [&] { return evaluate_selection(parse_selection(selection->text), atoms); });
+}
+
+/// Returns the atoms that meet those conditions of a group which need no other group.
 Members select(const Node& group, const StartingSystem& start) {
   const System& system = start.system;
   Members members = group.find("ids") != nullptr ? with_ids(items_of(group, "ids"), system)
@@ -144,26 +200,30 @@ std::vector<u32> read_groups(const Node& deck, const StartingSystem& start) {
   const std::vector<std::string> names = group_names(deck);
   if (names.size() == 1) return {};
   std::vector<u32> groups(start.system.atoms.size(), 1);
-  // Each round reads the groups whose exceptions are known.
+  // Each round reads the groups that use only known ones.
   for (u32 known = 1, before = 0; std::popcount(known) < std::ssize(names);) {
     if (std::exchange(before, known) == known)
       throw LocatedError(deck["groups"].key_where,
                          "some groups are defined by each other, in a circle");
     for (u32 index = 1; index < names.size(); ++index) {
       const Node& group = deck["groups"][names[index]];
+      if ((known >> index & 1) != 0 || (groups_needed(group, names) & ~known) != 0) continue;
       u32 excepted = 0;
       for (const Node& name : items_of(group, "except"))
         excepted |= 1u << group_index(names, &name);
-      if ((known >> index & 1) != 0 || (excepted & ~known) != 0) continue;
+      const SelectedAtoms selected = in_selection(selection_node(group), start, names, groups);
       const Members members = select(group, start);
       bool any = false;
       for (std::size_t id = 0; id < groups.size(); ++id) {
-        if (!members[id] || (groups[id] & excepted) != 0) continue;
+        if (!members[id] || !selected.members[id] || (groups[id] & excepted) != 0) continue;
         groups[id] |= 1u << index;
         any = true;
       }
       if (!any)
-        throw LocatedError(group.key_where, fmt::format("no atom is in the group '{}'", group.key));
+        throw LocatedError(
+            group.key_where,
+            fmt::format("no atom is in the group '{}'{}{}", group.key,
+                        selected.remarks.empty() ? "" : ": ", fmt::join(selected.remarks, "; ")));
       known |= 1u << index;
     }
   }

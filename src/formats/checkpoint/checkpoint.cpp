@@ -9,6 +9,7 @@
 #include "formats/file.hpp"
 #include "formats/hdf5_reader.hpp"
 #include "formats/structure/stored_structure.hpp"
+#include "formats/trajectory/chain_labels.hpp"
 #include "lockstep/errors.hpp"
 #include "model/stage.hpp"
 
@@ -131,6 +132,8 @@ void write_contents(hid_t file, const Checkpoint& checkpoint) {
     std::vector<i32> residues(labels.size());
     std::ranges::transform(labels, residues.begin(), &AtomLabel::residue_number);
     numbers(checkpoint_residues, i32{}, {residues.size()}, residues);
+    for (const auto& [name, items] : chain_label_datasets(labels))
+      texts(name.c_str(), items, {items.size()});
   }
   numbers("checksum", u64{}, {}, std::vector{checksum.value()});
 }
@@ -147,6 +150,9 @@ void write_checkpoint(const std::filesystem::path& path, const Checkpoint& check
       system.species.size() * std::ranges::max(system.species, {}, &std::string::size).size();
   for (const auto& [name, array] : system.extended.arrays())
     bytes += sizeof(u64) * array.words.size() + (2 << 10);
+  for (const auto& [name, items] : chain_label_datasets(system.molecules().labels))
+    bytes +=
+        items.size() * (std::ranges::max(items, {}, &std::string::size).size() + 1) + (2 << 10);
   const PartialFile partial(path);
   hdf5::Object file = hdf5::create_file(partial.path(), bytes);
   write_contents(file, checkpoint);
@@ -201,6 +207,9 @@ Checkpoint read_checkpoint(const std::filesystem::path& path) {
   });
   ExtendedState state = read_state(file, checksum);
   if (file.has(checkpoint_residues)) counted(file.values<i32>(checkpoint_residues, {atoms.size()}));
+  for (const char* name : chain_label_names) {
+    if (file.has(name)) counted(file.texts(name));
+  }
   if (file.values<u64>("checksum", {})[0] != checksum.value())
     file.damaged("its checksum does not match");
 

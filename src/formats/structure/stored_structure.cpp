@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "formats/checkpoint/checkpoint.hpp"
+#include "formats/trajectory/chain_labels.hpp"
 #include "formats/trajectory/h5md_writer.hpp"
 #include "lockstep/errors.hpp"
 
@@ -101,6 +102,20 @@ StoredStructure read_stored_structure(const fs::path& path, std::optional<u64> f
   Checkpoint checkpoint = read_checkpoint(path);
   convert_units(checkpoint.system, path, checkpoint.units, units);
   return {std::move(checkpoint.system), checkpoint.step};
+}
+
+void take_stored_labels(System& system, const fs::path& path) {
+  const std::size_t count = system.molecules().labels.size();
+  const hdf5::Reader file(path);
+  const bool trajectory = file.has("parameters") && file.has("parameters/lockstep/labels");
+  const std::string prefix = trajectory ? "parameters/lockstep/labels/" : "";
+  const std::string name = trajectory ? prefix + "residue_number" : checkpoint_residues;
+  if (!file.has(name) || file.shape(name) != hdf5::Shape{count}) return;
+  const std::vector<i32> numbers = file.values<i32>(name, {count});
+  const auto topology = std::make_shared<Topology>(system.molecules());
+  for (std::size_t id = 0; id < count; ++id) topology->labels[id].residue_number = numbers[id];
+  read_chain_labels(file, prefix, topology->labels);
+  system.topology = topology;
 }
 
 void require_known_format(const fs::path& path, i32 found, i32 latest) {

@@ -18,6 +18,10 @@ struct StoredStructure {
 StoredStructure read_stored_structure(const std::filesystem::path& path, std::optional<u64> frame,
                                       const UnitSystem& units);
 
+/// Gives the system's atoms the residue numbers, chains, insertion codes and segments that a
+/// trajectory or a checkpoint of the same atoms has. Throws InputError.
+void take_stored_labels(System& system, const std::filesystem::path& path);
+
 /// Converts the velocities of a file that is in the units `from`. `metal` and `real` share their
 /// units of length and mass. Throws InputError between those and `lj`.
 void convert_units(System& system, const std::filesystem::path& path, const std::string& from,

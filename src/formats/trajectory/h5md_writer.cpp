@@ -6,6 +6,7 @@
 
 #include "core/environment.hpp"
 #include "core/version.hpp"
+#include "formats/trajectory/chain_labels.hpp"
 #include "lockstep/errors.hpp"
 #include "model/reshape.hpp"
 
@@ -137,8 +138,9 @@ class Alignment {
   Vec3 shift_;
 };
 
-/// Analyses need these to count degrees of freedom and volume as thermo.csv does. Constraints name
-/// atoms by their places in the input, from 0.
+/// Analyses need these to count degrees of freedom and volume as thermo.csv does, and to keep
+/// molecules whole. Constraints, and the pairs of a virtual site and a parent, name atoms by their
+/// places in the input, from 0.
 void write_setup(hid_t file, const System& system, const std::vector<u32>& ids) {
   const Object setup = create_group(file, "parameters/lockstep/setup");
   const Vec3 extent = counted_extent(system);
@@ -147,14 +149,15 @@ void write_setup(hid_t file, const System& system, const std::vector<u32>& ids) 
     hdf5::write_dataset(setup, "groups", type_of<u32>(), {ids.size()},
                         converted(ids, system.groups, [](u32 bits) { return bits; }).data());
   }
-  std::vector<Link> links;
-  for (const Constraint& constraint : system.molecules().constraints) {
-    if (std::ranges::any_of(constraint.atoms,
-                            [&](u32 id) { return std::ranges::binary_search(ids, id); }))
-      links.push_back(constraint.atoms);
-  }
-  if (!links.empty())
-    hdf5::write_dataset(setup, "constraints", type_of<u32>(), {links.size(), 2}, links.data());
+  const auto write_links = [&](const char* name, std::vector<Link> links) {
+    std::erase_if(links, [&](const Link& link) {
+      return !std::ranges::binary_search(ids, link[0]) && !std::ranges::binary_search(ids, link[1]);
+    });
+    if (!links.empty())
+      hdf5::write_dataset(setup, name, type_of<u32>(), {links.size(), 2}, links.data());
+  };
+  write_links("constraints", constraint_links(system.molecules()));
+  write_links("sites", site_links(system.molecules()));
 }
 
 /// Bonds name atoms as H5MD says: by `id` where the file has that, and else by their place from 0.
@@ -185,14 +188,9 @@ void write_molecules(hid_t file, hid_t particles, const System& system,
                         of_labels(&AtomLabel::residue_number).data());
     hdf5::write_dataset(labels, "element", type_of<u32>(), {ids.size()},
                         of_labels(&AtomLabel::element).data());
-    for (const auto& [name, member] :
-         {std::pair{"chain", &AtomLabel::chain}, {"insertion", &AtomLabel::insertion}}) {
-      std::vector<std::string> letters;
-      for (const char letter : of_labels(member))
-        letters.emplace_back(letter == ' ' ? 0 : 1, letter);
-      if (std::ranges::count(letters, "") < std::ssize(letters))
-        hdf5::write_texts(labels, name, letters, {ids.size()});
-    }
+    for (const auto& [name, texts] :
+         chain_label_datasets(converted(ids, topology.labels, std::identity())))
+      hdf5::write_texts(labels, name, texts, {ids.size()});
   }
   const i64 first = ids.size() < system.atoms.size() ? 1 : 0;
   std::vector<std::array<i64, 2>> bonds;
@@ -260,6 +258,20 @@ std::string empty_trajectory(const Model& model, const TrajectoryOutput& fields,
 
 Vec3 counted_extent(const System& system) {
   return {counted_extent(system, 0), counted_extent(system, 1), counted_extent(system, 2)};
+}
+
+std::vector<Link> constraint_links(const Topology& topology) {
+  std::vector<Link> links(topology.constraints.size());
+  std::ranges::transform(topology.constraints, links.begin(), &Constraint::atoms);
+  return links;
+}
+
+std::vector<Link> site_links(const Topology& topology) {
+  std::vector<Link> links;
+  for (const VirtualSite& site : topology.sites) {
+    for (const u32 parent : site.parents) links.push_back(link_of(site.atom, parent));
+  }
+  return links;
 }
 
 u64 frame_count(const hdf5::Reader& trajectory) {

@@ -10,6 +10,9 @@ constexpr i32 trajectory_format = 1;
 
 /// The length along each axis that counts as volume. Their product is the system's volume.
 Vec3 counted_extent(const System& system);
+std::vector<Link> constraint_links(const Topology& topology);
+/// Pairs each virtual site with each of its parents.
+std::vector<Link> site_links(const Topology& topology);
 
 /// The frames that are finished.
 u64 frame_count(const hdf5::Reader& trajectory);
