@@ -14,6 +14,7 @@
 #include "state/ownership.h"
 #include "neighbor/list.h"
 #include "math/axes.h"
+#include "math/twist.h"
 #include "dynamics/integrator/motion.h"
 #include "dynamics/integrator/plain_step.h"
 #include "forces/pair/kinds.h"

@@ -13,6 +13,8 @@ KERNEL void couple(WORK_ITEM GLOBAL Replica* replicas, DYNAMICS_PARAMETERS, IN(i
   GLOBAL const i64* totals = samples + first_word + 2u * REPLICA * total_count;
   const bool accumulates = replicas[REPLICA].role != ROLE_OTHER;
   couple_thermostats(dynamics, coupling, samples + first_word, totals, stripes, accumulates);
+  couple_drifts(dynamics, (coupling->actions & COUPLE_DRIFTS) != 0u,
+                replicas[REPLICA].kinetic_scale, samples + first_word, stripes, accumulates);
 
   SymmetricTensor strain;
   for (u32 n = 0u; n < 6u; ++n) strain.at[n] = coupling->flow[n];
@@ -43,6 +45,7 @@ KERNEL void set_step_parameters(WORK_ITEM GLOBAL Replica* replicas,
   for (u32 n = 0u; n < dynamics->thermostat_count; ++n)
     dynamics->thermostats[n].noise_variance = parameters->noise_variances[n];
   replica->noise_variance = parameters->noise_variances[0];
+  dynamics->progress = parameters->progress;
   bool changed = false;
   for (u32 n = 0u; n < 6u && !box_has_failed(replica, dynamics); ++n) {
     dynamics->edges[n] += parameters->edge_changes[n];

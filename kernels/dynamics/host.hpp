@@ -14,7 +14,10 @@ namespace lockstep::kernel::host {
 #include "dynamics/minimize/fire.h"
 #include "dynamics/minimize/descent.h"
 #include "dynamics/minimize/constrained_descent.h"
+#include "dynamics/constraints/network/layout.h"
 #include "dynamics/virtual_sites/kernels.h"
 // clang-format on
+
+using NetworkSignature = void(WorkItem, NETWORK_PARAMETERS);
 
 }  // namespace lockstep::kernel::host

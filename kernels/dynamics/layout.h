@@ -1,6 +1,7 @@
 /* What the host shares with the kernels of thermostats, barostats, groups and walls.
    A run with none of them has none of this. Arrays of six are in the order of BoxMatrix. */
 
+#include "dynamics/drift_removal/layout.h"
 #include "dynamics/fields/layout.h"
 #include "dynamics/thermostat/layout.h"
 
@@ -14,6 +15,7 @@ typedef struct DynamicsRecord {
   ThermostatRecord thermostats[MOST_THERMOSTATS];
   GroupAction group_actions[MOST_GROUP_ACTIONS];
   Wall walls[MOST_WALLS];
+  Drift drifts[MOST_DRIFTS];
 
   u32 partners[6];      /* the elements whose stress moves this one, as bits. None if it is fixed */
   BoxMatrix flow;       /* the last coupling adds this matrix times the velocity to the velocity */
@@ -28,7 +30,9 @@ typedef struct DynamicsRecord {
   float half_step;
   float energy_quantum;
   u32 thermostat_count, group_action_count, wall_count;
-  u32 restrained;         /* 1 if each atom has a Restraint */
+  u32 restraining; /* a Restraining. Unless it is zero, each atom has a Restraint */
+  float progress;  /* of the stage's ramps, from 0 to 1 */
+  u32 drift_count;
   u32 frozen_axes;        /* of every atom */
   u32 group_count;        /* with group 0 */
   u32 watched_groups;     /* bits of those whose totals are wanted */
@@ -41,9 +45,14 @@ typedef struct DynamicsRecord {
    the GroupTotals of each group, and then the heat and work: work, and the heat of each group. The
    heat and work is summed from the start of the batch, not for each sample. */
 enum DynamicsTotal { TOTAL_WALLS = 0, TOTAL_RESTRAINTS = 1, TOTAL_BOX = 2, TOTAL_GROUPS = 5 };
-enum GroupTotal { GROUP_KINETIC = 0, GROUP_FORCE = 1, GROUP_TOTALS = 4 };
+enum GroupTotal { GROUP_KINETIC = 0, GROUP_FORCE = 1, GROUP_MOMENTUM = 4, GROUP_TOTALS = 7 };
 
-enum CouplingAction { COUPLE_BAROSTAT = 1, COUPLE_FLOW = 2, COUPLE_FLOW_WORK = 4 };
+enum CouplingAction {
+  COUPLE_BAROSTAT = 1,
+  COUPLE_FLOW = 2,
+  COUPLE_FLOW_WORK = 4,
+  COUPLE_DRIFTS = 8
+};
 
 /* All of a coupling that follows from the step number alone. Energies are in the deck's units. */
 typedef struct Coupling {
@@ -61,6 +70,8 @@ typedef struct Coupling {
 typedef struct StepParameters {
   i64 edge_changes[6];
   float noise_variances[MOST_THERMOSTATS];
+  float progress;
+  u32 unused;
 } StepParameters;
 
 /* The culprits of the box's fault. */

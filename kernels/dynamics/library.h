@@ -4,5 +4,6 @@
 #include "dynamics/record.h"
 #include "dynamics/scaling.h"
 #include "dynamics/box/changing_box.h"
+#include "dynamics/drift_removal/drifts.h"
 #include "dynamics/integrator/protocol_step.h"
 // clang-format on

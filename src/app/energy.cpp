@@ -147,7 +147,8 @@ Json terms_of(const Model& model, const Totals& totals, const Thermo& thermo) {
     if (entry.acts_in(0)) add(entry.name, totals.energies[i]);
   }
   if (acting.tail(model.system.species_counts(), 1)) add("tail", thermo.tail);
-  if (model.system.molecules().restrained()) add("restraint", thermo.restraints);
+  if (model.system.molecules().restrained() || model.fixed_references)
+    add("restraint", thermo.restraints);
   if (!model.walls.empty()) add("walls", thermo.walls);
   return terms;
 }

@@ -174,8 +174,10 @@ void inherit_choices(Node& deck, const Node& earlier) {
   }
   if (Node* alchemy = deck.find("alchemy")) inherit(*alchemy, earlier.find("alchemy"), "windows");
   // The trajectory that a run began from may have grown since.
-  if (Node& system = *deck.find("system"); is_stored_structure(system))
+  if (Node& system = *deck.find("system"); is_stored_structure(system)) {
     inherit(system, earlier.find("system"), "frame");
+    inherit(system, earlier.find("system"), "reference");
+  }
 }
 
 /// Gives the last stage the length that takes it to this step, if it is shorter.

@@ -13,6 +13,7 @@
 #include "deck/model_checks.hpp"
 #include "deck/molecules/defaults.hpp"
 #include "deck/molecules/molecule_parts.hpp"
+#include "deck/molecules/restraints.hpp"
 #include "deck/predecessor.hpp"
 #include "deck/release.hpp"
 #include "deck/sections.hpp"
@@ -79,6 +80,7 @@ std::string forces_text(const Node& deck) {
   add(&deck, {"units", "forces", "constraints", "performance"});
   add(&system, {"topology", "include", "defines", "charges"});
   add(system.find("water"), {"model"});
+  for (const Node& stage : items_of(deck, "run")) add(&stage, {"defines"});
   if (is_molecular(deck) && system.find("topology") == nullptr) add(&system, {"file"});
   return text;
 }
@@ -202,6 +204,8 @@ Deck build_deck(Node deck, const std::filesystem::path& path, const DeckContext&
           read_system(*deck.find("system"),
                       {path.parent_path(), units, seed, admit, forces.masses(), &deck}, problems);
       add_molecular_defaults(deck, *start, problems);
+      if (start->draft.provenance.program != Provenance::Program::gromacs)
+        refuse_stage_defines(deck);
       if (is_stored_structure(deck["system"]))
         take_stored_residue_numbers(start->system, deck["system"]["file"].text);
     } else {
@@ -214,11 +218,15 @@ Deck build_deck(Node deck, const std::filesystem::path& path, const DeckContext&
     // Groups are chosen once, as the run begins.
     start->system.groups = saved != nullptr ? saved->groups : read_groups(deck, *start);
     walls = read_walls(deck, start->system, !comparing);
+    if (saved == nullptr) predecessor = read_predecessor(deck["system"]);
+    predecessor.hand_on_reference(deck, start->system);
+    if (reading && deck["system"].find("reference") != nullptr)
+      read_reference_positions(start->system, *deck.find("system"),
+                               {path.parent_path(), units, seed, admit, forces.masses(), &deck});
     for (std::size_t axis = 0; reading && axis < 3; ++axis) {
       if (start->system.boundary.open[axis])
         fit_open_axis(start->system, axis, walls, forces.longest_cutoff(), 0);
     }
-    if (saved == nullptr) predecessor = read_predecessor(deck["system"]);
     predecessor.hand_on_extents(start->system, walls);
   });
 
@@ -240,6 +248,7 @@ Deck build_deck(Node deck, const std::filesystem::path& path, const DeckContext&
   Model& model = result.model;
   model.groups = group_names(deck);
   model.walls = std::move(walls);
+  model.fixed_references = deck["system"].find("reference") != nullptr;
   add_free_energy_entries(model, deck, draft.state_b, path.parent_path(), context, problems);
   fit_protocol(model, deck, problems);
   // A thermostat that scales velocities would take a file's drift for heat. LAMMPS does, and its

@@ -7,6 +7,7 @@
 #include "core/hash.hpp"
 #include "core/version.hpp"
 #include "deck/molecules/molecule_parts.hpp"
+#include "deck/molecules/restraints.hpp"
 #include "deck/release.hpp"
 #include "deck/stages/stage_parts.hpp"
 #include "formats/text.hpp"
@@ -83,6 +84,11 @@ std::string file_comments(const Node& deck, const System& system, bool read,
     comments +=
         hash_comment("the topology", system.topology->hash(), earlier, deck["system"].key_where,
                      "the topology is not the one that the run began with");
+    for (const auto& [set, hash] : restraint_set_hashes(*system.topology)) {
+      comments += hash_comment(fmt::format("the defines of stage {}", set - 1), hash, earlier,
+                               deck["system"].key_where,
+                               "the topology's restraints are not those that the run began with");
+    }
   }
   if (const Node* groups = deck.find("groups"); groups != nullptr && !files_of(*groups).empty()) {
     comments +=

@@ -88,6 +88,7 @@ void fit_molecules(Model& model, const Node& deck, Problems& problems) {
     }
   }
   const auto along_some_axes = [](const BondedTerm& term) {
+    if (term.kind == BondedTerm::Kind::flat_bottom) return term.values[2] != all_axes;
     return term.kind == BondedTerm::Kind::restraint &&
            (term.values[0] != term.values[1] || term.values[0] != term.values[2]);
   };

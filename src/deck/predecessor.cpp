@@ -4,6 +4,7 @@
 
 #include "deck/continuation.hpp"
 #include "deck/sections.hpp"
+#include "deck/stages/stage_parts.hpp"
 #include "formats/checkpoint/checkpoint.hpp"
 #include "formats/hdf5_reader.hpp"
 #include "model/freedom.hpp"
@@ -27,6 +28,14 @@ u32 disturbed_by(const Checkpoint& checkpoint, const std::string& source) {
 
 }  // namespace
 
+void Predecessor::hand_on_reference(Node& deck, const System& system) const {
+  const auto restrains = [](const Node& stage) { return stage.find("restrain") != nullptr; };
+  Node& section = *deck.find("system");
+  if (reference && section.find("reference") == nullptr &&
+      (system.molecules().restrained() || std::ranges::any_of(items_of(deck, "run"), restrains)))
+    section.set("reference", *reference);
+}
+
 void Predecessor::hand_on_extents(System& system, const std::vector<Wall>& walls) const {
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const std::optional<double>& extent = extents[axis];
@@ -43,6 +52,8 @@ Predecessor read_predecessor(const Node& system) {
   Predecessor predecessor{disturbed_by(checkpoint, path)};
   const Boundary& boundary = checkpoint.system.boundary;
   if (system.find("region") != nullptr || system.find("replicate") != nullptr) return predecessor;
+  const Node deck = parse_as_run(checkpoint.deck, path);
+  if (const Node* reference = deck["system"].find("reference")) predecessor.reference = *reference;
   for (std::size_t axis = 0; axis < (boundary.flat ? 2 : 3); ++axis) {
     if (boundary.open[axis]) predecessor.extents[axis] = counted_extent(checkpoint.system, axis);
   }

@@ -15,6 +15,11 @@ struct Predecessor {
   /// What counted as volume along each open axis.
   std::array<std::optional<double>, 3> extents;
 
+  /// Its `system.reference`, if it had one.
+  std::optional<Node> reference;
+
+  /// Gives that to a deck that has restraints, the same atoms and no reference of its own.
+  void hand_on_reference(Node& deck, const System& system) const;
   /// Has an open axis keep its extent, if it holds the same atoms and has no wall to measure it by.
   void hand_on_extents(System& system, const std::vector<Wall>& walls) const;
 };

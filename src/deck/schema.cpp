@@ -174,7 +174,8 @@ const Rule& deck_rule() {
        {"seed", integer(0, 0x1p64), "The seed of all random numbers, from 0 to 2⁶⁴ − 1", "1"},
        {"system", system(), "The atoms and their box", required},
        {"forces", list(force_rule(), 1, 16), "Up to 16 entries, which add up", required},
-       {"constraints", either(choice({"none", "water", "h-bonds"}), list(text(), 0, 1e5)),
+       {"constraints",
+        either(choice({"none", "water", "h-bonds", "all-bonds"}), list(text(), 0, 1e5)),
         "The bonds and angles that are held rigid. By default, water from an Amber file or from "
         "`system.water` is rigid, and a GROMACS topology decides for itself. A LAMMPS data file "
         "with water needs this key"},

@@ -4,6 +4,7 @@
 
 #include "dynamics/box/barostat.hpp"
 #include "dynamics/box/deformation.hpp"
+#include "dynamics/drift_removal/drift_removal.hpp"
 #include "dynamics/thermostat/thermostats.hpp"
 
 namespace lockstep {
@@ -12,6 +13,7 @@ void Couplings::renew() {
   for (ReplicaDynamics& own : dynamics_.replicas) {
     describe_thermostats(own);
     describe_barostat(own);
+    describe_drifts(own);
   }
 }
 
@@ -29,6 +31,7 @@ void Couplings::prepare(u64 step, u32 steps) {
       add_thermostats(coupling, own, step + time);
       add_barostat(coupling, own, step + time);
       add_flow(coupling, own, step + time);
+      add_drift_removal(coupling, own, step + time);
       if (coupling.actions != 0 || coupling.thermostats != 0) place.first = first;
       actions |= coupling.actions;
     }

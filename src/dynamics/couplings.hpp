@@ -7,8 +7,8 @@
 namespace lockstep {
 
 /// What acts between two steps on the totals of the first: thermostats that scale velocities, the
-/// barostat and a prescribed flow. The host works out all that follows from the step's number
-/// alone.
+/// barostat, a prescribed flow and the removal of drift. The host works out all that follows from
+/// the step's number alone.
 class Couplings final : public StepPart {
  public:
   using StepPart::StepPart;

@@ -9,7 +9,7 @@ namespace lockstep {
 namespace {
 
 bool has_ramp(const Stage& stage) {
-  return stage.deformation.flows() ||
+  return stage.deformation.flows() || stage.ramps_restraints() ||
          std::ranges::any_of(stage.thermostats, [](const Thermostat& thermostat) {
            return thermostat.has_friction() &&
                   thermostat.temperature.from != thermostat.temperature.to;
@@ -18,7 +18,7 @@ bool has_ramp(const Stage& stage) {
 
 /// The box's change on the way to this step, and the noise variances of the step that follows it.
 kernel::host::StepParameters parameters_at(const ReplicaDynamics& own, u64 step) {
-  kernel::host::StepParameters parameters{};
+  kernel::host::StepParameters parameters{.progress = static_cast<float>(own.stage.progress(step))};
   std::ranges::copy(edge_changes(own, step), parameters.edge_changes);
   for (std::size_t n = 0; n < own.stage.thermostats.size(); ++n) {
     parameters.noise_variances[n] =
@@ -40,6 +40,7 @@ void Ramps::prepare(u64 step, u32 steps) {
     const kernel::host::StepParameters first = parameters_at(own, step);
     for (u32 n = 0; n < own.record.thermostat_count; ++n)
       own.record.thermostats[n].noise_variance = first.noise_variances[n];
+    own.record.progress = first.progress;
     state_.records[replica].noise_variance = first.noise_variances[0];
   }
   std::vector<kernel::host::StepParameters> table;

@@ -4,7 +4,8 @@
 
 namespace lockstep {
 
-/// What changes at every step: a deformed box, and the noise of a Langevin thermostat with a ramp.
+/// What changes at every step: a deformed box, and the ramps of restraints and Langevin
+/// thermostats.
 class Ramps final : public StepPart {
  public:
   using StepPart::StepPart;

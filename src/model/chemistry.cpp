@@ -140,7 +140,8 @@ void choose_constraints(Topology& topology, const System& system, const Constrai
     const u32 a = term.ids[0];
     const u32 b = term.ids[1];
     if (term.family == Family::bond && std::ranges::binary_search(partners[a], b) &&
-        (in_water(a) ||
+        system.atoms[a].mass > 0 && system.atoms[b].mass > 0 &&
+        (choice.all_bonds || in_water(a) ||
          (choice.hydrogen && (is_hydrogen(topology, a) || is_hydrogen(topology, b))) ||
          choice.bond_types.contains(term.type) ||
          choice.species.contains(link_of(system.atoms[a].species, system.atoms[b].species))))

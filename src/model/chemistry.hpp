@@ -13,7 +13,8 @@ void guess_elements(Topology& topology, const System& system);
 
 struct ConstraintChoice {
   bool water = false;
-  bool hydrogen = false;                  ///< Every bond to one.
+  bool hydrogen = false;  ///< Every bond to one.
+  bool all_bonds = false;
   std::set<u32> bond_types, angle_types;  ///< Of a LAMMPS data file.
   std::set<Link> species;                 ///< The bonds between these.
 };

@@ -10,34 +10,61 @@
 namespace lockstep {
 namespace {
 
-constexpr int most_sweeps = 2000;
+constexpr int most_sweeps = 20000;
 
 /// Relaxes one constraint after another. `need` gives the change that one needs across its two
 /// atoms. Returns whether they came to rest.
 template <class Need>
-bool relax(const RigidGroup& group, const Mobility& mobility, std::vector<Vec3>& values,
-           Need need) {
-  // The part of each change that either atom takes.
-  std::array<std::array<double, 2>, most_constrained_atoms - 1> parts{};
-  std::array<Link, most_constrained_atoms - 1> links{};
-  for (std::size_t k = 0; k < group.lengths.size(); ++k) {
-    links[k] = group.ends(k);
-    const double first = mobility(links[k][0]), second = mobility(links[k][1]);
-    if (first + second > 0) parts[k] = {first / (first + second), -second / (first + second)};
-  }
+bool relax(const RigidGroup& group, const std::vector<double>& mobilities,
+           std::vector<Vec3>& values, Need need) {
   for (int sweep = 0; sweep < most_sweeps; ++sweep) {
     bool resting = true;
     for (std::size_t k = 0; k < group.lengths.size(); ++k) {
-      if (parts[k][0] == parts[k][1]) continue;
-      Vec3 &first = values[links[k][0]], &second = values[links[k][1]];
+      const auto [a, b] = group.ends(k);
+      const double sum = mobilities[a] + mobilities[b];
+      if (sum == 0) continue;
+      Vec3 &first = values[a], &second = values[b];
       const Vec3 change = need(k, first - second);
       resting = resting && norm(change) <= 1e-10 * (norm(first) + norm(second)) + 1e-14;
-      first += parts[k][0] * change;
-      second += parts[k][1] * change;
+      first += mobilities[a] / sum * change;
+      second += -mobilities[b] / sum * change;
     }
     if (resting) return true;
   }
   return false;
+}
+
+/// By id. Atoms with no constraint have none.
+std::vector<double> mobilities_in(const System& system, const Mobility& mobility) {
+  std::vector<double> mobilities(system.molecules().constraints.empty() ? 0 : system.atoms.size());
+  for (const Constraint& one : system.molecules().constraints) {
+    for (const u32 id : one.atoms) mobilities[id] = mobility(id);
+  }
+  return mobilities;
+}
+
+/// Collects all that is joined to an atom, and marks it as `taken`.
+RigidGroup network_at(u32 start, const Partners& partners, std::vector<bool>& taken) {
+  constexpr std::size_t most_partners = 32;
+  RigidGroup group{{start}};
+  taken[start] = true;
+  for (std::size_t next = 0; next < group.atoms.size(); ++next) {
+    const u32 id = group.atoms[next];
+    if (partners[id].size() > most_partners)
+      throw InputError(fmt::format("atom {} has over {} constraints", id + 1, most_partners));
+    for (const u32 other : partners[id]) {
+      if (id < other) group.links.push_back({id, other});
+      if (!taken[other]) group.atoms.push_back(other);
+      taken[other] = true;
+    }
+  }
+  std::ranges::sort(group.atoms);
+  std::ranges::sort(group.links);
+  if (group.links.size() + 6 > 3 * group.atoms.size())
+    throw InputError(fmt::format(
+        "{} constraints join atom {} and {} others, which is more than it takes to make them rigid",
+        group.links.size(), group.atoms[0] + 1, group.atoms.size() - 1));
+  return group;
 }
 
 std::vector<Vec3> bonds_of(const RigidGroup& group, const System& system) {
@@ -60,19 +87,21 @@ std::vector<RigidGroup> rigid_groups(const Topology& topology, std::size_t atoms
     lengths[partners.place_of(one->atoms[0], one->atoms[1])] = one->length;
   const auto length_of = [&](Link link) { return lengths[partners.place_of(link[0], link[1])]; };
   std::vector<RigidGroup> constraint_groups;
+  std::vector<bool> taken(atoms);
   for (u32 id = 0; id < atoms; ++id) {
     const std::span<const u32> own = partners[id];
-    if (own.empty() || (own.size() == 1 && (partners[own[0]].size() > 1 || own[0] < id))) continue;
+    if (taken[id] || own.empty() ||
+        (own.size() == 1 && (partners[own[0]].size() > 1 || own[0] < id)))
+      continue;
     const auto have = [&](std::size_t count) {
       return std::ranges::all_of(own, [&](u32 other) { return partners[other].size() == count; });
     };
     const bool triangle =
         own.size() == 2 && have(2) && std::ranges::binary_search(partners[own[0]], own[1]);
     if (!triangle && (!have(1) || own.size() >= most_constrained_atoms)) {
-      throw InputError(fmt::format(
-          "the constraints at atom {} are joined to too many others. They can form a triangle, or "
-          "tie up to {} atoms to one, as bonds to hydrogen do",
-          id + 1, most_constrained_atoms - 1));
+      RigidGroup& network = constraint_groups.emplace_back(network_at(id, partners, taken));
+      for (const Link& link : network.links) network.lengths.push_back(length_of(link));
+      continue;
     }
     if (triangle && own[0] < id) continue;
     RigidGroup& group = constraint_groups.emplace_back();
@@ -96,6 +125,7 @@ std::vector<RigidGroup> rigid_groups(const Topology& topology, std::size_t atoms
 void move_onto_constraints(System& system, const Mobility& mobility) {
   const std::vector<RigidGroup> constraint_groups =
       rigid_groups(system.molecules(), system.atoms.size());
+  const std::vector<double> mobilities = mobilities_in(system, mobility);
   std::vector<Vec3> moves(constraint_groups.empty() ? 0 : system.atoms.size());
   for (const RigidGroup& group : constraint_groups) {
     const std::vector<Vec3> bonds = bonds_of(group, system);
@@ -103,7 +133,7 @@ void move_onto_constraints(System& system, const Mobility& mobility) {
       return std::abs(norm(bond) / length - 1) < 2e-6;
     };
     if (std::ranges::equal(bonds, group.lengths, met)) continue;
-    const bool settled = relax(group, mobility, moves, [&](std::size_t k, Vec3 change) {
+    const bool settled = relax(group, mobilities, moves, [&](std::size_t k, Vec3 change) {
       const Vec3 bond = bonds[k] + change;
       return (group.lengths[k] / norm(bond) - 1) * bond;
     });
@@ -119,38 +149,12 @@ void move_onto_constraints(System& system, const Mobility& mobility) {
 }
 
 void rattle_project(const System& system, const Mobility& mobility, std::vector<Vec3>& vectors) {
+  const std::vector<double> mobilities = mobilities_in(system, mobility);
   for (const RigidGroup& group : rigid_groups(system.molecules(), system.atoms.size())) {
     const std::vector<Vec3> bonds = bonds_of(group, system);
-    relax(group, mobility, vectors, [&](std::size_t k, Vec3 across) {
+    relax(group, mobilities, vectors, [&](std::size_t k, Vec3 across) {
       return -dot(bonds[k], across) / dot(bonds[k], bonds[k]) * bonds[k];
     });
-  }
-}
-
-void place_virtual_sites(System& system) {
-  for (const VirtualSite& site : system.molecules().sites) {
-    const Atom& base = system.atoms[site.parents[0]];
-    Vec3 offset;
-    Vec3 velocity = system.velocity_of(base);
-    for (std::size_t n = 0; n < 2; ++n) {
-      const u32 parent = site.parents[n + 1];
-      offset += site.weights[n] * system.separation(parent, site.parents[0]);
-      velocity +=
-          site.weights[n] * (system.velocity_of(system.atoms[parent]) - system.velocity_of(base));
-    }
-    Atom& atom = system.atoms[site.atom];
-    atom.position = base.position;
-    system.shift(atom.position, offset);
-    system.set_velocity(atom, velocity);
-  }
-}
-
-void pass_on_site_forces(const Topology& topology, std::vector<Vec3>& forces) {
-  for (const VirtualSite& site : topology.sites) {
-    const Vec3 force = forces[site.atom];
-    forces[site.parents[0]] += (1 - site.weights[0] - site.weights[1]) * force;
-    for (std::size_t n = 0; n < 2; ++n) forces[site.parents[n + 1]] += site.weights[n] * force;
-    forces[site.atom] = {};
   }
 }
 

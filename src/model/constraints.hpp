@@ -1,27 +1,30 @@
-// What the host does about constraints and virtual sites, between batches and in double precision.
+// What the host does about constraints, between batches and in double precision.
 #pragma once
 
 #include <functional>
 
-#include "model/system.hpp"
+#include "model/site_placement.hpp"
 
 namespace lockstep {
 
 constexpr std::size_t most_constrained_atoms = 5;
 
-/// Atoms that constraints join: the first to each of the others, and in a triangle the other two
-/// too.
+/// Atoms that constraints join. In a star, the first is joined to each of the others, and in a
+/// triangle the other two are joined as well. Any other shape is a network, whose atoms ascend.
 struct RigidGroup {
   std::vector<u32> atoms;
-  std::vector<double> lengths;  ///< In that order.
+  std::vector<double> lengths;  ///< In that order, or in that of the links.
+  std::vector<Link> links;      ///< Only a network has them.
 
-  bool triangle() const { return lengths.size() == atoms.size(); }
+  bool network() const { return !links.empty(); }
+  bool triangle() const { return !network() && lengths.size() == atoms.size(); }
   Link ends(std::size_t k) const {
+    if (network()) return links[k];
     return k + 1 < atoms.size() ? Link{atoms[0], atoms[k + 1]} : Link{atoms[1], atoms[2]};
   }
 };
 
-/// Throws InputError if constraints form anything else.
+/// Throws InputError for constraints that cannot all be independent.
 std::vector<RigidGroup> rigid_groups(const Topology& topology, std::size_t atoms);
 
 /// An atom's inverse mass, or zero if it is frozen.
@@ -33,12 +36,6 @@ void move_onto_constraints(System& system, const Mobility& mobility);
 
 /// Takes from a vector of each atom, such as its velocity, what would change a constrained length.
 void rattle_project(const System& system, const Mobility& mobility, std::vector<Vec3>& vectors);
-
-/// Their positions and their velocities.
-void place_virtual_sites(System& system);
-
-/// Moves the forces on them to their parents.
-void pass_on_site_forces(const Topology& topology, std::vector<Vec3>& forces);
 
 /// By id, the first of all the atoms that constraints and virtual sites tie it to. Empty if there
 /// are no such ties.

@@ -8,14 +8,18 @@ Freedom::Freedom(const System& system, const std::vector<Wall>& walls)
     : flat_axes_(system.boundary.flat ? 4 : 0) {
   if (system.groups.empty()) species_counts_[1] = system.atoms.size();
   for (const u32 groups : system.groups) ++species_counts_[groups];
+  for (std::size_t id = 0; id < system.atoms.size(); ++id)
+    masses_[system.groups_of(id)] += system.atoms[id].mass;
   for (const VirtualSite& site : system.molecules().sites)
     --species_counts_[system.groups_of(site.atom)];
   for (const Constraint& one : system.molecules().constraints)
     ++constraints_[{system.groups_of(one.atoms[0]), system.groups_of(one.atoms[1])}];
-  for (const Wall& wall : walls) anchored_axes_ |= 1u << wall.axis;
+  for (const Wall& wall : walls) walled_axes_ |= 1u << wall.axis;
   for (const BondedTerm& term : system.molecules().terms) {
+    if (term.kind == BondedTerm::Kind::flat_bottom && term.values[0] != 0)
+      restrained_axes_[term.restraint_set] |= static_cast<u32>(term.values[2]);
     for (u32 axis = 0; term.kind == BondedTerm::Kind::restraint && axis < 3; ++axis)
-      anchored_axes_ |= u32{term.values[axis] != 0} << axis;
+      restrained_axes_[term.restraint_set] |= u32{term.values[axis] != 0} << axis;
   }
 }
 
@@ -34,29 +38,54 @@ u32 Freedom::conserved_axes(const Stage& stage) const {
     if (thermostat.has_friction() || shared_atoms(thermostat.group, 0) < shared_atoms(0, 0))
       return 0;
   }
-  u32 disturbed = flat_axes_ | anchored_axes_;
+  if (!stage.drift_removal.groups.empty()) return 0;
+  u32 disturbed = flat_axes_ | walled_axes_;
+  if (restrained_axes_.contains(stage.restraint_set) && stage.restraint_scale != Setpoint{})
+    disturbed |= restrained_axes_.at(stage.restraint_set);
   for (const GroupAction& action : stage.group_actions) disturbed |= action.axes;
   return all_axes & ~disturbed;
 }
 
-double Freedom::degrees(const Stage& stage, u32 group) const {
-  double own = 0;
-  double all = 0;
+double Freedom::degrees_in(const Stage& stage, u32 wanted) const {
+  double count = 0;
   for (const auto& [groups, atoms] : species_counts_) {
-    const auto free = static_cast<double>(atoms * (3 - std::popcount(frozen_axes(stage, groups))));
-    all += free;
-    if ((groups >> group & 1) != 0) own += free;
+    if ((groups & wanted) == wanted)
+      count += static_cast<double>(atoms * (3 - std::popcount(frozen_axes(stage, groups))));
   }
-  for (const auto& [ends, count] : constraints_) {
+  for (const auto& [ends, constraints] : constraints_) {
     const auto moves = [&](u32 groups) { return frozen_axes(stage, groups) != all_axes; };
     const auto moving = static_cast<double>(std::ranges::count_if(ends, moves));
     for (const u32 groups : ends) {
-      const double share = moves(groups) ? static_cast<double>(count) / moving : 0;
-      all -= share;
-      if ((groups >> group & 1) != 0) own -= share;
+      if ((groups & wanted) == wanted && moves(groups))
+        count -= static_cast<double>(constraints) / moving;
     }
   }
-  return own > 0 ? own - std::popcount(conserved_axes(stage)) * (own / all) : 0;
+  return count;
+}
+
+double Freedom::degrees(const Stage& stage, u32 group) const {
+  const double own = degrees_in(stage, 1u << group);
+  if (own <= 0) return 0;
+  double lost = std::popcount(conserved_axes(stage)) * (own / degrees_in(stage, 1));
+  for (const u32 stilled : stage.drift_removal.groups) {
+    u32 free_axes = 0;
+    for (const auto& [groups, atoms] : species_counts_) {
+      if ((groups >> stilled & 1) != 0 && atoms > 0)
+        free_axes |= all_axes & ~frozen_axes(stage, groups);
+    }
+    if (free_axes != 0)
+      lost += std::popcount(free_axes) * degrees_in(stage, 1u << group | 1u << stilled) /
+              degrees_in(stage, 1u << stilled);
+  }
+  return own - lost;
+}
+
+double Freedom::free_mass(const Stage& stage, u32 group, u32 axis) const {
+  double sum = 0;
+  for (const auto& [groups, mass] : masses_) {
+    if ((groups >> group & 1) != 0 && (frozen_axes(stage, groups) >> axis & 1) == 0) sum += mass;
+  }
+  return sum;
 }
 
 Mobility Freedom::mobility(const System& system, const Stage& stage) const {

@@ -18,8 +18,10 @@ class Freedom {
   /// Along which the total momentum stays as it is.
   u32 conserved_axes(const Stage& stage) const;
   /// The axes that are not frozen, over all atoms of a group, less its share of the constraints and
-  /// of the conserved ones.
+  /// of the momenta that are conserved or removed.
   double degrees(const Stage& stage, u32 group = 0) const;
+  /// The mass of those atoms of a group that are not frozen along an axis.
+  double free_mass(const Stage& stage, u32 group, u32 axis) const;
   /// The system must outlive it.
   Mobility mobility(const System& system, const Stage& stage) const;
   /// Whether an atom with a constraint is frozen along some of its axes and not others.
@@ -30,11 +32,16 @@ class Freedom {
   u64 shared_atoms(u32 one, u32 other) const;
 
  private:
+  /// Of the atoms that are in all of the groups with these bits, less their constraints.
+  double degrees_in(const Stage& stage, u32 wanted) const;
+
   std::map<u32, u64>
       species_counts_;               ///< The atoms with each set of groups, but for virtual sites.
   std::map<Link, u64> constraints_;  ///< By the groups of their two atoms.
+  std::map<u32, double> masses_;     ///< Of the atoms with each set of groups.
   u32 flat_axes_;
-  u32 anchored_axes_ = 0;  ///< Along which a wall or the topology's restraints act.
+  u32 walled_axes_ = 0;
+  std::map<u32, u32> restrained_axes_;  ///< By the set of the topology's restraints.
 };
 
 }  // namespace lockstep

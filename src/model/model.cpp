@@ -32,10 +32,12 @@ bool Model::plain() const {
   };
   const auto plain_stage = [&](const Stage& stage) {
     return std::ranges::all_of(stage.thermostats, steady_langevin) && stage.group_actions.empty() &&
-           !stage.changes_box() && !stage.deformation.jumps() && !stage.minimization;
+           stage.drift_removal.groups.empty() && !stage.changes_box() &&
+           !stage.deformation.jumps() && !stage.minimization;
   };
   return groups.size() == 1 && system.boundary == Boundary{} && !system.molecules().rigid() &&
-         !system.molecules().restrained() && std::ranges::all_of(stages, plain_stage) &&
+         !system.molecules().restrained() && !fixed_references &&
+         std::ranges::all_of(stages, plain_stage) &&
          !(output.thermo && output.thermo->needs_heat_and_work());
 }
 

@@ -100,6 +100,12 @@ struct Stage {
     return std::ranges::count(group_actions, kind, &GroupAction::kind) > 0;
   }
 
+  bool ramps_restraints() const {
+    return restraint_scale.from != restraint_scale.to ||
+           std::ranges::any_of(group_actions,
+                               [](const GroupAction& action) { return action.change != Vec3{}; });
+  }
+
   PressureTarget pressure_target() const {
     return barostat ? barostat->target : minimization ? minimization->target : PressureTarget{};
   }

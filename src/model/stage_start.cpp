@@ -82,6 +82,7 @@ u32 restrained_groups(const Stage& stage) {
 
 /// An atom keeps its place for as long as stages restrain it, or for good if the topology does.
 void place_restraints(System& system, const Model& model, const Stage& stage) {
+  if (model.fixed_references) return;
   std::vector<FixedPosition> references = restraint_positions(system.extended);
   const u32 now = restrained_groups(stage);
   if (now == 0 && !system.molecules().restrained()) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <numeric>
 #include <utility>
 
@@ -21,7 +22,7 @@ double Topology::fixed_charge(u32 id) const {
 }
 
 bool Topology::restrained() const {
-  return std::ranges::count(terms, BondedTerm::Kind::restraint, &BondedTerm::kind) > 0;
+  return std::ranges::count(terms, Family::restraint, &BondedTerm::family) > 0;
 }
 
 void Topology::tidy() {
@@ -67,6 +68,7 @@ u64 Topology::hash() const {
     if (site.kind != VirtualSite::Kind::linear) words.add(static_cast<u64>(site.kind));
   }
   for (const BondedTerm& term : terms) {
+    if (term.restraint_set != 0) continue;  // A resumed run may add stages, and with them sets.
     words.add(static_cast<u64>(term.kind));
     add(term.atoms());
     add(term.values);

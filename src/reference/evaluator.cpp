@@ -69,7 +69,9 @@ Evaluation evaluate(const Model& model) {
     totals.quantities.insert(totals.quantities.end(), quantities.begin(), quantities.end());
   }
   add_walls(model, result);
-  pass_on_site_forces(system.molecules(), result.atoms.forces);
+  add_restraints(model, result);
+  const Mat3 of_sites = pass_on_site_forces(system, result.atoms.forces);
+  for (std::size_t row = 0; row < 3; ++row) totals.virial[row] += of_sites[row];
   return result;
 }
 

@@ -1,4 +1,4 @@
-// What acts on single atoms from outside. Position restraints have no force where a run begins.
+// What acts on single atoms from outside.
 #include "model/constraints.hpp"
 #include "reference/terms.hpp"
 
@@ -48,7 +48,7 @@ std::vector<Vec3> external_forces(const System& system, const Stage& stage) {
       if ((system.groups_of(id) >> action.group & 1) != 0) forces[id] += action.value;
     }
   }
-  pass_on_site_forces(system.molecules(), forces);
+  pass_on_site_forces(system, forces);
   return forces;
 }
 

@@ -46,6 +46,8 @@ struct Sum {
 };
 
 void add_walls(const Model& model, Evaluation& result);
+/// Those of the first stage, as it begins.
+void add_restraints(const Model& model, Evaluation& result);
 /// The forces with which a stage pulls each atom.
 std::vector<Vec3> external_forces(const System& system, const Stage& stage);
 

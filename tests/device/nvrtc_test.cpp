@@ -122,9 +122,8 @@ TEST_F(Nvrtc, CompilesTheLearnedPotentials) {
 TEST_F(Nvrtc, CompilesTheKernelsForMolecules) {
   const kernel::Screening screening = {81, 332, 0.025f, -1e-3f, 9, {}, {1, -0.5f}, {2, 1e-40f}};
   for (const Program& program :
-       {bonded_program(256), virtual_site_program(),
-        constraint_program({.constraints = {{{0, 1}, 1}}}, true),
-        transform_program(4, 128, std::array{20u, 42u, 9u, 28u}),
+       {bonded_program(256), virtual_site_program(), constraint_program(4, true),
+        network_program(256), transform_program(4, 128, std::array{20u, 42u, 9u, 28u}),
         plane_program(256, std::array{20u, 42u, 9u, 28u}), charge_program(8, 0),
         charge_program(8, 128), excluded_pair_program(8, 256), triple_search_program(true, 1024, 4),
         small_triple_program(128),

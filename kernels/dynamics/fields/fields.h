@@ -30,8 +30,8 @@ FUNCTION Field plus_wall(Field field, Wall wall, GLOBAL const Replica* replica, 
    from the replica's first slot. */
 STARTS_EARLY(add_fields)
 KERNEL void add_fields(WORK_ITEM MOTION_PARAMETERS, DYNAMICS_PARAMETERS, IN(Restraint, restraints),
-                       GLOBAL float* energies, GLOBAL BoxMatrix* virials, u32 total_count,
-                       u32 actions, u32 elapsed) {
+                       IN(FlatRestraint, flats), IN(u32, slots_by_id), GLOBAL float* energies,
+                       GLOBAL BoxMatrix* virials, u32 total_count, u32 actions, u32 elapsed) {
   await_earlier_launches();
   GLOBAL Replica* replica = replicas + REPLICA;
   GLOBAL const DynamicsRecord* dynamics = dynamics_records + REPLICA;
@@ -52,14 +52,21 @@ KERNEL void add_fields(WORK_ITEM MOTION_PARAMETERS, DYNAMICS_PARAMETERS, IN(Rest
     if (action->kind == GROUP_EXTERNAL_FORCE && has_bit(member_of, action->group))
       field = plus_field_force(field, pull);
   }
-  if (dynamics->restrained) {
-    const RestraintTerm term =
-        restraint_term(restraints[replica->first_slot + fine_positions[slot].id], replica->box,
-                       position, images[slot]);
-    field = plus_field_force(field, term.force);
-    if (actions & TALLY) {
-      tally_restraint(term, replica->energy_scale, dynamics->first_total + TOTAL_RESTRAINTS,
-                      REPLICA * total_count + TOTAL_VIRIAL, slot, actions, TALLY_ARGUMENTS);
+  if (dynamics->restraining != RESTRAINS_NOTHING) {
+    const u32 id = fine_positions[slot].id;
+    const Restraint restraint = restraints[replica->first_slot + id];
+    const Vector d = without(dynamics->restraining == RESTRAINS_IN_PLACE ? 7u : 0u,
+                             displacement_of(restraint, replica->box, position, images[slot]));
+    for (u32 n = 0u; n <= restraint.term_count; ++n) {
+      const RestraintTerm term =
+          n == 0u ? harmonic_restraint(restraint, d, dynamics->progress)
+                  : flat_restraint(flats[restraint.first_term + n - 1u], dynamics->progress, d, id,
+                                   replica, positions, slots_by_id, elapsed);
+      field = plus_field_force(field, term.force);
+      if (actions & TALLY) {
+        tally_restraint(term, replica->energy_scale, dynamics->first_total + TOTAL_RESTRAINTS,
+                        REPLICA * total_count + TOTAL_VIRIAL, slot, actions, TALLY_ARGUMENTS);
+      }
     }
   }
   if (field.out_of_range && actions & CAP_FORCES) {

@@ -18,7 +18,23 @@ typedef struct Restraint {
   u32 place[3]; /* fractions, as in Position */
   Image image;
   float stiffness[3]; /* in force quanta per length, along x, y and z */
+  float change[3];    /* what the stage's ramps add to that by its end */
+  u32 first_term, term_count;
 } Restraint;
+
+/* Before the first stage has begun, each atom is at its reference position, and has no `place`. */
+enum Restraining { RESTRAINS_NOTHING, RESTRAINS_IN_PLACE, RESTRAINS_TO_PLACES };
+
+enum RestraintKind { RESTRAINT_KEEPS_IN, RESTRAINT_KEEPS_OUT, RESTRAINT_DIHEDRAL };
+
+/* A restraint with a flat bottom. Each atom of a dihedral has a copy of its own. */
+typedef struct FlatRestraint {
+  u32 kind;
+  u32 axes;     /* bits of those that count in the distance from the reference position */
+  u32 atoms[4]; /* of a dihedral, by id */
+  float stiffness, change;
+  float center, width;
+} FlatRestraint;
 
 enum WallKind { WALL_LJ93, WALL_LJ126, WALL_HARMONIC, WALL_REFLECT };
 

@@ -8,7 +8,7 @@ typedef struct protocol_Context {
   GLOBAL i64* stripes;
 } protocol_Context;
 
-/* Applies the last coupling of the thermostats and the box. */
+/* Applies the last coupling of the thermostats, the box and the centres of mass. */
 FUNCTION Vector protocol_rescaled(protocol_Context context, Mover atom, Vector velocity) {
   GLOBAL const DynamicsRecord* dynamics = context.dynamics;
   float scale_less_one = 0.0f;
@@ -16,7 +16,7 @@ FUNCTION Vector protocol_rescaled(protocol_Context context, Mover atom, Vector v
     if (has_bit(atom.member_of, dynamics->thermostats[n].group))
       scale_less_one = dynamics->thermostats[n].scale_less_one;
   }
-  velocity = without(atom.frozen, velocity);
+  velocity = without(atom.frozen, without_drift(dynamics, atom.member_of, velocity));
   const Vector v = kicked(velocity, velocity, scale_less_one);
   const Vector change = transform(dynamics->flow, 1u, v);
   const Vector result = {without_creep(v.x + change.x), without_creep(v.y + change.y),

@@ -6,9 +6,6 @@ typedef struct ChainTerm {
   bool torn;
 } ChainTerm;
 
-/* It keeps a root and a reciprocal in range, where atoms are in one place or in one line. */
-FUNCTION float above_zero(float square) { return choose(square > 0x1p-60f, square, 0x1p-60f); }
-
 FUNCTION void stretch(ChainTerm* term, u32 kind, GLOBAL const float* values, Vector link) {
   const float r2 = above_zero(norm2(link));
   const float r = square_root(r2);
@@ -38,26 +35,6 @@ FUNCTION void set_bend(Vector* gradients, float slope, Bend bend, Vector a, Vect
   gradients[1] = times(scaled * reciprocal(above_zero(norm2(b))), cross_product(b, bend.normal));
 }
 
-/* A dihedral angle, which is pi for trans, and its gradient by each of three links. */
-typedef struct Twist {
-  Turn turn;
-  Vector first, middle, last;
-} Twist;
-
-FUNCTION Twist twist_of(Vector a, Vector b, Vector c) {
-  const Vector m = cross_product(a, b), n = cross_product(b, c);
-  const float b2 = above_zero(norm2(b));
-  const float length = square_root(b2);
-  Twist twist;
-  twist.turn.x = dot_product(m, n);
-  twist.turn.y = length * dot_product(a, n);
-  twist.first = times(length * reciprocal(above_zero(norm2(m))), m);
-  twist.last = times(length * reciprocal(above_zero(norm2(n))), n);
-  twist.middle = times(-reciprocal(b2), plus_times(times(dot_product(a, b), twist.first),
-                                                   dot_product(c, b), twist.last));
-  return twist;
-}
-
 FUNCTION void add_twist(Vector* gradients, float slope, Twist twist) {
   gradients[0] = plus_times(gradients[0], slope, twist.first);
   gradients[1] = plus_times(gradients[1], slope, twist.middle);
@@ -76,6 +53,7 @@ FUNCTION ChainTerm chain_term(u32 kind, u32 atoms, GLOBAL const float* values,
     const Bend bend = bend_of(links[0], links[1]);
     const TermValue curve = of_angle(kind, values, bend.turn);
     term.energy = curve.energy;
+    term.torn = curve.torn;
     set_bend(term.gradients, curve.slope, bend, links[0], links[1]);
   } else {
     const Twist twist = twist_of(links[0], links[1], links[2]);

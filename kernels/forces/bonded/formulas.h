@@ -77,11 +77,6 @@ FUNCTION TermValue of_length(u32 kind, GLOBAL const float* v, float r2, float r,
   return no_curve();
 }
 
-/* An angle, as a point that need not be on the unit circle. */
-typedef struct Turn {
-  float x, y;
-} Turn;
-
 FUNCTION Phase phase_from(Turn turn) {
   const float scale = reciprocal(square_root(fma(turn.x, turn.x, fma(turn.y, turn.y, 0x1p-90f))));
   const Phase phase = {turn.x * scale, turn.y * scale};
@@ -114,10 +109,8 @@ FUNCTION TermValue periodic(GLOBAL const float* v, Phase phase) {
 /* The values are k, phi0, and 1 if phi counts without its sign, as in LAMMPS. */
 FUNCTION TermValue harmonic_improper(GLOBAL const float* v, Turn turn) {
   const bool mirrored = v[2] != 0.0f && turn.y < 0.0f;
-  float excess = arc_tangent(choose(mirrored, -turn.y, turn.y), turn.x) - v[1];
-  excess +=
-      choose(excess > 3.14159265f, -6.28318531f, choose(excess < -3.14159265f, 6.28318531f, 0.0f));
-  TermValue curve = harmonic(v[0], excess);
+  TermValue curve = harmonic(
+      v[0], within_half_a_turn(arc_tangent(choose(mirrored, -turn.y, turn.y), turn.x) - v[1]));
   curve.slope = choose(mirrored, -curve.slope, curve.slope);
   return curve;
 }

@@ -16,9 +16,10 @@ namespace {
 void add_constraint_item(ConstraintChoice& choice, const Node& item, const Topology& topology,
                          const System& system) {
   const std::vector<std::string_view> words = split(item.text);
-  if (item.text == "water" || item.text == "h-bonds") {
+  if (item.text == "water" || item.text == "h-bonds" || item.text == "all-bonds") {
     choice.water = true;
     choice.hydrogen = choice.hydrogen || item.text == "h-bonds";
+    choice.all_bonds = choice.all_bonds || item.text == "all-bonds";
   } else if (words.size() == 1 ||
              (words.size() == 2 && (words[0] == "bond" || words[0] == "angle"))) {
     const Family family = words[0] == "angle" ? Family::angle : Family::bond;
@@ -26,18 +27,20 @@ void add_constraint_item(ConstraintChoice& choice, const Node& item, const Topol
       return term.family == family && term.type > 0 && term.type == parse_number(words.back());
     });
     if (found == topology.terms.end()) {
-      throw LocatedError(item.where,
-                         fmt::format("no {} has the type '{}'. An item is 'water', 'h-bonds', "
-                                     "'bond N', 'angle N' or two species",
-                                     family_names[static_cast<u32>(family)], words.back()));
+      throw LocatedError(
+          item.where,
+          fmt::format("no {} has the type '{}'. An item is 'water', 'h-bonds', 'all-bonds', "
+                      "'bond N', 'angle N' or two species",
+                      family_names[static_cast<u32>(family)], words.back()));
     }
     (family == Family::bond ? choice.bond_types : choice.angle_types).insert(found->type);
   } else if (words.size() == 2) {
     choice.species.insert(link_of(species_index(system.species, words[0], item.where),
                                   species_index(system.species, words[1], item.where)));
   } else {
-    throw LocatedError(item.where,
-                       "an item is 'water', 'h-bonds', 'bond N', 'angle N' or two species");
+    throw LocatedError(
+        item.where,
+        "an item is 'water', 'h-bonds', 'all-bonds', 'bond N', 'angle N' or two species");
   }
 }
 

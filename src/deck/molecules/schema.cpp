@@ -38,6 +38,12 @@ std::vector<Key> molecule_keys() {
        "Folders for GROMACS's `#include`. After the including file's own and these come "
        "`GMXLIB` and `GMXDATA`"},
       {"defines", names, "Names to define, such as `POSRES` or `FC=500`"},
+      {"reference",
+       table({{"file", text(), "A structure with the same atoms, in any format of `system.file`",
+               required},
+              {"frame", integer(0, 1e12), "Which frame of the file, from 0. Default: the last"}}),
+       "The reference positions of all position restraints. A run that starts from this run's "
+       "checkpoint keeps them"},
       {"charges", either(dictionary(positive(Dimension::none, -1e4, 1e4)), choice({"none"})),
        "By species, in e. They override a file's, and `none` drops them all"},
       {"hydrogen_mass", positive(Dimension::mass, 1, 6),

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "deck/molecules/molecule_parts.hpp"
+#include "deck/molecules/restraints.hpp"
 #include "deck/stages/stage_parts.hpp"
 #include "deck/system/species.hpp"
 #include "deck/system/structure_formats.hpp"
@@ -38,7 +39,9 @@ TopologyFile read_any_topology(StartingSystem& start, Node& section, const Syste
          folders->kind == Node::Kind::list ? std::span(folders->children) : std::span(folders, 1))
       options.folders.push_back(existing_file(name, context.folder));
   }
-  return read_gromacs_topology(path, options, context.units, problems);
+  TopologyFile file = read_gromacs_topology(path, options, context.units, problems);
+  add_stage_restraints(file, path, options, context, problems);
+  return file;
 }
 
 /// Refuses a structure whose atoms are in another order, and gives the topology its residue

@@ -77,10 +77,8 @@ void require_sound_topology(const Topology& topology, const System& system) {
       throw fault(id, "has a charge that is out of range");
   }
   for (const VirtualSite& site : topology.sites) {
-    if (std::ranges::any_of(site.parents, [&](u32 id) { return placed[id] > 0; }) ||
-        !(std::abs(site.weights[0]) + std::abs(site.weights[1]) < 100))
-      throw fault(site.atom,
-                  "is a virtual site of other virtual sites, or too far from its parents");
+    if (!std::ranges::all_of(site.weights, [](double weight) { return std::abs(weight) < 50; }))
+      throw fault(site.atom, "is a virtual site that is too far from its parents");
   }
   for (const Constraint& one : topology.constraints) {
     if (placed[one.atoms[0]] + placed[one.atoms[1]] > 0 || !(one.length > 1e-3 && one.length < 1e3))

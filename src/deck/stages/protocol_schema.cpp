@@ -86,6 +86,13 @@ Rule minimize() {
         "divided by the square of the atoms' spacing"}});
 }
 
+Rule remove_drift() {
+  return table(
+      {{"groups", one_or_many(text(), most_drift_groups),
+        "Up to 8 groups that share no atom, each of which is brought to rest. Default: all"},
+       {"every", integer(1, 1e9), "It acts on steps that are multiples of this", "100"}});
+}
+
 Rule deform() {
   const Rule strain = table(
       {{"strain_rate", signed_number(Dimension::rate, 1e9), "A steady engineering strain rate"},
@@ -129,7 +136,7 @@ Rule stage_rule() {
                         "The velocity of each atom", required};
   const Key force = {"force", by_axis(signed_number(Dimension::force, 1e4), "0"),
                      "The force on each atom", required};
-  const Key spring = {"k", positive(Dimension::stiffness),
+  const Key spring = {"k", ramped(or_zero(positive(Dimension::stiffness))),
                       "The spring constant. The energy is k d²/2 for a displacement d", required};
   Rule rule = table(
       {{"name", text(), "The stage's name. Default: its index"},
@@ -149,8 +156,16 @@ Rule stage_rule() {
        {"pull", group_actions({force}), "Adds a force to groups"},
        {"restrain", group_actions({spring, axes}),
         "Holds each atom of a group near its reference position with a harmonic spring. The "
-        "reference is where the atom was when the restraint began, and consecutive stages that "
+        "reference is in `system.reference`. Without that key, it is where the atom was when the "
+        "restraint began, and consecutive stages that "
         "restrain the atom keep it"},
+       {"defines", either(text(), list(text(), 0, 1000)),
+        "Names that a GROMACS topology sees in this stage, besides `system.defines`. They can "
+        "change only its restraints"},
+       {"restraint_scale", ramped(or_zero(positive(Dimension::none, 1e-9, 1e6))),
+        "A factor on all of the topology's restraints. Default: 1"},
+       {"remove_drift", remove_drift(),
+        "Takes out the motion of the centre of mass, again and again"},
        {"output", output_rule(true), "Output settings that replace the deck's during this stage"}});
   const std::vector<Key> more = free_energy_stage_keys();
   rule.keys.insert(rule.keys.end() - 1, more.begin(), more.end());

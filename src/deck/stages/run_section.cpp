@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "deck/molecules/restraints.hpp"
 #include "deck/stages/stage_parts.hpp"
 #include "deck/system/system_parts.hpp"
 
@@ -27,7 +28,8 @@ void read_stage(Stage& stage, const Node& node, const Node*& timestep,
   if (const Node* own = node.find("timestep")) timestep = own;
   if (timestep != nullptr) stage.timestep = timestep->number;
   if (const Node* minimize = node.find("minimize")) {
-    refuse_keys(node, {"steps", "time", "thermostat", "barostat", "move"}, "'minimize'");
+    refuse_keys(node, {"steps", "time", "thermostat", "barostat", "move", "remove_drift"},
+                "'minimize'");
     read_minimization(stage, *minimize);
   }
   const Node* deform = node.find("deform");
@@ -42,6 +44,10 @@ void read_stage(Stage& stage, const Node& node, const Node*& timestep,
     stage.initial_temperature = (*velocities)["temperature"].number;
   read_thermostats(stage, node, groups);
   read_group_actions(stage, node, groups);
+  if (const Node* scale = node.find("restraint_scale")) stage.restraint_scale = setpoint_of(*scale);
+  if (timeless && stage.ramps_restraints())
+    throw InputError("this stage takes no steps, so its restraints can have no ramp");
+  if (const Node* removal = node.find("remove_drift")) read_drift_removal(stage, *removal, groups);
   if (const Node* barostat = node.find("barostat")) read_barostat(stage, *barostat);
 }
 
@@ -58,6 +64,7 @@ std::vector<Stage> read_stages(const Node& deck, Problems& problems) {
     Stage stage{.name = name != nullptr ? name->text : std::to_string(stages.size()),
                 .index = stages.size(),
                 .first_step = total};
+    stage.restraint_set = restraint_set_of(deck, stage.index);
     if (name != nullptr && std::ranges::count(stages, stage.name, &Stage::name) > 0) {
       problems.add(name->where, fmt::format("two stages have the name '{}'", stage.name));
     }

@@ -99,6 +99,25 @@ void check_group_actions(const Stage& stage, const Node& node, const Model& mode
   }
 }
 
+void check_drift_removal(const Stage& stage, const Location& where, const Model& model,
+                         const Freedom& freedom) {
+  const std::vector<u32>& groups = stage.drift_removal.groups;
+  for (const u32& group : groups) {
+    if (freedom.cuts_a_constraint(stage, group))
+      throw LocatedError(where, fmt::format("constraints tie atoms of the group '{}' to others, so "
+                                            "it cannot be brought to rest by itself",
+                                            model.groups[group]));
+    for (const u32 other : std::span(groups.data(), &group)) {
+      if (freedom.shared_atoms(group, other) > 0)
+        throw LocatedError(
+            where,
+            fmt::format(
+                "the groups '{}' and '{}' share atoms, which cannot be brought to rest twice",
+                model.groups[other], model.groups[group]));
+    }
+  }
+}
+
 }  // namespace
 
 void require_unturned(const Box& box, const Location& where) {
@@ -124,6 +143,12 @@ void fit_stage(Stage& stage, const Node& node, const Model& model, const Freedom
     }
   }
   check_group_actions(stage, node, model, freedom);
+  if (const Node* removal = node.find("remove_drift"))
+    check_drift_removal(stage, removal->key_where, model, freedom);
+  if (node.find("restraint_scale") != nullptr && !model.system.molecules().restrained())
+    throw LocatedError(
+        node["restraint_scale"].key_where,
+        "the topology has no restraints to scale. Those of 'restrain' take a ramp as their k");
   if (const Node* deform = node.find("deform")) check_deformation(*deform, model);
   if (stage.barostat) fit_target(stage.barostat->target, node["barostat"], stage, model.system);
   if (stage.minimization && stage.changes_box())

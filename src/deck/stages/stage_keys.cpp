@@ -115,7 +115,9 @@ void read_group_actions(Stage& stage, const Node& node, const std::vector<std::s
                   u32{f.x != 0} | u32{f.y != 0} << 1 | u32{f.z != 0} << 2, f};
       } else if (key == "restrain") {
         action.kind = GroupAction::Kind::position_restraint;
-        action.value = along_axes(item["k"].number * Vec3{1, 1, 1});
+        const Setpoint k = setpoint_of(item["k"]);
+        action.value = along_axes(k.from * Vec3{1, 1, 1});
+        action.change = along_axes((k.to - k.from) * Vec3{1, 1, 1});
       }
       stage.group_actions.push_back(action);
     }
@@ -123,6 +125,14 @@ void read_group_actions(Stage& stage, const Node& node, const std::vector<std::s
   if (stage.group_actions.size() > most_group_actions)
     throw InputError(fmt::format("a stage can freeze, move, pull and restrain {} groups in all",
                                  most_group_actions));
+}
+
+void read_drift_removal(Stage& stage, const Node& node, const std::vector<std::string>& groups) {
+  DriftRemoval& removal = stage.drift_removal;
+  for (const Node& name : items_of(node, "groups"))
+    removal.groups.push_back(group_index(groups, &name));
+  if (removal.groups.empty()) removal.groups = {0};
+  removal.every = node["every"].integer;
 }
 
 void read_barostat(Stage& stage, const Node& node) {

@@ -30,6 +30,7 @@ std::vector<Wall> read_walls(const Node& deck, const System& system, bool resume
 
 void read_thermostats(Stage& stage, const Node& node, const std::vector<std::string>& groups);
 void read_group_actions(Stage& stage, const Node& node, const std::vector<std::string>& groups);
+void read_drift_removal(Stage& stage, const Node& node, const std::vector<std::string>& groups);
 void read_barostat(Stage& stage, const Node& node);
 void read_minimization(Stage& stage, const Node& node);
 void read_deformation(Stage& stage, const Node& node);

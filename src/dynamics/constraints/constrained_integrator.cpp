@@ -27,19 +27,10 @@ bool is_ordinary(const ReplicaDynamics& own) {
 
 }  // namespace
 
-Program constraint_program(const Topology& topology, bool ordinary) {
-  std::vector<u32> constraints_at;
-  for (const Constraint& constraint : topology.constraints) {
-    constraints_at.resize(
-        std::max<std::size_t>(constraints_at.size(), std::ranges::max(constraint.atoms) + 1));
-    for (const u32 id : constraint.atoms) ++constraints_at[id];
-  }
-  // Only a star has atoms with one constraint.
-  const char* largest = std::ranges::count(constraints_at, 1) == 0      ? "0u"
-                        : std::ranges::max(constraints_at) < SMALL_STAR ? "SMALL_STAR"
-                                                                        : "LARGE_STAR";
+Program constraint_program(u32 largest_star, bool ordinary) {
   return {"dynamics/constraints/kernels.h",
-          {{"LARGEST_STAR", largest}, {"ORDINARY_STEP", ordinary ? "true" : "false"}}};
+          {{"LARGEST_STAR", fmt::format("{}u", largest_star)},
+           {"ORDINARY_STEP", ordinary ? "true" : "false"}}};
 }
 
 ConstrainedIntegrator::ConstrainedIntegrator(DynamicsState& dynamics)
@@ -58,9 +49,19 @@ ConstrainedIntegrator::ConstrainedIntegrator(DynamicsState& dynamics)
     std::ranges::copy(group.atoms, record.atoms);
     std::ranges::transform(group.lengths, record.lengths2,
                            [](double length) { return static_cast<float>(length * length); });
-    for (const u32 id : group.atoms) placed[id] = true;
   };
-  for (const RigidGroup& group : rigid_groups(topology, state_.system_atoms)) add(group);
+  NetworkTables networks;
+  for (const RigidGroup& group : rigid_groups(topology, state_.system_atoms)) {
+    for (const u32 id : group.atoms) placed[id] = true;
+    if (group.network()) {
+      networks.add(group);
+      continue;
+    }
+    add(group);
+    if (!group.triangle())
+      largest_star_ = std::max({largest_star_, SMALL_STAR, records.back().count});
+  }
+  if (!networks.networks.empty()) networks_.emplace(dynamics, networks);
   // Neighbouring items then take one branch.
   std::ranges::stable_sort(records, {}, [](const kernel::host::ConstraintGroup& group) {
     return std::pair(group.triangle, group.count <= SMALL_STAR);
@@ -78,16 +79,16 @@ void ConstrainedIntegrator::renew() {
   const bool ordinary = std::ranges::all_of(dynamics_.replicas, is_ordinary);
   if (move_ && ordinary == ordinary_) return;
   ordinary_ = ordinary;
-  const Program program = constraint_program(*state_.topology.source, ordinary);
-  move_.emplace(state_.device, program, "move_constrained");
-  add_virial_.emplace(state_.device, program, "add_constraint_virial");
+  move_.emplace(state_.device, program(ordinary), "move_constrained");
+  add_virial_.emplace(state_.device, program(ordinary), "add_constraint_virial");
 }
 
 void ConstrainedIntegrator::measure(u32 actions) const {
   ProtocolIntegrator::measure(actions);
   // The starting structure, which has no timestep, need not be on its constraints.
-  if (half_step_of(dynamics_.replicas.front().stage) > 0)
-    for_constrained(add_virial_.value(), tally_.total_count());
+  if (half_step_of(dynamics_.replicas.front().stage) == 0) return;
+  for_constrained(add_virial_.value(), tally_.total_count());
+  if (networks_) networks_->add_constraint_virial();
 }
 
 }  // namespace lockstep

@@ -2,14 +2,15 @@
 
 #include <optional>
 
+#include "dynamics/constraints/constraint_networks.hpp"
 #include "dynamics/integrator/protocol_integrator.hpp"
 
 namespace lockstep {
 
-/// `ordinary` is the kernels' ORDINARY_STEP.
-Program constraint_program(const Topology& topology, bool ordinary);
+/// These are the kernels' LARGEST_STAR and ORDINARY_STEP.
+Program constraint_program(u32 largest_star, bool ordinary);
 
-/// The integrator of a system with constraints or virtual sites. An item moves a constraint group,
+/// The integrator of a system with constraints or virtual sites. An item moves a triangle, a star
 /// or a free atom, and leaves the sites alone.
 class ConstrainedIntegrator final : public ProtocolIntegrator {
  public:
@@ -18,12 +19,15 @@ class ConstrainedIntegrator final : public ProtocolIntegrator {
   void renew() override;
   bool can_fuse(u32 /*actions*/) const override { return false; }
   void move(u32 actions, u32 time) const override {
-    launch(move_.value(), group_count_, actions, time);
+    if (group_count_ > 0) launch(move_.value(), group_count_, actions, time);
+    if (networks_) networks_->move_constrained(actions, time);
   }
   bool measures_before_kick() const override { return false; }
   void measure(u32 actions) const override;
 
-  /// Calls a kernel with CONSTRAINT_PARAMETERS for each group that has constraints.
+  Program program(bool ordinary) const { return constraint_program(largest_star_, ordinary); }
+  const std::optional<ConstraintNetworks>& networks() const { return networks_; }
+  /// Calls a kernel with CONSTRAINT_PARAMETERS for each triangle and each star.
   template <class Kernel, class... Rest>
   void for_constrained(const Kernel& kernel, const Rest&... rest) const {
     if (constrained_count_ > 0) launch(kernel, constrained_count_, rest...);
@@ -39,6 +43,8 @@ class ConstrainedIntegrator final : public ProtocolIntegrator {
   u32 constrained_count_ = 0;  ///< These groups come first.
   u32 group_count_ = 0;
   Buffer<kernel::host::ConstraintGroup> groups_{state_.device, 0};
+  u32 largest_star_ = 0;
+  std::optional<ConstraintNetworks> networks_;
   bool ordinary_ = false;
   std::optional<Kernel<decltype(kernel::host::move_constrained)>> move_;
   std::optional<Kernel<decltype(kernel::host::add_constraint_virial)>> add_virial_;

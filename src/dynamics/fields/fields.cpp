@@ -57,7 +57,7 @@ Fields::Fields(DynamicsState& dynamics)
 
 void Fields::renew() {
   const double quantum = state_.units.force_quantum;
-  std::vector<kernel::host::Restraint> restraints;
+  RestraintRecords restraints;
   has_forces_ = false;
   for (u32 replica = 0; replica < state_.replica_count(); ++replica) {
     auto& [setting, system, stage, record] = dynamics_.replicas[replica];
@@ -71,21 +71,20 @@ void Fields::renew() {
       record.walls[record.wall_count++] = wall_for(wall, system, quantum);
       has_forces_ |= wall.kind != Wall::Kind::reflect;
     }
-    const std::vector<kernel::host::Restraint> own = restraint_records(system, stage, quantum);
-    if (own.empty()) continue;
-    record.restrained = 1;
-    has_forces_ = true;
-    restraints.resize(u64{replica} * state_.slots);
-    restraints.insert(restraints.end(), own.begin(), own.end());
+    record.restraining =
+        restraints.add(system, state_.system_atoms, stage, u64{replica} * state_.slots, quantum);
+    has_forces_ |= record.restraining != kernel::host::RESTRAINS_NOTHING;
   }
-  restraints_.assign(restraints);
+  restraints_.assign(restraints.by_atom);
+  flats_.assign(restraints.flats);
 }
 
 std::vector<Launch> Fields::launches() const {
   if (!has_forces_) return {};
   const auto add = [this](const kernel::ForcePass& pass) {
-    dynamics_.launch(add_, state_.atoms, restraints_, state_.energies, state_.virials,
-                     dynamics_.tally.total_count(), pass.actions, pass.elapsed);
+    dynamics_.launch(add_, state_.atoms, restraints_, flats_, state_.topology.slots_by_id,
+                     state_.energies, state_.virials, dynamics_.tally.total_count(), pass.actions,
+                     pass.elapsed);
   };
   return {{.queue = add, .output = Launch::Output::adds}};
 }

@@ -4,7 +4,7 @@
 
 namespace lockstep {
 
-/// What acts on single atoms from outside: walls, external forces and position restraints. It also
+/// What acts on single atoms from outside: walls, external forces and restraints. It also
 /// describes the frozen groups and the reflecting walls, which the integrator obeys.
 class Fields final : public StepPart {
  public:
@@ -17,6 +17,7 @@ class Fields final : public StepPart {
   u32 fault_;
   bool has_forces_ = false;
   Buffer<kernel::host::Restraint> restraints_{state_.device, 0};
+  Buffer<kernel::host::FlatRestraint> flats_{state_.device, 0};
   Kernel<decltype(kernel::host::add_fields)> add_{state_.device, dynamics_program(), "add_fields"};
 };
 

@@ -6,9 +6,15 @@
 
 namespace lockstep {
 
-/// Gives each atom the sum of the topology's position restraints and the stage's, in the order of
-/// the ids. The result is empty if the system has no reference positions.
-std::vector<kernel::host::Restraint> restraint_records(const System& system, const Stage& stage,
-                                                       double force_quantum);
+/// The restraints of all replicas, as the kernels read them.
+struct RestraintRecords {
+  std::vector<kernel::host::Restraint> by_atom;
+  std::vector<kernel::host::FlatRestraint> flats;
+
+  /// Gives each of a replica's atoms the topology's restraints and the stage's, in the order of the
+  /// ids and from `first_slot` on.
+  kernel::host::Restraining add(const System& system, u32 atoms, const Stage& stage, u64 first_slot,
+                                double force_quantum);
+};
 
 }  // namespace lockstep

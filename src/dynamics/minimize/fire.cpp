@@ -35,10 +35,9 @@ kernel::host::Fire fire_for(const Minimization& minimization, const UnitSystem& 
 FireMinimizer::FireMinimizer(DynamicsState& dynamics, const ConstrainedIntegrator* constraints)
     : dynamics_(dynamics), fires_(dynamics.replicas.size()) {
   if (constraints == nullptr) return;
-  constrained_.emplace(Constrained{
-      *constraints,
-      {device_, constraint_program(*dynamics_.state.topology.source, false), "project_descent"},
-      {device_, constraint_program(*dynamics_.state.topology.source, false), "restore_descent"}});
+  constrained_.emplace(Constrained{*constraints,
+                                   {device_, constraints->program(false), "project_descent"},
+                                   {device_, constraints->program(false), "restore_descent"}});
 }
 
 void FireMinimizer::begin(u32 replica) {
@@ -73,8 +72,10 @@ u32 FireMinimizer::force_actions() const {
 void FireMinimizer::decide(bool moves, u32 time) const {
   Tally& tally = dynamics_.tally;
   const DeviceState& state = dynamics_.state;
-  if (constrained_)
+  if (constrained_) {
     constrained_->groups.for_constrained(constrained_->project, tally.total_count());
+    if (const auto& networks = constrained_->groups.networks()) networks->project_descent();
+  }
   const u32 items = dynamics_.summing_items();
   dynamics_.launch(sum_, items, device_fires_, tally.total_count(), items, time);
   tally.collect(0);
@@ -84,8 +85,10 @@ void FireMinimizer::decide(bool moves, u32 time) const {
 
 void FireMinimizer::move(u32 time) const {
   dynamics_.launch(descend_, dynamics_.state.atoms, device_fires_, time);
-  if (constrained_)
-    constrained_->groups.for_constrained(constrained_->restore, device_fires_, time);
+  if (!constrained_) return;
+  constrained_->groups.for_constrained(constrained_->restore, device_fires_, time);
+  if (const auto& networks = constrained_->groups.networks())
+    networks->restore_descent(device_fires_, time);
 }
 
 }  // namespace lockstep

@@ -15,7 +15,13 @@ class VirtualSites final : public StepPart {
   void after_drift(u32 time) const override;
 
  private:
-  u32 count_;
+  /// A range of the sites, of which none is the parent of another.
+  struct Generation {
+    u32 first, count;
+  };
+
+  std::vector<Generation> generations_;
+  Buffer<kernel::host::SiteArm> arms_{state_.device, 0};
   Buffer<kernel::host::SiteRecord> sites_{state_.device, 0};
   Kernel<decltype(kernel::host::place_sites)> place_{state_.device, virtual_site_program(),
                                                      "place_sites"};

@@ -8,7 +8,8 @@ namespace {
 
 std::string explain_torn_bond(const FaultScene& scene) {
   return fmt::format(
-      "a bonded term of atom {} is stretched too far, or reaches half across the box.\n  {}",
+      "a bonded term of atom {} is stretched or straightened too far, or reaches half across the "
+      "box.\n  {}",
       scene.label(scene.culprit), scene.remedy());
 }
 

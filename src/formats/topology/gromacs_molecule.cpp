@@ -66,10 +66,14 @@ void GromacsMolecule::add(const MoleculeLine& own) {
       {"cmap", {5, &GromacsMolecule::add_map}},
       {"constraints", {2, &GromacsMolecule::add_constraint}},
       {"settles", {1, &GromacsMolecule::add_settle}},
+      {"virtual_sites1", {2, &GromacsMolecule::add_site}},
       {"virtual_sites2", {3, &GromacsMolecule::add_site}},
       {"virtual_sites3", {4, &GromacsMolecule::add_site}},
+      {"virtual_sites4", {5, &GromacsMolecule::add_site}},
+      {"dihedral_restraints", {4, &GromacsMolecule::add_dihedral_restraint}},
       {"position_restraints", {1, &GromacsMolecule::add_restraint}}};
   if (section == "atoms") return add_atom(line);
+  if (section == "virtual_sitesn") return add_mean_site(line);
   if (section == "exclusions") {
     for (std::size_t n = 1; n < line.words.size(); ++n)
       topology.exclusions.push_back(link_of(id_at(line, 0), id_at(line, n)));
@@ -137,16 +141,14 @@ void GromacsMolecule::add_pair(const Entry& entry) {
 }
 
 void GromacsMolecule::add_angle(const Entry& entry) {
-  if (entry.function > 2 && entry.function != 5) entry.refuse();
+  if (entry.function > 2 && entry.function != 5 && entry.function != 10) entry.refuse();
   const auto v = values_of(entry, "angletypes", entry.function == 5 ? 4 : 2)[0];
   const double k = force_field_.energy * v[1] / 2;
-  topology.terms.push_back(
-      entry.function == 2
-          ? BondedTerm{Kind::cosine_angle,
-                       Family::angle,
-                       entry.ids,
-                       {0, k, portable::cos(degree * std::fmod(v[0], 360))}}
-          : BondedTerm{Kind::harmonic_angle, Family::angle, entry.ids, {k, degree * v[0]}});
+  const double cosine = portable::cos(degree * std::fmod(v[0], 360));
+  BondedTerm term{Kind::harmonic_angle, Family::angle, entry.ids, {k, degree * v[0]}};
+  if (entry.function == 2) term = {Kind::cosine_angle, term.family, term.ids, {0, k, cosine}};
+  if (entry.function == 10) term = {Kind::restricted_angle, term.family, term.ids, {k, cosine}};
+  topology.terms.push_back(term);
   if (entry.function == 5 && v[3] != 0)
     topology.terms.push_back({Kind::harmonic_bond,
                               Family::angle,
@@ -216,22 +218,6 @@ void GromacsMolecule::add_settle(const Entry& entry) {
   }
   topology.constraints.push_back({{oxygen + 1, oxygen + 2}, 10 * v[1]});
   settles = true;
-}
-
-void GromacsMolecule::add_site(const Entry& entry) {
-  if (entry.function != 1) entry.refuse();
-  const auto v = values_of(entry, "", entry.atoms - 2)[0];
-  topology.sites.push_back({entry.ids[0],
-                            {entry.ids[1], entry.ids[2], entry.ids[entry.atoms - 1]},
-                            {v[0], entry.atoms == 4 ? v[1] : 0}});
-}
-
-void GromacsMolecule::add_restraint(const Entry& entry) {
-  if (entry.function != 1) entry.refuse();
-  const auto v = values_of(entry, "", 3)[0];
-  const double scale = force_field_.energy / 100;
-  topology.terms.push_back(
-      {Kind::restraint, Family::restraint, entry.ids, {scale * v[0], scale * v[1], scale * v[2]}});
 }
 
 void GromacsMolecule::finish(u32 excluded_bonds) {

@@ -62,7 +62,9 @@ class GromacsMolecule {
   void add_constraint(const Entry& entry);
   void add_settle(const Entry& entry);
   void add_site(const Entry& entry);
+  void add_mean_site(const TopLine& line);
   void add_restraint(const Entry& entry);
+  void add_dihedral_restraint(const Entry& entry);
 
   const GromacsTypes& force_field_;
   std::vector<CorrectionMap>& maps_;

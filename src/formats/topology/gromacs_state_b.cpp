@@ -57,8 +57,9 @@ void GromacsStates::join_terms(std::size_t first, const TopLine& line) {
       unmatched.erase(other);
     }
     if (values == term.values) continue;
-    if (term.kind == Kind::restraint || term.kind == Kind::cmap || term.kind == Kind::fene)
-      throw line.fault("a position restraint, a CMAP or a FENE bond cannot differ in state B");
+    if (term.family == Family::restraint || term.kind == Kind::cmap || term.kind == Kind::fene)
+      throw line.fault(
+          "a position or dihedral restraint, a CMAP or a FENE bond cannot differ in state B");
     if (term.kind == Kind::harmonic_improper)
       values[1] = term.values[1] + std::remainder(values[1] - term.values[1], 2 * std::numbers::pi);
     if (term.family == Family::bond &&

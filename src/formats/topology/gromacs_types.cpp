@@ -31,6 +31,7 @@ const std::vector<TermColumns> term_columns = {{"bond", 1, 2, 2},
                                                {"angle", 1, 2, 2},
                                                {"angle", 2, 2, 2},
                                                {"angle", 5, 4, 4},
+                                               {"angle", 10, 2, 2},
                                                {"dihedral", 1, 3, 3},
                                                {"dihedral", 2, 2, 2},
                                                {"dihedral", 3, 6, 6},
@@ -40,9 +41,17 @@ const std::vector<TermColumns> term_columns = {{"bond", 1, 2, 2},
                                                {"constraint", 1, 1, 1},
                                                {"constraint", 2, 1, 1},
                                                {"settle", 1, 2, 0},
+                                               {"virtual_sites1", 1, 0, 0},
                                                {"virtual_sites2", 1, 1, 0},
+                                               {"virtual_sites2", 2, 1, 0},
                                                {"virtual_sites3", 1, 2, 0},
-                                               {"position_restraint", 1, 3, 3}};
+                                               {"virtual_sites3", 2, 2, 0},
+                                               {"virtual_sites3", 3, 2, 0},
+                                               {"virtual_sites3", 4, 3, 0},
+                                               {"virtual_sites4", 2, 3, 0},
+                                               {"position_restraint", 1, 3, 3},
+                                               {"position_restraint", 2, 3, 0},
+                                               {"dihedral_restraint", 1, 3, 3}};
 
 /// Programs print the same parameters to six digits or more.
 bool same_values(const GromacsTypes::Values& a, const GromacsTypes::Values& b) {
