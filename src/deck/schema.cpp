@@ -122,7 +122,8 @@ Rule system() {
 
 Rule group() {
   const Rule names = either(text(), list(text(), 1, 1e6));
-  return table({{"species", names, "The atoms of these species"},
+  return table({{"select", text(), "A [selection](selections.md), such as `protein and name CA`"},
+                {"species", names, "The atoms of these species"},
                 {"ids", names,
                  "Atom ids and ranges, as in `[1-100, 250]`. Atoms from a LAMMPS data file keep "
                  "that file's ids, here and in messages. Otherwise ids count from 1"},
@@ -179,9 +180,9 @@ const Rule& deck_rule() {
         "The bonds and angles that are held rigid. By default, water from an Amber file or from "
         "`system.water` is rigid, and a GROMACS topology decides for itself. A LAMMPS data file "
         "with water needs this key"},
-       {"groups", dictionary(group()),
-        "Up to 31 named sets of atoms. An atom is in a group if it meets all of that group's "
-        "conditions"},
+       {"groups", dictionary(either(group(), text())),
+        "Up to 31 named sets of atoms. Each is a [selection](selections.md), or a map of "
+        "conditions that its atoms must all meet"},
        {"walls", list(wall_rule(), 0, 6),
         "Up to 6 flat walls or pairs of walls, across open axes. They act in every stage"},
        {"alchemy", alchemy_rule(), "A change between two states, in windows that run side by side"},
