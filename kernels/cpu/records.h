@@ -5,7 +5,7 @@ FUNCTION Records every_lane(Position p) {
 }
 
 FUNCTION Vector separation(BoxMatrix box, u32 tilted, const Records& a, const Records& b) {
-  return transform(
+  return image_of(
       box, tilted,
       {to_real(hn::Sub(a.x, b.x)), to_real(hn::Sub(a.y, b.y)), to_real(hn::Sub(a.z, b.z))});
 }

@@ -27,6 +27,7 @@ typedef struct DynamicsRecord {
   u32 flippable;          /* bits of the tilts that are kept within half an edge */
   float volume_share;     /* the part of the box that counts as volume */
   float cutoff;
+  u32 searches_images; /* 1 if the forces allow a SKEWED box */
   float half_step;
   float energy_quantum;
   u32 thermostat_count, group_action_count, wall_count;

@@ -2,10 +2,17 @@
 FUNCTION Vector separation(BoxMatrix box, u32 tilted, Position a, Position b) {
   const Vector fractions = {(float)(i32)(a.x - b.x), (float)(i32)(a.y - b.y),
                             (float)(i32)(a.z - b.z)};
-  return transform(box, tilted, fractions);
+  return image_of(box, tilted, fractions);
 }
 
-/* A difference of -2^31 is its own negative. Such a pair is outside any cutoff. */
+/* For atoms that may be any distance apart. */
+FUNCTION Vector nearest_separation(BoxMatrix box, Position a, Position b) {
+  if (box.xy == 0.0f && box.xz == 0.0f && box.yz == 0.0f) return separation(box, 1u, a, b);
+  return separation(box, SKEWED, a, b);
+}
+
+/* A difference of -2^31 is its own negative. Such a pair is outside the cutoff, unless the box is
+ * SKEWED. */
 FUNCTION bool half_a_box_apart(Position a, Position b) {
   return a.x - b.x == 0x80000000u || a.y - b.y == 0x80000000u || a.z - b.z == 0x80000000u;
 }

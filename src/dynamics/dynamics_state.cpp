@@ -43,6 +43,7 @@ void DynamicsState::renew() {
               .cutoff = to_float(stage.index < setting.stage_cutoffs.size()
                                      ? setting.stage_cutoffs[stage.index]
                                      : setting.cutoff),
+              .searches_images = state.searches_images && !state.domain.split(),
               .half_step = to_float(half_step_of(stage)),
               .energy_quantum = to_float(setting.units.energy_quantum),
               .frozen_axes = setting.freedom.frozen_axes({}, 1),

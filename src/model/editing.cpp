@@ -127,7 +127,7 @@ void set_box(System& system, const Mat3& vectors, const Model& model, const Stag
   if (system.extended.count(state_keys::stage_box) > 0)
     system.extended.set(state_keys::stage_box, {upper_of(system.box.aligned())});
   const double cutoff = model.force_field.longest_cutoff();
-  if (cutoff != no_cutoff && copies_to_fit(system.box, cutoff) != std::array{1u, 1u, 1u})
+  if (!model.force_field.fits(cutoff, system.box))
     throw InputError(
         fmt::format("the cutoff {:g} is more than half the box's smallest width, {:.8g}", cutoff,
                     system.box.smallest_width()));

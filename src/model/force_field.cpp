@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/nearest_image.hpp"
+
 namespace lockstep {
 
 bool ForceEntry::acts_in(std::size_t stage) const {
@@ -85,6 +87,17 @@ std::optional<Tail> ForceField::tail(const std::vector<u64>& species_counts, dou
   std::optional<Tail> total;
   for (const ForceEntry& entry : entries) entry.potential->add_tail(total, species_counts, volume);
   return total;
+}
+
+bool ForceField::searches_images() const {
+  return std::ranges::none_of(entries, [](const ForceEntry& entry) {
+    return entry.potential->many_body() || entry.potential->external();
+  });
+}
+
+bool ForceField::fits(double cutoff, const Box& box) const {
+  return cutoff == no_cutoff || 2 * cutoff * (1 - 1e-12) <= box.smallest_width() ||
+         (searches_images() && cutoff <= longest_cutoff_in(box));
 }
 
 std::array<u32, 3> copies_to_fit(const Box& box, double cutoff) {

@@ -45,6 +45,10 @@ struct ForceField {
   bool has_mesh() const;
   /// True if an entry is.
   bool external() const;
+  /// True if all entries can search for an atom's nearest image, and so allow longest_cutoff_in.
+  bool searches_images() const;
+  /// True if the box has room for the cutoff of a part of this force field.
+  bool fits(double cutoff, const Box& box) const;
   /// The points of the mesh that a stage has on this system, or zeros.
   std::array<u32, 3> mesh_on(const System& system) const;
   /// A word for the kind of each entry.

@@ -41,7 +41,7 @@ void deform_at_once(System& system, const Stage& stage) {
 /// An earlier stage with a shorter cutoff, or a deformation, may have left the box too narrow.
 void require_room(const System& system, const Model& model, const Stage& stage) {
   const double cutoff = model.force_field.in_stage(stage.index).longest_cutoff();
-  if (cutoff == no_cutoff || system.box.smallest_width() >= 2 * cutoff * (1 - 1e-12)) return;
+  if (model.force_field.fits(cutoff, system.box)) return;
   throw InstabilityError(fmt::format(
       "step {}: {} stage '{}', the box is {:.4g} wide, which is less than twice the cutoff, {:g}.\n"
       "  Use more atoms or a shorter cutoff.",

@@ -41,10 +41,12 @@ kernel::CellGrid plan_cells(const Box& box, double radius, Vec3 per_radius, doub
 }
 
 ListGeometry plan_list(const Box& box, u32 atoms, double cutoff, double wanted_skin,
-                       u32 cells_per_radius, std::array<u32, 3> least_folds) {
+                       u32 cells_per_radius, std::array<u32, 3> least_folds, bool skewed) {
   const double margin = rounding_margin(box);
   ListGeometry plan;
-  plan.skin = std::clamp(box.smallest_width() / 2 / (1 + margin) - cutoff, 0.0, wanted_skin);
+  const double longest =
+      skewed ? std::min(box.aligned()[1].y, box.aligned()[2].z) : box.smallest_width() / 2;
+  plan.skin = std::clamp(longest / (1 + margin) - cutoff, 0.0, wanted_skin);
   plan.radius = (cutoff + plan.skin) * (1 + margin);
   plan.least_displacement_limit = plan.most_displacement_limit = plan.skin / 2 * (1 - margin);
 

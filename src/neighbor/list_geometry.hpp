@@ -31,7 +31,8 @@ struct ListGeometry {
 /// The skin is `wanted_skin`, or less so that the list stays within half the box. With none, the
 /// list is good for one step. The number of cells grows with the atoms, not with the volume.
 ListGeometry plan_list(const Box& box, u32 atoms, double cutoff, double wanted_skin,
-                       u32 cells_per_radius, std::array<u32, 3> least_folds = {1, 1, 1});
+                       u32 cells_per_radius, std::array<u32, 3> least_folds = {1, 1, 1},
+                       bool skewed = false);
 
 /// At most `per_radius` cells in a radius along each box vector, folded onto at most `most_cells`.
 /// A rank that holds a small part of the box has no use for the rest, and asks for `least_folds`.

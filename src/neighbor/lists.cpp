@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/nearest_image.hpp"
 #include "core/portable_math.hpp"
 #include "neighbor/clusters/cluster_geometry.hpp"
 #include "neighbor/clusters/cluster_list.hpp"
@@ -23,8 +24,8 @@ std::vector<ListGeometry> plan_replicas(const DeviceState& state, ListNeed need,
   std::vector<ListGeometry> geometries;
   for (const Box& box : state.boxes) {
     const std::array<u32, 3> folds = state.domain.room_in(box, cutoff + tuning.skin);
-    std::optional<ListGeometry> geometry =
-        plan_list(box, state.system_atoms, cutoff, tuning.skin, tuning.cells_per_radius, folds);
+    std::optional<ListGeometry> geometry = plan_list(box, state.system_atoms, cutoff, tuning.skin,
+                                                     tuning.cells_per_radius, folds, state.skewed);
     if (tuning.tile_atoms > 0)
       geometry =
           plan_tiles(*geometry, box, divide_up(state.system_atoms, folds[0] * folds[1] * folds[2]),
@@ -66,13 +67,34 @@ Lists list_triples(DeviceState& state, double cutoff, Tuning tuning, Triples& tr
   return {std::move(list), {}, own, cutoff, tuning};
 }
 
+/// True if the cutoff needs the search for the nearest image, or if the list would have next to no
+/// skin without it. Ranks have no ghosts for such images.
+bool is_skewed(const DeviceState& state, double cutoff) {
+  const auto needs_it = [&](const Box& box) {
+    return box.tilted() && cutoff * (1 - 1e-9) > box.smallest_width() / 2;
+  };
+  const auto gains = [&](const Box& box) {
+    return 1.02 * cutoff > box.smallest_width() / 2 && 1.02 * cutoff < longest_cutoff_in(box);
+  };
+  if (!state.searches_images || cutoff == no_cutoff) return false;
+  if (!state.domain.split())
+    return std::ranges::any_of(state.boxes, needs_it) || std::ranges::any_of(state.boxes, gains);
+  if (needs_it(state.metadata.front().box) &&
+      cutoff <= longest_cutoff_in(state.metadata.front().box))
+    throw InputError(
+        "on several ranks, the cutoff can be at most half of the box's smallest width. Run so "
+        "small a system on one rank");
+  return false;
+}
+
 }  // namespace
 
 Lists make_lists(DeviceState& state, ListNeed need, double cutoff, Tuning tuning,
                  Triples* triples) {
+  state.skewed = is_skewed(state, cutoff);
   if (!tuning.listed || need == ListNeed::none) return {nullptr, {}, nullptr, cutoff, tuning};
-  if (need != ListNeed::pairs) tuning.tile_atoms = 0;
-  if (triples != nullptr) {
+  if (need != ListNeed::pairs || state.skewed) tuning.tile_atoms = 0;
+  if (triples != nullptr && !state.skewed) {
     if (Lists lists = list_triples(state, cutoff, tuning, *triples); lists.search) return lists;
   }
   std::vector<ListGeometry> geometries = plan_replicas(state, need, cutoff, tuning);

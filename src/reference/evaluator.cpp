@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/nearest_image.hpp"
 #include "lockstep/errors.hpp"
 #include "model/constraints.hpp"
 #include "reference/terms.hpp"
@@ -14,9 +15,11 @@ namespace {
 
 std::vector<std::vector<Neighbor>> neighbors_within(const System& system, double reach) {
   std::vector<std::vector<Neighbor>> neighbors(system.atoms.size());
+  const bool skewed = 2 * reach > system.box.smallest_width();
   for (std::size_t i = 0; i < neighbors.size(); ++i) {
     for (std::size_t j = i + 1; j < neighbors.size(); ++j) {
-      const Vec3 offset = system.box.separation(system.atoms[j].position, system.atoms[i].position);
+      Vec3 offset = system.box.separation(system.atoms[j].position, system.atoms[i].position);
+      if (skewed) offset = nearest_image(system.box, offset);
       if (dot(offset, offset) >= reach * reach) continue;
       neighbors[i].push_back({j, offset, norm(offset)});
       neighbors[j].push_back({i, -1.0 * offset, norm(offset)});

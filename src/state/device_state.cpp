@@ -1,5 +1,6 @@
 #include "state/device_state.hpp"
 
+#include "cpu/host.hpp"
 #include "lockstep/errors.hpp"
 #include "state/replica_record.hpp"
 
@@ -36,6 +37,7 @@ void AtomArrays::reallocate(std::size_t slots) {
 DeviceState::DeviceState(Device& owner, std::span<const Model* const> models, Domain& share)
     : device(owner),
       domain(share),
+      searches_images(models[0]->force_field.searches_images()),
       units(models[0]->units),
       species(models[0]->system.species),
       system_atoms(static_cast<u32>(models[0]->system.atoms.size())),
@@ -230,6 +232,8 @@ void DeviceState::restore_snapshot() {
   now.copy_from(snapshot_);
   arrays.restore_snapshot();
 }
+
+u32 DeviceState::pair_geometry() const { return skewed ? SKEWED : u32{tilted()}; }
 
 void DeviceState::index_atoms() const {
   if (topology.source)

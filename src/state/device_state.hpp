@@ -44,6 +44,8 @@ class DeviceState {
   u32 replica_count() const { return static_cast<u32>(records.size()); }
 
   bool tilted() const { return std::ranges::any_of(boxes, &Box::tilted); }
+  /// The kernels' `tilted`, for pairs.
+  u32 pair_geometry() const;
 
   /// Sets the number of atoms in a rank's one replica. The arrays may grow, and all but `now`
   /// then lose what they held.
@@ -85,6 +87,8 @@ class DeviceState {
 
   Device& device;
   Domain& domain;
+  const bool searches_images;  ///< That of the force field.
+  bool skewed = false;         ///< True while the lists and the pair loops search for them.
   UnitSystem units;
   std::vector<std::string> species;
   std::vector<System> metadata;  ///< Each replica between batches, but for its atoms.

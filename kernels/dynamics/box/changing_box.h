@@ -38,13 +38,29 @@ FUNCTION void follow_edges(GLOBAL Replica* replica, GLOBAL const DynamicsRecord*
   replica->drift = inverse_of(scaled_edges(dynamics, 0x1p-32f), dynamics->half_step * 0x1p64f);
 }
 
-/* Whether the cutoff is within half of every width. */
-FUNCTION bool holds_cutoff(BoxMatrix box, float cutoff) {
+/* Of the lattice vectors that could be shorter than twice the box's yy and zz. */
+FUNCTION float shortest_vector2(BoxMatrix box) {
+  const float per_a = reciprocal(box.xx), rows = nearest_whole(box.yz * reciprocal(box.yy));
+  float least = box.xx * box.xx;
+  for (u32 n = 0u; n < 6u; ++n) {
+    const Vector counts = {0.0f, n == 5u ? 1.0f : (float)n - 2.0f - rows, n == 5u ? 0.0f : 1.0f};
+    Vector v = transform(box, 1u, counts);
+    v.x = fnma(nearest_whole(v.x * per_a), box.xx, v.x);
+    least = choose(norm2(v) < least, norm2(v), least);
+  }
+  return least;
+}
+
+/* Whether the cutoff is within half of every width, or else within the host's longest_cutoff_in if
+   the forces can search for the nearest image. */
+FUNCTION bool holds_cutoff(BoxMatrix box, float cutoff, u32 searches_images) {
   if (!(box.xx > 0.0f && box.yy > 0.0f && box.zz > 0.0f)) return false;
   const BoxMatrix rows = inverse_of(box, 2.0f * cutoff);
   const Vector x = {rows.xx, rows.xy, rows.xz};
   const Vector y = {0.0f, rows.yy, rows.yz};
-  return norm2(x) <= 1.0f && norm2(y) <= 1.0f && rows.zz <= 1.0f;
+  if (norm2(x) <= 1.0f && norm2(y) <= 1.0f && rows.zz <= 1.0f) return true;
+  return searches_images && cutoff <= 0.9f * box.yy && cutoff <= 0.9f * box.zz &&
+         cutoff * cutoff <= 0.4999f * 0.4999f * shortest_vector2(box);
 }
 
 /* With F the map from the list's box to the true one, |F d| >= d.F d / |d|, and Gershgorin's discs
@@ -75,7 +91,8 @@ FUNCTION void adopt_edges(GLOBAL Replica* replica, GLOBAL const DynamicsRecord* 
       return;
     }
   }
-  if (!holds_cutoff(scaled_edges(dynamics, 0x1p-32f), dynamics->cutoff)) {
+  if (!holds_cutoff(scaled_edges(dynamics, 0x1p-32f), dynamics->cutoff,
+                    dynamics->searches_images)) {
     report_fault(replica, dynamics->box_fault, BOX_COLLAPSED, elapsed);
     return;
   }

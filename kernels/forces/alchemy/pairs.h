@@ -33,9 +33,9 @@ typedef struct WholePair {
 FUNCTION bool find_pair(ALCHEMY_PARAMETERS, u32 replica_number, const Partner* own, u32 number,
                         bool charged, WholePair* pair) {
   const PerturbedAtom other = atoms[number];
-  pair->d =
-      separation(replicas[replica_number].box, 1u,
-                 position_of_named(NAMED_ARGUMENTS, replica_number, other.name), own->position);
+  pair->d = nearest_separation(replicas[replica_number].box,
+                               position_of_named(NAMED_ARGUMENTS, replica_number, other.name),
+                               own->position);
   const float r2 = least_apart(norm2(pair->d));
   if (own->role == PLAIN_ATOM && !(r2 < form.reach2)) return false;
   const bool excluded =

@@ -96,9 +96,9 @@ FUNCTION void add_contacts(BIAS_PARAMETERS, u32 replica_number, u32 number) {
   TallyParts parts = parts_with_energy(0.0f);
   Force own = {0, 0, 0};
   for (u32 other = variable->starts[variable->points - 1u]; other < end; ++other) {
-    const Vector d =
-        separation(replicas[replica_number].box, 1u,
-                   position_of_named(NAMED_ARGUMENTS, replica_number, members[other].name), self);
+    const Vector d = nearest_separation(
+        replicas[replica_number].box,
+        position_of_named(NAMED_ARGUMENTS, replica_number, members[other].name), self);
     if (members[other].name == member.name || !(norm2(d) < variable->contact.cutoff2)) continue;
     const float r = square_root(apart(norm2(d)));
     const Curve curve = contact_at(variable->contact, r);
@@ -141,8 +141,8 @@ FUNCTION void measure_points(BIAS_PARAMETERS, u32 replica_number, u32 number) {
   Vector links[MOST_POINTS - 1u];
   UNROLLED
   for (u32 n = 0u; n < MOST_POINTS - 1u; ++n)
-    links[n] = separation(box, 1u, wrapped(centre_of(sums + number, n + 1u)),
-                          wrapped(centre_of(sums + number, n)));
+    links[n] = nearest_separation(box, wrapped(centre_of(sums + number, n + 1u)),
+                                  wrapped(centre_of(sums + number, n)));
   if (variable->kind == VARIABLE_POSITION) {
     const Unwrapped centre = centre_of(sums + number, 0u);
     const Vector fractions = {(float)centre.x + settings->offset[0],

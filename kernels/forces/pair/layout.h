@@ -28,7 +28,7 @@ typedef struct PairForm {
   u32 potential;
   u32 truncation;
   u32 species; /* or elements, for POTENTIAL_EMBEDDED */
-  u32 tilted;  /* the box has off-diagonal elements */
+  u32 tilted;  /* 1 if the box has off-diagonal elements, or SKEWED */
   u32 tight;   /* the cutoff is so near half the box that rounding could let that distance in */
   u32 charged; /* positions have charges */
   u32 terms;   /* of a Screening's force. Its energy has one more */

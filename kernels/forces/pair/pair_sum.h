@@ -30,7 +30,7 @@ FUNCTION WideSum plus_wide_pair(WideSum sum, GLOBAL const Replica* replica, Forc
       table + (self.species & kind_mask(form)) * form.species + (other.species & kind_mask(form));
   const Vector d = separation(replica->box, form.tilted, self, other);
   const float r2 = norm2(d);
-  if (!(r2 < row->cutoff2) || half_a_box_apart(self, other)) return sum;
+  if (!(r2 < row->cutoff2) || (form.tilted != SKEWED && half_a_box_apart(self, other))) return sum;
 
   const PairCoefficients c = coefficients_of(form, table, *row, self, other);
   if (SUMS_A_SCALAR(form)) {

@@ -27,7 +27,7 @@ class NearCells {
 };
 
 /* The least squares of distance from the atoms of `own` to those of `cluster_atoms` candidates. */
-template <bool tilted>
+template <u32 tilted>
 HWY_INLINE void measure_candidates(const BoxMatrix& box, const Records* own, const Position* atoms,
                                    const i32* candidates, float* least2) {
   real least = R(std::numeric_limits<float>::infinity());
@@ -190,7 +190,7 @@ class PartSearch {
     return count;
   }
 
-  template <bool tilted>
+  template <u32 tilted>
   HWY_INLINE void measure(u32 count) {
     const BoxMatrix box = replica_.list_box;
     const Position* atoms = atoms_;
@@ -205,7 +205,10 @@ class PartSearch {
   HWY_NOINLINE void keep_near(u32 count) {
     if (split_ && only_ghosts(cluster_)) count = without_ghosts(count);
     hn::StoreU(every_lane(0u), Integers(), candidates_ + count);
-    tilted_ ? measure<true>(count) : measure<false>(count);
+    /* A radius that reaches half across the box may need another image than rounding gives. */
+    const CellGrid grid = replica_.grid;
+    const bool skewed = std::max({grid.x.reach, grid.y.reach, grid.z.reach}) >= 1u << 31;
+    !tilted_ ? measure<0>(count) : skewed ? measure<SKEWED>(count) : measure<1>(count);
 
     const auto wrapped = [](integer value, u32 period) HWY_ATTR {
       return hn::Add(value, hn::And(hn::ShiftRight<31>(value), every_lane(period)));

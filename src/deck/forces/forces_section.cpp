@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/nearest_image.hpp"
 #include "deck/forces/force_overlaps.hpp"
 #include "forces/bonded/bonded_potential.hpp"
 #include "forces/force_types.hpp"
@@ -14,11 +15,11 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-void require_room_for_cutoff(const ForceEntry& entry, const EntryReader& reader, const Box& box,
-                             const Node* replicate) {
+void require_room_for_cutoff(const ForceEntry& entry, const EntryReader& reader,
+                             const ForceField& force_field, const Box& box, const Node* replicate) {
   const double cutoff = entry.potential->longest_cutoff();
   std::array<u32, 3> copies = copies_to_fit(box, cutoff);
-  if (copies == std::array{1u, 1u, 1u} || cutoff == no_cutoff || cutoff == 0) return;
+  if (force_field.fits(cutoff, box)) return;
 
   if (replicate != nullptr) {
     Mat3 cell = box.vectors();
@@ -28,12 +29,16 @@ void require_room_for_cutoff(const ForceEntry& entry, const EntryReader& reader,
     for (std::size_t axis = 0; axis < 3; ++axis)
       copies[axis] = std::max(needed[axis], static_cast<u32>(replicate->children[axis].integer));
   }
-  throw LocatedError(reader.source_of_cutoff(cutoff).where,
-                     fmt::format("the cutoff {:g} is more than half the box's smallest width, "
-                                 "{:.8g}. {} replicate: [{}] in system",
-                                 cutoff, box.smallest_width(),
-                                 entry.potential->many_body() ? "Set" : "Use a shorter one, or set",
-                                 fmt::join(copies, ", ")));
+  const double longest = longest_cutoff_in(box);
+  const std::string limit =
+      force_field.searches_images() && longest > box.smallest_width() / 2
+          ? fmt::format("{:.6g}, the longest that this box allows", longest)
+          : fmt::format("half the box's smallest width, {:.8g}", box.smallest_width());
+  throw LocatedError(
+      reader.source_of_cutoff(cutoff).where,
+      fmt::format("the cutoff {:g} is more than {}. {} replicate: [{}] in system", cutoff, limit,
+                  entry.potential->many_body() ? "Set" : "Use a shorter one, or set",
+                  fmt::join(copies, ", ")));
 }
 
 std::vector<std::size_t> read_stage_list(const Node* list, const std::vector<Stage>& stages) {
@@ -120,6 +125,7 @@ ForceField ForcesSection::read(const System& system, const std::vector<Stage>& s
                               context.calculators};
   std::vector<CoveringEntry> entries;
   std::vector<const Node*> sources;
+  std::vector<const EntryReader*> owners;
   Names names = {"tail"};
   std::size_t sound = 0;
   for (const auto& reader : readers_) {
@@ -133,15 +139,23 @@ ForceField ForcesSection::read(const System& system, const std::vector<Stage>& s
         if (name != nullptr || part.entry.name.empty())
           part.entry.name = (name != nullptr ? *name : node["type"]).text;
         part.entry.stages = read_stage_list(node.find("stages"), stages);
-        if (!context.any_box)
-          require_room_for_cutoff(part.entry, *reader, system.box,
-                                  deck_["system"].find("replicate"));
+        owners.push_back(reader.get());
         entries.push_back(std::move(part));
         sources.push_back(&node);
       }
     });
   }
 
+  ForceField force_field;
+  for (const CoveringEntry& one : entries) force_field.entries.push_back(one.entry);
+  const EntryReader* refused = nullptr;  // A topology has several parts with one cutoff.
+  for (std::size_t n = 0; n < entries.size() && !context.any_box; ++n) {
+    if (owners[n] != refused && !problems.attempt(sources[n]->where, [&] {
+          require_room_for_cutoff(entries[n].entry, *owners[n], force_field, system.box,
+                                  deck_["system"].find("replicate"));
+        }))
+      refused = owners[n];
+  }
   check_overlaps(entries, sources, system, problems);
 
   const bool staged =
@@ -153,8 +167,6 @@ ForceField ForcesSection::read(const System& system, const std::vector<Stage>& s
     if (!require_every_pair(entries, stage, system.species, *readers_.front(), when, problems))
       break;
   }
-  ForceField force_field;
-  for (CoveringEntry& one : entries) force_field.entries.push_back(std::move(one.entry));
   return force_field;
 }
 

@@ -4,6 +4,7 @@
 #include <functional>
 #include <numbers>
 
+#include "core/nearest_image.hpp"
 #include "forces/alchemy/alchemy_potential.hpp"
 #include "forces/bonded/bonded_potential.hpp"
 #include "reference/tape.hpp"
@@ -130,7 +131,7 @@ class AlchemySum {
   void add_taped(
       Link ids,
       const std::function<Variable(const Variable&, const Variable&, const Variable&)>& energy_of) {
-    const Vec3 offset = sum_.system.separation(ids[1], ids[0]);
+    const Vec3 offset = nearest_image(sum_.system.box, sum_.system.separation(ids[1], ids[0]));
     for (std::size_t k = 0; k < windows_.size(); ++k) {
       tape_.clear();
       const Variable r = tape_.input(norm(offset)), coul = tape_.input(entry_.windows[k][0]),
@@ -148,7 +149,8 @@ class AlchemySum {
 
   void add_pair(Link ids, bool within) {
     const CoulombPotential* coulomb = entry_.coulomb.get();
-    const double distance = norm(sum_.system.separation(ids[1], ids[0]));
+    const double distance =
+        norm(nearest_image(sum_.system.box, sum_.system.separation(ids[1], ids[0])));
     const bool near = coulomb != nullptr && distance < coulomb->radius;
     SoftPair soft = {entry_, entry_.lennard_jones.front()};
     std::array<double, 2> products{};

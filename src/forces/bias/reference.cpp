@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "core/nearest_image.hpp"
 #include "forces/bias/bias_potential.hpp"
 #include "reference/angles.hpp"
 #include "reference/terms.hpp"
@@ -15,10 +16,13 @@ namespace {
 struct Members {
   std::vector<std::vector<Vec3>> points;
   std::vector<Vec3> reference;
-  Mat3 box;
+  Box cell;
+  Mat3 box = cell.vectors();  ///< Derivatives strain it, and leave the cell to choose the images.
 
   Vec3 nearest(Vec3 d) const {
-    return (d - Vec3{std::round(d.x), std::round(d.y), std::round(d.z)}) * box;
+    const Vec3 rounded = d - Vec3{std::round(d.x), std::round(d.y), std::round(d.z)};
+    if (!cell.tilted()) return rounded * box;
+    return reciprocal_of(cell.vectors()) * nearest_image(cell, rounded * cell.vectors()) * box;
   }
 };
 
@@ -140,7 +144,7 @@ void BiasPotential::add_reference_terms(const reference::Sum& sum) const {
   std::vector<reference::Members> all;
   std::size_t next = 0;
   for (const CollectiveVariable& variable : *variables) {
-    reference::Members members = {.box = system.box.vectors()};
+    reference::Members members = {.cell = system.box};
     for (const CollectiveVariable::Point& point : variable.points) {
       std::vector<Vec3>& places = members.points.emplace_back();
       for (const u32 id : point.ids) {

@@ -13,9 +13,9 @@ namespace {
 
 /// Completes a form by what a cutoff makes of these boxes.
 kernel::PairForm pair_form(kernel::PairForm form, double cutoff, const DeviceState& state) {
-  form.tilted = state.tilted();
+  form.tilted = state.pair_geometry();
   form.charged = state.topology.charge_unit > 0;
-  form.tight = std::ranges::any_of(state.boxes, [&](const Box& box) {
+  form.tight = !state.skewed && std::ranges::any_of(state.boxes, [&](const Box& box) {
     return cutoff * (1 + 2 * rounding_margin(box)) > box.smallest_width() / 2;
   });
   return form;

@@ -52,7 +52,8 @@ std::vector<ListGeometry> plan_clusters(const DeviceState& state, double cutoff,
   for (u32 replica = 0; replica < state.replica_count(); ++replica) {
     const Box& box = state.boxes[replica];
     const kernel::Replica& record = state.records[replica];
-    ListGeometry plan = plan_list(box, state.system_atoms, cutoff, skin, 1);
+    ListGeometry plan =
+        plan_list(box, state.system_atoms, cutoff, skin, 1, {1, 1, 1}, state.skewed);
     const double density =
         std::max(state.system_atoms / box.volume(),
                  local_density(std::span(positions).subspan(record.first_slot, record.atoms), box,

@@ -15,7 +15,7 @@ AtomRows::AtomRows(DeviceState& state, double longest_row, double shortfall)
       build_(load_fitting<kernel::host::BuildListSignature>(
           state.device, "build_list", search_group_size,
           [&](u32 size) {
-            return search_program(state.device.info().backend, state.tilted(), size);
+            return search_program(state.device.info().backend, state.pair_geometry(), size);
           })),
       lengths_(state.device, state.references.size()) {
   allocate(longest_row);
@@ -52,7 +52,7 @@ void AtomRows::prune() {
   if (!prune_) {
     prune_.emplace(
         state_.device,
-        search_program(state_.device.info().backend, state_.tilted(), build_.group_size()),
+        search_program(state_.device.info().backend, state_.pair_geometry(), build_.group_size()),
         "prune_rows");
   }
   for (const Part& part : parts_) {

@@ -67,7 +67,7 @@ FUNCTION Mask half_a_box_apart(const Records& a, const Records& b) {
 enum class Geometry {
   orthogonal,
   tilted,
-  any /* also vacant slots, and pairs that are half a box apart */
+  any /* also vacant slots, a SKEWED box, and pairs that are half a box apart */
 };
 
 /* Each block of `sums` is for one own atom. They join those of the lane where it is the other atom
@@ -94,6 +94,7 @@ class Slice {
         box_(box),
         place_(place),
         slice_(slice),
+        skewed_(geometry == Geometry::any && form.tilted == SKEWED),
         kind_mask_(every_lane(Terms::with_sites ? scalar::kind_mask(form) : ~0u)),
         own_word_(as_own(window.species(place), slice)),
         own_{as_own(window.x(place), slice), as_own(window.y(place), slice),
@@ -105,7 +106,8 @@ class Slice {
   HWY_INLINE Pairs pairs_with(u64 place) const {
     Records other = {as_other(window_.x(place)), as_other(window_.y(place)),
                      as_other(window_.z(place)), as_other(window_.species(place))};
-    Vector d = separation(box_, geometry != Geometry::orthogonal, own_, other);
+    Vector d =
+        separation(box_, skewed_ ? SKEWED : u32{geometry != Geometry::orthogonal}, own_, other);
     const integer tenures = as_other(window_.tenures(place));
     Pairs pairs = {d,
                    norm2(d),
@@ -115,8 +117,8 @@ class Slice {
                    other.w,
                    hn::Sub(hn::Add(tenures_, tenures), every_lane(2 * COPIED)),
                    place};
-    if (geometry == Geometry::any)
-      leave_out(pairs, hn::Or(less(pairs.owners, every_lane(0u)), half_a_box_apart(own_, other)));
+    if (geometry == Geometry::any) leave_out(pairs, less(pairs.owners, every_lane(0u)));
+    if (geometry == Geometry::any && !skewed_) leave_out(pairs, half_a_box_apart(own_, other));
     return pairs;
   }
 
@@ -168,6 +170,7 @@ class Slice {
   BoxMatrix box_;
   u32 place_;
   u32 slice_;
+  bool skewed_;
   integer kind_mask_;
   integer own_word_;
   Records own_; /* with the first of its rows of the table for a species */
@@ -258,7 +261,8 @@ HWY_INLINE void walk_part(WorkItem work, CLUSTER_PAIRS_PARAMETERS, RowWalk<Conte
       /* The next block's rows are about as long, and would all be waited for at once. */
       const u32* next = entries + (views[n].entries - views[0].entries);
       for (u32 k = 0; k < own_rows[n].length; k += 16) __builtin_prefetch(next + k);
-      const auto walk = own_rows[n].ragged || pass.form.tight ? careful : usual;
+      const auto walk =
+          own_rows[n].ragged || pass.form.tight || pass.form.tilted == SKEWED ? careful : usual;
       RowView rest = views[n];
       if (rest.count == 0 && window.has_none_owned(place + n)) continue;
       if (own_rows[n].masks > 0) {
