@@ -15,7 +15,8 @@ lockstep_layer(dynamics USES forces)
 lockstep_layer(engine USES dynamics)
 lockstep_layer(deck USES dynamics)
 lockstep_layer(run USES cli deck engine parallel series)
-lockstep_layer(app USES run)
+lockstep_layer(import USES deck)
+lockstep_layer(app USES import run)
 lockstep_layer(api USES run)
 
 set_source_files_properties(core/version.cpp PROPERTIES COMPILE_DEFINITIONS

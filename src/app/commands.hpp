@@ -13,6 +13,7 @@ namespace lockstep {
 /// The options of the command line. Each command uses some of them.
 struct Options {
   std::string deck;
+  std::vector<std::string> inputs;  ///< These are another program's files.
   std::vector<std::string> overrides;
   std::string backend = "auto";
   std::optional<int> device;
@@ -53,6 +54,7 @@ void bench_command(const Options& options, Json& document);
 void verify_command(const Options& options, Json& document);
 void doctor_command(const Options& options, Json& document);
 void devices_command(const Options& options, Json& document);
+void import_command(const Options& options, Json& document);
 void init_command(const Options& options, Json& document);
 void schema_command(const Options& options, Json& document);
 void completion_command(const Options& options, Json& document);

@@ -39,6 +39,7 @@ class EngineCommands : public CommandLine<Options> {
 
     app_.footer("Example: lockstep init lj-melt && lockstep run lj-melt.yaml");
     add_init();
+    add_import();
     add_run();
     add_bench();
     add_checks();
@@ -57,6 +58,20 @@ class EngineCommands : public CommandLine<Options> {
     init->add_option("-o,--output", options_.output, "The folder. Default: the current one")
         ->type_name("DIR");
     init->add_flag("--overwrite", options_.overwrite, "Replace files that differ");
+  }
+
+  void add_import() {
+    CLI::App* command =
+        add("import", import_command, "Write a deck from GROMACS's or Amber's files",
+            "lockstep import conf.gro topol.top index.ndx em.mdp nvt.mdp md.mdp");
+    command
+        ->add_option("files", options_.inputs,
+                     "A structure, a topology, and a file of settings for each stage, in order")
+        ->required()
+        ->type_name("FILE");
+    command->add_option("-o,--output", options_.output, "The deck. Default: deck.yaml")
+        ->type_name("DECK");
+    command->add_flag("--overwrite", options_.overwrite, "Replace that file if it is there");
   }
 
   void add_run() {

@@ -41,6 +41,11 @@ u32 restraint_set_of(const Node& deck, std::size_t stage) {
   return static_cast<u32>(first - stages.begin()) + 1;
 }
 
+bool differ_only_in_restraints(const TopologyFile& one, const TopologyFile& other) {
+  return one.masses == other.masses && one.species_of == other.species_of &&
+         hash_without_restraints(one.topology) == hash_without_restraints(other.topology);
+}
+
 void add_stage_restraints(TopologyFile& file, const std::filesystem::path& path,
                           const GromacsOptions& options, const SystemContext& context,
                           Problems& problems) {
@@ -68,8 +73,7 @@ void add_stage_restraints(TopologyFile& file, const std::filesystem::path& path,
                                              "have no effect. Correct it, or remove it",
                                              name.text));
     }
-    if (staged.masses != file.masses || staged.species_of != file.species_of ||
-        hash_without_restraints(staged.topology) != hash_without_restraints(file.topology))
+    if (!differ_only_in_restraints(staged, file))
       throw LocatedError(defines.key_where,
                          "these names change more of the topology than its restraints. A name that "
                          "changes the force field belongs in system.defines");

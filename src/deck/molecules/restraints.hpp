@@ -9,6 +9,8 @@ namespace lockstep {
 /// Stages with the same `defines` share a set. One with none has set 0, which is the system's.
 u32 restraint_set_of(const Node& deck, std::size_t stage);
 
+bool differ_only_in_restraints(const TopologyFile& one, const TopologyFile& other);
+
 /// Reads a GROMACS topology again for each set of stages, and adds the restraints that it then has
 /// to `file`. Throws InputError if anything else changes.
 void add_stage_restraints(TopologyFile& file, const std::filesystem::path& path,

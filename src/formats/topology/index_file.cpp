@@ -1,4 +1,6 @@
 // GROMACS's index files.
+#include "formats/topology/index_file.hpp"
+
 #include <fmt/ranges.h>
 
 #include <cmath>
@@ -15,7 +17,7 @@ std::string_view index_text(const ColumnReader& file) {
 }
 
 /// Goes to the first heading with this name, and adds the names before it to `others`.
-bool find_index_group(ColumnReader& file, const std::string& name, bool any_case,
+bool seek_index_group(ColumnReader& file, const std::string& name, bool any_case,
                       std::vector<std::string>& others) {
   while (file.next_filled()) {
     const std::string_view line = index_text(file);
@@ -57,14 +59,21 @@ std::vector<bool> read_index_members(ColumnReader& file, std::size_t atoms) {
 
 }  // namespace
 
+std::optional<std::vector<bool>> find_index_group(const std::filesystem::path& path,
+                                                  const std::string& name, std::size_t atoms,
+                                                  std::vector<std::string>& others) {
+  for (const bool any_case : {false, true}) {
+    ColumnReader file(path);
+    others.clear();
+    if (seek_index_group(file, name, any_case, others)) return read_index_members(file, atoms);
+  }
+  return std::nullopt;
+}
+
 std::vector<bool> read_index_group(const std::filesystem::path& path, const std::string& name,
                                    std::size_t atoms) {
   std::vector<std::string> names;
-  for (const bool any_case : {false, true}) {
-    ColumnReader file(path);
-    names.clear();
-    if (find_index_group(file, name, any_case, names)) return read_index_members(file, atoms);
-  }
+  if (auto members = find_index_group(path, name, atoms, names)) return std::move(*members);
   throw LocatedError({path.string()}, fmt::format("there is no group '{}'. It has: {:.2000}", name,
                                                   fmt::to_string(fmt::join(names, ", "))));
 }
