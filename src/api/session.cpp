@@ -92,7 +92,7 @@ void Session::set_forces(std::vector<Vec3> forces) {
 
 void Session::kick() {
   std::vector<Vec3> given = std::exchange(given_forces_, {});
-  pass_on_site_forces(model_.system.molecules(), given);
+  pass_on_site_forces(system(), given);
   const std::vector<Vec3> own = forces();
   const auto moves_on = [&](const Stage& one) { return one.first_step + one.steps > step_; };
   const double timestep = std::ranges::find_if(model_.stages, moves_on)->timestep;
