@@ -164,7 +164,10 @@ void read_pair_coefficients(Topology& topology, const TypedCoefficients* file, c
   for (u32 index = 0; index < topology.lennard_jones.size(); ++index) {
     const Link pair = link_of(index / count, index % count);
     if (given.contains(pair)) {
-      topology.lennard_jones[index] = given.at(pair);
+      // The r^-4 term of 12-6-4 ions is a third value, which stays.
+      std::vector<double>& values = topology.lennard_jones[index].values;
+      values.resize(std::max<std::size_t>(values.size(), 2));
+      std::ranges::copy(given.at(pair).values, values.begin());
     } else if (file != nullptr) {
       topology.lennard_jones[index] = mixed_pair(own(pair[0]), own(pair[1]), entry);
     }

@@ -147,12 +147,14 @@ void read_truncation(PairPotential& entry, const Node& node) {
       {"shift", Truncation::shift},
       {"force-shift", Truncation::force_shift},
       {"switch", Truncation::charmm_switch},
+      {"potential-switch", Truncation::potential_switch},
       {"force-switch", Truncation::force_switch}};
   const Node& truncation = node["truncation"];
   entry.truncation = kinds.at(truncation.text);
   entry.tail_correction =
       node.find("tail_correction") != nullptr && node["tail_correction"].is_true();
-  if (entry.tail_correction && entry.truncation != Truncation::none) {
+  if (entry.tail_correction && entry.truncation != Truncation::none &&
+      entry.truncation != Truncation::potential_switch) {
     throw LocatedError(node["tail_correction"].where,
                        fmt::format("the tail correction completes the unchanged potential, so it "
                                    "cannot go with truncation: {}",
@@ -160,14 +162,15 @@ void read_truncation(PairPotential& entry, const Node& node) {
   }
 
   const Node* from = node.find("switch_from");
-  const bool switches =
-      entry.truncation == Truncation::charmm_switch || entry.truncation == Truncation::force_switch;
+  const bool switches = truncation.text.ends_with("switch");
   if (from == nullptr && switches)
     throw LocatedError(truncation.where,
                        fmt::format("truncation: {} needs 'switch_from'", truncation.text));
   if (from == nullptr) return;
   if (!switches)
-    throw LocatedError(from->key_where, "switch_from goes with truncation: switch or force-switch");
+    throw LocatedError(
+        from->key_where,
+        "switch_from goes with truncation: switch, force-switch or potential-switch");
   entry.switch_from = from->number;
   for (const PairParameters& pair : entry.pairs.sets()) {
     if (pair.cutoff > 0 && entry.switch_from > 0.999 * pair.cutoff) {

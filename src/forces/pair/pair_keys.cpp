@@ -30,15 +30,15 @@ Rule well_depth() { return amount(Dimension::energy, 1e-12, 1e6); }
 Rule inverse_length() { return amount(Dimension::none, 1e-9, 1e6); }
 
 std::vector<Key> truncation_keys(bool force_switch, bool tail) {
-  Words truncations = {"none", "shift", "force-shift", "switch"};
+  Words truncations = {"none", "shift", "force-shift", "switch", "potential-switch"};
   if (force_switch) truncations.emplace_back("force-switch");
   std::vector<Key> keys = {
       {"truncation", choice(truncations), "How the potential ends at the cutoff", "none"},
-      {"switch_from", length(), "Where `switch` and `force-switch` begin"}};
+      {"switch_from", length(), "Where a switch begins"}};
   if (tail) {
     keys.push_back({"tail_correction", boolean(),
                     "Adds the energy and pressure of a uniform fluid beyond the cutoff. Only with "
-                    "`truncation: none`, and not with a ramp",
+                    "`truncation: none` or `potential-switch`, and not with a ramp",
                     "false"});
   }
   return keys;

@@ -12,6 +12,33 @@ namespace lockstep {
 
 using portable::power;
 
+namespace {
+
+Tail tail_beyond_cutoff(const PairPotential& entry, const PairParameters& pair, double weight,
+                        double volume) {
+  const double cutoff = pair.cutoff;
+  if (entry.style == &lennard_jones_style) {
+    const double repulsion = lennard_jones_factor(pair, 12) / (9 * power(cutoff, 9));
+    const double attraction = lennard_jones_factor(pair, 6) / (3 * power(cutoff, 3));
+    return {weight * (repulsion - attraction), weight * (4 * repulsion - 2 * attraction) / volume};
+  }
+  // The integral of u r^2, by two-point Gauss rules in cutoff / r. That of the virial follows by
+  // parts.
+  constexpr int panels = 256;
+  const PairCurve u = entry.curve(pair, HUGE_VAL);
+  double integral = 0;
+  for (int panel = 0; panel < panels; ++panel) {
+    for (const double side : {-0.5, 0.5}) {
+      const double x = (panel + 0.5 + side * std::numbers::inv_sqrt3) / panels;
+      integral += u(cutoff / x).energy * power(cutoff, 3) / power(x, 4) / (2 * panels);
+    }
+  }
+  return {weight * integral,
+          weight * (integral + power(cutoff, 3) * u(cutoff).energy / 3) / volume};
+}
+
+}  // namespace
+
 double PairPotential::longest_cutoff() const {
   return std::ranges::max_element(pairs.sets(), {}, &PairParameters::cutoff)->cutoff;
 }
@@ -63,26 +90,34 @@ PairPotential PairPotential::at(double progress) const {
   return now;
 }
 
+PairCurve PairPotential::switched_curve(const PairParameters& pair) const {
+  PairCurve whole = curve(pair, pair.cutoff);
+  if (truncation != Truncation::potential_switch) return whole;
+  return [whole, from = switch_from, width = pair.cutoff - switch_from](double r) -> PairValue {
+    const PairValue u = whole(r);
+    if (r <= from) return u;
+    const double x = (r - from) / width;
+    const double factor = 1 - power(x, 3) * (10 - x * (15 - 6 * x));
+    return {u.energy * factor, u.force * factor + u.energy * 30 * power(x * (1 - x), 2) / width};
+  };
+}
+
 Tail PairPotential::tail(const PairParameters& pair, double weight, double volume) const {
-  const double cutoff = pair.cutoff;
-  if (is_lennard_jones()) {
-    const double repulsion = lennard_jones_factor(pair, 12) / (9 * power(cutoff, 9));
-    const double attraction = lennard_jones_factor(pair, 6) / (3 * power(cutoff, 3));
-    return {weight * (repulsion - attraction), weight * (4 * repulsion - 2 * attraction) / volume};
-  }
-  // The integral of u r^2, by two-point Gauss rules in cutoff / r. That of the virial follows by
-  // parts.
-  constexpr int panels = 256;
-  const PairCurve u = curve(pair, HUGE_VAL);
-  double integral = 0;
+  const Tail beyond = tail_beyond_cutoff(*this, pair, weight, volume);
+  if (truncation != Truncation::potential_switch) return beyond;
+  // What the switch takes away is put back too, by two-point Gauss rules. All that is missing is
+  // then continuous, so its pressure is its energy over the volume.
+  constexpr int panels = 64;
+  const PairCurve whole = curve(pair, pair.cutoff), kept = switched_curve(pair);
+  const double width = (pair.cutoff - switch_from) / panels;
+  double energy = beyond.energy;
   for (int panel = 0; panel < panels; ++panel) {
     for (const double side : {-0.5, 0.5}) {
-      const double x = (panel + 0.5 + side * std::numbers::inv_sqrt3) / panels;
-      integral += u(cutoff / x).energy * power(cutoff, 3) / power(x, 4) / (2 * panels);
+      const double r = switch_from + (panel + 0.5 + side * std::numbers::inv_sqrt3) * width;
+      energy += weight * (whole(r).energy - kept(r).energy) * r * r * width / 2;
     }
   }
-  return {weight * integral,
-          weight * (integral + power(cutoff, 3) * u(cutoff).energy / 3) / volume};
+  return {energy, energy / volume};
 }
 
 void PairPotential::add_tail(std::optional<Tail>& total, const std::vector<u64>& species_counts,
@@ -100,7 +135,8 @@ void PairPotential::add_tail(std::optional<Tail>& total, const std::vector<u64>&
 }
 
 bool PairPotential::acts_between(std::size_t a, std::size_t b) const {
-  return cutoff(a, b) > 0 && (!is_lennard_jones() || pair(a, b).values[0] != 0 || ramped());
+  return cutoff(a, b) > 0 &&
+         (style != &lennard_jones_style || pair(a, b).values[0] != 0 || ramped());
 }
 
 // A pair that crosses a plain cutoff feels no impulse, so dynamics samples the shifted potential.
@@ -114,7 +150,8 @@ std::shared_ptr<const Potential> PairPotential::shifted() const {
 
 std::optional<double> PairPotential::diameter(std::size_t own) const {
   const PairParameters& alike = pair(own, own);
-  if (!is_lennard_jones() || alike.cutoff == 0 || !(alike.values[0] > 0)) return std::nullopt;
+  if (style != &lennard_jones_style || alike.cutoff == 0 || !(alike.values[0] > 0))
+    return std::nullopt;
   return alike.values[1];
 }
 

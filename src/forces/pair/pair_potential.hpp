@@ -10,7 +10,7 @@
 
 namespace lockstep {
 
-enum class Truncation { none, shift, force_shift, charmm_switch, force_switch };
+enum class Truncation { none, shift, force_shift, charmm_switch, force_switch, potential_switch };
 enum class Mixing { lorentz_berthelot, geometric };
 
 struct PairPotential final : Potential {
@@ -27,7 +27,12 @@ struct PairPotential final : Potential {
   std::shared_ptr<const Expression> expression;
 
   const PairParameters& pair(std::size_t a, std::size_t b) const { return pairs[a * species + b]; }
-  bool is_lennard_jones() const { return style == &lennard_jones_style; }
+  /// True if the kernels take it as a table. They have no formula for the potential switch.
+  bool tabulated() const {
+    return style->tabulated() || truncation == Truncation::potential_switch;
+  }
+  /// True if the kernels use their formula for Lennard-Jones.
+  bool is_lennard_jones() const { return style == &lennard_jones_style && !tabulated(); }
 
   /// Whether two species' own parameters give those of their pair.
   bool can_mix(const PairParameters& a, const PairParameters& b) const;
@@ -41,6 +46,9 @@ struct PairPotential final : Potential {
   PairCurve curve(const PairParameters& pair, double reach) const {
     return style->curve(*this, pair, reach);
   }
+
+  /// The same, times the potential switch if that is the truncation.
+  PairCurve switched_curve(const PairParameters& pair) const;
 
   /// `weight` is 2 pi times the number of such pairs, in both orders, over the volume.
   Tail tail(const PairParameters& pair, double weight, double volume) const;

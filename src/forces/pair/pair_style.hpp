@@ -38,7 +38,7 @@ struct PairStyle {
   /// The formula before truncation, with the same bits on every host. It serves from 0 to `reach`.
   PairCurve (*curve)(const PairPotential& entry, const PairParameters& pair, double reach);
 
-  // A style that the kernels take as a table of its curve has neither of these.
+  // A style that the kernels take as a table of its curve needs neither of these.
   /// The coefficients of the kernel's formula, with energies in `quantum` times length.
   PairNumbers (*coefficients)(const PairParameters& pair, double quantum) = nullptr;
   /// The formula once more, for the reference evaluator.
@@ -50,7 +50,10 @@ struct PairStyle {
 extern const PairStyle lennard_jones_style, morse_style, buckingham_style, yukawa_style, soft_style,
     table_style, expression_style;
 
-/// The table of all styles.
+/// Only a topology has this one, so it has no keys.
+extern const PairStyle induced_dipole_style;
+
+/// The table of all styles that a deck can name.
 inline std::vector<const PairStyle*> pair_styles() {
   return {&lennard_jones_style, &morse_style, &buckingham_style, &yukawa_style,
           &soft_style,          &table_style, &expression_style};

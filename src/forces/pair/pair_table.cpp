@@ -34,7 +34,7 @@ kernel::PairRow tabulated_row(TableBuilder& builder, const PairPotential& entry,
 
 kernel::PairRow untruncated_row(TableBuilder& builder, const PairPotential& entry,
                                 const PairParameters& pair, double quantum) {
-  if (entry.style->tabulated()) return tabulated_row(builder, entry, pair, quantum);
+  if (entry.tabulated()) return tabulated_row(builder, entry, pair, quantum);
   kernel::PairRow row = {to_float(pair.cutoff * pair.cutoff), {}, {}};
   const PairNumbers numbers = entry.style->coefficients(pair, quantum);
   std::ranges::transform(std::span(numbers).first(3), row.potential, to_float);
@@ -46,13 +46,14 @@ kernel::PairRow row_of(TableBuilder& builder, const PairPotential& entry,
                        const PairParameters& pair, double quantum) {
   const double cutoff = pair.cutoff;
   // A pair that does not interact still looks up a cubic, which may be any.
-  if (cutoff == 0 || (entry.is_lennard_jones() && lennard_jones_factor(pair, 6) == 0))
-    return entry.style->tabulated() ? lookup_row(0, 1, 0, INDEX_BIAS) : kernel::PairRow{};
+  if (cutoff == 0 || (entry.style == &lennard_jones_style && lennard_jones_factor(pair, 6) == 0))
+    return entry.tabulated() ? lookup_row(0, 1, 0, INDEX_BIAS) : kernel::PairRow{};
   kernel::PairRow row = untruncated_row(builder, entry, pair, quantum);
   const double on = entry.switch_from;
   const PairValue end = entry.curve(pair, cutoff)(cutoff);
   switch (entry.truncation) {
     case Truncation::none:
+    case Truncation::potential_switch:
       break;
     case Truncation::shift:
       set(row.truncation, {end.energy / quantum});
@@ -111,7 +112,7 @@ Polynomial continued(const Polynomial& p) {
 
 std::vector<kernel::PairRow> pair_table(const PairPotential& entry, const UnitSystem& units) {
   TableBuilder builder(entry.pairs.size());
-  const bool tabulated = entry.style->tabulated();
+  const bool tabulated = entry.tabulated();
   constexpr u32 unmade = ~0u;
   std::vector<u32> row_of_set(entry.pairs.sets().size(), unmade);
   std::vector<u32> tables;  // Pairs that are alike share their cubics, which these rows have.

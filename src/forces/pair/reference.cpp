@@ -25,6 +25,14 @@ Curve charmm_switch(double r, double on, double off) {
           12 * r * inside * (on * on - r * r) / scale};
 }
 
+/// The polynomial of OpenMM's switching function, and of GROMACS's potential switch.
+Curve potential_switch(double r, double on, double off) {
+  if (r <= on) return {1, 0};
+  const double x = (r - on) / (off - on);
+  return {1 - 10 * std::pow(x, 3) + 15 * std::pow(x, 4) - 6 * std::pow(x, 5),
+          (-30 * x * x + 60 * std::pow(x, 3) - 30 * std::pow(x, 4)) / (off - on)};
+}
+
 Curve force_switched_lennard_jones(const PairPotential& entry, const PairParameters& pair,
                                    double r) {
   const double epsilon = pair.values[0];
@@ -50,8 +58,11 @@ Curve truncated(const PairPotential& entry, const PairParameters& pair, const Pa
   if (entry.truncation == Truncation::force_switch)
     return force_switched_lennard_jones(entry, pair, r);
   const Curve u = untruncated(entry, pair, given, r);
-  if (entry.truncation == Truncation::charmm_switch) {
-    const Curve s = charmm_switch(r, entry.switch_from, pair.cutoff);
+  if (entry.truncation == Truncation::charmm_switch ||
+      entry.truncation == Truncation::potential_switch) {
+    const auto factor =
+        entry.truncation == Truncation::charmm_switch ? charmm_switch : potential_switch;
+    const Curve s = factor(r, entry.switch_from, pair.cutoff);
     return {u.value * s.value, u.slope * s.value + u.value * s.slope};
   }
   if (entry.truncation != Truncation::shift && entry.truncation != Truncation::force_shift)

@@ -1,5 +1,7 @@
 #include "forces/topology/topology_entry.hpp"
 
+#include <algorithm>
+
 #include "core/portable_math.hpp"
 #include "forces/bonded/bonded_potential.hpp"
 #include "forces/bonded/bonded_styles.hpp"
@@ -45,18 +47,22 @@ Rule topology_rule() {
   cutoff.choices = {"none"};
   const Rule weights = triple(or_zero(positive(Dimension::none, 1e-9, 1)));
   const char* apart = "The weights of pairs that are one, two and three bonds apart";
-  Rule rule = table(
-      {type_key("topology"),
-       {"cutoff", cutoff,
-        "Of both kinds of pair. `none` is vacuum: all pairs count, and a file's box is ignored"},
-       {"electrostatics", either(table(electrostatics_keys()), choice({"none"})),
-        "Default: PME, unless there is a `coulomb` entry or no cutoff"},
-       {"styles", lammps_styles(), "For LAMMPS data, which does not name its force field"},
-       {"special", table({{"lj", weights, apart}, {"coulomb", weights, apart}}),
-        "LAMMPS's `special_bonds`. It is required where it matters"},
-       {"mixing", choice({"lorentz-berthelot", "arithmetic", "geometric"}),
-        "For LAMMPS data. It is required where it matters. The first two are the same"},
-       {"coefficients", term_coefficients(), "They supply or override the file's"}});
+  Rule rule =
+      table({type_key("topology"),
+             {"cutoff", cutoff,
+              "Of both kinds of pair. `none` is vacuum: all pairs count, and a file's box is "
+              "ignored. OpenMM's System gives the defaults of this key and the next five"},
+             {"electrostatics", either(table(electrostatics_keys()), choice({"none"})),
+              "Default: PME, unless there is a `coulomb` entry or no cutoff"},
+             {"c4_tail", boolean(),
+              "Adds a tail correction for the r⁻⁴ term of 12-6-4 ions, as OpenMM does and Amber "
+              "does not. Default: `false`"},
+             {"styles", lammps_styles(), "For LAMMPS data, which does not name its force field"},
+             {"special", table({{"lj", weights, apart}, {"coulomb", weights, apart}}),
+              "LAMMPS's `special_bonds`. It is required where it matters"},
+             {"mixing", choice({"lorentz-berthelot", "arithmetic", "geometric"}),
+              "For LAMMPS data. It is required where it matters. The first two are the same"},
+             {"coefficients", term_coefficients(), "They supply or override the file's"}});
   std::vector<Key> ending = truncation_keys(true, true);
   for (Key& key : ending) {
     if (key.name == "truncation")
@@ -79,6 +85,42 @@ PairPotential lennard_jones_entry(const Node& node, double cutoff, const System&
     throw LocatedError(node["cutoff"].where,
                        "with no cutoff there is no truncation and no tail correction");
   return entry;
+}
+
+/// The r^-4 term of 12-6-4 ions is a pass over the pairs of its own, so other systems do not pay
+/// for it. Returns null if no pair has it.
+std::shared_ptr<PairPotential> induced_dipole_entry(const Node& node,
+                                                    const PairPotential& twelve_six) {
+  const auto has_term = [](const PairParameters& pair) { return pair.values.size() > 2; };
+  if (std::ranges::none_of(twelve_six.pairs.sets(), has_term)) {
+    refuse_keys(node, {"c4_tail"}, "a topology that has no 12-6-4 ions");
+    return nullptr;
+  }
+  if (twelve_six.longest_cutoff() == no_cutoff || twelve_six.truncation == Truncation::force_switch)
+    throw LocatedError(node.where, "12-6-4 ions need a cutoff, and cannot go with force-switch");
+  auto entry = std::make_shared<PairPotential>(twelve_six);
+  entry->style = &induced_dipole_style;
+  for (PairParameters& pair : entry->pairs.edit())
+    pair = has_term(pair) ? PairParameters{{pair.values[2]}, pair.cutoff} : PairParameters{};
+  entry->tail_correction = node.find("c4_tail") != nullptr && node["c4_tail"].is_true();
+  if (entry->tail_correction && entry->truncation != Truncation::none &&
+      entry->truncation != Truncation::potential_switch)
+    throw LocatedError(node["c4_tail"].where,
+                       "a tail correction needs truncation: none or potential-switch");
+  return entry;
+}
+
+void add_pair_entries(std::vector<CoveringEntry>& entries, const Node& node, double cutoff,
+                      const EntrySource& source) {
+  const auto pairs =
+      std::make_shared<PairPotential>(lennard_jones_entry(node, cutoff, source.system));
+  entries.push_back({{"lj", pairs}, std::vector(pairs->pairs.size(), true)});
+  const std::shared_ptr<PairPotential> dipoles = induced_dipole_entry(node, *pairs);
+  if (dipoles) entries.push_back({{"lj", dipoles}});
+  if (const Node* alchemy = source.deck.find("alchemy");
+      alchemy != nullptr && (dipoles || pairs->tabulated()))
+    throw LocatedError(alchemy->key_where,
+                       "alchemy cannot go with 12-6-4 ions or truncation: potential-switch");
 }
 
 /// A weighted pair of LAMMPS's ends as all others do. Switches begin beyond any such pair.
@@ -152,10 +194,7 @@ class TopologyEntryReader final : public EntryReader {
       throw LocatedError(node["cutoff"].where, "with no cutoff, no direction can be periodic");
 
     std::vector<CoveringEntry> entries;
-    if (!topology.lennard_jones.empty())
-      entries.push_back(
-          {{"lj", std::make_shared<PairPotential>(lennard_jones_entry(node, cutoff, system))},
-           std::vector(topology.lennard_jones.size(), true)});
+    if (!topology.lennard_jones.empty()) add_pair_entries(entries, node, cutoff, source);
     if (charged)
       entries.push_back(
           read_electrostatics(keys != nullptr ? *keys : Node{.where = node.where}, cutoff, source));
