@@ -44,8 +44,10 @@ find_package(ZLIB REQUIRED)
 pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy)
 pkg_check_modules(muparser REQUIRED IMPORTED_TARGET muparser)
 pkg_check_modules(netcdf REQUIRED IMPORTED_TARGET netcdf)
+pkg_check_modules(pugixml REQUIRED IMPORTED_TARGET pugixml)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(yaml_cpp REQUIRED IMPORTED_TARGET yaml-cpp)
+find_path(GEMMI_HEADERS gemmi/cif.hpp REQUIRED)
 find_path(OPENCL_HEADERS CL/cl.h REQUIRED)
 
 # The bits depend on contraction and fast-math being off, whatever flags came before these.

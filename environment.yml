@@ -10,6 +10,7 @@ dependencies:
   - cli11
   - eigen
   - fmt
+  - gemmi
   - hdf5
   - libhwy
   - libnetcdf
@@ -18,6 +19,7 @@ dependencies:
   - ocl-icd
   - ocl-icd-system
   - opencl-headers
+  - pugixml
   - xxhash
   - yaml-cpp
   - zlib

@@ -4,7 +4,7 @@ lockstep_layer(device USES core kernels PRIVATE PkgConfig::highway OpenMP::OpenM
 lockstep_layer(series USES core PRIVATE Eigen3::Eigen)
 lockstep_layer(model USES language PRIVATE PkgConfig::muparser)
 lockstep_layer(reference USES model)
-lockstep_layer(formats USES model PUBLIC HDF5::HDF5 Threads::Threads PRIVATE PkgConfig::netcdf ZLIB::ZLIB)
+lockstep_layer(formats USES model PUBLIC HDF5::HDF5 Threads::Threads PRIVATE PkgConfig::netcdf PkgConfig::pugixml ZLIB::ZLIB)
 lockstep_layer(schema USES formats PRIVATE PkgConfig::yaml_cpp)
 lockstep_layer(cli USES formats PUBLIC nlohmann_json::nlohmann_json CLI11::CLI11)
 lockstep_layer(state USES device model)
@@ -22,6 +22,9 @@ lockstep_layer(api USES run)
 set_source_files_properties(core/version.cpp PROPERTIES COMPILE_DEFINITIONS
                             LOCKSTEP_VERSION="${PROJECT_VERSION}")
 target_include_directories(lockstep_core PUBLIC ../include)
+target_include_directories(lockstep_formats SYSTEM PRIVATE ${GEMMI_HEADERS})
+# gemmi's grammar is slow to compile, so it stays out of the batches.
+set_source_files_properties(formats/structure/pdbx.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(lockstep_device SYSTEM PRIVATE ${OPENCL_HEADERS})
 
 lockstep_embed(FUNCTION lockstep::embedded_files HEADER app/embedded_files.hpp ROOT ${PROJECT_SOURCE_DIR}

@@ -216,7 +216,7 @@ bool is_one_run(const std::string& one, const std::string& other) {
 void compare_physics(const Node& deck, const Node& earlier, u64 least_steps, Problems& problems) {
   Comparison comparison(problems);
   comparison.compare(deck, earlier, "", {"system", "forces", "run", "output", "performance"});
-  comparison.compare(deck["system"], earlier["system"], "system", {"format"});
+  comparison.compare(deck["system"], earlier["system"], "system", {"format", "parameters"});
   comparison.compare(deck["forces"], earlier["forces"], "forces",
                      {"name", "stages", "socket", "timeout"});
   if (deck.find("run") != nullptr && earlier.find("run") != nullptr)

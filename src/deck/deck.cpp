@@ -78,7 +78,7 @@ std::string forces_text(const Node& deck) {
   };
   const Node& system = deck["system"];
   add(&deck, {"units", "forces", "constraints", "performance"});
-  add(&system, {"topology", "include", "defines", "charges"});
+  add(&system, {"topology", "parameters", "include", "defines", "charges"});
   add(system.find("water"), {"model"});
   for (const Node& stage : items_of(deck, "run")) add(&stage, {"defines"});
   if (is_molecular(deck) && system.find("topology") == nullptr) add(&system, {"file"});
@@ -171,6 +171,8 @@ Deck build_deck(Node deck, const std::filesystem::path& path, const DeckContext&
   const bool released =
       context.earlier ? is_released_run(context.earlier->text) : context.released_sweep;
   if (released) add_released_defaults(deck);
+  Problems problems(released);
+  add_openmm_defaults(deck, path.parent_path(), problems);
   bool reading = true;
   std::optional<bool> with_conserved;  // A resumed run keeps its columns, whatever stages it adds.
   if (context.earlier) {
@@ -184,7 +186,6 @@ Deck build_deck(Node deck, const std::filesystem::path& path, const DeckContext&
 
   const UnitSystem& units = unit_system(deck["units"].text);
   const u64 seed = deck["seed"].integer;
-  Problems problems(released);
   const ForcesSection forces(deck, path.parent_path(), problems);
   const auto admit = [&](double atoms, double density, double topology_bytes) {
     const double cutoff_volume = 4 * std::numbers::pi / 3 * std::pow(forces.longest_cutoff(), 3);
@@ -199,6 +200,8 @@ Deck build_deck(Node deck, const std::filesystem::path& path, const DeckContext&
   std::vector<Wall> walls;
   Predecessor predecessor;
   const bool sound = problems.attempt(deck["system"].key_where, [&] {
+    if (deck["system"].find("topology") == nullptr)
+      refuse_keys(deck["system"], {"parameters"}, "a system that has no 'topology'");
     if (reading) {
       start =
           read_system(*deck.find("system"),

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 
 #include "core/units.hpp"
@@ -27,6 +28,14 @@ Coordinates read_gro(const std::filesystem::path& path, std::optional<u64> frame
                      Problems& problems);
 Coordinates read_pdb(const std::filesystem::path& path, std::optional<u64> frame,
                      Problems& problems);
+Coordinates read_pdbx(const std::filesystem::path& path, std::optional<u64> frame,
+                      Problems& problems);
+// These have only one frame.
+/// CHARMM's coordinates, or else an Amber restart, which can have the same extension.
+Coordinates read_crd(const std::filesystem::path& path, std::optional<u64> frame,
+                     Problems& problems);
+Coordinates read_openmm_state(const std::filesystem::path& path, std::optional<u64> frame,
+                              Problems& problems);
 /// Text or NetCDF.
 Coordinates read_amber_restart(const std::filesystem::path& path, Problems& problems);
 
@@ -54,6 +63,34 @@ bool is_prmtop(const std::filesystem::path& path);
 /// `atoms` is the count of the structure, which limits the size of the file.
 TopologyFile read_prmtop(const std::filesystem::path& path, std::size_t atoms,
                          const UnitSystem& units, Problems& problems);
+
+bool is_psf(const std::filesystem::path& path);
+/// `parameters` are CHARMM's prm, str and rtf files. Later ones override earlier ones.
+TopologyFile read_psf(const std::filesystem::path& path,
+                      const std::vector<std::filesystem::path>& parameters, std::size_t atoms,
+                      const UnitSystem& units, Problems& problems);
+
+/// What an OpenMM System says that other programs leave to their input. Lengths are in angstroms.
+struct OpenmmSettings {
+  Location where;  ///< Of its first nonbonded force.
+  std::optional<double> cutoff, switch_from;
+  std::optional<Mat3> box;  ///< The default one, if the forces are periodic.
+  bool tail = false;
+  bool c4_tail = false;  ///< True if the r^-4 term of 12-6-4 ions has a tail correction.
+  std::optional<double> reaction_field;  ///< Its dielectric constant, if the charges have one.
+  std::optional<double> ewald_tolerance, alpha;
+  std::array<u32, 3> mesh{};  ///< It goes with `alpha`.
+  /// The names of the forces that act on the dynamics, by the key of a stage that does the same.
+  std::map<std::string, std::string> couplings;
+};
+
+bool is_xml(const std::filesystem::path& path);
+OpenmmSettings read_openmm_settings(const std::filesystem::path& path);
+/// A System has no names, so it takes the structure's `labels` if there are any. `state` is the
+/// structure, if that is a State.
+TopologyFile read_openmm_system(const std::filesystem::path& path,
+                                const std::optional<std::filesystem::path>& state,
+                                const std::vector<AtomLabel>& labels, const UnitSystem& units);
 
 struct GromacsOptions {
   std::vector<std::filesystem::path> folders;  ///< To look for included files in, before GMXLIB's.

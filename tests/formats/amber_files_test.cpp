@@ -106,7 +106,7 @@ TEST_F(AmberFiles, WhatATopologyHasBesidesIsRefusedByName) {
            {with_pointer(29, '1'), "IFCAP"},
            {with_pointer(30, '1'), "extra points that have a mass"},
            {section("IPOL", "       1\n"), "polarisation"},
-           {section("LENNARD_JONES_CCOEF", "       1\n"), "12-6-4"},
+           {section("LENNARD_JONES_DCOEF", "       1\n"), "12-6-4"},
            {section("CHARMM_UREY_BRADLEY_COUNT", "       0       0\n"), "CHAMBER"},
            {section("AMOEBA_FORCEFIELD", "       1\n"), "AMOEBA force field"},
            {section("CMAP_INDEX", ""), "CMAP_COUNT is missing"},

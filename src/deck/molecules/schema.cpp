@@ -32,8 +32,11 @@ std::vector<Key> molecule_keys() {
   const Rule names = either(text(), list(text(), 0, 1000));
   return {
       {"topology", text(),
-       "An Amber `prmtop`, a GROMACS `top`, or a LAMMPS data file. It gives species, masses and "
-       "charges. A data file that is `file` needs none"},
+       "An Amber or CHAMBER `prmtop`, a GROMACS `top`, a CHARMM `psf`, OpenMM's System as XML, or "
+       "a LAMMPS data file. It gives species, masses and charges. A data file that is `file` needs "
+       "none"},
+      {"parameters", names,
+       "For a `psf`: CHARMM's `prm`, `str` and `rtf` files. Later ones override earlier ones"},
       {"include", names,
        "Folders for GROMACS's `#include`. After the including file's own and these come "
        "`GMXLIB` and `GMXDATA`"},

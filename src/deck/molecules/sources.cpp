@@ -18,27 +18,58 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// Returns the files or folders of a key that has one or a list, and makes their names absolute.
+std::vector<fs::path> existing_files(Node& section, const char* key, const fs::path& folder) {
+  std::vector<fs::path> paths;
+  Node* names = section.find(key);
+  if (names == nullptr) return paths;
+  for (Node& name :
+       names->kind == Node::Kind::list ? std::span(names->children) : std::span(names, 1))
+    paths.push_back(existing_file(name, folder));
+  return paths;
+}
+
+TopologyFile read_charmm_topology(const fs::path& path, std::size_t atoms, Node& section,
+                                  const SystemContext& context, Problems& problems) {
+  const std::vector<fs::path> parameters = existing_files(section, "parameters", context.folder);
+  if (parameters.empty())
+    throw InputError(
+        "a psf has no force field, so it needs system.parameters: a list of CHARMM's prm and str "
+        "files");
+  return read_psf(path, parameters, atoms, context.units, problems);
+}
+
+TopologyFile read_openmm_topology(const fs::path& path, const StartingSystem& start,
+                                  const Node& section, const SystemContext& context) {
+  const bool from_state = structure_format_of(section)->name == "openmm";
+  return read_openmm_system(
+      path, from_state ? std::optional(context.folder / section["file"].text) : std::nullopt,
+      start.draft.topology.labels, context.units);
+}
+
 TopologyFile read_any_topology(StartingSystem& start, Node& section, const SystemContext& context,
                                Problems& problems) {
   const fs::path path = existing_file(*section.find("topology"), context.folder);
   if (path.extension() == ".tpr")
     throw InputError("a tpr file cannot be read. Give the top file that grompp made it from");
   const bool lammps = is_named_as_lammps_data(path);
-  const bool gromacs = !lammps && !is_prmtop(path);
+  const bool charmm = !lammps && is_psf(path);
+  const bool openmm = !lammps && is_xml(path);
+  const bool gromacs = !lammps && !charmm && !openmm && !is_prmtop(path);
+  if (!charmm) refuse_keys(section, {"parameters"}, "a topology that is not a psf");
   if (!gromacs) refuse_keys(section, {"include", "defines"}, "a topology that is not GROMACS's");
   if (lammps) return read_data_topology(start, path, section, context, problems);
   require_real_units(context, section["topology"].where);
   refuse_keys(section, {"species", "atom_style"}, "a topology that names its types");
+  if (charmm)
+    return read_charmm_topology(path, start.system.atoms.size(), section, context, problems);
+  if (openmm) return read_openmm_topology(path, start, section, context);
   if (!gromacs) return read_prmtop(path, start.system.atoms.size(), context.units, problems);
 
   GromacsOptions options{.atoms = start.system.atoms.size(),
                          .state_b = context.deck->find("alchemy") != nullptr};
   for (const Node& name : items_of(section, "defines")) options.defines.push_back(name.text);
-  if (Node* folders = section.find("include")) {
-    for (Node& name :
-         folders->kind == Node::Kind::list ? std::span(folders->children) : std::span(folders, 1))
-      options.folders.push_back(existing_file(name, context.folder));
-  }
+  options.folders = existing_files(section, "include", context.folder);
   TopologyFile file = read_gromacs_topology(path, options, context.units, problems);
   add_stage_restraints(file, path, options, context, problems);
   return file;
@@ -53,6 +84,8 @@ void match_structure(const StartingSystem& start, TopologyFile& file, const Node
   std::vector<AtomLabel> given = start.draft.topology.labels;
   // A LAMMPS data file has no names, and its molecule ids are the residue numbers.
   if (labels.empty() || labels[0].name.empty()) return;
+  // OpenMM's System has none either, and has taken the structure's.
+  if (file.provenance.program == Provenance::Program::openmm) return;
   if (given.empty() && !start.earlier_hash) {
     // An XYZ file has only species, which may be elements or the topology's own types.
     const System& system = start.system;
@@ -110,9 +143,9 @@ void check_lennard_jones(const TopologyFile& file, const Location& where, const 
   const auto repels = [](const PairParameters& pair) {
     return pair.values[0] > 0 && pair.values[1] > 0;
   };
-  if (topology.lennard_jones.empty() || std::ranges::any_of(topology.lennard_jones, repels) ||
-      !topology.charged() || topology.bonds.empty() ||
-      (!file.converted && file.masses.size() <= largest_toy))
+  if (file.provenance.program == Provenance::Program::openmm || topology.lennard_jones.empty() ||
+      std::ranges::any_of(topology.lennard_jones, repels) || !topology.charged() ||
+      topology.bonds.empty() || (!file.converted && file.masses.size() <= largest_toy))
     return;
   for (const Node& entry : deck["forces"].children) {
     const std::string& type = entry["type"].text;
@@ -120,8 +153,8 @@ void check_lennard_jones(const TopologyFile& file, const Location& where, const 
   }
   problems.object(where,
                   "this topology has charges but no Lennard-Jones terms at all. ParmEd loses them "
-                  "where OpenMM has them in a custom force, as for charmm36.xml: prepare such a "
-                  "system with pdb2gmx or CHARMM-GUI. If it is meant so, give a pair under "
+                  "where OpenMM has them in a custom force, as for charmm36.xml: give "
+                  "OpenMM's System itself as system.topology. If it is meant so, give a pair under "
                   "coefficients: {pair: ...} in the topology entry, if only with epsilon: 0");
 }
 

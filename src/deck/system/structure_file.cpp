@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "deck/molecules/defaults.hpp"
 #include "deck/molecules/molecule_parts.hpp"
 #include "deck/stages/stage_parts.hpp"
 #include "deck/system/replication.hpp"
@@ -30,7 +31,7 @@ StartingSystem read_coordinates(const StructureFormat& format, const Node& secti
                                 Problems& problems) {
   const auto frame =
       section.find("frame") != nullptr ? std::optional(section["frame"].integer) : std::nullopt;
-  const Coordinates file =
+  Coordinates file =
       std::get<StructureFormat::CoordinateReader>(format.reader)(path, frame, problems);
   const bool alone = section.find("topology") == nullptr;
   if (alone && file.species.empty())
@@ -39,6 +40,9 @@ StartingSystem read_coordinates(const StructureFormat& format, const Node& secti
                                    format.noun, format.topology_noun));
 
   const bool vacuum = is_vacuum(*context.deck);
+  if (!file.box && !vacuum && section.find("box") == nullptr) {
+    if (const auto settings = openmm_settings_of(section, context.folder)) file.box = settings->box;
+  }
   StartingSystem start{{box_for(file, section, vacuum)}};
   System& system = start.system;
   if (vacuum || (!file.box && section.find("box") == nullptr)) {

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "formats/structure/column_reader.hpp"
+#include "formats/structure/file_text.hpp"
 
 namespace lockstep {
 namespace {
@@ -75,21 +76,10 @@ Coordinates read_text_restart(const fs::path& path, Problems& problems) {
   return result;
 }
 
-/// A gzipped one may expand to 20 times its size, and 64 MB.
-std::string netcdf_bytes(const fs::path& path) {
-  const std::size_t most = 20 * fs::file_size(path) + (std::size_t{64} << 20);
-  std::string bytes = read_bytes(path, most);
-  if (bytes.size() == most)
-    throw LocatedError(
-        {path.string()},
-        fmt::format("it expands past the limit of {} MB. Unpack it first", most >> 20));
-  return bytes;
-}
-
 class NetcdfRestart {
  public:
   NetcdfRestart(const fs::path& path, Problems& problems)
-      : name_(path.string()), bytes_(netcdf_bytes(path)), problems_(problems) {
+      : name_(path.string()), bytes_(read_unpacked(path, 20)), problems_(problems) {
     require(nc_open_mem("restart", NC_NOWRITE, bytes_.size(), bytes_.data(), &file_));
   }
   NetcdfRestart(const NetcdfRestart&) = delete;

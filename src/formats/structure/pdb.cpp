@@ -2,43 +2,14 @@
 
 #include <algorithm>
 #include <cctype>
-#include <map>
-#include <set>
 
 #include "formats/structure/column_reader.hpp"
+#include "formats/structure/conformers.hpp"
+#include "formats/structure/file_text.hpp"
 #include "model/elements.hpp"
 
 namespace lockstep {
 namespace {
-
-/// Chooses the first location of each atom, whatever its label is.
-class Conformers {
- public:
-  /// `place` tells the atom's residue from all others. `location` is empty if it has only one.
-  bool keeps(const std::string& place, const AtomLabel& atom, const std::string& location) {
-    if (place != place_) unlabelled_.clear();
-    place_ = place;
-    if (location.empty()) {
-      unlabelled_.insert(atom.name);
-      return true;
-    }
-    Residue& residue = labelled_.try_emplace(place, Residue{atom.residue, location}).first->second;
-    // The alternative can be another kind of residue, with other atoms.
-    if (location != residue.location && atom.residue != residue.name) return false;
-    return !unlabelled_.contains(atom.name) &&
-           residue.locations.try_emplace(atom.name, location).first->second == location;
-  }
-
- private:
-  struct Residue {
-    std::string name, location;                    ///< Of its first atom with a label.
-    std::map<std::string, std::string> locations;  ///< By the atom's name.
-  };
-
-  std::map<std::string, Residue> labelled_;
-  std::string place_;
-  std::set<std::string> unlabelled_;  ///< The names of the atoms at `place_`.
-};
 
 /// The atoms of a MODEL, or those before an END.
 struct PdbFrame {
@@ -51,10 +22,8 @@ struct PdbFrame {
   void add(const ColumnReader& file) {
     if (atoms.labels.empty()) first_atom = file.text(6, 21);
     // Old files have the number of the line where the element now is.
-    std::string symbol = lowercase(file.text(76, 2));
+    std::string symbol = element_spelling(file.text(76, 2));
     if (symbol.find_first_of("0123456789") != std::string::npos) symbol.clear();
-    if (!symbol.empty())
-      symbol[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(symbol[0])));
     const Vec3 position = file.vector(30, 8);
     AtomLabel label{file.text(12, 4), file.text(17, 4), 0,
                     static_cast<u32>(atomic_number(symbol).value_or(0))};
@@ -62,8 +31,9 @@ struct PdbFrame {
     const bool five_digits = std::isdigit(static_cast<unsigned char>(file.line[26])) != 0;
     label.residue_number = residues.number_of(file.text(22, five_digits ? 5 : 4), label);
     label.chain = file.line[21];
+    label.segment = file.text(72, 4);
     label.insertion = five_digits ? ' ' : file.line[26];
-    const std::string place = fmt::format("{} {} {}{}", file.line[21], file.text(72, 4),
+    const std::string place = fmt::format("{} {} {}{}", file.line[21], label.segment,
                                           label.residue_number, file.line[26]);
     if (!conformers.keeps(place, label, file.text(16, 1))) return;
     atoms.positions.push_back(position);

@@ -204,7 +204,8 @@ void take_residue_numbers(std::vector<AtomLabel>& labels, const std::vector<Atom
   if (given[0].name.empty() || (!has_several(given) && has_several(labels))) return;
   for (std::size_t id = 0; id < labels.size(); ++id) {
     labels[id].residue_number = given[id].residue_number;
-    labels[id].chain = given[id].chain;
+    if (given[id].chain != ' ') labels[id].chain = given[id].chain;
+    if (labels[id].segment.empty()) labels[id].segment = given[id].segment;
     labels[id].insertion = given[id].insertion;
   }
 }

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
+#include "core/portable_math.hpp"
 #include "formats/molecule_files.hpp"
-#include "formats/text.hpp"
+#include "formats/structure/file_text.hpp"
 #include "formats/topology/prmtop_checks.hpp"
 
 namespace lockstep {
@@ -11,6 +12,8 @@ namespace {
 
 /// Amber's charges are times the root of its Coulomb constant.
 constexpr double amber_charge = 18.2223;
+/// Those of a CHAMBER file are times the root of this one, which is CHARMM's.
+constexpr double charmm_coulomb_constant = 332.0716;
 
 class PrmtopReader {
  public:
@@ -34,7 +37,9 @@ class PrmtopReader {
     read_springs("BOND", 2, {pointers[2], pointers[12]});
     read_springs("ANGLE", 3, {pointers[4], pointers[13]});
     read_dihedrals({pointers[6], pointers[14]});
-    read_maps();
+    if (chamber_) read_charmm_terms();
+    read_maps("CMAP_");
+    read_maps("CHARMM_CMAP_");
     find_extra_points();
     for (const char* name : {"IPOL", "HBOND_ACOEF", "HBOND_BCOEF"}) {
       if (std::ranges::any_of(file_.numbers(name, file_.size(name)),
@@ -49,7 +54,7 @@ class PrmtopReader {
                                           : Cell::periodic;
     result_.converted = file_.has("RADII");
     topology_.tidy();
-    result_.provenance.program = Provenance::Program::amber;
+    result_.provenance = {Provenance::Program::amber, chamber_};
     return std::move(result_);
   }
 
@@ -67,7 +72,8 @@ class PrmtopReader {
     const std::span<const std::string> names = file_.texts("ATOM_NAME", atoms_);
     result_.masses = file_.numbers("MASS", atoms_);
     topology_.charges = file_.numbers("CHARGE", atoms_);
-    for (double& charge : topology_.charges) charge /= amber_charge;
+    for (double& charge : topology_.charges)
+      charge /= chamber_ ? std::sqrt(charmm_coulomb_constant) : amber_charge;
     const std::size_t residues = std::max<std::size_t>(file_.size("RESIDUE_POINTER"), 1);
     const std::vector<i64> starts = file_.integers("RESIDUE_POINTER", residues);
     const std::span<const std::string> residue_names = file_.texts("RESIDUE_LABEL", residues);
@@ -94,18 +100,33 @@ class PrmtopReader {
       if (species == rows.size()) rows.push_back(row);
       result_.species_of.push_back(species);
     }
+    topology_.lennard_jones = pair_matrix("LENNARD_JONES_", rows, types);
+    one_four_ = chamber_ ? pair_matrix("LENNARD_JONES_14_", rows, types) : topology_.lennard_jones;
+  }
+
+  /// `rows` has each species' row of the table. A pair with an r^-4 term gets it as a third value.
+  std::vector<PairParameters> pair_matrix(const std::string& stem, const std::vector<u32>& rows,
+                                          std::size_t types) const {
     const std::vector<i64> places = file_.integers("NONBONDED_PARM_INDEX", types * types);
-    const std::vector<double> c12 = file_.numbers("LENNARD_JONES_ACOEF", types * (types + 1) / 2);
-    const std::vector<double> c6 = file_.numbers("LENNARD_JONES_BCOEF", c12.size());
+    const std::vector<double> c12 = file_.numbers(stem + "ACOEF", types * (types + 1) / 2);
+    const std::vector<double> c6 = file_.numbers(stem + "BCOEF", c12.size());
+    const std::vector<double> c4 = numbers_or(stem + "CCOEF", c12.size(), 0);
+    std::vector<PairParameters> pairs;
     for (const u32 a : rows) {
       for (const u32 b : rows) {
         // A negative place is that of a 10-12 term, and those must be zero.
         const i64 place = places[std::min(a, b) * types + std::max(a, b)];
         const u32 n = place < 0 ? 0 : index_in("NONBONDED_PARM_INDEX", place, c12.size());
-        topology_.lennard_jones.push_back(
-            lennard_jones_from(place < 0 ? 0 : energy_ * c12[n], place < 0 ? 0 : energy_ * c6[n]));
+        const double scale = place < 0 ? 0 : energy_;
+        pairs.push_back(lennard_jones_from(scale * c12[n], scale * c6[n]));
+        if (scale * c4[n] != 0) pairs.back().values.push_back(scale * c4[n]);
       }
     }
+    return pairs;
+  }
+
+  std::vector<double> numbers_or(const std::string& name, std::size_t count, double usual) const {
+    return file_.has(name) ? file_.numbers(name, count) : std::vector(count, usual);
   }
 
   void read_exclusions() {
@@ -163,11 +184,10 @@ class PrmtopReader {
       file_.object("DIHEDRAL_PERIODICITY",
                    "has a negative value, by which Amber adds the next type's term. That is not "
                    "implemented: list each term on its own, as tleap does");
-    const auto divisors = [&](const char* name, double usual) {
-      return file_.has(name) ? file_.numbers(name, k.size()) : std::vector(k.size(), usual);
-    };
-    const std::vector<double> coulomb = divisors("SCEE_SCALE_FACTOR", 1.2);
-    const std::vector<double> van_der_waals = divisors("SCNB_SCALE_FACTOR", 2);
+    const std::vector<double> coulomb =
+        numbers_or("SCEE_SCALE_FACTOR", k.size(), chamber_ ? 1 : 1.2);
+    const std::vector<double> van_der_waals =
+        numbers_or("SCNB_SCALE_FACTOR", k.size(), chamber_ ? 1 : 2);
     each_term(
         "DIHEDRAL", 4, counts, k.size(), [&](const BondedTerm& term, const i64* entry, u32 type) {
           if (k[type] != 0) {
@@ -181,9 +201,8 @@ class PrmtopReader {
             throw file_.fault("SCEE_SCALE_FACTOR", "or SCNB_SCALE_FACTOR is zero for a 1-4 pair");
           const std::array<u32, 5> ends = {term.ids[0], term.ids[3]};
           const std::vector<double>& pair =
-              topology_
-                  .lennard_jones[result_.species_of[ends[0]] * result_.species.size() +
-                                 result_.species_of[ends[1]]]
+              one_four_[result_.species_of[ends[0]] * result_.species.size() +
+                        result_.species_of[ends[1]]]
                   .values;
           topology_.terms.push_back(
               {Kind::lennard_jones, Family::lj14, ends, {pair[0] / van_der_waals[type], pair[1]}});
@@ -192,33 +211,72 @@ class PrmtopReader {
         });
   }
 
-  void read_maps() {
-    if (std::ranges::none_of(file_.names(),
-                             [](const std::string& name) { return name.starts_with("CMAP_"); }))
-      return;
-    const std::vector<i64> counts = file_.integers("CMAP_COUNT", 2);
-    for (const i64 points :
-         file_.integers("CMAP_RESOLUTION", static_cast<std::size_t>(counts[1]))) {
-      if (points < 3 || points > 360)
-        throw file_.fault("CMAP_RESOLUTION", "must have numbers from 3 to 360");
-      CorrectionMap map = {
-          static_cast<u32>(points),
-          file_.numbers(fmt::format("CMAP_PARAMETER_{:02}", topology_.maps.size() + 1),
-                        static_cast<std::size_t>(points * points))};
-      for (double& value : map.energies) value *= energy_;
-      topology_.maps.push_back(std::move(map));
-    }
+  /// Unlike Amber's own lists, this one has the numbers of the atoms from 1, and then that of a
+  /// type. Each term is a copy of its type's.
+  void read_plain_list(const std::string& name, i64 count, const std::vector<BondedTerm>& types) {
+    const std::size_t atoms = types.empty() ? 0 : types[0].count();
     const std::vector<i64> entries =
-        file_.integers("CMAP_INDEX", 6 * static_cast<std::size_t>(counts[0]));
-    for (std::size_t first = 0; first < entries.size(); first += 6) {
-      BondedTerm& term = topology_.terms.emplace_back(BondedTerm{Kind::cmap, Family::cmap});
-      for (std::size_t n = 0; n < 5; ++n)
-        term.ids[n] = index_in("CMAP_INDEX", entries[first + n], atoms_);
-      term.values[0] = index_in("CMAP_INDEX", entries[first + 5], topology_.maps.size());
+        file_.integers(name, (atoms + 1) * static_cast<std::size_t>(count));
+    for (std::size_t first = 0; first < entries.size(); first += atoms + 1) {
+      BondedTerm term = types[index_in(name, entries[first + atoms], types.size())];
+      for (std::size_t n = 0; n < atoms; ++n)
+        term.ids[n] = index_in(name, entries[first + n], atoms_);
+      topology_.terms.push_back(term);
     }
   }
 
-  /// That of four-point water lies on the bisector, as far from the oxygen as its bond says.
+  std::vector<BondedTerm> harmonic_types(Kind kind, Family family, const std::string& constants,
+                                         const std::string& rests, i64 count) const {
+    const std::vector<double> k = file_.numbers(constants, static_cast<std::size_t>(count));
+    const std::vector<double> rest = file_.numbers(rests, k.size());
+    std::vector<BondedTerm> types(k.size());
+    for (std::size_t n = 0; n < k.size(); ++n)
+      types[n] = {kind, family, {}, {energy_ * k[n], rest[n]}};
+    return types;
+  }
+
+  void read_charmm_terms() {
+    const std::vector<i64> counts = file_.integers("CHARMM_UREY_BRADLEY_COUNT", 2);
+    read_plain_list(
+        "CHARMM_UREY_BRADLEY", counts[0],
+        harmonic_types(Kind::harmonic_bond, Family::angle, "CHARMM_UREY_BRADLEY_FORCE_CONSTANT",
+                       "CHARMM_UREY_BRADLEY_EQUIL_VALUE", counts[1]));
+    std::vector<BondedTerm> impropers =
+        harmonic_types(Kind::harmonic_improper, Family::improper, "CHARMM_IMPROPER_FORCE_CONSTANT",
+                       "CHARMM_IMPROPER_PHASE", file_.integers("CHARMM_NUM_IMPR_TYPES", 1)[0]);
+    // Old files have degrees and new ones radians, and the comment says degrees in some of both.
+    // No force field has a phase of just a few degrees.
+    const bool in_degrees = std::ranges::any_of(impropers, [](const BondedTerm& type) {
+      return std::abs(type.values[1]) > 2 * std::numbers::pi + 1e-3;
+    });
+    for (BondedTerm& type : impropers)
+      type.values[1] =
+          std::remainder(type.values[1] * (in_degrees ? degree : 1), 2 * std::numbers::pi);
+    read_plain_list("CHARMM_IMPROPERS", file_.integers("CHARMM_NUM_IMPROPERS", 1)[0], impropers);
+  }
+
+  void read_maps(const std::string& stem) {
+    if (std::ranges::none_of(file_.names(),
+                             [&](const std::string& name) { return name.starts_with(stem); }))
+      return;
+    const std::vector<i64> counts = file_.integers(stem + "COUNT", 2);
+    std::vector<BondedTerm> types;
+    for (const i64 points :
+         file_.integers(stem + "RESOLUTION", static_cast<std::size_t>(counts[1]))) {
+      if (points < 3 || points > 360)
+        throw file_.fault(stem + "RESOLUTION", "must have numbers from 3 to 360");
+      CorrectionMap map = {static_cast<u32>(points),
+                           file_.numbers(fmt::format("{}PARAMETER_{:02}", stem, types.size() + 1),
+                                         static_cast<std::size_t>(points * points))};
+      for (double& value : map.energies) value *= energy_;
+      types.push_back({Kind::cmap, Family::cmap, {}, {static_cast<double>(topology_.maps.size())}});
+      topology_.maps.push_back(std::move(map));
+    }
+    read_plain_list(stem + "INDEX", counts[0], types);
+  }
+
+  /// That of four-point water lies on the bisector, as far from the oxygen as its bond says. The
+  /// two of five-point water lie behind the oxygen, at the tetrahedral angle to each other.
   void find_extra_points() {
     const auto massless = [&](u32 id) { return result_.masses[id] == 0; };
     if (std::ranges::count(result_.masses, 0.0) == 0) return;
@@ -227,23 +285,40 @@ class PrmtopReader {
       if (term.kind == Kind::harmonic_bond)
         lengths[link_of(term.ids[0], term.ids[1])] = term.values[1];
     }
+    // Flexible water has an angle in the place of the bond between its hydrogens.
+    for (const BondedTerm& term : topology_.terms) {
+      const auto side = lengths.find(link_of(term.ids[0], term.ids[1]));
+      if (term.kind == Kind::harmonic_angle && side != lengths.end() &&
+          std::abs(term.values[1]) < 4)
+        lengths.emplace(link_of(term.ids[0], term.ids[2]),
+                        2 * side->second * portable::sin(term.values[1] / 2));
+    }
     const Partners partners(topology_.bonds, atoms_);
     for (u32 id = 0; id < atoms_; ++id) {
       if (!massless(id)) continue;
       const std::span<const u32> around =
           partners[id].size() == 1 ? partners[partners[id][0]] : std::span<const u32>();
       std::vector<u32> others(around.begin(), around.end());
-      std::erase(others, id);
-      if (others.size() != 2 || !lengths.contains({others[0], others[1]}))
-        throw file_.fault("MASS", fmt::format("gives atom {} no mass. Of extra points, only that "
-                                              "of four-point water is implemented, with the bonds "
-                                              "O-EP and H-H that tleap gives it",
-                                              id + 1));
+      std::erase_if(others, massless);
+      const std::size_t points = around.size() - others.size();
+      if (others.size() != 2 || points > 2 || !lengths.contains({others[0], others[1]}))
+        throw file_.fault(
+            "MASS", fmt::format("gives atom {} no mass. Of extra points, only those of four- and "
+                                "five-point water are implemented, each with a bond to its oxygen",
+                                id + 1));
       const u32 oxygen = partners[id][0];
       const double side = lengths[link_of(oxygen, others[0])];
       const double base = lengths[{others[0], others[1]}];
       const double weight = lengths[link_of(oxygen, id)] / std::sqrt(4 * side * side - base * base);
-      topology_.sites.push_back({id, {oxygen, others[0], others[1]}, {weight, weight}});
+      VirtualSite& site = topology_.sites.emplace_back(
+          VirtualSite{id, {oxygen, others[0], others[1]}, {weight, weight}});
+      if (points == 1) continue;
+      // The cross product of the two sides is as long as the base times the height.
+      const double behind = -weight * std::numbers::inv_sqrt3;
+      const double above = 2 * weight * std::sqrt(2.0 / 3) / base;
+      const bool is_first = *std::ranges::find_if(around, massless) == id;
+      site.kind = VirtualSite::Kind::out_of_plane;
+      site.weights = {behind, behind, is_first ? above : -above};
     }
     std::erase_if(topology_.terms, [&](const BondedTerm& term) {
       return term.family <= Family::angle && std::ranges::any_of(term.atoms(), massless);
@@ -254,6 +329,8 @@ class PrmtopReader {
 
   PrmtopSections file_;
   double energy_;
+  bool chamber_ = file_.has("CTITLE");
+  std::vector<PairParameters> one_four_;  ///< Before the dihedrals' divisors.
   std::size_t atoms_ = 0;
   TopologyFile result_;
   Topology& topology_ = result_.topology;
@@ -262,11 +339,7 @@ class PrmtopReader {
 }  // namespace
 
 bool is_prmtop(const std::filesystem::path& path) {
-  LineReader reader(path);
-  while (const std::optional<std::string> line = reader.next()) {
-    if (!trimmed(*line).empty()) return line->starts_with('%');
-  }
-  return false;
+  return first_filled_line(path).starts_with('%');
 }
 
 TopologyFile read_prmtop(const std::filesystem::path& path, std::size_t atoms,

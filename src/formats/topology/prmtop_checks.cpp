@@ -16,7 +16,15 @@ constexpr std::string_view used_sections =
     "BOND_EQUIL_VALUE BONDS_INC_HYDROGEN BONDS_WITHOUT_HYDROGEN ANGLE_FORCE_CONSTANT "
     "ANGLE_EQUIL_VALUE ANGLES_INC_HYDROGEN ANGLES_WITHOUT_HYDROGEN DIHEDRAL_FORCE_CONSTANT "
     "DIHEDRAL_PERIODICITY DIHEDRAL_PHASE DIHEDRALS_INC_HYDROGEN DIHEDRALS_WITHOUT_HYDROGEN "
-    "SCEE_SCALE_FACTOR SCNB_SCALE_FACTOR CMAP_COUNT CMAP_RESOLUTION CMAP_INDEX IPOL";
+    "SCEE_SCALE_FACTOR SCNB_SCALE_FACTOR CMAP_COUNT CMAP_RESOLUTION CMAP_INDEX IPOL "
+    "LENNARD_JONES_CCOEF";
+
+/// A CHAMBER file has these too.
+constexpr std::string_view chamber_sections =
+    "CHARMM_UREY_BRADLEY_COUNT CHARMM_UREY_BRADLEY CHARMM_UREY_BRADLEY_FORCE_CONSTANT "
+    "CHARMM_UREY_BRADLEY_EQUIL_VALUE CHARMM_NUM_IMPROPERS CHARMM_IMPROPERS CHARMM_NUM_IMPR_TYPES "
+    "CHARMM_IMPROPER_FORCE_CONSTANT CHARMM_IMPROPER_PHASE LENNARD_JONES_14_ACOEF "
+    "LENNARD_JONES_14_BCOEF CHARMM_CMAP_COUNT CHARMM_CMAP_RESOLUTION CHARMM_CMAP_INDEX";
 
 // These have no part in the energy of an explicit solvent.
 constexpr std::string_view notes_by_atom =
@@ -27,11 +35,9 @@ constexpr std::string_view other_notes =
     "ATOM_ELEMENT ATOM_ALTLOC";
 
 /// By how the names of their sections begin.
-constexpr std::array<std::array<std::string_view, 2>, 9> missing_features = {
-    {{"CHARMM_", "CHARMM's terms in a CHAMBER file"},
-     {"LENNARD_JONES_14_", "CHARMM's terms in a CHAMBER file"},
-     {"AMOEBA_", "the AMOEBA force field"},
-     {"LENNARD_JONES_CCOEF", "the 12-6-4 model of ions"},
+constexpr std::array<std::array<std::string_view, 2>, 7> missing_features = {
+    {{"AMOEBA_", "the AMOEBA force field"},
+     {"LENNARD_JONES_D", "the 12-6-4 model with a coefficient for each pair of atoms"},
      {"POLARIZABILITY", "polarisation"},
      {"LES_", "locally enhanced sampling"},
      {"PERT_", "a perturbed state"},
@@ -49,6 +55,10 @@ void refuse_unknown_sections(const PrmtopSections& file) {
     if (is_listed(used_sections, name) || name.starts_with("CMAP_PARAMETER_") ||
         is_listed(notes_by_atom, name) || is_listed(other_notes, name))
       continue;
+    if (is_listed(chamber_sections, name) || name.starts_with("CHARMM_CMAP_PARAMETER_")) {
+      if (file.has("CTITLE")) continue;
+      throw file.fault(name, "belongs in a CHAMBER file, which begins with CTITLE and not TITLE");
+    }
     for (const auto& [start, feature] : missing_features) {
       if (name.starts_with(start))
         throw file.fault(name, fmt::format("is not implemented. It is for {}", feature));

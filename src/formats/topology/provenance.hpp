@@ -7,7 +7,7 @@ namespace lockstep {
 
 /// Where a topology comes from. The defaults of a deck follow the habits of that program.
 struct Provenance {
-  enum class Program { none, amber, gromacs, lammps };
+  enum class Program { none, amber, gromacs, lammps, charmm, openmm };
 
   Program program = Program::none;
   /// True if the files show that the force field is CHARMM's.
