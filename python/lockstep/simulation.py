@@ -17,6 +17,7 @@ from numpy.typing import ArrayLike
 
 from lockstep import _engine
 from lockstep._calculators import Models
+from lockstep._openmm import OpenMMFiles
 from lockstep._values import Array, Deck, PathLike, as_yaml
 from lockstep.errors import InputError, LockstepWarning
 
@@ -67,6 +68,7 @@ class Simulation:
 
     The arguments are that command's options. `overrides` maps paths to values, as `--set` does.
     Files are written only if there is an `output` folder. Numbers are in the deck's units.
+    In a dict, `system.topology` can be OpenMM's System, and `system.file` its State or positions.
     """
 
     positions = _Vectors("Of each atom, not wrapped into the box.")
@@ -97,6 +99,9 @@ class Simulation:
         self._warnings: list[str] = []
         self._models = Models()
         name = self._models.name
+        self._files = OpenMMFiles(output)
+        if isinstance(deck, Mapping):
+            deck = self._files.deck_with_paths(deck)
         with self._models.reporting():
             self._engine: _engine.Simulation | None = _engine.Simulation(
                 as_yaml(deck, name).encode() if isinstance(deck, Mapping) else os.fsencode(deck),
@@ -170,6 +175,7 @@ class Simulation:
                     engine, self._engine = self._engine, None
                     if not self._busy:
                         engine.close()
+                    self._files.close()
 
     def __enter__(self) -> Simulation:
         return self
