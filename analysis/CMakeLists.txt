@@ -7,10 +7,10 @@ if(NOT (VTK_FOUND AND X11_Xau_FOUND AND cairo_FOUND))
   return()
 endif()
 
-lockstep_layer(source USES cli deck series)
+lockstep_layer(source USES cli deck series PRIVATE Eigen3::Eigen)
 lockstep_layer(plot USES core PRIVATE PkgConfig::cairo)
 lockstep_layer(measure USES source plot series PRIVATE OpenMP::OpenMP_CXX)
-lockstep_layer(exports USES source PRIVATE ${VTK_LIBRARIES})
+lockstep_layer(exports USES source PRIVATE PkgConfig::netcdf ${VTK_LIBRARIES})
 lockstep_layer(scene USES measure engine PUBLIC ${VTK_LIBRARIES} PRIVATE X11::X11 X11::Xau OpenMP::OpenMP_CXX)
 lockstep_layer(commands USES exports scene)
 # GCC warns of a member with a type of no linkage, unless its class is in the main file.

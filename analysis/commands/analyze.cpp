@@ -49,12 +49,21 @@ void analyze_command(const std::string& kind, const Analysis& analysis,
                                          ? std::filesystem::path(table).replace_extension(".png")
                                          : std::filesystem::path(options.plot);
   options.require_writable(plot, plot_extensions);
+  std::vector<std::filesystem::path> files = {table, plot};
+  if (!options.settings.pairs.empty()) {
+    const std::filesystem::path& pairs = files.emplace_back(options.settings.pairs);
+    options.require_writable(pairs, {".csv"});
+    if (weakly_canonical(absolute(pairs)) == weakly_canonical(absolute(table)))
+      throw InputError("--pairs and --output need different names");
+  }
 
   const Result result = analysis(options.input, options.settings);
-  write_file(table, result.csv());
+  write_file(table, csv_text(result.table));
+  if (!result.pairs.empty()) write_file(files.back(), csv_text(result.pairs));
   write_file(plot, marked(draw(result.figure, extension_of(plot))));
 
   document = {{"analysis", kind}, {"frames", result.frames.size()}};
+  if (result.atoms) document["atoms"] = *result.atoms;
   std::vector<std::vector<std::string>> lines;
   for (const auto& [name, estimate, unit] : result.findings) {
     document[name] = estimate.value;
@@ -68,7 +77,7 @@ void analyze_command(const std::string& kind, const Analysis& analysis,
   }
   if (kind == "sweep" || kind == "free-energy") document["results"] = rows_of(result);
   if (!options.json) print_table(lines);
-  options.announce({table, plot}, document);
+  options.announce(files, document);
 }
 
 }  // namespace lockstep

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/program.hpp"
+#include "exports/excerpt.hpp"
 #include "measure/analysis.hpp"
 #include "scene/scene_source.hpp"
 
@@ -14,8 +15,7 @@ struct CompanionOptions {
   std::string output;
   std::string plot;
   std::string format;
-  bool unwrap = false;
-  bool whole = false;
+  ExportChoice exporting;
   bool overwrite = false;
   bool json = false;
 

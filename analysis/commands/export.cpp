@@ -29,6 +29,18 @@ const Format& format_of(const CompanionOptions& options) {
                   options.output, fmt::join(known, ", ")));
 }
 
+ExportChoice choice_for(const Format& format, const CompanionOptions& options) {
+  ExportChoice choice = options.exporting;
+  choice.fit = options.settings.superposition;
+  choice.whole = choice.whole || format.has(format_trait::whole);
+  if (choice.decimals && !format.has(format_trait::decimals))
+    throw InputError("--decimals is for .xtc and .gro files");
+  // One frame would be fitted to itself.
+  if (format.has(format_trait::one_frame) && !choice.fit.has_reference())
+    choice.fit.reference_frame = "0";
+  return choice;
+}
+
 /// A deck that reads a series of frames takes the last, which a user may expect to be the run's
 /// end.
 void tell_of_later_state(const Contents& contents) {
@@ -64,13 +76,15 @@ void export_command(const CompanionOptions& options, Json& document) {
   if (options.format.empty() && extension_of(options.output) == ".xvg")
     return export_windows(options, document);
   const Format& format = format_of(options);
+  const bool one_frame = format.has(format_trait::one_frame);
+  const ExportChoice choice = choice_for(format, options);
   const std::filesystem::path path = options.output_path("-export" + format.extensions.front(), {});
   const std::unique_ptr<Trajectory> trajectory =
-      format.one_frame ? open_with_final_state(options.input, options.settings.frames, true)
-                       : open_trajectory(options.input);
+      one_frame ? open_with_final_state(options.input, options.settings.frames, true)
+                : open_trajectory(options.input);
   const Contents& contents = trajectory->contents();
   std::vector<u64> frames = choose_frames(contents.timeline, options.settings.frames);
-  if (format.one_frame && frames.size() > 1) {
+  if (one_frame && frames.size() > 1) {
     say(stderr,
         "This format holds one frame, so it gets the last state, of step {}. --frame chooses "
         "another.\n",
@@ -78,15 +92,18 @@ void export_command(const CompanionOptions& options, Json& document) {
     frames = {frames.back()};
   }
   if (frames.back() + 1 == contents.timeline.size()) tell_of_later_state(contents);
-  if (format.side_files != nullptr) {
-    const Written others = format.side_files(path, frames.size());
-    options.input.require_harmless(others);
-    for (const std::filesystem::path& other : others) require_output(other, {}, options.overwrite);
-    if (format.check_side_files != nullptr && !options.overwrite) format.check_side_files(others);
-  }
+  const bool has_companion = format.has(format_trait::companion);
+  Written others =
+      format.side_files != nullptr ? format.side_files(path, frames.size()) : Written();
+  if (has_companion) others.push_back(CompanionStructure::path_for(path));
+  options.input.require_harmless(others);
+  for (const std::filesystem::path& other : others) require_output(other, {}, options.overwrite);
+  if (has_companion && !options.overwrite) CompanionStructure::require_replaceable(path);
   const Excerpt excerpt(*trajectory, frames,
-                        choose_atoms(*trajectory, options.settings.atoms, frames.front()),
-                        options.unwrap, options.whole);
+                        choose_atoms(*trajectory, options.settings.atoms, frames.front()), choice);
+  if (format.has(format_trait::restart) && !choice.fit.selection.empty() &&
+      has_lattice(contents, excerpt.first_cell()))
+    warn("a fit turns the atoms and not the box, so do not start a periodic run from this file");
   const Written files = format.write(excerpt, path);
   document = {
       {"format", format.name}, {"frames", frames.size()}, {"atoms", excerpt.contents().atoms()}};

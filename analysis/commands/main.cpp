@@ -28,24 +28,7 @@ class CompanionCommands : public CommandLine<CompanionOptions> {
     add_fps(render);
     render->add_flag("--bare", options_.scene.bare, "Leave out the legend, the axes and the time");
 
-    CLI::App* exporting =
-        add_listed("export", export_command,
-                   "lockstep export melt.out --frames ::10 --unwrap --output melt.dcd");
-    std::vector<std::string> names;
-    std::vector<std::string> endings;
-    for (const Format& format : formats()) {
-      names.push_back(format.name);
-      endings.push_back(format.extensions.front());
-    }
-    add_output(exporting, fmt::format("Its extension tells the format: {} or {}, or .xvg for the "
-                                      "windows of alchemy. Default: NAME-export{}",
-                                      fmt::join(endings.begin(), endings.end() - 1, ", "),
-                                      endings.back(), endings.front()));
-    exporting->add_option("--format", options_.format, "For any other name")
-        ->check(CLI::IsMember(names));
-    exporting->add_flag("--unwrap", options_.unwrap, "Follow atoms out of the box");
-    exporting->add_flag("--whole", options_.whole, "Keep each molecule in one piece");
-
+    add_export();
     add_analyses();
 
     CLI::App* report = add_listed("report", report_command, "lockstep report melt.out");
@@ -146,6 +129,59 @@ class CompanionCommands : public CommandLine<CompanionOptions> {
                       "Replace a file that is not an earlier output");
   }
 
+  /// Returns the option --fit.
+  CLI::Option* add_fit(CLI::App* command, const std::string& description, bool optional) {
+    FitChoice& choice = options_.settings.superposition;
+    CLI::Option* fit = add_selection(command, "--fit", choice.selection, description);
+    for (CLI::Option* option :
+         {command
+              ->add_option("--reference", choice.reference,
+                           "Take the reference from this run, checkpoint or deck")
+              ->type_name("PATH"),
+          command
+              ->add_option("--reference-frame", choice.reference_frame,
+                           "The frame to fit to, counted in the whole file")
+              ->type_name("N"),
+          command->add_flag("--mass-weighted", choice.mass_weighted,
+                            "Weigh the atoms by their masses")}) {
+      if (optional) option->needs(fit);
+    }
+    return fit;
+  }
+
+  void add_export() {
+    CLI::App* command =
+        add_listed("export", export_command,
+                   "lockstep export melt.out --frames ::10 --unwrap --output melt.dcd");
+    std::vector<std::string> names;
+    std::vector<std::string> endings;
+    for (const Format& format : formats()) {
+      names.push_back(format.name);
+      endings.push_back(format.extensions.front());
+    }
+    add_output(command, fmt::format("Its extension tells the format: {} or {}, or .xvg for the "
+                                    "windows of alchemy. Default: NAME-export{}",
+                                    fmt::join(endings.begin(), endings.end() - 1, ", "),
+                                    endings.back(), endings.front()));
+    command->add_option("--format", options_.format, "For any other name")
+        ->check(CLI::IsMember(names));
+    ExportChoice& choice = options_.exporting;
+    CLI::Option* unwrap =
+        command->add_flag("--unwrap", choice.unwrap, "Follow atoms out of the box");
+    command->add_flag("--whole", choice.whole, "Keep each molecule in one piece");
+    add_selection(command, "--center", choice.center,
+                  "Put these atoms in the middle of the box, with whole molecules around them")
+        ->excludes(unwrap);
+    add_fit(command, "Centre these atoms, and superpose them on the first frame", true)
+        ->excludes(unwrap);
+    command
+        ->add_option_function<int>(
+            "--decimals", [&](int decimals) { choice.decimals = decimals; },
+            "Of the positions in nm, for .xtc and .gro. Default: 3")
+        ->check(CLI::Range(1, 6))
+        ->type_name("N");
+  }
+
   void add_fps(CLI::App* command) {
     add_number(command, "--fps", options_.scene.fps, 0.01, 240, "Frames per second. Default: 15");
   }
@@ -226,6 +262,42 @@ class CompanionCommands : public CommandLine<CompanionOptions> {
     return command;
   }
 
+  void add_molecular_analyses() {
+    Settings& settings = options_.settings;
+    const auto add_superposition = [&](CLI::App* command) {
+      CLI::Option* fit = add_fit(command, "The atoms to superpose. Default: those measured", false);
+      command->add_flag("--no-fit", settings.no_fit, "Do not superpose the frames")->excludes(fit);
+      return command;
+    };
+    add_superposition(add_analysis("rmsd", root_mean_square_deviation,
+                                   "The deviation from a reference structure over time",
+                                   "--select backbone"));
+    add_superposition(add_analysis("rmsf", root_mean_square_fluctuation,
+                                   "Each atom's fluctuation about its mean position",
+                                   "--select 'protein and name CA'"))
+        ->add_flag("--per-residue", settings.per_residue, "Give a row for each residue");
+    add_analysis("gyration", radius_of_gyration, "The radius of gyration over time",
+                 "--select protein")
+        ->add_flag("--per-molecule", settings.per_molecule,
+                   "Measure each molecule apart, and give the root mean square");
+
+    CLI::App* bonds =
+        add_analysis("hbonds", hydrogen_bonds, "The number of hydrogen bonds over time",
+                     "--select protein --with 'resname LIG' --pairs pairs.csv");
+    HydrogenBondCriteria& criteria = settings.hydrogen_bonds;
+    add_selection(bonds, "--with", criteria.with,
+                  "Count the bonds between the selected atoms and these");
+    add_selection(bonds, "--donors", criteria.donors, "Default: element N O");
+    add_selection(bonds, "--hydrogens", criteria.hydrogens, "Default: element H");
+    add_selection(bonds, "--acceptors", criteria.acceptors, "Default: element N O");
+    add_number(bonds, "--distance", criteria.distance, 0.1, 100,
+               "The longest from donor to acceptor. Default: 3");
+    add_number(bonds, "--angle", criteria.angle, 0, 180,
+               "The least at the hydrogen, in degrees. Default: 150");
+    bonds->add_option("--pairs", settings.pairs, "Also list each bond with its occupancy")
+        ->type_name("FILE");
+  }
+
   void add_analyses() {
     Settings& settings = options_.settings;
     analyze_ = app_.add_subcommand("analyze", description_of("analyze"))
@@ -289,6 +361,7 @@ class CompanionCommands : public CommandLine<CompanionOptions> {
     add_analysis("structure", structure_fractions,
                  "Fractions of fcc, hcp and bcc atoms, by common neighbour analysis",
                  "--frames ::5");
+    add_molecular_analyses();
     add_lag(add_analysis("viscosity", viscosity, "Shear viscosity by Green and Kubo",
                          "--stage measure"));
 

@@ -7,10 +7,9 @@
 #include "cli/output_mark.hpp"
 #include "cli/terminal.hpp"
 #include "exports/exports.hpp"
+#include "exports/fixed_units.hpp"
 #include "formats/file.hpp"
-#include "formats/text.hpp"
 #include "lockstep/errors.hpp"
-#include "source/symbols.hpp"
 
 namespace lockstep {
 namespace {
@@ -66,9 +65,7 @@ Clock clock_of(const Timeline& timeline) {
 std::string header_of(const Contents& contents, bool boxed) {
   const Clock clock = clock_of(contents.timeline);
   const auto frames = static_cast<i64>(contents.timeline.size());
-  // Readers report picoseconds, so a reduced time is written as if it were in picoseconds.
-  const double picosecond =
-      is_physical(contents.units) ? contents.units.convert(1, "ps", Dimension::time) : 1;
+  const double picosecond = FixedUnits(contents.units, "kcal/mol").picosecond;
   std::array<i32, 20> control = {static_cast<i32>(frames), static_cast<i32>(clock.first),
                                  static_cast<i32>(clock.interval),
                                  static_cast<i32>(clock.first + (frames - 1) * clock.interval)};
@@ -86,36 +83,16 @@ std::string header_of(const Contents& contents, bool boxed) {
 
 }  // namespace
 
-Written dcd_atom_names(const std::filesystem::path& path, std::size_t /*frames*/) {
-  return {std::filesystem::path(path).replace_extension(".pdb")};
-}
-
-// The user has not named this file, so it may not replace an export that was asked for.
-void require_dcd_names_replaceable(const Written& side_files) {
-  const std::filesystem::path& names = side_files.front();
-  if (!std::filesystem::exists(names) ||
-      LineReader(names).next().value_or("").ends_with(marks::dcd_names))
-    return;
-  throw InputError(
-      fmt::format("the DCD's atom names would replace '{}', which is an export of its own. Choose "
-                  "another name, or give --overwrite",
-                  names.string()));
-}
-
 Written write_dcd(const Excerpt& excerpt, const std::filesystem::path& path) {
   const Contents& contents = excerpt.contents();
   if (contents.atoms() > largest / 4) throw InputError("a DCD holds at most 2^29 atoms");
-  const std::filesystem::path names = dcd_atom_names(path, 1).front();
-  if (names == path)
-    throw InputError(
-        fmt::format("'{}' is for the DCD's atom names. Choose another name", names.string()));
+  CompanionStructure structure(path);
   const bool boxed = has_lattice(contents, excerpt.first_cell());
   StreamedFile file(path);
   file.append(header_of(contents, boxed));
-  std::string first_frame;
   excerpt.each_frame(0, [&](Snapshot& frame) {
-    align(frame, false, !excerpt.unwrapped());
-    if (first_frame.empty()) first_frame = pdb_text(contents, frame);
+    align(frame, any_tilt, !excerpt.unwrapped());
+    structure.take_first(contents, frame);
     const auto [a, b, c, alpha, beta, gamma] = cell_parameters(frame.cell.box());
     if (boxed) file.append(record(bytes_of(std::array{a, gamma, b, beta, alpha, c})));
     std::vector<float> values(contents.atoms());
@@ -125,9 +102,8 @@ Written write_dcd(const Excerpt& excerpt, const std::filesystem::path& path) {
       file.append(record(bytes_of(values)));
     }
   });
-  write_file(names, first_frame.insert(first_frame.find('\n'), marks::dcd_names));
   file.publish();
-  return {path, names};
+  return {path, structure.write()};
 }
 
 }  // namespace lockstep

@@ -3,18 +3,18 @@
 #include <algorithm>
 
 #include "cli/terminal.hpp"
+#include "source/atom_choice.hpp"
 #include "source/unwrapper.hpp"
 
 namespace lockstep {
 namespace {
 
-Mat3 standard_vectors(const Cell& cell, bool least_tilt) {
+Mat3 standard_vectors(const Cell& cell, double most_tilt) {
   auto [a, b, c] = cell.box().vectors();
   if (determinant({a, b, c}) < 0) c = -1.0 * c;
-  // A tilt of exactly half an edge is not flipped.
   const auto straighten = [&](Vec3& vector, Vec3 edge, Vec3 direction, std::size_t axis) {
     const double tilt = dot(vector, direction) / dot(edge, direction);
-    if (least_tilt && cell.periodic()[axis] && std::abs(tilt) > 0.5 + 1e-9)
+    if (cell.periodic()[axis] && std::abs(tilt) > most_tilt)
       vector = vector - std::round(tilt) * edge;
   };
   straighten(c, b, cross(cross(a, b), a), 1);
@@ -26,12 +26,11 @@ Mat3 standard_vectors(const Cell& cell, bool least_tilt) {
 }  // namespace
 
 Excerpt::Excerpt(const Trajectory& trajectory, std::vector<u64> frames, std::vector<u32> atoms,
-                 bool unwrap, bool whole)
+                 ExportChoice choice)
     : trajectory_(trajectory),
       frames_(std::move(frames)),
       atoms_(std::move(atoms)),
-      unwrap_(unwrap),
-      whole_(whole),
+      choice_(std::move(choice)),
       contents_(trajectory.contents()) {
   if (!contents_.lost_topology.empty()) {
     refuse_unless(contents_.anyway,
@@ -39,8 +38,15 @@ Excerpt::Excerpt(const Trajectory& trajectory, std::vector<u64> frames, std::vec
                               "takes from the files that its run began with. {}",
                               contents_.lost_topology));
   }
-  if (unwrap_)
+  if (choice_.unwrap)
     require_no_exchange(contents_.timeline, frames_.front(), frames_.back(), contents_.anyway);
+  if (!choice_.center.empty() || !choice_.fit.selection.empty()) {
+    placement_.emplace(trajectory,
+                       choice_.center.empty()
+                           ? std::vector<u32>()
+                           : select_atoms(trajectory, choice_.center, frames_.front(), "--center"),
+                       choice_.fit, frames_.front());
+  }
   if (!contents_.bonds.empty()) molecules_ = molecules_of(contents_);
   contents_.ids.clear();
   for (const u32 atom : atoms_) contents_.ids.push_back(trajectory.contents().number_of(atom));
@@ -62,18 +68,27 @@ Excerpt::Excerpt(const Trajectory& trajectory, std::vector<u64> frames, std::vec
   }
 }
 
+unsigned Excerpt::in_all_frames(Field field, std::string_view name) const {
+  const auto count =
+      std::ranges::count_if(frames_, [&](u64 frame) { return trajectory_.has(field, frame); });
+  if (count == std::ssize(frames_)) return field;
+  if (count > 0)
+    warn(fmt::format("the {} are left out, since this format needs them in every frame", name));
+  return 0;
+}
+
 void Excerpt::each_frame(unsigned fields, const std::function<void(Snapshot&)>& visit) const {
   Unwrapper unwrapper(trajectory_);
-  if (unwrap_) unwrapper.read(0);
+  if (choice_.unwrap) unwrapper.read(0);
+  std::optional<Molecules> whole;
+  if (choice_.whole && !placement_) whole.emplace(trajectory_.contents());
   Progress progress("export", frames_.size());
   for (const u64 index : frames_) {
-    Snapshot frame = unwrap_ ? unwrapper.read(index, fields) : trajectory_.read(index, fields);
-    if (unwrap_) {
-      for (std::size_t atom = 0; atom < frame.positions.size(); ++atom)
-        frame.positions[atom] = frame.unwrapped(atom);
-      frame.images.clear();
-    }
-    if (whole_) make_whole(frame, trajectory_.contents());
+    Snapshot frame =
+        choice_.unwrap ? unwrapper.read(index, fields) : trajectory_.read(index, fields);
+    if (choice_.unwrap) frame.unwrap();
+    if (placement_) placement_->place(frame);
+    if (whole) whole->make_whole(frame);
     keep_only(frame.positions, atoms_);
     keep_only(frame.images, atoms_);
     keep_only(frame.velocities, atoms_);
@@ -85,8 +100,8 @@ void Excerpt::each_frame(unsigned fields, const std::function<void(Snapshot&)>& 
   }
 }
 
-void align(Snapshot& frame, bool least_tilt, bool wrap) {
-  const Mat3 vectors = standard_vectors(frame.cell, least_tilt);
+void align(Snapshot& frame, double most_tilt, bool wrap) {
+  const Mat3 vectors = standard_vectors(frame.cell, most_tilt);
   // The corner stays where it is, unless an open c is reversed, which must still hold the atoms.
   const bool reversed = !frame.cell.periodic()[2] && determinant(frame.cell.box().vectors()) < 0;
   const Vec3 corner =

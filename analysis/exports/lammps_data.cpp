@@ -90,7 +90,8 @@ Written write_lammps_data(const Excerpt& excerpt, const std::filesystem::path& p
   const Contents& contents = excerpt.contents();
   const LammpsTypes types(excerpt);
   excerpt.each_frame(images_field | velocities_field, [&](Snapshot& frame) {
-    align(frame, true, !excerpt.unwrapped());
+    // A tilt of exactly half an edge is not flipped.
+    align(frame, 0.5 + 1e-9, !excerpt.unwrapped());
     write_file(path, data_header(contents, frame, types) + mass_lines(contents, types) +
                          types.sections + atom_lines(contents, frame, types) +
                          term_lines(contents, types));

@@ -1,12 +1,12 @@
 #include <fmt/format.h>
 
 #include <cctype>
-#include <numbers>
+#include <tuple>
 
 #include "cli/output_mark.hpp"
+#include "exports/columns.hpp"
 #include "exports/exports.hpp"
 #include "formats/file.hpp"
-#include "lockstep/errors.hpp"
 #include "model/elements.hpp"
 
 namespace lockstep {
@@ -14,14 +14,7 @@ namespace {
 
 constexpr u32 most_serial = 99999;
 
-/// Columns are fixed, so a large number gives up decimals.
-std::string fitted(double value, std::size_t width) {
-  for (int decimals = 3; decimals >= 0; --decimals) {
-    std::string text = fmt::format("{:#{}.{}f}", value, width, decimals);
-    if (text.size() == width) return text;
-  }
-  throw InputError(fmt::format("the length {:g} does not fit a PDB file's columns", value));
-}
+std::string fitted(double value, std::size_t width) { return fixed_field(value, width, 3); }
 
 }  // namespace
 
@@ -30,9 +23,9 @@ std::string pdb_text(const Contents& contents, const Snapshot& frame) {
                                  frame.time, contents.units.name);
   if (has_lattice(contents, frame.cell)) {
     const auto [a, b, c, alpha, beta, gamma] = cell_parameters(frame.cell.box());
-    const auto degrees = [](double cosine) { return std::acos(cosine) * 180 / std::numbers::pi; };
     text += fmt::format("CRYST1{}{}{}{:7.2f}{:7.2f}{:7.2f} P 1           1\n", fitted(a, 9),
-                        fitted(b, 9), fitted(c, 9), degrees(alpha), degrees(beta), degrees(gamma));
+                        fitted(b, 9), fitted(c, 9), degrees_of(alpha), degrees_of(beta),
+                        degrees_of(gamma));
   }
   // The columns for a charge can hold only a formal charge.
   const bool ions =
@@ -41,18 +34,14 @@ std::string pdb_text(const Contents& contents, const Snapshot& frame) {
       });
   const bool has_chains = std::ranges::any_of(
       contents.labels, [](const AtomLabel& label) { return label.chain != ' '; });
+  warn_of_long_names(contents, 4, "a PDB file");
+  const auto chain_of = [&](u32 atom) {
+    return std::tie(contents.labels[atom].chain, contents.labels[atom].segment);
+  };
   for (u32 atom = 0; atom < contents.atoms(); ++atom) {
-    if (has_chains && atom > 0 && contents.labels[atom].chain != contents.labels[atom - 1].chain)
+    if (!contents.labels.empty() && atom > 0 && chain_of(atom) != chain_of(atom - 1))
       text += "TER\n";
-    const std::string& species = contents.species[contents.species_of[atom]];
-    AtomLabel label =
-        contents.labels.empty()
-            ? AtomLabel{species, "", static_cast<i32>(contents.number_of(atom) % 10000)}
-            : contents.labels[atom];
-    if (label.residue.empty()) label.residue = contents.labels.empty() ? species : "MOL";
-    for (std::string* word : {&label.name, &label.residue}) {
-      for (char& c : *word) c = static_cast<unsigned char>(c) < 128 ? c : '?';
-    }
+    const AtomLabel label = printable_label(contents, atom);
     std::string symbol(atomic_number(contents.element_of(atom)) ? contents.element_of(atom) : "");
     for (char& c : symbol) c = static_cast<char>(std::toupper(c));
     const Vec3 position = frame.positions[atom];
@@ -61,13 +50,13 @@ std::string pdb_text(const Contents& contents, const Snapshot& frame) {
     const std::string residue = fmt::format("{:>3.4}", label.residue);
     // The name of a one-letter element starts in the second column.
     text += fmt::format(
-        "ATOM  {:5} {:<4.4} {:<4}{}{:4}{}   {}{}{}  1.00  0.00          {:>2}{}\n",
+        "ATOM  {:5} {:<4.4} {:<4}{}{:4}{}   {}{}{}  1.00  0.00      {:<4.4}{:>2}{}\n",
         (atom + 1) % (most_serial + 1),
         label.name.size() < 4 && (symbol.size() == 1 || label.name.size() == 1) ? ' ' + label.name
                                                                                 : label.name,
         residue, has_chains ? label.chain : 'A',
         label.residue_number % (label.residue_number < 0 ? 1000 : 10000), label.insertion,
-        fitted(position.x, 8), fitted(position.y, 8), fitted(position.z, 8), symbol,
+        fitted(position.x, 8), fitted(position.y, 8), fitted(position.z, 8), label.segment, symbol,
         charge == 0 ? "" : fmt::format("{:.0f}{}", std::abs(charge), charge > 0 ? '+' : '-'));
   }
   for (const auto& [first, second] : contents.bonds) {
@@ -79,7 +68,7 @@ std::string pdb_text(const Contents& contents, const Snapshot& frame) {
 
 Written write_pdb(const Excerpt& excerpt, const std::filesystem::path& path) {
   excerpt.each_frame(0, [&](Snapshot& frame) {
-    align(frame, false, !excerpt.unwrapped());
+    align(frame, any_tilt, !excerpt.unwrapped());
     write_file(path, pdb_text(excerpt.contents(), frame));
   });
   return {path};

@@ -23,7 +23,7 @@ Result free_energy(const std::vector<RecordedRun>& runs, const Settings& setting
           : "this run has no alchemy, and no stage with frenkel_ladd or reversible_scaling");
 }
 
-std::string Result::csv() const {
+std::string csv_text(const std::vector<Column>& table) {
   std::string text;
   for (const Column& column : table) text += csv_field(column.name) + ',';
   text.back() = '\n';

@@ -4,11 +4,19 @@
 #include "plot/figure.hpp"
 #include "series/statistics.hpp"
 #include "source/atom_choice.hpp"
+#include "source/placement.hpp"
 #include "source/run_set.hpp"
 #include "source/sweep_results.hpp"
 #include "source/thermo_table.hpp"
 
 namespace lockstep {
+
+/// The selections are as they were typed. The defaults are those of MDAnalysis.
+struct HydrogenBondCriteria {
+  std::string with, donors, hydrogens, acceptors;
+  double distance = 3;  ///< This is the longest from the donor to the acceptor.
+  double angle = 150;   ///< The angle at the hydrogen must exceed so many degrees.
+};
 
 /// Each analysis uses some of these settings. Lengths and times are in the file's units.
 struct Settings {
@@ -23,6 +31,12 @@ struct Settings {
   std::string runs;  ///< Chooses among those of a sweep, as `frames` does among frames.
   std::vector<std::string> variables;
   std::optional<double> known;  ///< A free energy per atom at the thermostat's temperature.
+  FitChoice superposition;
+  HydrogenBondCriteria hydrogen_bonds;
+  std::string pairs;  ///< This is the file for a list of the hydrogen bonds, or empty.
+  bool no_fit = false;
+  bool per_residue = false;
+  bool per_molecule = false;
   bool exact = false;
   bool center = false;
   bool keep_drift = false;
@@ -48,10 +62,13 @@ struct Result {
   std::vector<Column> table;
   Figure figure;
   std::vector<Measurement> findings;
+  std::optional<std::size_t> atoms;  ///< This counts the atoms of a body that was measured.
+  std::vector<Column> pairs;         ///< This is the list that `Settings::pairs` asks for.
 
   const Column& column(std::string_view name) const;
-  std::string csv() const;
 };
+
+std::string csv_text(const std::vector<Column>& table);
 
 // All of the analyses throw InputError.
 Result radial_distribution(const Trajectory& trajectory, const Settings& settings);
@@ -60,6 +77,10 @@ Result mean_square_displacement(const Trajectory& trajectory, const Settings& se
 Result velocity_autocorrelation(const Trajectory& trajectory, const Settings& settings);
 Result profile(const Trajectory& trajectory, const Settings& settings);
 Result structure_fractions(const Trajectory& trajectory, const Settings& settings);
+Result root_mean_square_deviation(const Trajectory& trajectory, const Settings& settings);
+Result root_mean_square_fluctuation(const Trajectory& trajectory, const Settings& settings);
+Result radius_of_gyration(const Trajectory& trajectory, const Settings& settings);
+Result hydrogen_bonds(const Trajectory& trajectory, const Settings& settings);
 Result viscosity(const ThermoTable& table, const Settings& settings);
 Result thermo_statistics(const ThermoTable& table, const Settings& settings);
 Result sweep_curves(const SweepResults& sweep, const Settings& settings);

@@ -4,6 +4,7 @@
 
 #include "cli/terminal.hpp"
 #include "lockstep/errors.hpp"
+#include "source/molecules.hpp"
 #include "source/setup.hpp"
 
 namespace lockstep {

@@ -4,6 +4,8 @@
 
 #include "lockstep/errors.hpp"
 
+#include <utility>
+
 namespace lockstep {
 namespace {
 

@@ -9,41 +9,9 @@
 
 #include "lockstep/errors.hpp"
 #include "model/elements.hpp"
-#include "model/selection/evaluation.hpp"
 #include "model/selection/residues.hpp"
 
 namespace lockstep {
-namespace {
-
-/// Bonds, constraints and virtual sites all hold molecules together.
-Partners joined_atoms(const Contents& contents) {
-  std::vector<Bond> joins = contents.bonds;
-  const auto index_of = [&](u32 place) {
-    if (contents.places.empty()) return place;
-    const auto found = std::ranges::lower_bound(contents.places, place);
-    return found != contents.places.end() && *found == place
-               ? static_cast<u32>(found - contents.places.begin())
-               : contents.atoms();
-  };
-  const auto add = [&](const std::vector<Link>& links) {
-    for (const auto& [first, second] : links) {
-      const Bond join = {index_of(first), index_of(second)};
-      if (std::ranges::max(join) < contents.atoms()) joins.push_back(join);
-    }
-  };
-  if (contents.setup) {
-    add(contents.setup->constraints);
-    add(contents.setup->sites);
-  }
-  // If the file does not record the parents of its sites, each is taken to follow one.
-  const bool recorded = contents.setup && !contents.setup->sites.empty();
-  for (u32 atom = 1; !recorded && atom < contents.masses.size(); ++atom) {
-    if (contents.masses[atom] == 0) joins.push_back({atom - 1, atom});
-  }
-  return {joins, contents.atoms()};
-}
-
-}  // namespace
 
 std::vector<u32> atoms_of_species(const Contents& contents, const std::vector<std::string>& names) {
   std::vector<bool> wanted(contents.atoms(), names.empty());
@@ -100,10 +68,13 @@ std::string_view Contents::element_of(std::size_t atom) const {
       .value_or(species[species_of[atom]]);
 }
 
-std::vector<u32> molecules_of(const Contents& contents) {
-  std::vector<u32> molecules = connected_sets(joined_atoms(contents));
-  for (u32& number : molecules) ++number;
-  return molecules;
+std::string residue_id(const AtomLabel& label) {
+  return std::to_string(label.residue_number)
+      .append(label.insertion == ' ' ? 0 : 1, label.insertion);
+}
+
+std::string chain_name(const AtomLabel& label) {
+  return label.segment.empty() && label.chain != ' ' ? std::string(1, label.chain) : label.segment;
 }
 
 void wrap_into_cell(Snapshot& frame) {
@@ -128,30 +99,6 @@ void require_all_atoms(const Contents& contents, std::string_view result) {
                 fmt::format("{} depends on each atom's neighbours, and '{}' has only a group. Name "
                             "the run's checkpoint.h5, or run without output.trajectory.group",
                             result, contents.name));
-}
-
-void make_whole(Snapshot& frame, const Contents& contents) {
-  const Partners partners = joined_atoms(contents);
-  const Mat3& vectors = frame.cell.box().vectors();
-  const Mat3 reciprocal = reciprocal_of(vectors);
-  std::vector<bool> placed(contents.atoms());
-  for (u32 first = 0; first < contents.atoms(); ++first) {
-    for (std::vector<u32> open = {first}; !open.empty();) {
-      const u32 atom = open.back();
-      open.pop_back();
-      placed[atom] = true;
-      for (const u32 other : partners[atom]) {
-        if (placed[other]) continue;
-        const Vec3 gap = reciprocal * (frame.positions[other] - frame.positions[atom]);
-        const Vec3 laps = per_axis([&](std::size_t axis) {
-          return frame.cell.periodic()[axis] ? std::round(gap[axis]) : 0;
-        });
-        frame.positions[other] = frame.positions[other] - laps * vectors;
-        open.push_back(other);
-      }
-    }
-  }
-  frame.images.clear();
 }
 
 void throw_missing_velocities(const Contents& contents) {

@@ -58,6 +58,11 @@ struct Snapshot {
   Vec3 unwrapped(std::size_t atom) const {
     return positions[atom] + vector_of(images[atom]) * cell.box().vectors();
   }
+  /// Puts the images into the positions.
+  void unwrap() {
+    for (std::size_t atom = 0; atom < positions.size(); ++atom) positions[atom] = unwrapped(atom);
+    images.clear();
+  }
 };
 
 /// What a run's degrees of freedom and its volume depend on.
@@ -135,18 +140,16 @@ std::vector<u32> atoms_of_species(const Contents& contents, const std::vector<st
 /// mean, so a droplet may lie across a face.
 Vec3 centre_of_mass(const Snapshot& frame, const Contents& contents, std::span<const u32> atoms);
 
-/// Returns the number of each atom's molecule, from 1. An atom with no bond is a molecule of its
-/// own.
-std::vector<u32> molecules_of(const Contents& contents);
+/// Returns a residue's number with its insertion code.
+std::string residue_id(const AtomLabel& label);
+/// Returns the segment, or else the chain, or else nothing.
+std::string chain_name(const AtomLabel& label);
 
 /// The engine wraps atoms into a box at the origin. This wraps them into the frame's own cell.
 void wrap_into_cell(Snapshot& frame);
 
 /// Refuses a result that needs each atom's neighbours, if the file has only a group.
 void require_all_atoms(const Contents& contents, std::string_view result);
-
-/// Moves atoms by box vectors until no bond crosses a face. The first atom of each molecule stays.
-void make_whole(Snapshot& frame, const Contents& contents);
 
 /// The error says how to get a trajectory with velocities.
 [[noreturn]] void throw_missing_velocities(const Contents& contents);

@@ -16,8 +16,8 @@ from MDAnalysis.lib import distances, mdamath
 CELL = np.array([44.0, 44.0, 44.0, 60.0, 60.0, 90.0])
 MASSES = {"H": 1.008, "C": 12.011, "N": 14.007, "O": 15.999, "Na": 22.99}
 HELIX = [(-60, -45)] * 14
-STRAND = [(-120, 145)] * 5
-HAIRPIN = [*STRAND, (65, 40), (90, 10), *STRAND]
+STRAND = [(-122, 136), (-111, 109)] * 2 + [(-122, 136)]
+HAIRPIN = [*STRAND, (62, 23), (85, 21), *STRAND]
 CHARGES = {"N": -0.3, "H": 0.3, "C": 0.5, "O": -0.5, "OG": -0.4, "HG": 0.4, "OH": -0.4, "HH": 0.4}
 CHARGES |= {"OW": -0.82, "HW1": 0.41, "HW2": 0.41, "NA": 1}
 

@@ -26,6 +26,26 @@ std::string_view letter_or_nothing(const char& letter) {
   return {&letter, letter == ' ' ? 0u : 1u};
 }
 
+/// Numbers the sets of atoms that bonds join.
+std::vector<u32> connected_sets(const Partners& partners) {
+  constexpr u32 unseen = std::numeric_limits<u32>::max();
+  std::vector<u32> sets(partners.size(), unseen);
+  u32 count = 0;
+  for (u32 first = 0; first < sets.size(); ++first) {
+    if (sets[first] != unseen) continue;
+    sets[first] = count++;
+    for (std::vector<u32> open = {first}; !open.empty();) {
+      const u32 atom = open.back();
+      open.pop_back();
+      for (const u32 other : partners[atom]) {
+        if (sets[other] == unseen) open.push_back(other);
+        sets[other] = sets[first];
+      }
+    }
+  }
+  return sets;
+}
+
 class SelectionEvaluator {
  public:
   using Mask = std::vector<bool>;
@@ -282,25 +302,6 @@ SelectedAtoms evaluate_selection(const SelectionTerm& selection, const Selectabl
   SelectionEvaluator evaluator(atoms);
   std::vector<bool> members = evaluator.evaluate(selection);
   return {std::move(members), std::move(evaluator.remarks)};
-}
-
-std::vector<u32> connected_sets(const Partners& partners) {
-  constexpr u32 unseen = std::numeric_limits<u32>::max();
-  std::vector<u32> sets(partners.size(), unseen);
-  u32 count = 0;
-  for (u32 first = 0; first < sets.size(); ++first) {
-    if (sets[first] != unseen) continue;
-    sets[first] = count++;
-    for (std::vector<u32> open = {first}; !open.empty();) {
-      const u32 atom = open.back();
-      open.pop_back();
-      for (const u32 other : partners[atom]) {
-        if (sets[other] == unseen) open.push_back(other);
-        sets[other] = sets[first];
-      }
-    }
-  }
-  return sets;
 }
 
 }  // namespace lockstep

@@ -39,7 +39,4 @@ struct SelectedAtoms {
 /// Throws InputError if the selection asks for a property that the atoms lack.
 SelectedAtoms evaluate_selection(const SelectionTerm& selection, const SelectableAtoms& atoms);
 
-/// Numbers the sets of atoms that some links join, from 0 and in the order of their first atoms.
-std::vector<u32> connected_sets(const Partners& partners);
-
 }  // namespace lockstep
