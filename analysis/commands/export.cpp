@@ -31,7 +31,6 @@ const Format& format_of(const CompanionOptions& options) {
 
 ExportChoice choice_for(const Format& format, const CompanionOptions& options) {
   ExportChoice choice = options.exporting;
-  choice.fit = options.settings.superposition;
   choice.whole = choice.whole || format.has(format_trait::whole);
   if (choice.decimals && !format.has(format_trait::decimals))
     throw InputError("--decimals is for .xtc and .gro files");

@@ -130,8 +130,8 @@ class CompanionCommands : public CommandLine<CompanionOptions> {
   }
 
   /// Returns the option --fit.
-  CLI::Option* add_fit(CLI::App* command, const std::string& description, bool optional) {
-    FitChoice& choice = options_.settings.superposition;
+  static CLI::Option* add_fit(CLI::App* command, FitChoice& choice, const std::string& description,
+                              bool optional) {
     CLI::Option* fit = add_selection(command, "--fit", choice.selection, description);
     for (CLI::Option* option :
          {command
@@ -172,7 +172,7 @@ class CompanionCommands : public CommandLine<CompanionOptions> {
     add_selection(command, "--center", choice.center,
                   "Put these atoms in the middle of the box, with whole molecules around them")
         ->excludes(unwrap);
-    add_fit(command, "Centre these atoms, and superpose them on the first frame", true)
+    add_fit(command, choice.fit, "Centre these atoms, and superpose them on the first frame", true)
         ->excludes(unwrap);
     command
         ->add_option_function<int>(
@@ -188,7 +188,13 @@ class CompanionCommands : public CommandLine<CompanionOptions> {
 
   void add_scene(CLI::App* command) {
     SceneOptions& scene = options_.scene;
-    command->add_option("--color", scene.color, "Default: species")
+    command->add_option("--style", scene.style, "Default: spheres")
+        ->check(CLI::IsMember({"spheres", "sticks", "ribbon", "tube"}));
+    add_selection(command, "--sticks", scene.sticks,
+                  "Beside a ribbon or a tube, draw these atoms as well as the ligands");
+    add_selection(command, "--focus", scene.focus, "Point the camera at these atoms");
+    add_fit(command, scene.fit, "Superpose these atoms on the first frame", true);
+    command->add_option("--color", scene.color, "Default: species, or chain for a ribbon or a tube")
         ->check(
             CLI::IsMember(std::vector<std::string>(coloring_names.begin(), coloring_names.end())));
     command->add_option("--range", scene.range, "The values at the ends of the colour scale")
@@ -203,7 +209,8 @@ class CompanionCommands : public CommandLine<CompanionOptions> {
         ->add_option("--clip", scene.clip, "Hide atoms beyond a plane: z=0.5, -x=0.3 or 1,1,0=0.5")
         ->type_name("PLANE");
     command->add_flag("--center", scene.center, "Keep the centre of mass in the middle of the box");
-    add_number(command, "--radius", scene.radius, 0.01, 100, "Scale the spheres by this");
+    add_number(command, "--radius", scene.radius, 0.01, 100,
+               "Scale the spheres, sticks and ribbons by this");
     command->add_option("--background", scene.background, "Default: white")
         ->check(CLI::IsMember({"white", "black"}));
   }
@@ -265,7 +272,8 @@ class CompanionCommands : public CommandLine<CompanionOptions> {
   void add_molecular_analyses() {
     Settings& settings = options_.settings;
     const auto add_superposition = [&](CLI::App* command) {
-      CLI::Option* fit = add_fit(command, "The atoms to superpose. Default: those measured", false);
+      CLI::Option* fit = add_fit(command, settings.superposition,
+                                 "The atoms to superpose. Default: those measured", false);
       command->add_flag("--no-fit", settings.no_fit, "Do not superpose the frames")->excludes(fit);
       return command;
     };

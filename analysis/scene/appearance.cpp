@@ -5,19 +5,15 @@
 #include "measure/pair_search.hpp"
 
 namespace lockstep {
-namespace {
 
-/// Chemists expect these colours for the common elements.
-std::optional<Color> customary_color(const std::string& symbol) {
-  static const std::map<std::string, unsigned> colors = {
+std::optional<Color> customary_color(std::string_view symbol) {
+  static const std::map<std::string_view, unsigned> colors = {
       {"H", 0xf2f2f2},  {"C", 0x707070},  {"N", 0x3558e0},  {"O", 0xe02a20},  {"F", 0x90d850},
       {"Na", 0xa565e8}, {"P", 0xf08820},  {"S", 0xf0d535},  {"Cl", 0x35c540}, {"Si", 0xe0bc90},
       {"Fe", 0xb8552e}, {"Ni", 0x62b86e}, {"Cu", 0xd0853f}, {"Ag", 0xc5c5cc}, {"Au", 0xf2c530}};
   if (!colors.contains(symbol)) return {};
   return Color::of(colors.at(symbol));
 }
-
-}  // namespace
 
 std::vector<Look> looks_of(const Contents& contents, const Snapshot& frame,
                            const std::optional<ForceField>& force_field) {

@@ -11,6 +11,9 @@ struct Look {
   std::string name;  ///< The legend shows this name. Species that look alike share their element's.
 };
 
+/// Returns the colour that chemists expect for a common element.
+std::optional<Color> customary_color(std::string_view symbol);
+
 /// Returns the appearance of each species. The force field is the recorded one, if that could be
 /// read.
 std::vector<Look> looks_of(const Contents& contents, const Snapshot& frame,

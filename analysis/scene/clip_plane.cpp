@@ -51,6 +51,9 @@ void ClipPlane::cut(Scene& scene) const {
   });
   for (Bond& bond : scene.bonds) bond = {scene.spheres[bond[0]].atom, scene.spheres[bond[1]].atom};
   std::erase_if(scene.spheres, hidden);
+  std::erase_if(scene.mesh.triangles, [&](const std::array<u32, 3>& corners) {
+    return dot(scene.mesh.vertices[corners[0]].place, normal) > limit;
+  });
   for (Bond& bond : scene.bonds) {
     for (u32& end : bond) end = static_cast<u32>(scene.find(end) - scene.spheres.data());
   }

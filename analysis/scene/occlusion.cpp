@@ -49,4 +49,17 @@ void shade_hollows(std::span<u32> pixels, std::span<const float> depths, int wid
   }
 }
 
+void fade_with_depth(std::span<u32> pixels, std::span<const float> depths, double start,
+                     double length, Color background) {
+  constexpr double thickest = 0.7;
+  for (std::size_t at = 0; at < pixels.size(); ++at) {
+    if (std::isinf(depths[at]) || depths[at] <= start) continue;
+    const double haze = thickest * (1 - std::exp((start - depths[at]) / length));
+    const Color color = blend(Color::of(pixels[at] & 0xffffff), background, haze);
+    pixels[at] = 255;
+    for (const double part : {color.red, color.green, color.blue})
+      pixels[at] = pixels[at] << 8 | static_cast<u32>(std::lround(255 * part));
+  }
+}
+
 }  // namespace lockstep

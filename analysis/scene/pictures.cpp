@@ -20,14 +20,14 @@ class Studio {
       : scenes_(scenes),
         options_(options),
         plane_(ClipPlane::parse(options.clip)),
-        camera_(options.camera.empty() && scenes.contents().dimension == 2 ? "z" : options.camera,
+        camera_(options.camera.empty() ? scenes.scene(examples.front()).camera : options.camera,
                 options.perspective) {
     std::vector<Vec3> hull;
     for (const std::size_t index : examples) {
       for (const Vec3& point : scenes.scene(index).hull()) hull.push_back(point);
     }
     camera_.frame(hull, size.area(), room_for_scene(size.area(), options.bare));
-    scenes.color_by(coloring_named(options.color), examples);
+    scenes.color_by(options.coloring(), examples);
     display_.emplace();
     renderer_ = std::make_unique<Renderer>(size, theme_, true);
   }

@@ -25,9 +25,7 @@ void wait_for_frames(const Input& input) {
 }  // namespace
 
 Player::Player(Subject subject, SceneOptions options)
-    : subject_(std::move(subject)),
-      options_(std::move(options)),
-      coloring_(coloring_named(options_.color)) {
+    : subject_(std::move(subject)), options_(std::move(options)), coloring_(options_.coloring()) {
   if (options_.follow) wait_for_frames(subject_.input);
   open();
 }
@@ -63,6 +61,8 @@ std::string Player::next_coloring() {
   std::string passed_over;
   for (Coloring next = coloring_; scenes_;) {
     next = static_cast<Coloring>((static_cast<std::size_t>(next) + 1) % coloring_names.size());
+    if (next >= Coloring::chain && scenes_->contents().labels.empty() && next != coloring_)
+      continue;
     try {
       scenes_->color_by(next, std::array{count() - 1, index_});
       coloring_ = next;

@@ -37,9 +37,15 @@ constexpr const char* shading = R"(
   vec3 facing = normalVCVSOutput;
   float lit = max(dot(facing, vec3(-0.39, 0.50, 0.77)), 0.0);
   float gleam = pow(max(dot(facing, vec3(-0.21, 0.27, 0.94)), 0.0), 60.0);
-  float rim = mix(0.55, 1.0, smoothstep(0.05, 0.45, abs(facing.z)));
+  float rim = mix({}, 1.0, smoothstep(0.05, 0.45, abs(facing.z)));
   gl_FragData[0] = vec4(diffuseColor * rim * (0.56 + 0.08 * facing.y + 0.54 * lit) + 0.3 * gleam, 1.0);
 )";
+
+/// `rim` is the brightness of a surface that is seen edge on.
+void set_shading(vtkActor* actor, double rim) {
+  actor->GetShaderProperty()->AddFragmentShaderReplacement("//VTK::Light::Impl", true,
+                                                           fmt::format(shading, rim), false);
+}
 
 /// The points of one of the impostors' mappers.
 class Impostors {
@@ -58,8 +64,7 @@ class Impostors {
     data_->GetPointData()->AddArray(prepare(directions_, "directions", 3));
     mapper->SetInputData(data_);
     actor_->SetMapper(mapper);
-    actor_->GetShaderProperty()->AddFragmentShaderReplacement("//VTK::Light::Impl", true, shading,
-                                                              false);
+    set_shading(actor_, 0.55);
     renderer->AddActor(actor_);
   }
 
@@ -109,6 +114,28 @@ void set_lines(vtkActor* actor, const std::vector<Segment>& segments) {
   actor->GetMapper()->SetInputDataObject(data);
 }
 
+void set_surface(vtkActor* actor, const Mesh& mesh) {
+  const vtkNew<vtkPoints> points;
+  const vtkNew<vtkFloatArray> normals;
+  const vtkNew<vtkUnsignedCharArray> colors;
+  normals->SetNumberOfComponents(3);
+  colors->SetNumberOfComponents(3);
+  for (const auto& [place, normal, color] : mesh.vertices) {
+    points->InsertNextPoint(place.x, place.y, place.z);
+    normals->InsertNextTuple3(normal.x, normal.y, normal.z);
+    colors->InsertNextTypedTuple(color.data());
+  }
+  const vtkNew<vtkCellArray> triangles;
+  for (const auto& [a, b, c] : mesh.triangles) triangles->InsertNextCell({a, b, c});
+  const vtkNew<vtkPolyData> data;
+  data->SetPoints(points);
+  data->SetPolys(triangles);
+  data->GetPointData()->SetNormals(normals);
+  data->GetPointData()->SetScalars(colors);
+  actor->GetMapper()->SetInputDataObject(data);
+  actor->SetVisibility(mesh.triangles.empty() ? 0 : 1);
+}
+
 }  // namespace
 
 Size Size::parse(const std::string& text, Size usual) {
@@ -138,14 +165,14 @@ struct Renderer::Parts {
   vtkNew<vtkOpenGLStickMapper> bond_mapper;
   Impostors spheres{sphere_mapper, renderer, 1};
   Impostors bonds{bond_mapper, renderer, 3};
-  vtkNew<vtkActor> box, cut;
+  vtkNew<vtkActor> box, cut, surface;
   vtkNew<vtkImageData> layer;
   vtkNew<vtkActor2D> layer_actor;
 };
 
 Renderer::Renderer(Size size, Theme theme, bool hidden)
     : parts_(std::make_unique<Parts>()),
-
+      paper_(theme.paper),
       oversampling_(hidden && 2 * std::max(size.width, size.height) <= longest_side ? 2 : 1) {
   parts_->sphere_mapper->SetScaleArray("sizes");
   parts_->bond_mapper->SetScaleArray("sizes");
@@ -157,6 +184,10 @@ Renderer::Renderer(Size size, Theme theme, bool hidden)
     actor->GetProperty()->LightingOff();
     parts_->renderer->AddActor(actor);
   }
+  parts_->surface->SetMapper(vtkNew<vtkPolyDataMapper>());
+  // A whole band can be nearly edge on, and must not turn black.
+  set_shading(parts_->surface, 0.8);
+  parts_->renderer->AddActor(parts_->surface);
   const vtkNew<vtkImageMapper> layer_mapper;
   layer_mapper->SetInputData(parts_->layer);
   layer_mapper->SetColorWindow(255);
@@ -184,8 +215,13 @@ Size Renderer::size() const {
 void Renderer::set_scene(const Scene& scene, const std::optional<ClipPlane>& plane) {
   parts_->spheres.clear();
   parts_->bonds.clear();
-  largest_radius_ = 0;
+  set_surface(parts_->surface, scene.mesh);
+  close_up_ = scene.close_up.has_value();
+  clears_view_ = scene.close_up && scene.close_up->clears_view;
+  // A ribbon casts as much shade as a sphere of 1 Å.
+  largest_radius_ = scene.mesh.triangles.empty() ? 0 : 1;
   for (const Sphere& sphere : scene.spheres) {
+    if (sphere.radius == 0) continue;
     parts_->spheres.add_sphere(sphere.centre, sphere.radius, sphere.color);
     largest_radius_ = std::max<double>(largest_radius_, sphere.radius);
   }
@@ -194,7 +230,7 @@ void Renderer::set_scene(const Scene& scene, const std::optional<ClipPlane>& pla
     const Sphere& first = scene.spheres[bond[0]];
     const Sphere& second = scene.spheres[bond[1]];
     const Vec3 half = scene.cell.nearest_image(second.centre - first.centre) / 2;
-    const double radius = 0.45 * std::min(first.radius, second.radius);
+    const double radius = scene.bond_width * std::min(first.radius, second.radius);
     parts_->bonds.add_stick(first.centre, first.centre + half, radius, first.color);
     parts_->bonds.add_stick(second.centre, second.centre - half, radius, second.color);
   }
@@ -218,7 +254,9 @@ void Renderer::render(const Camera& camera) {
   view->SetParallelProjection(camera.perspective ? 0 : 1);
   view->SetParallelScale(height / 2);
   view->SetViewAngle(2 * std::atan(height / 2 / camera.distance()) * 180 / std::numbers::pi);
-  view->SetClippingRange(0.2 * camera.distance(), 1.8 * camera.distance());
+  view->SetClippingRange(
+      clears_view_ ? camera.distance() - camera.radius() : 0.2 * camera.distance(),
+      (clears_view_ ? 4 : 1.8) * camera.distance());
   window()->Render();
 }
 
@@ -250,7 +288,10 @@ std::vector<float> Renderer::read_depths(const Camera& camera) const {
   std::vector<float> depths;
   for (i64 row = height; row-- > 0;) {
     for (i64 column = 0; column < width; ++column) {
-      const double part = buffer[fine * (row * fine * width + column)];
+      // A pixel on an outline takes the depth of its nearest sample.
+      const float* first = &buffer[fine * (row * fine * width + column)];
+      const float* last = first + (fine - 1) * fine * width;
+      const double part = std::min({first[0], first[fine - 1], last[0], last[fine - 1]});
       const double depth = camera.perspective ? 1 / std::lerp(1 / planes[0], 1 / planes[1], part)
                                               : std::lerp(planes[0], planes[1], part);
       depths.push_back(
@@ -289,6 +330,11 @@ void Renderer::capture(const Camera& camera, Canvas& canvas) {
   }
   shade_hollows(canvas.pixels(), depths, width,
                 std::max(5 * largest_radius_ * camera.pixels_per_length(), 6.0));
+  if (close_up_) {
+    const double scale = camera.pixels_per_length();
+    fade_with_depth(canvas.pixels(), depths, scale * (camera.distance() - 0.2 * camera.radius()),
+                    scale * camera.radius(), paper_);
+  }
   canvas.pixels_changed();
 }
 

@@ -53,9 +53,11 @@ class Renderer {
   std::vector<float> read_depths(const Camera& camera) const;
 
   std::unique_ptr<Parts> parts_;
-
+  Color paper_;
   int oversampling_;
   double largest_radius_ = 0;
+  bool close_up_ = false;
+  bool clears_view_ = false;
 };
 
 }  // namespace lockstep

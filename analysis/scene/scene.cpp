@@ -1,5 +1,7 @@
 #include "scene/scene.hpp"
 
+#include <numbers>
+
 namespace lockstep {
 namespace {
 
@@ -12,7 +14,36 @@ std::array<Vec3, 8> corners_of(const Cell& cell, const Bounds& fractions) {
   return corners;
 }
 
+/// Returns the outermost point along each of many directions, which come in opposite pairs.
+std::vector<Vec3> outline_of(const CloseUp& close_up) {
+  std::vector<Vec3> outline;
+  for (const Vec3& direction : hemisphere_directions()) {
+    const auto [low, high] =
+        std::ranges::minmax(close_up.points, {}, [&](Vec3 point) { return dot(point, direction); });
+    outline.push_back(low - close_up.margin * direction);
+    outline.push_back(high + close_up.margin * direction);
+  }
+  return outline;
+}
+
 }  // namespace
+
+std::vector<Vec3> hemisphere_directions() {
+  constexpr int count = 100;
+  std::vector<Vec3> directions;
+  for (int index = 0; index < count; ++index) {
+    const double z = (index + 0.5) / count;
+    const double angle = 2 * std::numbers::pi * std::numbers::phi * index;
+    const double across = std::sqrt(1 - z * z);
+    directions.push_back({across * std::cos(angle), across * std::sin(angle), z});
+  }
+  return directions;
+}
+
+Coloring SceneOptions::coloring() const {
+  if (color.empty()) return has_backbone() ? Coloring::chain : Coloring::species;
+  return static_cast<Coloring>(std::ranges::find(coloring_names, color) - coloring_names.begin());
+}
 
 std::array<Vec3, 8> Scene::corners() const {
   const double depth = dimension == 2 ? cell.fractions({}).z : 0;
@@ -31,6 +62,7 @@ std::vector<Segment> Scene::edges() const {
 }
 
 std::vector<Vec3> Scene::hull() const {
+  if (close_up) return outline_of(*close_up);
   Bounds bounds;
   float radius = 0;
   for (const Sphere& sphere : spheres) {

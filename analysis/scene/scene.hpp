@@ -2,17 +2,20 @@
 #pragma once
 
 #include "plot/color.hpp"
-#include "source/trajectory.hpp"
+#include "source/placement.hpp"
 
 namespace lockstep {
 
-enum class Coloring { species, speed, energy, displacement, structure };
-inline constexpr std::array coloring_names = {"species", "speed", "energy", "displacement",
-                                              "structure"};
+enum class Coloring { species, speed, energy, displacement, structure, chain, residue };
+inline constexpr std::array coloring_names = {"species",   "speed", "energy", "displacement",
+                                              "structure", "chain", "residue"};
 
 /// The options as they were typed. Each of view, render and report uses some of them.
 struct SceneOptions {
-  std::string color = "species";
+  std::string color;
+  std::string style = "spheres";
+  std::string sticks, focus;  ///< These are selections.
+  FitChoice fit;
   std::string range;
   std::string camera;
   std::string clip;
@@ -24,6 +27,9 @@ struct SceneOptions {
   bool center = false;
   bool bare = false;
   bool follow = false;
+
+  bool has_backbone() const { return style == "ribbon" || style == "tube"; }
+  Coloring coloring() const;
 };
 
 /// A legend has either entries or a range.
@@ -49,6 +55,26 @@ struct Sphere {
   Rgb color{};
 };
 
+struct Mesh {
+  struct Vertex {
+    Vec3 place, normal;
+    Rgb color{};
+  };
+
+  std::vector<Vertex> vertices;
+  std::vector<std::array<u32, 3>> triangles;  ///< From outside, their corners run anticlockwise.
+};
+
+/// Returns unit vectors that are spread evenly over the upper half of a sphere.
+std::vector<Vec3> hemisphere_directions();
+
+/// What the camera frames, if that is not the box.
+struct CloseUp {
+  std::vector<Vec3> points;
+  double margin = 0;
+  bool clears_view = false;  ///< True if what lies in front of the points is cut away.
+};
+
 /// A scene shows one frame, and needs no open file.
 struct Scene {
   Cell cell;
@@ -58,6 +84,10 @@ struct Scene {
   std::vector<Bond> bonds;      ///< The bonds join spheres, by their indices.
   Legend legend;
   std::string caption;
+  double bond_width = 0.45;  ///< A bond has this part of the radius of its smaller sphere.
+  Mesh mesh;
+  std::optional<CloseUp> close_up;
+  std::string camera;  ///< This is the view that suits the scene, or empty for the usual one.
 
   /// Returns the box's corners. Each bit of an index stands for a box vector.
   std::array<Vec3, 8> corners() const;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "deck/recorded.hpp"
 #include "device/registry.hpp"
 #include "engine/time_loop.hpp"
@@ -15,7 +17,8 @@ namespace lockstep {
 namespace {
 
 bool is_quantity(Coloring coloring) {
-  return coloring != Coloring::species && coloring != Coloring::structure;
+  return coloring != Coloring::species && coloring != Coloring::structure &&
+         coloring != Coloring::chain;
 }
 
 std::string time_text(const Contents& contents, const Snapshot& frame) {
@@ -27,21 +30,20 @@ std::string name_of(const Contents& contents, u32 atom) {
   if (contents.labels.empty() || contents.labels[atom].residue.empty())
     return contents.species[contents.species_of[atom]];
   const AtomLabel& label = contents.labels[atom];
-  return fmt::format("{} of {} {}", label.name, label.residue, label.residue_number);
+  const std::string chain = chain_name(label);
+  return fmt::format("{} of {} {}{}{}", label.name, label.residue, residue_id(label),
+                     chain.empty() ? "" : " in chain ", chain);
 }
 
 }  // namespace
-
-Coloring coloring_named(const std::string& name) {
-  return static_cast<Coloring>(std::ranges::find(coloring_names, name) - coloring_names.begin());
-}
 
 SceneSource::SceneSource(const Subject& subject, const SceneOptions& options, bool final_state)
     : trajectory_(final_state ? open_with_final_state(subject.input, subject.frames, false)
                               : open_trajectory(subject.input)),
       frames_(choose_frames(contents().timeline, subject.frames)),
-      atoms_(choose_atoms(*trajectory_, subject.atoms,
-                          final_state ? frames_.back() : frames_.front())),
+      depiction_(*trajectory_, subject.atoms, options,
+                 final_state ? frames_.back() : frames_.front(),
+                 frames_.size() > 1 ? frames_.front() : 0),
       options_(options) {
   parse_interval(options.range, "--range");
   const Snapshot first = trajectory_->read(frames_.front());
@@ -114,6 +116,14 @@ void SceneSource::load(std::size_t index, Coloring coloring) {
     std::ranges::transform(local_structures(frame, atoms_of_species(contents(), {})),
                            values.begin(),
                            [](Structure structure) { return static_cast<int>(structure); });
+  } else if (coloring == Coloring::chain) {
+    if (contents().labels.empty() && contents().bonds.empty())
+      throw InputError(fmt::format("'{}' has no chains and no molecules", contents().name));
+    std::ranges::copy(depiction_.chains().of, values.begin());
+  } else if (coloring == Coloring::residue) {
+    if (contents().labels.empty())
+      throw InputError(fmt::format("'{}' has no residues", contents().name));
+    std::ranges::transform(contents().labels, values.begin(), &AtomLabel::residue_number);
   } else if (moved) {
     const BoxMotion motion(*trajectory_, start_frame_, frames_[index]);
     for (u32 atom = 0; atom < values.size(); ++atom)
@@ -125,22 +135,24 @@ void SceneSource::load(std::size_t index, Coloring coloring) {
 }
 
 void SceneSource::color_by(Coloring coloring, std::span<const std::size_t> examples) {
-  const Interval given = coloring == coloring_named(options_.color)
-                             ? parse_interval(options_.range, "--range")
-                             : Interval{};
-  Interval range = {coloring == Coloring::energy ? HUGE_VAL : 0, -HUGE_VAL};
+  const Interval given =
+      coloring == options_.coloring() ? parse_interval(options_.range, "--range") : Interval{};
+  Interval range = {coloring == Coloring::energy || coloring == Coloring::residue ? HUGE_VAL : 0,
+                    -HUGE_VAL};
   for (const std::size_t index : is_quantity(coloring) ? examples : examples.first(0)) {
     load(index, coloring);
     std::vector<double> shown;
-    for (const u32 atom : atoms_) shown.push_back(std::isfinite(values_[atom]) ? values_[atom] : 0);
+    for (const u32 atom : depiction_.colored())
+      shown.push_back(std::isfinite(values_[atom]) ? values_[atom] : 0);
     // A few outliers must not take all the colours.
     const auto ranked = [&](std::size_t rank) {
       std::nth_element(shown.begin(), shown.begin() + static_cast<std::ptrdiff_t>(rank),
                        shown.end());
       return shown[rank];
     };
-    range = {std::min(range.low, ranked(shown.size() / 200)),
-             std::max(range.high, ranked(shown.size() - 1 - shown.size() / 200))};
+    const std::size_t outliers = coloring == Coloring::residue ? 0 : shown.size() / 200;
+    range = {std::min(range.low, ranked(outliers)),
+             std::max(range.high, ranked(shown.size() - 1 - outliers))};
   }
   if (std::isfinite(given.low)) range.low = given.low;
   if (std::isfinite(given.high)) range.high = given.high;
@@ -154,9 +166,30 @@ void SceneSource::color_by(Coloring coloring, std::span<const std::size_t> examp
 std::string SceneSource::title() const {
   const Symbols symbols(contents().units);
   const std::array<std::string, coloring_names.size()> units = {"", symbols.speed, symbols.energy,
-                                                                symbols.length, ""};
+                                                                symbols.length};
   const auto index = static_cast<std::size_t>(coloring_);
   return with_unit(coloring_names[index], units[index]);
+}
+
+std::map<u32, std::pair<std::string, Color>> SceneSource::categories() const {
+  std::map<u32, std::pair<std::string, Color>> found;
+  if (is_quantity(coloring_)) return found;
+  std::map<u32, double> counts;
+  for (const u32 atom : depiction_.colored()) ++counts[static_cast<u32>(values_[atom])];
+  if (coloring_ == Coloring::structure) {
+    const auto total = static_cast<double>(depiction_.colored().size());
+    for (u32 kind = 0; kind < structures.size(); ++kind)
+      found[kind] = {fmt::format("{} {:.1f}%", structures[kind].first, 100 * counts[kind] / total),
+                     structures[kind].second};
+    return found;
+  }
+  for (const auto& [value, count] : counts) {
+    found.emplace(value, coloring_ == Coloring::species
+                             ? std::pair(looks_[value].name, looks_[value].color)
+                             : std::pair(depiction_.chains().names[value],
+                                         blend(distinct_color(found.size()), {1, 1, 1}, 0.18)));
+  }
+  return found;
 }
 
 Scene SceneSource::scene(std::size_t index) {
@@ -166,24 +199,25 @@ Scene SceneSource::scene(std::size_t index) {
   const bool boxed = contents().has_box && frame.cell.periodic() != std::array<bool, 3>{};
   Scene scene{frame.cell, boxed,     contents().dimension,        {},
               {},         {title()}, time_text(contents(), frame)};
-  std::vector<double> counts(std::max(looks_.size(), structures.size()));
+  const std::vector<u32>& atoms = depiction_.atoms();
+  const std::map<u32, std::pair<std::string, Color>> kinds = categories();
   const auto color_of = [&](double value) {
     if (is_quantity(coloring_))
       return scale_color((value - range_.low) / (range_.high - range_.low));
-    const auto category = static_cast<std::size_t>(value);
-    return coloring_ == Coloring::species ? looks_[category].color : structures.at(category).second;
+    // The sticks beside a ribbon are in no category, and get their colours later.
+    const auto kind = kinds.find(static_cast<u32>(value));
+    return kind != kinds.end() ? kind->second.second : Color{};
   };
   const Vec3 shift = options_.center
                          ? frame.cell.point_at({0.5, 0.5, 0.5}) -
-                               frame.cell.point_at(centre_of_mass(frame, contents(), atoms_))
+                               frame.cell.point_at(centre_of_mass(frame, contents(), atoms))
                          : Vec3{};
-  scene.spheres.reserve(atoms_.size());
-  for (const u32 atom : atoms_) {
+  scene.spheres.reserve(atoms.size());
+  for (const u32 atom : atoms) {
     scene.spheres.push_back(
         {atom, frame.cell.wrapped(frame.positions[atom] + shift),
          static_cast<float>(options_.radius * looks_[contents().species_of[atom]].radius),
          rgb_of(color_of(values_[atom]))});
-    if (!is_quantity(coloring_)) ++counts[static_cast<std::size_t>(values_[atom])];
   }
   for (const Bond& bond : contents().bonds) {
     const Sphere* first = scene.find(bond[0]);
@@ -194,17 +228,12 @@ Scene SceneSource::scene(std::size_t index) {
   }
 
   if (is_quantity(coloring_)) scene.legend.range = range_;
-  for (std::size_t category = 0; category < counts.size(); ++category) {
-    const auto listed = [&](const auto& entry) { return entry.first == looks_[category].name; };
-    if (coloring_ == Coloring::species && counts[category] > 0 &&
-        std::ranges::none_of(scene.legend.entries, listed))
-      scene.legend.entries.emplace_back(looks_[category].name, looks_[category].color);
-    if (coloring_ != Coloring::structure || category >= structures.size()) continue;
-    scene.legend.entries.emplace_back(
-        fmt::format("{} {:.1f}%", structures[category].first,
-                    100 * counts[category] / static_cast<double>(atoms_.size())),
-        structures[category].second);
+  std::set<std::string> listed;
+  for (const auto& [value, entry] : kinds) {
+    if (listed.insert(entry.first).second) scene.legend.entries.push_back(entry);
   }
+  if (contents().dimension == 2) scene.camera = "z";
+  depiction_.restyle(scene, frame);
   return scene;
 }
 

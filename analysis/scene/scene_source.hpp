@@ -1,8 +1,10 @@
 #pragma once
 
+#include <map>
+
 #include "model/model.hpp"
 #include "scene/appearance.hpp"
-#include "source/atom_choice.hpp"
+#include "scene/depiction.hpp"
 #include "source/input.hpp"
 #include "source/unwrapper.hpp"
 
@@ -37,10 +39,12 @@ class SceneSource {
   void load(std::size_t index, Coloring coloring);
   std::vector<double> energies_of(u64 index, const Snapshot& frame);
   std::string title() const;
+  /// Returns the legend's name and colour for each value of a colouring that has no scale.
+  std::map<u32, std::pair<std::string, Color>> categories() const;
 
   std::unique_ptr<Trajectory> trajectory_;
   std::vector<u64> frames_;
-  std::vector<u32> atoms_;
+  Depiction depiction_;
   SceneOptions options_;
   std::optional<ForceField> force_field_;
   std::optional<Model> model_;  ///< The model is made when energies are first computed.
@@ -53,9 +57,8 @@ class SceneSource {
 
   std::optional<std::pair<std::size_t, Coloring>> loaded_;
   std::optional<Snapshot> frame_;
-  std::vector<double> values_;  ///< Each atom has a species, a Structure or a quantity here.
+  std::vector<double>
+      values_;  ///< Each atom has a species, a Structure, a chain or a quantity here.
 };
-
-Coloring coloring_named(const std::string& name);
 
 }  // namespace lockstep

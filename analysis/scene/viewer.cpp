@@ -21,7 +21,7 @@ const std::vector<std::string> help_lines = {
     "Left, Right\tstep a frame",
     "Page Up, Page Down\tstep a tenth of the run",
     "Home, End\tthe first or the last frame",
-    "c\tcolour by species, speed, energy, displacement or structure",
+    "c\tcolour by species, speed, energy, displacement, structure, chain or residue",
     "x, y, z\tclip along that axis; again for the other side, and for off",
     "v\tclip facing the viewer, or stop clipping",
     "Up, Down\tmove the clipping plane",
@@ -41,7 +41,7 @@ Viewer::Viewer(const Subject& subject, const SceneOptions& options, std::FILE* o
 }
 
 void Viewer::look_from(const std::string& place) {
-  camera_ = Camera(place.empty() && whole_.dimension == 2 ? "z" : place, camera_.perspective);
+  camera_ = Camera(place.empty() ? whole_.camera : place, camera_.perspective);
   frame_camera();
 }
 
@@ -147,7 +147,9 @@ void Viewer::pick(Point at) {
   for (const Sphere& sphere : shown_.spheres) {
     const double along = dot(sphere.centre - ray.origin, ray.direction);
     const Vec3 aside = sphere.centre - ray.origin - along * ray.direction;
-    const double inside = double{sphere.radius} * sphere.radius - dot(aside, aside);
+    // The atoms that a ribbon follows have no spheres of their own.
+    const double radius = sphere.radius > 0 ? sphere.radius : 1.5;
+    const double inside = radius * radius - dot(aside, aside);
     if (inside < 0 || along - std::sqrt(inside) >= nearest) continue;
     nearest = along - std::sqrt(inside);
     picked_ = sphere.atom;
@@ -179,6 +181,10 @@ std::string Viewer::render_options() const {
       fmt::format(" --color {} --camera={}",
                   coloring_names.at(static_cast<std::size_t>(player_.coloring())), camera_.text());
   text += subject_.atoms.options();
+  if (options_.style != SceneOptions().style) text += " --style " + options_.style;
+  if (!options_.sticks.empty()) text += " --sticks " + shell_word(options_.sticks);
+  if (!options_.focus.empty()) text += " --focus " + shell_word(options_.focus);
+  text += options_.fit.options();
   if (options_.background != SceneOptions().background)
     text += " --background " + options_.background;
   if (options_.center) text += " --center";
