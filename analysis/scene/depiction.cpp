@@ -204,7 +204,9 @@ void Depiction::thin_to_sticks(Scene& scene) const {
   const double radius = options_.radius * 0.18 * std::max(std::round(2 * *usual) / 2, 0.5);
   for (std::size_t index = 0; index < bonded.size(); ++index) {
     Sphere& sphere = scene.spheres[index];
-    const double share = bonded[index] ? 1 : contains(guides_, sphere.atom) ? 0 : 3;
+    // An ion is a larger sphere, but a virtual site is not.
+    const bool stick = bonded[index] || contents_.mass(sphere.atom) == 0;
+    const double share = stick ? 1 : contains(guides_, sphere.atom) ? 0 : 3;
     sphere.radius = static_cast<float>(share * radius);
   }
   scene.bond_width = 1;

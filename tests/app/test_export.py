@@ -212,7 +212,7 @@ def test_an_export_replaces_no_file_of_the_users(lockstep, mixture):
         "is an input"
         in lockstep("export", "mixture", "--output", "start.xyz", status=2, system=start).stderr
     )
-    assert "--format" in lockstep("export", mixture.folder, "--output", "x.gro", status=2).stderr
+    assert "--format" in lockstep("export", mixture.folder, "--output", "x.mol2", status=2).stderr
     assert sorted(path.name for path in lockstep.folder.iterdir()) == ["protein.pdb", "start.xyz"]
 
     lockstep("run", "mixture", "--backend", "cpu", "--stop-at", 0, system=start)

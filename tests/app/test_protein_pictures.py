@@ -17,23 +17,22 @@ def parts(pixels):
     return blue > red + 40, warm & ~yellow & (green > blue + 20), warm & yellow
 
 
-def thickness(mask):
-    return 2 * ndimage.distance_transform_edt(mask).max()
-
-
-def test_a_ribbon_is_whole_and_has_bands_where_a_tube_has_none(lockstep, toy):
-    ribbon = parts(render(lockstep, toy, "--style", "ribbon", *VIEW))
-    tube = parts(
-        render(lockstep, toy, "--style", "tube", "--radius", "0.5", "--select", "protein", *VIEW)
-    )
-    for chain in (0, 1):
-        rows, _ = np.nonzero(tube[chain])
-        assert np.ptp(rows) > 230
-        assert ndimage.label(ndimage.binary_dilation(tube[chain], iterations=12))[1] == 1
-        assert thickness(ribbon[chain]) > 1.8 * thickness(tube[chain])
-    assert ribbon[2].sum() > tube[2].sum() + 20
+def test_the_chains_are_whole_and_together(lockstep, toy):
+    tube = parts(render(lockstep, toy, "--style", "tube", "--select", "protein", *VIEW))
+    for chain in tube[:2]:
+        assert np.ptp(np.nonzero(chain)[0]) > 230
+        assert ndimage.label(ndimage.binary_dilation(chain, iterations=12))[1] == 1
     # The helix was built to the left of the hairpin.
     assert np.nonzero(tube[0])[1].mean() < 200 < np.nonzero(tube[1])[1].mean()
+
+
+@pytest.mark.parametrize("chain", ["A", "B"])
+def test_a_helix_and_a_strand_are_wider_than_a_coil(lockstep, toy, chain):
+    """A tube of half the usual radius is as thin as a ribbon's coil."""
+    options = ("--select", f"chainID {chain}", "--bare", "--size", "400x400")
+    ribbon = parts(render(lockstep, toy, "--style", "ribbon", *options))[0]
+    coil = parts(render(lockstep, toy, "--style", "tube", "--radius", "0.5", *options))[0]
+    assert ribbon.sum() > 1.5 * coil.sum()
 
 
 def test_the_camera_goes_to_the_focus(lockstep, toy):

@@ -2,12 +2,14 @@
 
 import os
 import re
+import shlex
 import subprocess
 import time
 from contextlib import contextmanager
 
 import numpy as np
 import pytest
+from peptide import toy_run  # noqa: F401
 from PIL import Image, ImageGrab
 
 WIDTH, HEIGHT = 640, 480
@@ -37,6 +39,12 @@ def eventually(condition):
         assert time.monotonic() < deadline
         time.sleep(0.05)
     return value
+
+
+def mean_difference(*paths):
+    one, other = (np.array(Image.open(path).convert("RGB").reduce(8)).astype(int) for path in paths)
+    assert one.shape == (HEIGHT // 8, WIDTH // 8, 3)
+    return np.abs(one - other).mean()
 
 
 class Window:
@@ -137,11 +145,7 @@ def test_picking_clipping_turning_help_and_a_screenshot_that_render_repeats(
     lockstep(
         "render", mixture.folder, *words, "--size", f"{WIDTH}x{HEIGHT}", "--output", "again.png"
     )
-    shot, again = (
-        np.array(Image.open(lockstep.folder / name).convert("RGB").reduce(8)).astype(int)
-        for name in ("mixture-1.png", "again.png")
-    )
-    assert shot.shape == (HEIGHT // 8, WIDTH // 8, 3) and np.abs(shot - again).mean() < 3
+    assert mean_difference(lockstep.folder / "mixture-1.png", lockstep.folder / "again.png") < 3
 
 
 def test_follow_shows_a_run_as_it_starts_grows_and_is_replaced(lockstep, display):
@@ -162,3 +166,16 @@ def test_follow_shows_a_run_as_it_starts_grows_and_is_replaced(lockstep, display
             output__trajectory="{every: 100}",
         )
         window.wait_for("frame 3 of 3")
+
+
+def test_a_ribbon_changes_colour_and_render_repeats_its_close_up(lockstep, display, toy):
+    options = ("--style", "ribbon", "--focus", "chainID A", "--sticks", "resname SER")
+    with viewing(lockstep, display, toy, *options) as window:
+        window.wait_for("chain")
+        window.changes("mousemove", 300, 200, "key", "c")
+        window.wait_for("residue")
+        window.do("key", "s")
+        saved = eventually(lambda: re.search(r"For render: (.*)\n", window.log.read_text()))
+    size = ("--size", f"{WIDTH}x{HEIGHT}")
+    lockstep("render", toy, *shlex.split(saved[1]), *size, "--output", "again.png")
+    assert mean_difference(lockstep.folder / "toy-1.png", lockstep.folder / "again.png") < 3
