@@ -75,7 +75,7 @@ std::string camera_from(Vec3 side) {
 
 }  // namespace
 
-Chains::Chains(const Contents& contents) : of(contents.atoms()) {
+ChainTable::ChainTable(const Contents& contents) : of(contents.atoms()) {
   if (std::ranges::all_of(contents.labels, &std::string::empty, chain_name)) {
     const Molecules molecules(contents);
     for (u32 atom = 0; atom < of.size(); ++atom) of[atom] = molecules.of(atom);
@@ -117,7 +117,7 @@ Depiction::Depiction(const Trajectory& trajectory, const AtomChoice& choice,
   camera_ = camera_from(best_side(example));
 }
 
-const Chains& Depiction::chains() const {
+const ChainTable& Depiction::chains() const {
   if (!chains_) chains_.emplace(contents_);
   return *chains_;
 }

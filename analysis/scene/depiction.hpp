@@ -8,8 +8,8 @@
 namespace lockstep {
 
 /// The chains of a system. If the atoms' labels name none, each molecule is a chain.
-struct Chains {
-  explicit Chains(const Contents& contents);
+struct ChainTable {
+  explicit ChainTable(const Contents& contents);
 
   std::vector<u32> of;  ///< This has the chain of each atom.
   std::vector<std::string> names;
@@ -28,7 +28,7 @@ class Depiction {
   /// Returns those that the chosen colouring applies to. Beside a ribbon, sticks have the colours
   /// of their elements.
   const std::vector<u32>& colored() const { return residues_.empty() ? atoms_ : guides_; }
-  const Chains& chains() const;
+  const ChainTable& chains() const;
 
   /// Takes a scene with a sphere for each of `atoms`, and their bonds. It moves them to their
   /// places in a close-up, and redraws them in the chosen style.
@@ -50,7 +50,7 @@ class Depiction {
   std::vector<BackboneResidue> residues_;  ///< This has all of them, or none if there is no ribbon.
   std::vector<u32> guides_;                ///< These are the guide atoms that are drawn.
   std::vector<u32> residue_of_;
-  mutable std::optional<Chains> chains_;
+  mutable std::optional<ChainTable> chains_;
   std::optional<Placement>
       placement_;  ///< There is one for a close-up, whose molecules are whole and centred.
   std::string camera_;

@@ -114,7 +114,7 @@ void set_lines(vtkActor* actor, const std::vector<Segment>& segments) {
   actor->GetMapper()->SetInputDataObject(data);
 }
 
-void set_surface(vtkActor* actor, const Mesh& mesh) {
+void set_surface(vtkActor* actor, const TriangleMesh& mesh) {
   const vtkNew<vtkPoints> points;
   const vtkNew<vtkFloatArray> normals;
   const vtkNew<vtkUnsignedCharArray> colors;

@@ -34,7 +34,7 @@ struct Section {
 
 class RibbonBuilder {
  public:
-  RibbonBuilder(Mesh& mesh, std::span<const Knot> knots, double radius)
+  RibbonBuilder(TriangleMesh& mesh, std::span<const Knot> knots, double radius)
       : mesh_(mesh), knots_(knots), radius_(radius), last_(knots.size() - 1) {
     find_slopes();
     find_sides();
@@ -176,7 +176,7 @@ class RibbonBuilder {
     begun_ = true;
   }
 
-  Mesh& mesh_;
+  TriangleMesh& mesh_;
   std::span<const Knot> knots_;
   double radius_;
   std::size_t last_;
@@ -194,7 +194,7 @@ void smooth_strands(std::vector<Knot>& knots) {
   }
 }
 
-void add_ribbon(Mesh& mesh, std::span<const Knot> knots, double radius) {
+void add_ribbon(TriangleMesh& mesh, std::span<const Knot> knots, double radius) {
   RibbonBuilder(mesh, knots, radius).build();
 }
 

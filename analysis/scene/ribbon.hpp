@@ -18,6 +18,6 @@ void smooth_strands(std::vector<Knot>& knots);
 
 /// Adds a surface through two or more knots: a band for a helix, an arrow for a strand, and
 /// elsewhere a tube. All sizes are in proportion to the tube's radius.
-void add_ribbon(Mesh& mesh, std::span<const Knot> knots, double radius);
+void add_ribbon(TriangleMesh& mesh, std::span<const Knot> knots, double radius);
 
 }  // namespace lockstep

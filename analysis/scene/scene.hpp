@@ -55,7 +55,7 @@ struct Sphere {
   Rgb color{};
 };
 
-struct Mesh {
+struct TriangleMesh {
   struct Vertex {
     Vec3 place, normal;
     Rgb color{};
@@ -85,7 +85,7 @@ struct Scene {
   Legend legend;
   std::string caption;
   double bond_width = 0.45;  ///< A bond has this part of the radius of its smaller sphere.
-  Mesh mesh;
+  TriangleMesh mesh;
   std::optional<CloseUp> close_up;
   std::string camera;  ///< This is the view that suits the scene, or empty for the usual one.
 
