@@ -216,7 +216,8 @@ Result alchemical_free_energy(const std::vector<RecordedRun>& runs, const Settin
   const Mbar mbar(samples.energies);
   const std::vector<std::vector<double>> overlap = mbar.overlap();
   const WeakestLink weakest = weakest_link(overlap);
-  check_overlap(weakest, "windows", runs.front().table.anyway);
+  check_overlap(weakest, "windows", runs.front().table.anyway,
+                [](std::size_t window) { return std::to_string(window); });
 
   Result result = {std::vector<u64>(samples.rows), {{"window", evenly_spaced(count, 1)}}};
   for (std::size_t lambda = 0; lambda < lambda_names.size(); ++lambda) {
@@ -243,6 +244,12 @@ Result alchemical_free_energy(const std::vector<RecordedRun>& runs, const Settin
   result.findings = {{"delta_g", {profile.y.back(), profile.errors.back()}, unit},
                      {"delta_g_bar", bennett, unit},
                      {"delta_g_ti", integral, unit}};
+  if (const double gap = std::abs(integral.value - profile.y.back());
+      gap > 4 * integral.error && gap > 0.5 * samples.thermal_energy)
+    warn(
+        fmt::format("delta_g_ti is {:.2g} from delta_g, since the slopes bend too much between "
+                    "these windows for the trapezoid rule. MBAR needs only their overlap",
+                    gap));
   warn_of_unchanged_parts(samples);
   add_parts(result, samples, mbar, unit);
   add_release(result, runs.front(), samples, unit);

@@ -215,7 +215,8 @@ Result from_umbrellas(BiasedRuns& runs, const std::vector<u32>& chosen, double t
   }
   const Mbar whole(energies);
   const std::vector<std::vector<double>> overlap = whole.overlap();
-  check_overlap(weakest_link(overlap), "runs", runs.front().run.table.anyway);
+  check_overlap(weakest_link(overlap), "runs", runs.front().run.table.anyway,
+                [&](std::size_t run) { return runs[run].run.folder.filename().string(); });
   const auto weights_without = [&](std::size_t block) -> LogWeights {
     const auto part = std::make_shared<Mbar>(
         part_of(energies, [&](double place) { return block_at(place) != block; }),

@@ -42,11 +42,12 @@ SampleRows sample_rows(const RecordedRun& run, std::span<const u64> rows,
   return samples;
 }
 
-void check_overlap(const WeakestLink& link, std::string_view kind, bool anyway) {
+void check_overlap(const WeakestLink& link, std::string_view kind, bool anyway,
+                   const std::function<std::string(std::size_t)>& name_of) {
   if (link.overlap >= good_overlap) return;
   const std::string text = fmt::format(
       "{} {} and {} {}: their overlap is {:.2g}, and {} or more is wanted. Add some between them",
-      kind, link.one, link.other,
+      kind, name_of(link.one), name_of(link.other),
       link.overlap < least_overlap ? "do not overlap" : "overlap little", link.overlap,
       good_overlap);
   link.overlap < least_overlap ? refuse_unless(anyway, text) : warn(text);

@@ -19,7 +19,8 @@ SampleRows sample_rows(const RecordedRun& run, std::span<const u64> rows,
                        const std::vector<std::vector<double>>& series, const Settings& settings);
 
 /// Warns of states that overlap little, and refuses those that hardly do. `kind` is their name.
-void check_overlap(const WeakestLink& link, std::string_view kind, bool anyway);
+void check_overlap(const WeakestLink& link, std::string_view kind, bool anyway,
+                   const std::function<std::string(std::size_t)>& name_of);
 
 Panel overlap_panel(const std::vector<std::vector<double>>& overlap, const std::string& kind);
 

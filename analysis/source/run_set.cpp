@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <fstream>
 
+#include "cli/program.hpp"
 #include "cli/terminal.hpp"
 #include "deck/continuation.hpp"
 #include "deck/free_energy/bias_section.hpp"
@@ -88,6 +90,13 @@ std::vector<RecordedRun> read_run_set(const Input& input, const std::string& cho
     if (!std::filesystem::exists(deck))
       throw InputError(
           fmt::format("'{}' is not the folder of a run that has begun", folders[number].string()));
+    std::ifstream summary(folders[number] / run_files::summary);
+    if (const Json last = Json::parse(summary, nullptr, false);
+        last.is_object() && last.value("status", "") == "failed")
+      refuse_unless(
+          input.anyway,
+          fmt::format("the run '{}' has failed, so its samples may not be those of an equilibrium",
+                      folders[number].string()));
     const std::string text = read_deck_text(deck);
     runs.push_back({folders[number], text, parse_as_run(text, deck),
                     read_thermo_table({.path = folders[number], .anyway = input.anyway})});

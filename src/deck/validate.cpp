@@ -91,8 +91,10 @@ void check_range(double value, const Node& node, const Rule& rule, const std::st
                                  rule.zero_allowed || rule.least == 0 ? "zero or more" : "positive",
                                  node.text));
   }
-  throw InputError(fmt::format("{} must be between {:g} and {:g}, not {}", path, rule.least,
-                               rule.most, node.text));
+  const bool radians = rule.dimension == Dimension::angle && parse_number(node.text);
+  throw InputError(fmt::format("{} must be between {:g} and {:g}, not {}{}", path, rule.least,
+                               rule.most, node.text,
+                               radians ? ". For degrees, write the unit, as in 60 deg" : ""));
 }
 
 void check_integer(Node& node, const Rule& rule, const std::string& path) {

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "core/nearest_image.hpp"
 #include "deck/stages/stage_parts.hpp"
 #include "formats/text.hpp"
 #include "schema/rules.hpp"
@@ -209,7 +210,57 @@ void take_over_hills(Metadynamics& own, const StagedBiases& earlier, const Locat
                        "same variables, sigma and range");
 }
 
+/// A wall is there to keep a variable on the grid, and cannot do so from outside it.
+void require_walls_on_grid(const BiasPotential& entry, const Node& node) {
+  const Well* well = entry.wells.data();
+  for (const Node& bias : items_of(node, "bias")) {
+    if (bias["type"].text == "metadynamics") continue;
+    const Well& own = *well++;
+    for (const Metadynamics::Axis& axis : entry.metadynamics.value_or(Metadynamics{}).axes) {
+      if (bias["type"].text != "wall" || axis.variable != own.variable ||
+          entry.variables->at(own.variable).angular())
+        continue;
+      const double low = axis.first + 1.99 * axis.spacing,
+                   high = axis.first + (axis.points - 2.99) * axis.spacing;
+      if ((own.below < far_away && own.centre.from - own.below < low) ||
+          (own.above < far_away && own.centre.from + own.above > high))
+        throw LocatedError(bias.where,
+                           "this wall lies outside the range of the hills, so the run would stop "
+                           "before it acts. Widen that range");
+    }
+  }
+}
+
+/// A distance goes to the nearest image, so it cannot grow past half of the box.
+void check_distances(const BiasPotential& entry, const System& system, const Location& where,
+                     Problems& problems) {
+  if (system.boundary.open != std::array<bool, 3>{}) return;
+  const auto& [a, b, c] = system.box.vectors();
+  const double longest = std::max({norm(a), norm(b), norm(c)}) / 2,
+               round = longest_cutoff_in(system.box);
+  for (const Well& well : entry.wells) {
+    const CollectiveVariable& variable = entry.variables->at(well.variable);
+    if (variable.kind != CollectiveVariable::Kind::distance || well.below == far_away) continue;
+    const double least = std::max(well.centre.from, well.centre.to) - well.below;
+    if (least > longest) {
+      problems.add(where, fmt::format("this holds '{}' at {:g}, but a distance goes to the nearest "
+                                      "image, and half of the box is {:.4g}. Use a larger box",
+                                      variable.name, least, longest));
+    } else if (least > round) {
+      problems.warn(where, fmt::format("this holds '{}' at {:g}. Beyond {:.4g}, the box leaves a "
+                                       "distance only some of its directions",
+                                       variable.name, least, round));
+    }
+  }
+}
+
 }  // namespace
+
+void check_biases(const BiasPotential& entry, const Node& stage, const System& system,
+                  Problems& problems) {
+  check_distances(entry, system, stage["bias"].key_where, problems);
+  require_walls_on_grid(entry, stage);
+}
 
 Rule bias_rule() {
   using namespace rules;

@@ -15,4 +15,8 @@ std::vector<ForceEntry> bias_entries(const std::vector<Stage>& stages, const Uni
                                      const Node& deck, std::vector<CollectiveVariable> variables,
                                      std::optional<u32> family);
 
+/// Checks that a stage's biases suit the box and each other. Throws InputError.
+void check_biases(const BiasPotential& entry, const Node& stage, const System& system,
+                  Problems& problems);
+
 }  // namespace lockstep

@@ -92,6 +92,11 @@ void add_free_energy_entries(Model& model, Node& deck, const StateB& state_b,
           bias_entries(model.stages, model.units, deck,
                        read_variables(*section, model, folder, saved != nullptr, problems),
                        context.walker ? std::optional(context.walker->ladder) : std::nullopt);
+      for (const ForceEntry& entry : entries) {
+        const BiasPotential& biases = *entry.as<BiasPotential>();
+        if (!biases.wells.empty())
+          check_biases(biases, deck["run"].children[entry.stages.at(0)], model.system, problems);
+      }
       std::ranges::copy(entries, std::back_inserter(model.force_field.entries));
     });
   }
