@@ -39,6 +39,13 @@ void add_restraint(const BondedTerm& term, double scale, const System& system,
   std::vector<Vec3> places(ids.size());
   if (ids.size() == 1 && !references.empty())
     places[0] = way_from(references[ids[0]], system.atoms[ids[0]].position, system.box);
+  // Along a free axis, an atom may be any way from its reference position, and that has no virial.
+  for (u32 axis = 0; axis < 3 && ids.size() == 1; ++axis) {
+    const bool held = term.kind == BondedTerm::Kind::restraint
+                          ? term.values[axis] != 0
+                          : (static_cast<u32>(term.values[2]) >> axis & 1) != 0;
+    if (!held) places[0][axis] = 0;
+  }
   for (std::size_t n = 1; n < ids.size(); ++n)
     places[n] = places[n - 1] + system.separation(ids[n], ids[n - 1]);
   const double energy = scale * restraint_energy(term, places);
@@ -54,7 +61,12 @@ void add_restraint(const BondedTerm& term, double scale, const System& system,
     const Vec3 force = {push({1, 0, 0}), push({0, 1, 0}), push({0, 0, 1})};
     result.atoms.forces[ids[n]] += force;
     result.atoms.energies[ids[n]] += energy / static_cast<double>(ids.size());
-    add_outer_product(result.totals.virial, places[n], force);
+    // A restraint along some axes has a torque. The virial then has the work of a tilt of the box.
+    for (std::size_t row = 0; row < 3; ++row) {
+      for (std::size_t column = 0; column < 3; ++column)
+        result.totals.virial[row][column] +=
+            force[std::min(row, column)] * places[n][std::max(row, column)];
+    }
   }
 }
 
