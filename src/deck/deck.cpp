@@ -22,6 +22,7 @@
 #include "deck/system/system_parts.hpp"
 #include "deck/validate.hpp"
 #include "forces/external/external_potential.hpp"
+#include "formats/structure/stored_structure.hpp"
 #include "formats/text.hpp"
 #include "model/momentum.hpp"
 #include "model/reshape.hpp"
@@ -210,7 +211,7 @@ Deck build_deck(Node deck, const std::filesystem::path& path, const DeckContext&
       if (start->draft.provenance.program != Provenance::Program::gromacs)
         refuse_stage_defines(deck);
       if (is_stored_structure(deck["system"]))
-        take_stored_residue_numbers(start->system, deck["system"]["file"].text);
+        take_stored_labels(start->system, deck["system"]["file"].text);
     } else {
       const auto atoms = static_cast<double>(saved->atoms.size());
       admit(atoms, atoms / saved->box.volume(), 0);

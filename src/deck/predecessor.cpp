@@ -60,19 +60,4 @@ Predecessor read_predecessor(const Node& system) {
   return predecessor;
 }
 
-void take_stored_residue_numbers(System& system, const std::string& path) {
-  const std::vector<AtomLabel>& labels = system.molecules().labels;
-  const hdf5::Reader file(path);
-  const bool labelled = file.has("parameters") && file.has("parameters/lockstep/labels");
-  const std::string name =
-      labelled ? "parameters/lockstep/labels/residue_number" : checkpoint_residues;
-  if (!file.has(name) || file.shape(name) != hdf5::Shape{labels.size()}) return;
-  const std::vector<i32> numbers = file.values<i32>(name, {labels.size()});
-  if (std::ranges::equal(labels, numbers, {}, &AtomLabel::residue_number)) return;
-  const auto topology = std::make_shared<Topology>(system.molecules());
-  for (std::size_t id = 0; id < numbers.size(); ++id)
-    topology->labels[id].residue_number = numbers[id];
-  system.topology = topology;
-}
-
 }  // namespace lockstep

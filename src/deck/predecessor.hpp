@@ -28,8 +28,4 @@ struct Predecessor {
 /// InputError.
 Predecessor read_predecessor(const Node& system);
 
-/// Gives the residues the numbers that they have in a checkpoint or a trajectory of the same atoms.
-/// Those came from a structure file, and the topology may count otherwise. Throws InputError.
-void take_stored_residue_numbers(System& system, const std::string& path);
-
 }  // namespace lockstep
