@@ -27,7 +27,7 @@ constexpr std::string_view gif_mark = "\x21\xfe\x13Written by Lockstep\0;"sv;
 
 /// The first line of each table of `analyze` begins with some columns, and has a further one.
 bool is_analysis_header(std::string_view line) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 9> tables = {{
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 15> tables = {{
       {"r,g,coordination", ""},
       {"q,s,wave_vectors", ""},
       {"time,msd,relative,", "msd_x"},
@@ -35,6 +35,12 @@ bool is_analysis_header(std::string_view line) {
       {"step,time,fcc,hcp,bcc,other", ""},
       {"time,viscosity,viscosity_error,correlation", ""},
       {"column,mean,error,deviation,correlation_time,independent_samples,", "verdict"},
+      {"step,time,rmsd", ""},
+      {"atom,", "b_factor"},
+      {"resname,resid,chain,rmsf,b_factor", ""},
+      {"step,time,gyration,gyration_1,gyration_2,gyration_3", ""},
+      {"step,time,hbonds", ""},
+      {"donor,hydrogen,acceptor,occupancy,distance,angle,donor_name,acceptor_name", ""},
       {"", "pooled_runs"},
       {"", "free_energy_error"},
   }};
