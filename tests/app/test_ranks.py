@@ -46,6 +46,7 @@ def on_ranks(lockstep, ranks, *words, status=0, **settings):
         ("carbide", {"system__replicate": "[2, 2, 2]"}, (4,)),
         ("learned", {"system__replicate": "[2, 2, 1]"}, (3,)),
         ("protocols/brine", {"system__water__molecules": 900}, (2, 8)),
+        ("protocols/beads", {"system__replicate": "[4, 2, 2]", "system__reference": "null"}, (3,)),
     ],
 )
 def test_any_number_of_ranks_gives_the_same_files(lockstep, deck, size, counts):

@@ -23,6 +23,7 @@ const std::map<std::string, Golden> golden = {
     {"alchemy", {"b417e6be6e841d37", "013fc68b1484e79c"}},
     {"amines", {"c790f6fd14587ac5", "3c491c1daccc1a0f"}},
     {"barostat", {"678930aedf1931cf", "918af24f7a40c537"}},
+    {"beads", {"a9ca8390b1366946", "f0f6d286f72267f5"}},
     {"biases", {"2f45941635e0d7be", "f0d39417547c7d0f"}},
     {"brine", {"8af4290db6ff8f5e", "65812ce6b27ed4af"}},
     {"deform", {"430c20476f1094bb", "f1ac349977e6d53b"}},

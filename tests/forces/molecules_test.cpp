@@ -33,7 +33,7 @@ Model model_of_case(const std::string& name, const std::vector<std::string>& ove
 
 /// Of the entries whose names begin with one of these words. Peers count impropers as dihedrals.
 double energy_of(const Model& model, const Totals& totals, std::string_view words) {
-  double sum = 0;
+  double sum = words == "restraint" ? totals.restraints : 0;
   for (std::size_t n = 0; n < totals.energies.size(); ++n) {
     const std::string& name = model.force_field.entries[n].name;
     for (const std::string_view word : split(words))
@@ -77,9 +77,9 @@ void expect_like_peer(const Model& model, const Evaluation& result, const YAML::
   EXPECT_NEAR(rms_difference(forces, std::vector<Vec3>(forces.size())), rms, tolerance * rms);
 }
 
-const std::vector<std::string> own_cases = {"gromacs-pme",  "gromacs-reaction-field",
-                                            "gromacs-leap", "lammps-dsf",
-                                            "lammps-ewald", "lammps-plain"};
+const std::vector<std::string> own_cases = {
+    "gromacs-pme", "gromacs-reaction-field", "gromacs-leap", "gromacs-beads",
+    "lammps-dsf",  "lammps-ewald",           "lammps-plain"};
 
 class PeerMolecules : public ::testing::TestWithParam<std::string> {};
 INSTANTIATE_TEST_SUITE_P(Case, PeerMolecules,

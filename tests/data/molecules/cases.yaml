@@ -12,6 +12,10 @@ gromacs-leap:
   system: {<<: *mixture, defines: [MORE, _FF_AMBER_LEAP_ATOM_REORDERING]}
   forces: [{type: topology, cutoff: 9, electrostatics: {method: reaction-field, dielectric: 60}}]
   peer: {gromacs: "define = -DMORE -D_FF_AMBER_LEAP_ATOM_REORDERING; coulombtype = reaction-field; epsilon-rf = 60"}
+gromacs-beads:
+  system: {file: beads.gro, topology: beads.top, defines: [HELD=1000, TWISTED], reference: {file: beads-held.gro}}
+  forces: [{type: topology, cutoff: 12.5, truncation: shift, electrostatics: {method: reaction-field, dielectric: 1e9, epsilon_r: 2}}]
+  peer: {gromacs: "define = -DHELD=1000 -DTWISTED; coulombtype = reaction-field; epsilon-r = 2; vdw-modifier = potential-shift; rvdw = 1.25; rcoulomb = 1.25; rlist = 1.25; continuation = yes"}
 lammps-dsf:
   system: &chains {file: chains.data}
   forces:

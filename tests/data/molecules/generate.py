@@ -17,6 +17,7 @@ from openmm import app, unit
 
 HERE = Path(__file__).resolve().parent
 CELL = np.array([[21.0, 0, 0], [3, 21, 0], [-2, 4, 20]])
+DODECAHEDRON = np.array([[26.0, 0, 0], [0, 26, 0], [13, 13, 18.3848]])
 KEPT_ATOMS = 12
 KJ = 4.184
 # The three atoms that each is placed from, its bond's length, and its dihedral (None for any).
@@ -50,28 +51,32 @@ def water(_):
     return np.array([0 * first, first, second, 0.128012065 * (first + second)])
 
 
-def pack(shapes, random):
+def pack(shapes, random, cell=CELL, gap=2.6):
     atoms = np.zeros((0, 3))
     for shape in shapes:
         while True:
             own = shape(random) @ np.linalg.qr(random.normal(size=(3, 3)))[0]
-            own += random.random(3) @ CELL
-            gaps = (atoms[:, None] - own) @ np.linalg.inv(CELL)
-            if np.linalg.norm((gaps - gaps.round()) @ CELL, axis=2).min(initial=9) > 2.6:
+            own += random.random(3) @ cell
+            gaps = (atoms[:, None] - own) @ np.linalg.inv(cell)
+            if np.linalg.norm((gaps - gaps.round()) @ cell, axis=2).min(initial=9) > gap:
                 break
         atoms = np.vstack([atoms, own])
     return atoms
+
+
+def write_gro(file, names, atoms, cell):
+    lines = ["Molecules at random", str(len(atoms))]
+    for number, (name, (x, y, z)) in enumerate(zip(names, atoms / 10, strict=True), 1):
+        lines.append(f"    1MOL  {name:>5}{number:5}{x:11.6f}{y:11.6f}{z:11.6f}")
+    lines.append(" ".join(f"{x:g}" for x in cell.flat[[0, 4, 8, 1, 2, 3, 5, 6, 7]] / 10))
+    (HERE / file).write_text("\n".join(lines) + "\n")
 
 
 def write_mixture(random):
     atoms = pack([amine] * 4 + [water] * 40 + [lambda _: np.zeros((1, 3))], random)
     names = ["C1", "C2", "C3", "C4", "N5", "C6", "C7", "H1", "H2", "H3", "H5"] * 4
     names += ["OW", "HW1", "HW2", "MW"] * 40 + ["NA"]
-    lines = ["Molecules at random", str(len(atoms))]
-    for number, (name, (x, y, z)) in enumerate(zip(names, atoms / 10, strict=True), 1):
-        lines.append(f"    1MOL  {name:>5}{number:5}{x:11.6f}{y:11.6f}{z:11.6f}")
-    lines.append(" ".join(f"{x:g}" for x in CELL.flat[[0, 4, 8, 1, 2, 3, 5, 6, 7]] / 10))
-    (HERE / "mixture.gro").write_text("\n".join(lines) + "\n")
+    write_gro("mixture.gro", names, atoms, CELL)
     phi, psi = np.meshgrid(*[np.radians(np.arange(-180, 180, 15))] * 2, indexing="ij")
     energies = 3 * np.cos(phi - 0.4) * np.sin(2 * psi) + 2 * np.sin(phi + psi) + 1
     rows = [" ".join(f"{x:.3f}" for x in row) for row in energies]
@@ -102,6 +107,23 @@ def write_chains(random, count=12, length=7):
     (HERE / "chains.data").write_text("\n".join(lines) + "\n")
 
 
+def bead_molecule(random):
+    """The sites are left at the first bead, since both programs place them."""
+    side, height = 2.7, 2.7 * np.sqrt(0.75)
+    atoms = [np.array([0, -height, 0]), np.array([-side / 2, 0, 0]), np.array([side / 2, 0, 0])]
+    atoms.append(placed(*atoms, side, 60, 150))
+    atoms.append(placed(atoms[2], atoms[1], atoms[3], 2.5, 100, 100))
+    atoms.append(placed(atoms[1], atoms[3], atoms[4], 2.5, 105, random.uniform(-40, 40)))
+    return np.array(atoms + 9 * atoms[:1])
+
+
+def write_beads(random):
+    atoms = pack([bead_molecule] * 4 + [lambda _: np.zeros((1, 3))] * 50, random, DODECAHEDRON, 4)
+    names = ([f"B{n}" for n in range(1, 7)] + [f"S{n}" for n in range(1, 10)]) * 4 + ["W"] * 50
+    write_gro("beads.gro", names, atoms, DODECAHEDRON)
+    write_gro("beads-held.gro", names, atoms + random.normal(0, 0.5, atoms.shape), DODECAHEDRON)
+
+
 def run(command, folder, text=""):
     done = subprocess.run(command, cwd=folder, input=text, text=True, capture_output=True)
     assert done.returncode == 0, done.stdout + done.stderr
@@ -113,13 +135,23 @@ def by_gromacs(case, folder, gmx):
     settings |= {"nstfout": 1, "vdw-modifier": "none", "coulomb-modifier": "none"}
     settings |= dict(line.split(" = ") for line in case["peer"]["gromacs"].split("; "))
     (folder / "grompp.mdp").write_text("".join(f"{k} = {v}\n" for k, v in settings.items()))
-    structure = HERE / "mixture.gro"
-    run([gmx, "grompp", "-c", structure, "-p", HERE / "mixture.top", "-maxwarn", "3"], folder)
-    run([gmx, "mdrun", "-rerun", structure, "-nt", "1", "-nb", "cpu"], folder)
+    system = case["system"]
+    structure, held = HERE / system["file"], HERE / system.get("reference", system)["file"]
+    files = ["-c", structure, "-r", held, "-p", HERE / system["topology"]]
+    run([gmx, "grompp", *files, "-maxwarn", "3"], folder)
+    # A rerun takes the sites from the file, and step 0 of a continuation places them.
+    rerun = [] if "continuation" in settings else ["-rerun", structure]
+    run([gmx, "mdrun", *rerun, "-nt", "1", "-nb", "cpu"], folder)
     dump = run([gmx, "dump", "-e", "ener.edr"], folder).splitlines()
-    words = {"bond": "Bond G96Bond Morse Harmonic", "angle": "Angle G96Angle U-B", "cmap": "CMAP"}
+    words = {
+        "bond": "Bond G96Bond Morse Harmonic",
+        "angle": "Angle G96Angle U-B Restr.",
+        "cmap": "CMAP",
+    }
     words |= {"dihedral": "Proper Ryckaert Fourier", "improper": "Improper Per."}
     words |= {"lj": "LJ", "coulomb": "Coul"}
+    if "reference" in system:
+        words["restraint"] = "Position Flat Dih."
     rows = [(line[:24].strip(), line[24:].split()) for line in dump]
     energies = {
         term: sum(float(v[0]) for name, v in rows if v and name.startswith(tuple(starts.split())))
@@ -216,6 +248,7 @@ def main(gmx, lmp, reference):
     random = np.random.default_rng(7)
     write_mixture(random)
     write_chains(random)
+    write_beads(np.random.default_rng(3))
     peers = {"gromacs": (by_gromacs, gmx), "lammps": (by_lammps, lmp)}
     peers["openmm"] = (by_openmm, Path(reference))
     expected = {}
