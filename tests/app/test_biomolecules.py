@@ -39,6 +39,9 @@ CASES = {
         **TORSIONS,
         **MAPS,
     },
+    "martini-lysozyme": {},
+    "martini-popc-cholesterol": {},
+    "charmm-gui-dppc": {},
 }
 
 

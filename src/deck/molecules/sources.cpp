@@ -56,7 +56,7 @@ TopologyFile read_any_topology(StartingSystem& start, Node& section, const Syste
   const bool charmm = !lammps && is_psf(path);
   const bool openmm = !lammps && is_xml(path);
   const bool gromacs = !lammps && !charmm && !openmm && !is_prmtop(path);
-  if (!charmm) refuse_keys(section, {"parameters"}, "a topology that is not a psf");
+  if (!charmm) refuse_keys(section, {"parameters"}, "a topology that does not begin with PSF");
   if (!gromacs) refuse_keys(section, {"include", "defines"}, "a topology that is not GROMACS's");
   if (lammps) return read_data_topology(start, path, section, context, problems);
   require_real_units(context, section["topology"].where);

@@ -188,7 +188,10 @@ void OpenmmNonbonded::reconcile_settings() {
   }
   settings_.where = file_.where(tables_.empty() ? file_.root() : tables_.front().force);
   if (range && range->first != all_pairs) settings_.cutoff = nanometre * range->second;
-  if (range && range->first == periodic_cutoff) settings_.box = file_.box();
+  if (range && range->first == periodic_cutoff) {
+    settings_.box = file_.box();
+    if (!settings_.box) throw file_.fault(file_.root(), "a periodic System must have PeriodicBoxVectors");
+  }
   if (switch_from >= 0) settings_.switch_from = nanometre * switch_from.value_or(0);
   settings_.tail = tail.value_or(false);
   settings_.c4_tail = c4_tail.value_or(false);
