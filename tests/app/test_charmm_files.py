@@ -1,4 +1,4 @@
-"""A psf with its parameters, CRD coordinates, a CHAMBER file, and Amber's 12-6-4 ions."""
+"""A psf with its parameters, CRD coordinates, CHAMBER, and Amber's ions and extra points."""
 
 import gzip
 import re
@@ -7,6 +7,7 @@ import shutil
 import numpy as np
 import pytest
 from conftest import ROOT
+from lockstep import Simulation
 from openmm import app
 from openmm_oracle import assert_like_openmm, context_of, write_deck
 
@@ -181,3 +182,14 @@ def test_12_6_4_ions_attract_in_every_copy_and_have_one_hash(lockstep):
     assert terms_of(lockstep, deck)["lj"] == pytest.approx(wanted, abs=1e-6)
     assert lockstep.json("energy", deck, *CPU)["terms"]["lj"] == pytest.approx(wanted, abs=1e-4)
     lockstep("verify", deck)
+
+
+def test_the_extra_points_of_five_point_water_are_tetrahedral(lockstep):
+    x, y = 0.9572 * np.sin(np.radians(52.26)), 0.9572 * np.cos(np.radians(52.26))
+    atoms = f"O 0 0 0\nH {x} {y} 0\nH {-x} {y} 0\nX 0 0 1\nX 0 0 -1\n"
+    (lockstep.folder / "water.xyz").write_text(f"5\n\n{atoms}")
+    system = {"file": "water.xyz", "topology": ROOT / "tests/data/molecules/five-point.prmtop"}
+    with Simulation(lockstep.folder / write_deck(lockstep, system, VACUUM), "cpu") as simulation:
+        points = simulation.positions[3:] - simulation.positions[0]
+    behind, above = 0.7 * np.sqrt([1 / 3, 2 / 3])
+    assert points == pytest.approx(np.array([[0, -behind, above], [0, -behind, -above]]), abs=1e-5)
