@@ -186,9 +186,10 @@ def test_12_6_4_ions_attract_in_every_copy_and_have_one_hash(lockstep):
 
 def test_the_extra_points_of_five_point_water_are_tetrahedral(lockstep):
     x, y = 0.9572 * np.sin(np.radians(52.26)), 0.9572 * np.cos(np.radians(52.26))
-    atoms = f"O 0 0 0\nH {x} {y} 0\nH {-x} {y} 0\nX 0 0 1\nX 0 0 -1\n"
+    atoms = f"O 0 0 0\nH {x} {y} 0\nH {-x} {y} 0\nHe 0 0 1\nHe 0 0 -1\n"
     (lockstep.folder / "water.xyz").write_text(f"5\n\n{atoms}")
-    system = {"file": "water.xyz", "topology": ROOT / "tests/data/molecules/five-point.prmtop"}
+    topology = ROOT / "tests/data/molecules/five-point.prmtop"
+    system = {"file": "water.xyz", "topology": topology, "periodic": [False] * 3}
     with Simulation(lockstep.folder / write_deck(lockstep, system, VACUUM), "cpu") as simulation:
         points = simulation.positions[3:] - simulation.positions[0]
     behind, above = 0.7 * np.sqrt([1 / 3, 2 / 3])

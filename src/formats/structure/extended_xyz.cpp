@@ -94,6 +94,8 @@ System empty_system(const XyzHeader& header, const XyzRequest& request) {
     const Vec3 normal = cross(vectors[(axis + 1) % 3], vectors[(axis + 2) % 3]);
     vectors[axis] =
         normal != Vec3{} ? normal / norm(normal) : Box::orthogonal({1, 1, 1}).vectors()[axis];
+    // A topology measures its bonds by nearest images before the box is fitted to the atoms.
+    if (request.with_sites) vectors[axis] = 1024 * vectors[axis];
   }
   System system{Box(vectors), {}, {}, boundary};
   if (header.origin != Vec3{}) system.origin.corner = reciprocal_of(vectors) * header.origin;
