@@ -23,8 +23,9 @@ set_source_files_properties(core/version.cpp PROPERTIES COMPILE_DEFINITIONS
                             LOCKSTEP_VERSION="${PROJECT_VERSION}")
 target_include_directories(lockstep_core PUBLIC ../include)
 target_include_directories(lockstep_formats SYSTEM PRIVATE ${GEMMI_HEADERS})
-# gemmi's grammar is slow to compile, so it stays out of the batches.
-set_source_files_properties(formats/structure/pdbx.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Clang cannot compile the headers of Debian 12's gemmi as C++20.
+set_source_files_properties(formats/structure/cif_syntax.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+                            COMPILE_OPTIONS -std=c++17)
 target_include_directories(lockstep_device SYSTEM PRIVATE ${OPENCL_HEADERS})
 
 lockstep_embed(FUNCTION lockstep::embedded_files HEADER app/embedded_files.hpp ROOT ${PROJECT_SOURCE_DIR}

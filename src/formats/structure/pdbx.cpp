@@ -1,8 +1,9 @@
-// PDBx, which is also called mmCIF. gemmi parses the syntax.
+// PDBx, which is also called mmCIF.
 #include <fmt/format.h>
 
-#include <gemmi/cif.hpp>
+#include <algorithm>
 
+#include "formats/structure/cif_syntax.hpp"
 #include "formats/structure/column_reader.hpp"
 #include "formats/structure/conformers.hpp"
 #include "formats/structure/file_text.hpp"
@@ -11,42 +12,38 @@
 namespace lockstep {
 namespace {
 
-namespace cif = gemmi::cif;
+constexpr const char* pdbx_x_tag = "_atom_site.cartn_x";
 
-cif::Document parse_cif(const std::filesystem::path& path) {
+std::vector<CifBlock> read_cif_blocks(const std::filesystem::path& path) {
   const std::string bytes = read_unpacked(path, 20);
   const std::size_t mark = bytes.starts_with("\xef\xbb\xbf") ? 3 : 0;
   try {
-    return cif::read_memory(bytes.data() + mark, bytes.size() - mark, path.c_str());
+    return parse_cif(std::string_view(bytes).substr(mark), path.string());
   } catch (const std::runtime_error& error) {
-    // The message begins with the file and the line.
     throw LocatedError({}, fmt::format("{:.400}. The file is damaged or cut short", error.what()));
   }
 }
 
 class PdbxReader {
  public:
-  PdbxReader(const std::filesystem::path& path, cif::Block& block) : path_(path), block_(block) {}
+  PdbxReader(const std::filesystem::path& path, const CifBlock& block)
+      : path_(path), block_(block) {}
 
-  Coordinates read(std::optional<u64> wanted, Problems& problems) {
-    cif::Table table = block_.find(
-        "_atom_site.",
-        {"Cartn_x", "Cartn_y", "Cartn_z", "?auth_atom_id", "?label_atom_id", "?auth_comp_id",
-         "?label_comp_id", "?auth_seq_id", "?label_seq_id", "?auth_asym_id", "?label_asym_id",
-         "?type_symbol", "?pdbx_PDB_ins_code", "?label_alt_id", "?pdbx_PDB_model_num"});
-    const Location where = place_of("_atom_site.Cartn_x");
-    require_room_in(path_, where, static_cast<double>(table.length()));
+  Coordinates read(std::optional<u64> wanted, Problems& problems) const {
+    const CifColumn& first = block_.at(pdbx_x_tag);
+    const Location where = {path_.string(), first.line, 1};
+    require_room_in(path_, where, static_cast<double>(first.values.size()));
     std::vector<Model> models;
     std::map<std::string, std::size_t> numbers;
-    std::size_t count = 0;
-    for (const cif::Table::Row& row : table) {
-      const std::size_t number = numbers.emplace(text(row, model), models.size()).first->second;
+    for (std::size_t row = 0; row < first.values.size(); ++row) {
+      const std::size_t number =
+          numbers.emplace(text("_atom_site.pdbx_pdb_model_num", row), models.size()).first->second;
       if (number == models.size()) models.emplace_back();
-      ++count;
       try {
         add_atom(row, models[number]);
       } catch (const InputError& error) {
-        throw LocatedError(where, fmt::format("in row {} of this table, {}", count, error.what()));
+        throw LocatedError(where,
+                           fmt::format("in row {} of this table, {}", row + 1, error.what()));
       }
     }
     require_frame(path_, models.size(), wanted);
@@ -60,56 +57,49 @@ class PdbxReader {
   }
 
  private:
-  /// The author's name is in the first of two columns, and the archive's in the second.
-  enum Column : std::size_t {
-    name = 3,
-    residue = 5,
-    residue_number = 7,
-    chain = 9,
-    element = 11,
-    insertion,
-    location,
-    model
-  };
   struct Model {
     Coordinates atoms;
     Conformers conformers;
   };
 
-  Location place_of(const std::string& tag) const {
-    const cif::Item* item = block_.find_values(tag).item();
-    return {path_.string(), item != nullptr ? std::max(item->line_number, 0) : 0, 1};
+  /// Is empty if the file has no such value.
+  std::string text(const std::string& tag, std::size_t row) const {
+    const auto found = block_.find(tag);
+    return found != block_.end() && row < found->second.values.size() ? found->second.values[row]
+                                                                      : "";
   }
 
-  static std::string text(const cif::Table::Row& row, std::size_t column) {
-    if (row.has2(column)) return cif::as_string(row[column]);
-    return column < element && row.has2(column + 1) ? cif::as_string(row[column + 1]) : "";
+  /// Returns the author's name for something, or else the archive's.
+  std::string identifier(const std::string& what, std::size_t row) const {
+    const std::string own = text("_atom_site.auth_" + what, row);
+    return own.empty() ? text("_atom_site.label_" + what, row) : own;
   }
 
   /// A number can have its uncertainty after it, in brackets.
   static double number(const std::string& value) {
-    const std::string plain = cif::as_string(value);
-    if (const auto found = parse_number(plain.substr(0, plain.find('(')))) return *found;
+    if (const auto found = parse_number(value.substr(0, value.find('(')))) return *found;
     throw InputError(fmt::format("'{:.40}' is not a number", value));
   }
 
-  static void add_atom(const cif::Table::Row& row, Model& to) {
-    const Vec3 position = {number(row[0]), number(row[1]), number(row[2])};
-    const std::string symbol = element_spelling(text(row, element));
-    const std::string sequence = text(row, residue_number);
-    const std::string code = text(row, insertion);
+  void add_atom(std::size_t row, Model& to) const {
+    const Vec3 position = {number(text(pdbx_x_tag, row)), number(text("_atom_site.cartn_y", row)),
+                           number(text("_atom_site.cartn_z", row))};
+    const std::string symbol = element_spelling(text("_atom_site.type_symbol", row));
+    const std::string sequence = identifier("seq_id", row);
+    const std::string code = text("_atom_site.pdbx_pdb_ins_code", row);
     AtomLabel label = {
-        .name = text(row, name),
-        .residue = text(row, residue),
+        .name = identifier("atom_id", row),
+        .residue = identifier("comp_id", row),
         .residue_number =
             sequence.empty() ? 0 : static_cast<i32>(std::clamp(number(sequence), -1e9, 1e9)),
         .element = static_cast<u32>(atomic_number(symbol).value_or(0)),
         .insertion = code.empty() ? ' ' : code[0],
-        .segment = text(row, chain)};
+        .segment = identifier("asym_id", row)};
     if (label.segment.size() == 1) label.chain = label.segment[0];
     if (label.name.empty()) label.name = symbol;
     if (label.name.empty()) throw InputError("the atom has neither a name nor an element");
-    if (!to.conformers.keeps(label.segment + ' ' + sequence + code, label, text(row, location)))
+    if (!to.conformers.keeps(label.segment + ' ' + sequence + code, label,
+                             text("_atom_site.label_alt_id", row)))
       return;
     to.atoms.positions.push_back(position);
     to.atoms.species.push_back(symbol.empty() ? label.name : symbol);
@@ -117,35 +107,40 @@ class PdbxReader {
   }
 
   std::optional<Mat3> box() const {
-    cif::Table cell = block_.find("_cell.", {"length_a", "length_b", "length_c", "?angle_alpha",
-                                             "?angle_beta", "?angle_gamma"});
-    if (cell.length() == 0 || !cell[0].has2(0)) return std::nullopt;
-    return located(place_of("_cell.length_a"), [&]() -> std::optional<Mat3> {
-      const cif::Table::Row row = cell[0];
-      const auto angle = [&](std::size_t n) { return row.has2(n) ? number(row[n]) : 90; };
-      const Vec3 lengths = {number(row[0]), number(row[1]), number(row[2])};
-      // A structure with no cell has a unit cube there.
-      if (norm(lengths) < 1.8) return std::nullopt;
-      return cell_from(lengths, {angle(3), angle(4), angle(5)});
-    });
+    if (text("_cell.length_a", 0).empty()) return std::nullopt;
+    const auto length = [&](const std::string& axis) {
+      return number(text("_cell.length_" + axis, 0));
+    };
+    const auto angle = [&](const std::string& name) {
+      const std::string value = text("_cell.angle_" + name, 0);
+      return value.empty() ? 90 : number(value);
+    };
+    return located({path_.string(), block_.at("_cell.length_a").line, 1},
+                   [&]() -> std::optional<Mat3> {
+                     const Vec3 lengths = {length("a"), length("b"), length("c")};
+                     // A structure with no cell has a unit cube there.
+                     if (norm(lengths) < 1.8) return std::nullopt;
+                     return cell_from(lengths, {angle("alpha"), angle("beta"), angle("gamma")});
+                   });
   }
 
   const std::filesystem::path& path_;
-  cif::Block& block_;
+  const CifBlock& block_;
 };
 
 }  // namespace
 
 Coordinates read_pdbx(const std::filesystem::path& path, std::optional<u64> frame,
                       Problems& problems) {
-  cif::Document document = parse_cif(path);
-  cif::Block* chosen = nullptr;
+  const std::vector<CifBlock> blocks = read_cif_blocks(path);
+  const CifBlock* chosen = nullptr;
   bool crystal = false;
-  for (cif::Block& block : document.blocks) {
-    crystal |= block.has_tag("_atom_site_fract_x") || block.has_tag("_atom_site.fract_x");
-    if (!block.has_tag("_atom_site.Cartn_x")) continue;
+  for (const CifBlock& block : blocks) {
+    crystal |= block.contains("_atom_site_fract_x") || block.contains("_atom_site.fract_x");
+    if (!block.contains(pdbx_x_tag)) continue;
     if (chosen != nullptr)
-      throw LocatedError({path.string()}, "several of its data blocks have atoms. Keep only one");
+      throw LocatedError({path.string(), block.at(pdbx_x_tag).line, 1},
+                         "an earlier data block has atoms too. Keep only one");
     chosen = &block;
   }
   if (chosen != nullptr) return PdbxReader(path, *chosen).read(frame, problems);
