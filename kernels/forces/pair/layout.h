@@ -20,7 +20,8 @@ enum TruncationKind {
   TRUNCATION_SHIFT,
   TRUNCATION_FORCE_SHIFT,
   TRUNCATION_SWITCH,
-  TRUNCATION_FORCE_SWITCH
+  TRUNCATION_FORCE_SWITCH,
+  TRUNCATION_POTENTIAL_SWITCH
 };
 
 /* The structure of a pair force. Hot kernels are specialised on it. */

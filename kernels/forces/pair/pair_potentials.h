@@ -42,6 +42,8 @@ FUNCTION PairTerm truncated_term(PairForm form, real r2, real inv_r2, PairCoeffi
       return force_shifted(term, r2, inv_r2, c);
     case TRUNCATION_SWITCH:
       return switched(term, r2, c);
+    case TRUNCATION_POTENTIAL_SWITCH:
+      return potential_switched(term, r2, inv_r2, c);
     case TRUNCATION_NONE:
     case TRUNCATION_FORCE_SWITCH:
       break;

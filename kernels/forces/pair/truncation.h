@@ -26,3 +26,17 @@ FUNCTION PairTerm switched(PairTerm term, real r2, PairCoefficients c) {
   term.energy = term.energy * factor;
   return term;
 }
+
+/* OpenMM's and GROMACS's switch: u(r) (1 - 10 x^3 + 15 x^4 - 6 x^5) beyond r_on, with
+   x = (r - r_on) / (r_c - r_on). The coefficients are r_on and 1 / (r_c - r_on). */
+FUNCTION PairTerm potential_switched(PairTerm term, real r2, real inv_r2, PairCoefficients c) {
+  const real inv_r = square_root(inv_r2);
+  const real unbounded = fms(r2, inv_r, c.truncation[0]) * c.truncation[1];
+  const real x = choose(unbounded > R(0.0f), unbounded, R(0.0f));
+  const real factor = fnma(x * x * x, fma(x, fms(R(6.0f), x, R(15.0f)), R(10.0f)), R(1.0f));
+  const real bump = x * (R(1.0f) - x);
+  const real slope_over_r = R(30.0f) * c.truncation[1] * bump * bump * inv_r;
+  term.force_over_r = fma(term.energy, slope_over_r, term.force_over_r * factor);
+  term.energy = term.energy * factor;
+  return term;
+}

@@ -15,10 +15,8 @@ class PairForce : public Force {
   ListNeed needs() const override { return ListNeed::pairs; }
 
   std::vector<Launch> bind(const Lists& lists) override {
-    kernel::PairForm form = {entry_.style->kernel, static_cast<u32>(entry_.truncation),
-                             static_cast<u32>(entry_.species)};
-    if (entry_.truncation == Truncation::potential_switch)
-      form = {kernel::POTENTIAL_TABLE, kernel::TRUNCATION_NONE, form.species};
+    const kernel::PairForm form = {entry_.style->kernel, static_cast<u32>(entry_.truncation),
+                                   static_cast<u32>(entry_.species)};
     return {pair_launch(context_, lists, {form, entry_.longest_cutoff(), table_, no_sites_})};
   }
 

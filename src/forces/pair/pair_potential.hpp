@@ -27,12 +27,7 @@ struct PairPotential final : Potential {
   std::shared_ptr<const Expression> expression;
 
   const PairParameters& pair(std::size_t a, std::size_t b) const { return pairs[a * species + b]; }
-  /// True if the kernels take it as a table. They have no formula for the potential switch.
-  bool tabulated() const {
-    return style->tabulated() || truncation == Truncation::potential_switch;
-  }
-  /// True if the kernels use their formula for Lennard-Jones.
-  bool is_lennard_jones() const { return style == &lennard_jones_style && !tabulated(); }
+  bool is_lennard_jones() const { return style == &lennard_jones_style; }
 
   /// Whether two species' own parameters give those of their pair.
   bool can_mix(const PairParameters& a, const PairParameters& b) const;

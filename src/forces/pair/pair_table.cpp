@@ -34,7 +34,7 @@ kernel::PairRow tabulated_row(TableBuilder& builder, const PairPotential& entry,
 
 kernel::PairRow untruncated_row(TableBuilder& builder, const PairPotential& entry,
                                 const PairParameters& pair, double quantum) {
-  if (entry.tabulated()) return tabulated_row(builder, entry, pair, quantum);
+  if (entry.style->tabulated()) return tabulated_row(builder, entry, pair, quantum);
   kernel::PairRow row = {to_float(pair.cutoff * pair.cutoff), {}, {}};
   const PairNumbers numbers = entry.style->coefficients(pair, quantum);
   std::ranges::transform(std::span(numbers).first(3), row.potential, to_float);
@@ -47,13 +47,15 @@ kernel::PairRow row_of(TableBuilder& builder, const PairPotential& entry,
   const double cutoff = pair.cutoff;
   // A pair that does not interact still looks up a cubic, which may be any.
   if (cutoff == 0 || (entry.style == &lennard_jones_style && lennard_jones_factor(pair, 6) == 0))
-    return entry.tabulated() ? lookup_row(0, 1, 0, INDEX_BIAS) : kernel::PairRow{};
+    return entry.style->tabulated() ? lookup_row(0, 1, 0, INDEX_BIAS) : kernel::PairRow{};
   kernel::PairRow row = untruncated_row(builder, entry, pair, quantum);
   const double on = entry.switch_from;
   const PairValue end = entry.curve(pair, cutoff)(cutoff);
   switch (entry.truncation) {
     case Truncation::none:
+      break;
     case Truncation::potential_switch:
+      set(row.truncation, {on, 1 / (cutoff - on)});
       break;
     case Truncation::shift:
       set(row.truncation, {end.energy / quantum});
@@ -112,7 +114,7 @@ Polynomial continued(const Polynomial& p) {
 
 std::vector<kernel::PairRow> pair_table(const PairPotential& entry, const UnitSystem& units) {
   TableBuilder builder(entry.pairs.size());
-  const bool tabulated = entry.tabulated();
+  const bool tabulated = entry.style->tabulated();
   constexpr u32 unmade = ~0u;
   std::vector<u32> row_of_set(entry.pairs.sets().size(), unmade);
   std::vector<u32> tables;  // Pairs that are alike share their cubics, which these rows have.
@@ -131,6 +133,7 @@ std::vector<kernel::PairRow> pair_table(const PairPotential& entry, const UnitSy
   return builder.table();
 }
 
-static_assert(static_cast<u32>(Truncation::force_switch) == kernel::TRUNCATION_FORCE_SWITCH);
+static_assert(static_cast<u32>(Truncation::potential_switch) ==
+              kernel::TRUNCATION_POTENTIAL_SWITCH);
 
 }  // namespace lockstep

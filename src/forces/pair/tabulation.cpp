@@ -67,7 +67,7 @@ Tabulation with_intervals(std::size_t count, const PairCurve& curve, double inne
 }  // namespace
 
 Tabulation tabulate(const PairPotential& entry, const PairParameters& pair, double force_quantum) {
-  const PairCurve curve = entry.switched_curve(pair);
+  const PairCurve curve = entry.curve(pair, pair.cutoff);
   const double inner = pair.table ? pair.table->force.first() : 0;
   for (std::size_t count = fewest_intervals;; count *= 2) {
     Tabulation table = with_intervals(count, curve, inner, pair.cutoff, force_quantum);

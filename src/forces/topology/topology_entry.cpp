@@ -117,10 +117,8 @@ void add_pair_entries(std::vector<CoveringEntry>& entries, const Node& node, dou
   entries.push_back({{"lj", pairs}, std::vector(pairs->pairs.size(), true)});
   const std::shared_ptr<PairPotential> dipoles = induced_dipole_entry(node, *pairs);
   if (dipoles) entries.push_back({{"lj", dipoles}});
-  if (const Node* alchemy = source.deck.find("alchemy");
-      alchemy != nullptr && (dipoles || pairs->tabulated()))
-    throw LocatedError(alchemy->key_where,
-                       "alchemy cannot go with 12-6-4 ions or truncation: potential-switch");
+  if (const Node* alchemy = source.deck.find("alchemy"); alchemy != nullptr && dipoles)
+    throw LocatedError(alchemy->key_where, "alchemy cannot go with 12-6-4 ions");
 }
 
 /// A weighted pair of LAMMPS's ends as all others do. Switches begin beyond any such pair.
