@@ -18,8 +18,9 @@ namespace {
 namespace fs = std::filesystem;
 
 bool is_structure(const fs::path& path) {
-  Node section{.kind = Node::Kind::map};
-  section.set("file", {.kind = Node::Kind::scalar, .text = path});
+  Node section, file;
+  file.text = path;
+  section.set("file", file);
   return structure_format_of(section) != nullptr;
 }
 
