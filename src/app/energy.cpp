@@ -26,6 +26,7 @@ Evaluation evaluate_on(Device& device, const Model& model) {
 Model with_opening_stage(Model model) {
   const bool own = !model.stages.empty() && !model.stages.front().instant();
   Stage stage = own ? model.stages.front() : Stage{.timestep = 1e-3};
+  if (!own && !model.stages.empty()) stage.restraint_set = model.stages.front().restraint_set;
   stage.steps = std::max<u64>(stage.steps, 1);
   model.stages = {stage};
   model.output = {};

@@ -50,6 +50,13 @@ def test_ramps_scale_the_topologys_restraints_and_a_stages(lockstep):
     assert spring[0] == pytest.approx(100 * ((read[0] - read[1]) ** 2).sum(), rel=1e-5)
 
 
+@pytest.mark.parametrize("backend", ["cpu", "reference"])
+def test_energy_counts_the_restraints_of_the_first_stage(lockstep, backend):
+    stage = "defines: [HELD=500, TWISTED], restrain: {group: solvent, k: 2}"
+    found = lockstep.json("energy", BEADS, "--backend", backend, run=f"[{{{STILL}, {stage}}}]")
+    assert found["terms"]["restraint"] == pytest.approx(frozen_run(lockstep, stage)[0, 0], rel=1e-4)
+
+
 def test_the_reference_outlasts_a_new_run_and_its_resume(lockstep):
     stage = "timestep: 10, defines: HELD=500, barostat: {type: c-rescale, pressure: 1, tau: 2 ps, "
     stage += "modulus: 1 GPa, temperature: 300}"
@@ -90,7 +97,7 @@ def test_drift_is_removed_from_each_group_and_costs_it_three_degrees(lockstep):
         ({"run__0__restraint_scale": "{from: 1, to: 0}"}, "can have no ramp"),
         ({"run__2__remove_drift__groups": "[all, solute]"}, "share atoms"),
         ({"run__2__remove_drift__groups": "anchor"}, "constraints tie atoms"),
-        ({"system__reference__file": ROOT / "tests/data/molecules/mixture.gro"}, "system.file has"),
+        ({"system__reference__file": ROOT / "tests/data/molecules/mixture.gro"}, "must have the atoms of system.file"),
         ({"forces__0__cutoff": 13.1}, "more than 12.9974, the longest that this box allows"),
     ],
 )
