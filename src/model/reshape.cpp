@@ -51,7 +51,9 @@ void fit_open_axis(System& system, std::size_t axis, const std::vector<Wall>& wa
   const double width = system.box.widths()[axis];
   const bool unbounded = cutoff == no_cutoff;
   const double reach = unbounded ? (high - low + 10 / width) / 2 : std::max(cutoff, 0.5) / width;
-  const double padding = 2 * reach + slack * (high - low);
+  // A molecule in vacuum drifts, and each refit costs all replicas of a sweep a batch.
+  const double leeway = unbounded && slack > 0 ? 200 / width : 0;
+  const double padding = 2 * reach + slack * (high - low) + leeway;
   const double corner = low - padding;
   const double scale = high - low + 2 * padding;
   change_vectors(system, [&](Mat3 vectors) {
