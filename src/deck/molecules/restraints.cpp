@@ -111,8 +111,16 @@ void read_reference_positions(System& system, Node& section, const SystemContext
   for (const char* key : {"frame", "format", "replicate", "region", "vacancies"}) own.remove(key);
   for (const Node& key : given.children) own.set(key.key, key);
   Problems problems;
-  const System reference = read_structure_file(own, context, problems).system;
-  problems.throw_if_any();
+  std::optional<System> read;
+  problems.attempt(given.where, [&] { read = read_structure_file(own, context, problems).system; });
+  try {
+    problems.throw_if_any();
+  } catch (const InputError& error) {
+    throw LocatedError(given.where, fmt::format("system.reference must have the atoms of "
+                                                "system.file, but read in its place it gives:\n{}",
+                                                error.what()));
+  }
+  const System& reference = read.value();
   given.find("file")->text = own["file"].text;
   if (reference.atoms.size() != system.atoms.size())
     throw LocatedError(given.where,

@@ -192,8 +192,12 @@ u32 group_index(const std::vector<std::string>& names, const Node* name) {
   if (name == nullptr) return 0;
   const auto found = std::ranges::find(names, name->text);
   if (found != names.end()) return static_cast<u32>(found - names.begin());
-  throw LocatedError(name->where, fmt::format("there is no group '{}'. The groups are: {}",
-                                              name->text, fmt::join(names, ", ")));
+  throw LocatedError(
+      name->where,
+      fmt::format(
+          "there is no group '{}'. The groups are: {}{}", name->text, fmt::join(names, ", "),
+          names.size() == 1 ? ". Name others under 'groups', as in groups: {solute: not water}"
+                            : ""));
 }
 
 std::vector<u32> read_groups(const Node& deck, const StartingSystem& start) {
