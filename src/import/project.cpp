@@ -19,6 +19,7 @@ namespace fs = std::filesystem;
 
 bool is_structure(const fs::path& path) {
   Node section, file;
+  section.kind = Node::Kind::map;
   file.text = path;
   section.set("file", file);
   return structure_format_of(section) != nullptr;
