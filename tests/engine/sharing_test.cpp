@@ -69,11 +69,14 @@ std::vector<std::tuple<std::string, std::string>> decks_and_devices(bool over_ra
 class Sharing : public ::testing::TestWithParam<std::tuple<std::string, std::string>> {
  protected:
   static Device& device() { return device_named(std::get<1>(GetParam())); }
-  static Model model(const std::string& setting) {
+  static Model model(const std::string& setting, bool over_ranks = false) {
     std::string name = std::get<0>(GetParam());
     if (!exists(source_path("tests/decks/" + name + ".yaml"))) name = "protocols/" + name;
-    Model read =
-        test_model(name, {setting, "output.trajectory={every: 17, fields: [force, energy]}"});
+    std::vector<std::string> settings = {setting,
+                                         "output.trajectory={every: 17, fields: [force, energy]}"};
+    // Ranks cannot search for the nearest image.
+    if (name == "protocols/beads" && over_ranks) settings.emplace_back("forces.0.cutoff=7");
+    Model read = test_model(name, settings);
     if (read.output.trajectory)
       read.output.trajectory->stress =
           !read.force_field.has_mesh() && !read.system.molecules().rigid();
@@ -126,7 +129,8 @@ TEST_P(SharingTheBox, ChangesNothing) {
   for (const u32 ranks : {2, 5}) {
     const Model whole = model(!variants    ? "seed=1"
                               : ranks == 2 ? "performance.tile_atoms=20"
-                                           : "performance.tile_atoms=0");
+                                           : "performance.tile_atoms=0",
+                              true);
 
     const std::string expected = transcript_of(cpu(), whole);
     run_ranks(device(), ranks, [&](Device& own, Transport& transport) {

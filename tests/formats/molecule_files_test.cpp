@@ -31,8 +31,8 @@ TEST_F(MoleculeFiles, NameWhatIsNotImplementedOrWrong) {
   for (const auto& row : std::vector<std::array<std::string, 3>>{
            {"3 4 1\n", "3 4 4\n",
             "edited.top:22:1: the function 4 of [ bonds ] is not implemented"},
-           {"[ cmap ]", "[ dihedral_restraints ]",
-            "the section [ dihedral_restraints ] is not implemented"},
+           {"[ cmap ]", "[ distance_restraints ]",
+            "the section [ distance_restraints ] is not implemented"},
            {"MORSE", "MROSE", "'MROSE' is not a number in range, nor a name that is defined"},
            {"5 6 7 1", "5 6 11 1\n5 11 6 1", "[ angletypes ] has none of function 1 for N H C"},
            {"field.itp", "other.itp", "there is no file 'other.itp'"},
@@ -43,8 +43,7 @@ TEST_F(MoleculeFiles, NameWhatIsNotImplementedOrWrong) {
            {"SOL 40", "SOL 39", "the topology has 201 atoms, and system.file has 205"},
            {"4 1 2 3 1 0.128012065 0.128012065", "",
             "must either have a mass or be one virtual site"},
-           {"[ pairs ]", "[ constraints ]\n1 2 1 0.15\n2 3 1 0.15\n3 4 1 0.15\n[ pairs ]",
-            "joined to too many others"}}) {
+           {"[ pairs ]", "[ virtual_sites3 ]\n8 1 2 3 4\n[ pairs ]", "grompp would derive them"}}) {
     EXPECT_THAT([&] { mixture(row[0], row[1]); }, ThrowsMessage<InputError>(HasSubstr(row[2])));
   }
   EXPECT_THAT([&] { mixture("", "", {"constraints=none"}); },

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "core/nearest_image.hpp"
 #include "device/registry.hpp"
 #include "support/devices.hpp"
 #include "support/models.hpp"
@@ -71,7 +72,7 @@ double least_distance(const Box& box, std::span<const kernel::Position> atoms, u
   double least = INFINITY;
   for (u32 i = pair.own; i < pair.own + size; ++i) {
     for (u32 j = pair.other; j < pair.other + size; ++j)
-      least = std::min(least, norm(box.separation(at(i), at(j))));
+      least = std::min(least, norm(nearest_image(box, box.separation(at(i), at(j)))));
   }
   return least;
 }

@@ -96,10 +96,13 @@ RUN_ON_EACH_DEVICE(NeighborList);
 TEST_P(NeighborList, HoldsEveryPairThatBruteForceFinds) {
   for_random_seeds(60, [](Random& random) {
     const Model model = random_model(random);
-    const double radius = std::clamp(model.system.box.smallest_width() / 2 * (1 - 1e-4), 2.5,
-                                     2.5 + model.performance.skin.value_or(0));
     Domain domain;
     const Stepper stepper(device(), std::array{&model}, domain);
+    const Box& box = model.system.box;
+    const double room = stepper.state().skewed ? std::min(box.aligned()[1].y, box.aligned()[2].z)
+                                               : box.smallest_width() / 2;
+    const double radius =
+        std::clamp(room * (1 - 1e-4), 2.5, 2.5 + model.performance.skin.value_or(0));
     // Tiles also list atoms that are near only in a folded box.
     const kernel::CellGrid grid = stepper.state().records[0].grid;
     const bool aliased =
