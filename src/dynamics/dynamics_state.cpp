@@ -7,20 +7,6 @@
 
 namespace lockstep {
 
-namespace {
-
-/// A stage's restraints count in the energy of the structure that it has yet to begin with.
-Stage restraints_of(const Stage& stage) {
-  Stage restraints{.restraint_set = stage.restraint_set, .restraint_scale = stage.restraint_scale};
-  std::ranges::copy_if(stage.group_actions, std::back_inserter(restraints.group_actions),
-                       [](const GroupAction& action) {
-                         return action.kind == GroupAction::Kind::position_restraint;
-                       });
-  return restraints;
-}
-
-}  // namespace
-
 DynamicsSetting::DynamicsSetting(const Model& model)
     : units(model.units),
       seed(model.seed),
@@ -43,8 +29,7 @@ DynamicsState::DynamicsState(DeviceState& atoms, Tally& totals,
                              std::span<const Model* const> models)
     : state(atoms), tally(totals) {
   for (const Model* model : models)
-    replicas.push_back({DynamicsSetting(*model), state.metadata[replicas.size()],
-                        restraints_of(model->starting_stage())});
+    replicas.push_back({DynamicsSetting(*model), state.metadata[replicas.size()]});
 }
 
 void DynamicsState::renew() {

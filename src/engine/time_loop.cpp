@@ -17,6 +17,16 @@ std::vector<const Model*> models_of(const std::vector<StageCursor>& cursors) {
   return models;
 }
 
+/// A stage's restraints count in the energy of the structure that it has yet to begin with.
+Stage restraints_of(const Stage& stage) {
+  Stage restraints{.restraint_set = stage.restraint_set, .restraint_scale = stage.restraint_scale};
+  std::ranges::copy_if(stage.group_actions, std::back_inserter(restraints.group_actions),
+                       [](const GroupAction& action) {
+                         return action.kind == GroupAction::Kind::position_restraint;
+                       });
+  return restraints;
+}
+
 }  // namespace
 
 std::string launch_key(const Model& model) {
@@ -184,7 +194,8 @@ std::vector<System> TimeLoop::systems() const {
 }
 
 Totals TimeLoop::totals() {
-  if (lead().stages_entered() == 0 && !lead().plain()) stepper_.set_dynamics(0, {});
+  if (lead().stages_entered() == 0 && !lead().plain())
+    stepper_.set_dynamics(0, restraints_of(lead().model().starting_stage()));
   return std::move(stepper_.sample().totals.front());
 }
 
