@@ -298,6 +298,7 @@ Deck build_deck(Node deck, const std::filesystem::path& path, const DeckContext&
     mark_edited(result);
   result.warnings = problems.warnings();
   result.forces = forces_text(deck) + free_energy_structure(model, deck);
+  result.charmm = draft.provenance.charmm;
   result.size_keys = size_keys_of(deck["system"]);
   return result;
 }

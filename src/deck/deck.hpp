@@ -24,6 +24,7 @@ struct Deck {
   std::vector<std::filesystem::path> files;  ///< That it names.
   /// All that it says of its forces and their kernels. Decks that agree in it have one force field.
   std::string forces;
+  bool charmm = false;  ///< True if its topology is of one of CHARMM's force fields.
 };
 
 /// The deck of a run that is to be resumed.

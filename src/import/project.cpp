@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "deck/deck.hpp"
 #include "deck/system/structure_formats.hpp"
 #include "forces/coulomb/coulomb_potential.hpp"
 #include "formats/text.hpp"
@@ -97,7 +96,7 @@ Lines Project::system_lines() const {
   return lines;
 }
 
-System Project::read_system() const {
+Deck Project::read_system() const {
   Project here = *this;
   here.folder = ".";
   std::string text =
@@ -105,7 +104,7 @@ System Project::read_system() const {
       "none}]\nsystem:\n";
   for (const Line& line : here.system_lines())
     text += fmt::format("  {}: {}\n", line.key, line.value);
-  return parse_deck(text, {}, {}, {.any_box = true}).model.system;
+  return parse_deck(text, {}, {}, {.any_box = true});
 }
 
 std::string pme_keys(double cutoff, double rest, double spacing, std::array<i64, 3> mesh,

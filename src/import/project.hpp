@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
+#include "deck/deck.hpp"
 #include "import/deck_draft.hpp"
-#include "model/system.hpp"
 
 namespace lockstep::import {
 
@@ -16,8 +16,8 @@ struct Project {
   std::string in_deck(const std::filesystem::path& file) const;
   /// The keys of `system` that name files.
   Lines system_lines() const;
-  /// Reads the structure and the topology. Throws InputError.
-  System read_system() const;
+  /// Returns a deck that has only the structure and the topology. Throws InputError.
+  Deck read_system() const;
 
   std::filesystem::path folder;  ///< The deck's.
   std::filesystem::path structure, topology, index;

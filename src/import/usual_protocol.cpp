@@ -7,13 +7,6 @@
 namespace lockstep::import {
 namespace {
 
-/// CHARMM's force fields are the only common ones with Urey-Bradley terms.
-bool is_charmm(const Topology& topology) {
-  return std::ranges::any_of(topology.terms, [](const BondedTerm& term) {
-    return term.family == Family::angle && term.count() == 2;
-  });
-}
-
 bool is_coarse_grained(const System& system) {
   return std::ranges::none_of(system.atoms,
                               [](const Atom& atom) { return atom.mass > 0 && atom.mass < 5; });
@@ -22,7 +15,8 @@ bool is_coarse_grained(const System& system) {
 }  // namespace
 
 DeckDraft usual_protocol(const Project& project) {
-  const System system = project.read_system();
+  const Deck read = project.read_system();
+  const System& system = read.model.system;
   if (is_coarse_grained(system))
     throw InputError(
         "this system has no hydrogens, so the usual settings of an atomistic force field may not "
@@ -36,7 +30,7 @@ DeckDraft usual_protocol(const Project& project) {
     stage.forces = {{"cutoff", "none",
                      "The structure has no box, so this runs in vacuum. For a periodic system, add "
                      "system.box, and a cutoff such as 1.2 nm."}};
-  } else if (!project.parameters.empty() || is_charmm(system.molecules())) {
+  } else if (read.charmm) {
     stage.forces = {{"cutoff", "1.2 nm"}, {"truncation", "force-switch"}, {"switch_from", "1 nm"}};
   } else {
     stage.forces = {{"cutoff", "1 nm"}, {"tail_correction", "true"}};

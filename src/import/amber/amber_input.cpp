@@ -284,7 +284,7 @@ class AmberStage {
 }  // namespace
 
 DeckDraft import_amber_inputs(const Project& project) {
-  const System system = project.read_system();
+  const System system = project.read_system().model.system;
   DeckDraft deck{"Imported from Amber's files. What an input file leaves out has Amber's default.",
                  project.system_lines()};
   Problems problems;

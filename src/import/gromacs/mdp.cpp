@@ -120,7 +120,7 @@ DeckDraft import_mdp_files(Project& project) {
   std::vector<Settings> files;
   for (const std::filesystem::path& path : project.mdp_files)
     add_include_folders(files.emplace_back(read_mdp(path)), project);
-  const System system = project.read_system();
+  const System system = project.read_system().model.system;
   DeckDraft deck{
       "Imported from GROMACS's files. What an mdp file leaves out has GROMACS's default.",
       project.system_lines()};
