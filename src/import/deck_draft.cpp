@@ -61,10 +61,7 @@ class DeckWriter {
   DeckText write() {
     comment(draft_.title, "");
     result_.text += "units: real\n";
-    const auto seeded = std::ranges::find_if(
-        draft_.stages, [](const StageDraft& stage) { return stage.seed.has_value(); });
-    result_.text += fmt::format("seed: {}  # The same seed gives the same run.\n",
-                                seeded != draft_.stages.end() ? seeded->seed.value_or(1) : 1);
+    add_seed();
     result_.text += "system:\n";
     add(draft_.system, "  ");
     add(lead_->system, "  ");
@@ -110,6 +107,19 @@ class DeckWriter {
     }
   }
 
+  void add_seed() {
+    std::vector<u64> seeds;
+    for (const StageDraft& stage : draft_.stages)
+      std::ranges::copy(stage.seeds, std::back_inserter(seeds));
+    if (seeds.empty()) seeds = {1};
+    if (std::ranges::count(seeds, seeds[0]) < std::ssize(seeds))
+      remark(
+          "The files have several seeds. A deck has one for all its random numbers, so this is the "
+          "first.",
+          "");
+    result_.text += fmt::format("seed: {}  # The same seed gives the same run.\n", seeds[0]);
+  }
+
   void add_output() {
     std::set<std::string> fields = {"position"}, groups;
     for (const StageDraft& stage : draft_.stages) {
@@ -138,24 +148,25 @@ class DeckWriter {
       }
     }
     std::erase_if(values, [](const auto& one) { return one.second[0] == one.second[1]; });
+    if (values.empty()) return;
     std::vector<std::string> keys;
+    std::string differences;
     const auto shown = [](const std::string& value) {
-      return value.empty() ? "nothing" : fmt::to_string(fmt::join(split(value, "\n"), ", "));
+      return value.empty() ? "none" : fmt::to_string(fmt::join(split(value, "\n"), ", "));
     };
     for (const auto& [key, both] : values) {
       keys.push_back(key);
-      if (!stage.minimizes)
-        problems_.add(
-            {stage.source},
-            fmt::format(
-                "this gives {}: {}, but {} gives {}. A deck has one force field. Import the files "
-                "apart, and start the later run from the earlier one's checkpoint.h5",
-                key, shown(both[0]), lead_->source, shown(both[1])));
+      differences += fmt::format("\n  {}: {}, against {}", key, shown(both[0]), shown(both[1]));
     }
-    if (!keys.empty())
-      remark(fmt::format("{} minimises with the force field of {}, and not with its own {}.",
-                         stage.source, lead_->source, fmt::join(keys, ", ")),
-             "  ");
+    if (stage.minimizes)
+      return remark(fmt::format("{} minimises with the force field of {}, and not with its own {}.",
+                                stage.source, lead_->source, fmt::join(keys, ", ")),
+                    "  ");
+    problems_.add({stage.source},
+                  fmt::format("its force field is not that of {}, and a deck has only one. Make "
+                              "the files agree, or import them apart and start the later run from "
+                              "the earlier one's checkpoint.h5. They differ in:{}",
+                              lead_->source, differences));
   }
 
   std::string new_name(const StageDraft& stage) {

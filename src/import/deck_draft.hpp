@@ -2,7 +2,6 @@
 #pragma once
 
 #include <map>
-#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -41,7 +40,7 @@ struct StageDraft {
   u64 thermo_every = 0, frames_every = 0;
   std::set<std::string> fields;
   std::string frame_group;
-  std::optional<u64> seed;
+  std::vector<u64> seeds;
   std::vector<std::string> remarks;
   std::vector<std::string> unneeded;  ///< The settings that have no bearing on the physics.
 };

@@ -6,6 +6,7 @@
 
 #include "deck/system/structure_formats.hpp"
 #include "forces/coulomb/coulomb_potential.hpp"
+#include "formats/molecule_files.hpp"
 #include "formats/text.hpp"
 #include "import/amber/amber_input.hpp"
 #include "import/gromacs/mdp.hpp"
@@ -104,7 +105,22 @@ Deck Project::read_system() const {
       "none}]\nsystem:\n";
   for (const Line& line : here.system_lines())
     text += fmt::format("  {}: {}\n", line.key, line.value);
-  return parse_deck(text, {}, {}, {.any_box = true});
+  try {
+    return parse_deck(text, {}, {}, {.any_box = true});
+  } catch (const InputError& error) {
+    throw InputError(fmt::format(
+        "'{}' and '{}' cannot be read as a deck's system.file and system.topology{}:\n{}",
+        structure.string(), topology.string(),
+        parameters.empty() && is_psf(topology) ? ". Give import the prm and str files too" : "",
+        error.what()));
+  }
+}
+
+void require_box(const System& system, const Settings& settings, std::string_view key) {
+  if (system.boundary.open != std::array<bool, 3>{})
+    settings.refuse(key,
+                    "this is periodic, but the structure has no box. Give one that has, such as a "
+                    "PDB file with CRYST1");
 }
 
 std::string pme_keys(double cutoff, double rest, double spacing, std::array<i64, 3> mesh,

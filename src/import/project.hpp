@@ -4,6 +4,7 @@
 
 #include "deck/deck.hpp"
 #include "import/deck_draft.hpp"
+#include "import/settings.hpp"
 
 namespace lockstep::import {
 
@@ -24,6 +25,9 @@ struct Project {
   std::vector<std::filesystem::path> parameters, mdp_files, amber_inputs;
   std::vector<std::filesystem::path> include_folders;  ///< Those that the mdp files name.
 };
+
+/// Refuses periodic settings for a structure that has no box. `key` is the one that asks for it.
+void require_box(const System& system, const Settings& settings, std::string_view key);
 
 /// The keys of `electrostatics` for PME, where erfc(alpha r) is `rest` at the cutoff, and the mesh
 /// has the points in `mesh`, or else at most this spacing. Lengths are in angstroms.

@@ -88,6 +88,31 @@ def test_an_mdp_file_gives_the_energies_of_gromacs(lockstep):
         assert terms[term] + terms[term + "14"] == pytest.approx(expected[term], abs=0.01)
 
 
+def test_a_tau_of_zero_couples_at_once_and_a_negative_one_not_at_all(lockstep):
+    coupled = COUPLED.replace("berendsen", "v-rescale").replace("1 2", "0 -1")
+    deck, said = beads(lockstep, md_mdp=BEADS + coupled)
+    assert (deck["run"][0]["thermostat"]["group"], deck["run"][0]["thermostat"]["tau"]) == (
+        "BEA",
+        "0.01 ps",
+    )
+    assert "The group W has no thermostat" in said
+
+
+def test_foreign_lambdas_become_windows(lockstep):
+    mdp = "coulombtype = PME\nrcoulomb = 0.9\nrvdw = 0.9\nfree_energy = yes\ncouple_moltype = NA\n"
+    mdp += "couple_lambda1 = none\ninit_lambda = 0.5\nforeign_lambda = 0.4 0.6\n"
+    deck, _ = imported(lockstep, [DATA / "mixture.gro", DATA / "mixture.top"], md_mdp=mdp)
+    assert deck["alchemy"]["windows"]["vdw"] == [0.4, 0.5, 0.6]
+
+
+def test_a_psf_needs_its_parameters_and_periodic_settings_a_box(lockstep):
+    files = [ROOT / "tests/data/charmm" / name for name in ("peptide.crd", "peptide.psf")]
+    assert "prm and str files too" in imported(lockstep, files, 2)[1]
+    files += [files[0].with_suffix(".prm"), files[0].with_name("solvent.str")]
+    assert "the structure has no box" in imported(lockstep, files, 2, md_mdp=BEADS)[1]
+    assert imported(lockstep, files)[0]["forces"] == [{"type": "topology", "cutoff": "none"}]
+
+
 def test_annealing_becomes_a_stage_for_each_ramp(lockstep):
     annealing = "annealing = periodic no\nannealing-npoints = 3 0\n"
     annealing += "annealing-time = 0 0.05 0.15\nannealing-temp = 100 300 200\n"
@@ -123,6 +148,7 @@ def test_free_energy_settings_become_alchemy(lockstep):
         ("nstenrgy = 5", "Did you mean 'nstenergy'?"),
         ("nsteps = 5", "'nsteps' is set on line 3 already"),
         ("tcoupl v-rescale", "md.mdp:8: a line of an mdp file is a name, = and a value"),
+        ("tcoupl = v-rescale\ntc-grps = W\ntau-t = 1\nref-t = 300", "60 atoms are in none of"),
         ("comm-grps = Protein", "'Protein' is not a default group"),
         (
             "tau-p = 1,5\npcoupl = C-rescale\ncompressibility = 1\nref-p = 1",
@@ -137,7 +163,8 @@ def test_what_cannot_be_carried_over_is_refused_by_name(lockstep, line, cause):
 
 def test_stages_must_agree_on_the_force_field(lockstep):
     said = beads(lockstep, 2, a_mdp=BEADS, b_mdp=BEADS.replace("1.1", "1.2"))[1]
-    assert "b.mdp: this gives cutoff: 1.2 nm, but a.mdp gives 1.1 nm" in said
+    assert "b.mdp: its force field is not that of a.mdp" in said
+    assert "cutoff: 1.2 nm, against 1.1 nm" in said
 
 
 def test_a_deck_is_not_overwritten_and_names_its_files_from_its_own_folder(lockstep):
@@ -194,6 +221,7 @@ def test_ambers_input_files_become_stages_that_run(lockstep):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
+        ("&cntrl irest=1, ntx=5 /", "irest = 1: this goes on with earlier velocities"),
         ("&cntrl igb=5 /", "igb = 5"),
         ("&cntrl icfe=1 /", "icfe = 1: Lockstep cannot import this method"),
         ("&cntrl ntr=1, restraintmask=':1 <:5' /", "the mask cannot be read from '<:5' on"),

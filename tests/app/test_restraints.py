@@ -97,7 +97,10 @@ def test_drift_is_removed_from_each_group_and_costs_it_three_degrees(lockstep):
         ({"run__0__restraint_scale": "{from: 1, to: 0}"}, "can have no ramp"),
         ({"run__2__remove_drift__groups": "[all, solute]"}, "share atoms"),
         ({"run__2__remove_drift__groups": "anchor"}, "constraints tie atoms"),
-        ({"system__reference__file": ROOT / "tests/data/molecules/mixture.gro"}, "must have the atoms of system.file"),
+        (
+            {"system__reference__file": ROOT / "tests/data/molecules/mixture.gro"},
+            "must have the atoms of system.file",
+        ),
         ({"forces__0__cutoff": 13.1}, "more than 12.9974, the longest that this box allows"),
     ],
 )

@@ -22,7 +22,7 @@ constexpr std::string_view unneeded_ewald =
 
 /// Each of these turns on a method that Lockstep lacks, unless it is 0.
 constexpr std::string_view other_methods =
-    "icfe ifsc ifmbar ifqnt ibelly icnstph icnste iamd igamd isgld ipol ips ivcap iscale itgtmd "
+    "icfe ifsc ifmbar ifqnt icnstph icnste iamd igamd isgld ipol ips ivcap iscale itgtmd "
     "ipb irism "
     "ineb iemap plumed infe gbsa efx efy efz numexchg scaledmd gamma_ten";
 
@@ -42,6 +42,12 @@ class AmberStage {
         problems.add(control_.where(key),
                      control_.quoted(key) + ": Lockstep cannot import this method");
     }
+    if (control_.number("ibelly", 0) != 0)
+      problems.add(
+          control_.where("ibelly"),
+          control_.quoted("ibelly") +
+              ": import does not translate this. Take it out, and give the stage 'freeze'");
+    control_.pass_over("bellymask");
     bool whole = true;
     for (const auto part : {&AmberStage::translate_dynamics, &AmberStage::translate_forces,
                             &AmberStage::translate_restraints})
@@ -67,6 +73,10 @@ class AmberStage {
     if (!stage_.minimizes && pressed != (box == 2))
       control_.refuse("ntb", "this must be 2 if ntp is above 0, and only then");
     if (control_.number("dielc", 1) != 1) control_.refuse("dielc", "this must be 1");
+    for (const auto& [key, usual] : {std::pair("scee", 1.2), std::pair("scnb", 2.0)}) {
+      if (control_.number(key, usual) != usual)
+        control_.refuse(key, "the topology decides how 1-4 pairs are scaled");
+    }
     if (control_.whole("nrespa", 1) != 1)
       control_.refuse("nrespa", "Lockstep has one timestep for all forces");
     if (control_.has("lj1264") && control_.whole("lj1264", 1) != 1)
@@ -75,6 +85,7 @@ class AmberStage {
     const double cutoff = control_.number("cut", solvent != 0 ? 9999 : 8);
     if (cutoff <= 0) control_.refuse("cut", "this must be above 0");
     if (box != 0) {
+      require_box(system_, control_, "ntb");
       translate_periodic_forces(cutoff);
     } else {
       stage_.forces.push_back(
@@ -120,11 +131,20 @@ class AmberStage {
     } else {
       stage_.steps = static_cast<u64>(std::max<i64>(control_.whole("nstlim", 1), 0));
       stage_.opening.push_back({"timestep", amount(1000 * control_.number("dt", 0.001), "fs")});
+      if ((restarts || has_velocities) && system_.at_rest() &&
+          std::ranges::all_of(deck_.stages, &StageDraft::minimizes))
+        control_.refuse(restarts ? "irest" : "ntx",
+                        "this goes on with earlier velocities, but the structure has none, and no "
+                        "earlier stage makes any");
+      if (!restarts && has_velocities && control_.has("tempi"))
+        stage_.remarks.emplace_back(
+            "tempi has no effect, since ntx takes the velocities that the atoms have.");
       if (!restarts && !has_velocities)
         stage_.opening.push_back(
             {"velocities",
              fmt::format("{{temperature: {}}}", amount(control_.number("tempi", 0), "K"))});
-      if (const i64 seed = control_.whole("ig", -1); seed >= 0) stage_.seed = seed;
+      if (const i64 seed = control_.whole("ig", -1); seed >= 0)
+        stage_.seeds = {static_cast<u64>(seed)};
       translate_thermostat();
       translate_barostat();
       translate_output();
@@ -140,7 +160,10 @@ class AmberStage {
     const double steady = control_.number("temp0", 300);
     Schedule points;
     for (Settings& weight : input_.weights) {
-      if (control_.whole("nmropt", 0) == 0) break;
+      if (control_.whole("nmropt", 0) == 0) {
+        stage_.remarks.emplace_back("&wt has no effect without nmropt = 1, in Amber as here.");
+        break;
+      }
       weight.choice("type", {"TEMP0"});
       const double first = std::max(weight.number("istep1", 0) - 1, 0.0);
       const double last = weight.number("istep2", 0), from = weight.number("value1", 0);
@@ -171,6 +194,9 @@ class AmberStage {
         stage_.bath_remark =
             "Berendsen's thermostat becomes bussi, which has the right fluctuations.";
     }
+    if (method == 3 && !langevin)
+      stage_.remarks.emplace_back(
+          "ntt = 3 has no friction without gamma_ln, so this stage has no thermostat.");
     // Under Langevin dynamics, Amber leaves the velocities alone, and with restraints it does
     // nothing.
     const i64 every = control_.whole("nscm", 1000);
@@ -241,9 +267,11 @@ class AmberStage {
           throw LocatedError(where(),
                              "import takes only RES and ATOM with pairs of numbers in a group. Use "
                              "restraintmask instead");
+        // A minus sign makes each residue a group of its own, which changes no restraint.
         for (std::size_t k = 1; k < words.size(); k += 2)
-          masks.push_back(
-              fmt::format("{}{}-{}", words[0] == "RES" ? ':' : '@', words[k], words[k + 1]));
+          masks.push_back(fmt::format("{}{}-{}", words[0] == "RES" ? ':' : '@',
+                                      words[k].substr(words[k].starts_with('-') ? 1 : 0),
+                                      words[k + 1]));
       }
       items.push_back(restraint_on(fmt::to_string(fmt::join(masks, " | ")), *weight, where()));
     }

@@ -6,6 +6,7 @@
 #include "formats/text.hpp"
 #include "formats/topology/index_file.hpp"
 #include "import/gromacs/mdp.hpp"
+#include "model/selection/evaluation.hpp"
 #include "model/selection/residues.hpp"
 
 namespace lockstep::import {
@@ -33,6 +34,7 @@ std::vector<std::pair<std::string, std::string>> default_groups(const System& sy
                        : name == "Water" ? "water"
                                          : fmt::format("resname {}", fmt::join(own, " "));
   std::vector<std::pair<std::string, std::string>> groups(selections.begin(), selections.end());
+  groups.insert(groups.begin(), {"System", "all"});
   if (classes.contains("Protein")) {
     const std::string main = "name N CA C O O1 O2 OC1 OC2 OT OXT", hydrogens = " H1 H2 H3 H HN";
     const std::string heavy = "protein and not name H* 1H* 2H* 3H*";
@@ -57,28 +59,59 @@ std::vector<std::pair<std::string, std::string>> default_groups(const System& sy
   return groups;
 }
 
-}  // namespace
+std::vector<bool> members_of(const std::string& selection, const System& system) {
+  std::vector<double> masses(system.atoms.size());
+  std::ranges::transform(system.atoms, masses.begin(), &Atom::mass);
+  std::vector<u32> species(system.atoms.size());
+  std::ranges::transform(system.atoms, species.begin(), &Atom::species);
+  return evaluate_selection(parse_selection(selection),
+                            {system.species, species, system.molecules().labels, masses})
+      .members;
+}
 
-std::string MdpStage::group(std::string_view key, const std::string& name) const {
+struct FoundGroup {
+  std::string name, value;  ///< In the deck.
+  std::vector<bool> members;
+};
+
+FoundGroup find_group(const MdpStage& own, std::string_view key, const std::string& name) {
+  const Project& project = own.project;
   std::string lack = "there is no index file";
   if (!project.index.empty()) {
     std::vector<std::string> others;
-    const auto members = find_index_group(project.index, name, system.atoms.size(), others);
-    if (members && std::ranges::count(*members, false) == 0) return "all";
-    if (members)
-      return deck.add_group(
-          name, fmt::format("{{index: {{file: {}, group: {}}}}}",
-                            yaml_scalar(project.in_deck(project.index)), yaml_scalar(name)));
+    if (const auto members = find_index_group(project.index, name, own.system.atoms.size(), others))
+      return {name,
+              fmt::format("{{index: {{file: {}, group: {}}}}}",
+                          yaml_scalar(project.in_deck(project.index)), yaml_scalar(name)),
+              *members};
     lack = fmt::format("the index file has only {:.1000}", fmt::to_string(fmt::join(others, ", ")));
   }
-  if (lowercase(name) == "system") return "all";
-  std::vector<std::string> names = {"System"};
-  for (const auto& [own, selection] : default_groups(system)) {
-    if (lowercase(own) == lowercase(name)) return deck.add_group(own, yaml_scalar(selection));
-    names.push_back(own);
+  std::vector<std::string> names;
+  for (const auto& [known, selection] : default_groups(own.system)) {
+    if (lowercase(known) == lowercase(name))
+      return {known, yaml_scalar(selection), members_of(selection, own.system)};
+    names.push_back(known);
   }
-  mdp.refuse(key, fmt::format("'{:.40}' is not a default group, and {}. The default groups are: {}",
-                              name, lack, fmt::join(names, ", ")));
+  own.mdp.refuse(
+      key, fmt::format("'{:.40}' is not a default group, and {}. The default groups are: {}", name,
+                       lack, fmt::join(names, ", ")));
+}
+
+}  // namespace
+
+std::string MdpStage::group(std::string_view key, const std::string& name) const {
+  const FoundGroup found = find_group(*this, key, name);
+  return std::ranges::count(found.members, false) == 0 ? "all"
+                                                       : deck.add_group(found.name, found.value);
+}
+
+std::size_t MdpStage::atoms_outside(std::string_view key) const {
+  std::vector<bool> covered(system.atoms.size());
+  for (const std::string& name : mdp.words(key)) {
+    const std::vector<bool> members = find_group(*this, key, name).members;
+    for (std::size_t id = 0; id < covered.size(); ++id) covered[id] = covered[id] || members[id];
+  }
+  return static_cast<std::size_t>(std::ranges::count(covered, false));
 }
 
 }  // namespace lockstep::import

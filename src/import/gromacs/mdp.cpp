@@ -12,7 +12,7 @@ namespace {
 /// These choose an algorithm, its accuracy or a file that Lockstep does not write.
 constexpr std::string_view unneeded_settings =
     "title cpp tinit init-step simulation-part emstep niter fcstep nstcgsteep nbfgscorr rtpi "
-    "bd-fric "
+    "bd-fric bd-temp "
     "nstlog nstcalcenergy compressed-x-precision energygrps nstcheckpoint cutoff-scheme nstlist "
     "ns-type periodic-molecules verlet-buffer-tolerance verlet-buffer-pressure-tolerance rlist "
     "rlistlong nstcalclr table-extension rcoulomb-switch pme-order optimize-fft ewald-rtol-lj "
@@ -86,7 +86,6 @@ void translate_output(const MdpStage& own) {
   };
   const u64 energies = period("nstenergy", 1000);
   if (stage.thermo_every == 0) stage.thermo_every = energies;
-  // One trajectory stands for the xtc and the trr file.
   const u64 compressed = period("nstxout-compressed", 0), exact = period("nstxout", 0);
   stage.frames_every =
       compressed > 0 && exact > 0 ? std::min(compressed, exact) : std::max(compressed, exact);
@@ -99,7 +98,13 @@ void translate_output(const MdpStage& own) {
   }
   if (stage.minimizes) stage.frames_every = 0;
   const std::vector<std::string> groups = mdp.words("compressed-x-grps");
-  if (groups.size() != 1 || stage.frames_every == 0 || exact > 0 || !stage.fields.empty()) return;
+  const bool has_trr = exact > 0 || !stage.fields.empty();
+  if (has_trr && compressed > 0 && !stage.minimizes)
+    stage.remarks.push_back(
+        fmt::format("One trajectory stands for the xtc and the trr file. It has all atoms and all "
+                    "their fields, every {} steps.",
+                    stage.frames_every));
+  if (groups.size() != 1 || stage.frames_every == 0 || has_trr) return;
   const std::string group = own.group("compressed-x-grps", groups[0]);
   if (group != "all") stage.frame_group = group;
 }

@@ -22,6 +22,8 @@ struct MdpStage {
   /// Gives the deck a group of the index file, or else one of GROMACS's default groups, and returns
   /// its name there. `key` is the setting that names it.
   std::string group(std::string_view key, const std::string& name) const;
+  /// Counts the atoms that are in none of the groups that a setting names.
+  std::size_t atoms_outside(std::string_view key) const;
 };
 
 void translate_forces(const MdpStage& own);

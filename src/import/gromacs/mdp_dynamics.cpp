@@ -68,7 +68,11 @@ void translate_thermostats(const MdpStage& own, bool langevin, double timestep) 
   const std::vector<std::string> groups = mdp.words("tc-grps");
   if (groups.empty())
     mdp.refuse("tc-grps", "a thermostat needs at least one group, such as System");
-  const std::vector<double> taus = numbers_for(mdp, "tau-t", groups.size());
+  if (const std::size_t missed = own.atoms_outside("tc-grps"); missed > 0)
+    mdp.refuse(
+        "tc-grps",
+        fmt::format("{} atoms are in none of these groups. grompp stops at this too", missed));
+  std::vector<double> taus = numbers_for(mdp, "tau-t", groups.size());
   std::vector<Schedule> schedules;
   for (const double temperature : numbers_for(mdp, "ref-t", groups.size()))
     schedules.push_back({{0, temperature}});
@@ -82,7 +86,14 @@ void translate_thermostats(const MdpStage& own, bool langevin, double timestep) 
     stage.bath_remark =
         "Berendsen's thermostat becomes bussi, which is V-rescale and has the right fluctuations.";
   for (std::size_t n = 0; n < groups.size(); ++n) {
-    if (taus[n] <= 0) continue;  // Such a group is not coupled.
+    if (taus[n] == 0 && method == "V-rescale" && !langevin) {
+      taus[n] = timestep;
+      stage.bath_remark = "A tau-t of 0 rescales at once, and becomes a tau of one step.";
+    } else if (taus[n] <= 0) {
+      stage.remarks.push_back(fmt::format("The group {} has no thermostat, since its tau-t is {}.",
+                                          groups[n], amount(taus[n])));
+      continue;
+    }
     stage.baths.push_back({langevin ? "langevin"
                            : chain  ? "nose-hoover"
                                     : "bussi",
@@ -209,9 +220,9 @@ void translate_dynamics(const MdpStage& own) {
       stage.opening.push_back(
           {"velocities",
            fmt::format("{{temperature: {}}}", amount(mdp.number("gen-temp", 300), "K"))});
-    for (const char* key : {"ld-seed", "gen-seed"}) {
+    for (const char* key : {"gen-seed", "ld-seed"}) {
       if (const i64 seed = mdp.whole(key, -1); seed != -1 && (draws || key[0] == 'l'))
-        stage.seed = std::abs(seed);
+        stage.seeds.push_back(static_cast<u64>(std::abs(seed)));
     }
     translate_thermostats(own, integrator == "sd", timestep);
     translate_barostat(own);

@@ -88,6 +88,7 @@ void translate_forces(const MdpStage& own) {
   StageDraft& stage = own.stage;
   const double cutoff = mdp.number("rvdw", 1);
   const bool open = mdp.choice("pbc", {"xyz", "no"}) == "no";
+  if (!open) require_box(own.system, mdp, "pbc");
   if (open && cutoff == 0 && mdp.number("rcoulomb", 1) == 0) {
     if (mdp.choice("coulombtype", {"Cut-off"}) == "Cut-off" && mdp.number("epsilon-r", 1) != 1)
       mdp.refuse("epsilon-r", "in vacuum, this must be 1");

@@ -23,10 +23,17 @@ std::map<std::string, Lambdas> windows_in(Settings& mdp) {
   std::map<std::string, Lambdas> windows;
   Lambdas common = mdp.numbers("fep-lambdas");
   const double only = mdp.number("init-lambda", -1);
-  if (only >= 0) common = {only};
+  if (only >= 0) {
+    // The list then has the neighbours that this value is compared with.
+    std::set<double> all(common.begin(), common.end());
+    all.insert(only);
+    common.assign(all.begin(), all.end());
+  }
   std::size_t count = common.size();
   for (const std::string part : {"coul", "vdw", "bonded"}) {
-    if (only < 0) windows[part] = mdp.numbers(part + "-lambdas");
+    windows[part] = mdp.numbers(part + "-lambdas");
+    if (only >= 0 && !windows[part].empty())
+      mdp.refuse("init-lambda", "with a list for each part, give init-lambda-state instead");
     count = std::max(count, windows[part].size());
   }
   if (count == 0) mdp.refuse("free-energy", "this needs init-lambda, or lists such as vdw-lambdas");
@@ -73,9 +80,10 @@ void translate_free_energy(const MdpStage& own) {
                         amount(mdp.number("sc-sigma", 0.3), "nm"), mdp.yes("sc-coul"));
     for (const char* part : {"coul", "vdw", "bonded"})
       text += fmt::format("\n  {}: [{:.8g}]", part, fmt::join(windows[part], ", "));
-    own.stage.top.push_back({"alchemy", text,
-                             "All windows run together, whatever init-lambda-state says. Each row "
-                             "of thermo.csv is a sample."});
+    own.stage.top.push_back(
+        {"alchemy", text,
+         "All windows run together, whichever one the file begins with. Each row "
+         "of thermo.csv is a sample."});
     own.stage.thermo_every = static_cast<u64>(std::max<i64>(mdp.whole("nstdhdl", 50), 0));
   }
   mdp.pass_over(free_energy_settings);

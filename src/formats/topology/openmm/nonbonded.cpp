@@ -190,7 +190,8 @@ void OpenmmNonbonded::reconcile_settings() {
   if (range && range->first != all_pairs) settings_.cutoff = nanometre * range->second;
   if (range && range->first == periodic_cutoff) {
     settings_.box = file_.box();
-    if (!settings_.box) throw file_.fault(file_.root(), "a periodic System must have PeriodicBoxVectors");
+    if (!settings_.box)
+      throw file_.fault(file_.root(), "a periodic System must have PeriodicBoxVectors");
   }
   if (switch_from >= 0) settings_.switch_from = nanometre * switch_from.value_or(0);
   settings_.tail = tail.value_or(false);
