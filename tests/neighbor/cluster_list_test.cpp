@@ -112,6 +112,12 @@ TEST_P(Clusters, NoticeAnOverflowThatNoOneTermCauses) {
     const double range = 0x1p31 * model.units.force_quantum;
     EXPECT_LT(norm(forces[1]), range / 4);
     EXPECT_GT(norm(forces[0]), 4 * range);
+
+    // A sum that only just wraps round must not be taken for its remainder.
+    const double epsilon = uniform(random, 0.9, 2.1) * range / forces[0].x;
+    std::vector<PairParameters>& weaker = pairs_of(model);
+    weaker[1 * 3 + 2].values[0] = weaker[2 * 3 + 1].values[0] = std::abs(epsilon);
+    expect_like_all_pairs(*open(random_threads(random)), model, 0);
   });
 }
 

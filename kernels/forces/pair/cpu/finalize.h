@@ -1,5 +1,14 @@
 /* The launches that follow a walk. They complete each atom's sums, and finalise them. */
 
+/* The factor by which an atom's magnitudes may pass narrow_bound, given its largest sum of 32 bits.
+   That sum s is right up to a multiple of 2^32, so the true one is s unless it is over 2^32 - |s|.
+   A term that does not fit is converted to 2^31 or so, and then leaves s too large to pass. Long
+   cutoffs of charges need this, since their terms nearly cancel. */
+FUNCTION float narrow_leeway(Force sum) {
+  return 2.0f - 0x1p-31f * static_cast<float>(
+                               std::max({std::abs(sum.x), std::abs(sum.y), std::abs(sum.z)}));
+}
+
 /* A ghost lacks some of its pairs, so its sums mean nothing. */
 HWY_NOINLINE static void finalize_one(CLUSTER_PAIRS_PARAMETERS, u32 replica, u32 atom,
                                       const BlockSums& block) {
@@ -8,7 +17,7 @@ HWY_NOINLINE static void finalize_one(CLUSTER_PAIRS_PARAMETERS, u32 replica, u32
   Force force = {block.words[0][n], block.words[1][n], block.words[2][n]};
   if (scalar::is_ghost(velocities[slot])) {
     force = {};
-  } else if (!scalar::narrow_sum_is_exact(pass, block.magnitudes[n])) {
+  } else if (!scalar::narrow_sum_is_exact(pass, block.magnitudes[n] / narrow_leeway(force))) {
     force = wide_sum_over_cells<false>(CLUSTER_PAIRS_ARGUMENTS, replica, slot).force;
   }
   scalar::finalize_sum(MOTION_ARGUMENTS, ENTRY_ARGUMENTS, replica, slot, positions[slot], force);
