@@ -81,17 +81,18 @@ std::vector<std::vector<const VirtualSite*>> site_generations(const Topology& to
   constexpr std::size_t most_generations = 16;
   std::vector<std::vector<const VirtualSite*>> generations;
   while (!waiting.empty()) {
-    const auto ready = std::ranges::stable_partition(waiting, [&](const VirtualSite* site) {
-      return std::ranges::any_of(site->parents,
-                                 [&](u32 id) { return id < unplaced.size() && unplaced[id]; });
-    });
-    if (ready.empty() || generations.size() == most_generations)
+    const auto ready =
+        std::stable_partition(waiting.begin(), waiting.end(), [&](const VirtualSite* site) {
+          return std::ranges::any_of(site->parents,
+                                     [&](u32 id) { return id < unplaced.size() && unplaced[id]; });
+        });
+    if (ready == waiting.end() || generations.size() == most_generations)
       throw InputError(
           fmt::format("the virtual site {} depends on itself, or on a chain of over {} other sites",
                       waiting[0]->atom + 1, most_generations - 1));
-    for (const VirtualSite* site : generations.emplace_back(ready.begin(), ready.end()))
+    for (const VirtualSite* site : generations.emplace_back(ready, waiting.end()))
       unplaced[site->atom] = false;
-    waiting.erase(ready.begin(), ready.end());
+    waiting.erase(ready, waiting.end());
   }
   return generations;
 }
