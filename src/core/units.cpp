@@ -55,6 +55,7 @@ constexpr auto units = std::to_array<Unit>({
     {"kcal/mol", Dimension::energy, 4.184},
     {"eV", Dimension::energy, electronvolt_joule* avogadro / 1e3},
     {"meV", Dimension::energy, electronvolt_joule* avogadro / 1e6},
+    {"keV", Dimension::energy, electronvolt_joule* avogadro},
     {"g/mol", Dimension::mass, 1},
     {"amu", Dimension::mass, 1},
     {"Da", Dimension::mass, 1},

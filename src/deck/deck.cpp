@@ -20,13 +20,13 @@
 #include "deck/stages/stage_parts.hpp"
 #include "deck/sweep.hpp"
 #include "deck/system/system_parts.hpp"
+#include "deck/system/velocities_section.hpp"
 #include "deck/validate.hpp"
 #include "forces/external/external_potential.hpp"
 #include "formats/structure/stored_structure.hpp"
 #include "formats/text.hpp"
 #include "model/momentum.hpp"
 #include "model/reshape.hpp"
-#include "model/velocities.hpp"
 #include "schema/overrides.hpp"
 
 namespace lockstep {
@@ -262,7 +262,8 @@ Deck build_deck(Node deck, const std::filesystem::path& path, const DeckContext&
   const bool scaled = stepping != model.stages.end() &&
                       stepping->has(&Thermostat::scales_velocities) &&
                       draft.provenance.program != Provenance::Program::lammps;
-  plan_momentum_removal(model, scaled ? all_axes : predecessor.disturbed_axes);
+  const u32 drifting = scaled ? all_axes : predecessor.disturbed_axes;
+  plan_momentum_removal(model, moves_groups(deck["system"]) ? 0 : drifting);
   problems.attempt(deck["output"].key_where,
                    [&] { read_output(deck, model, with_conserved, problems); });
   fit_molecules(model, deck, problems);
@@ -283,11 +284,7 @@ Deck build_deck(Node deck, const std::filesystem::path& path, const DeckContext&
     model.seed = context.earlier->seed;
     model.first_step = context.earlier->step.value_or(0);
   } else if (const Node* velocities = deck["system"].find("velocities")) {
-    const auto moving = std::ranges::find(model.stages, false, &Stage::instant);
-    const Stage first = moving != model.stages.end() ? *moving : Stage{};
-    problems.attempt(velocities->where, [&] {
-      draw_velocities(model.system, model, first, (*velocities)["temperature"].number);
-    });
+    problems.attempt(velocities->where, [&] { set_starting_velocities(model, *velocities); });
     problems.throw_if_any();
   }
   warn_of_rest(model, deck, problems);

@@ -8,6 +8,7 @@
 #include "deck/recorded_coefficients.hpp"
 #include "deck/system/structure_formats.hpp"
 #include "deck/system/system_parts.hpp"
+#include "deck/system/velocities_section.hpp"
 #include "deck/validate.hpp"
 #include "formats/text.hpp"
 
@@ -69,7 +70,8 @@ RecordedProtocol recorded_protocol(const std::string& text, const std::string& s
           return entry["type"].text == "table" || entry.find("stages") != nullptr;
         });
     protocol.from_file = system.find("file") != nullptr;
-    protocol.given_velocities = protocol.from_file && system.find("velocities") == nullptr;
+    protocol.given_velocities =
+        (protocol.from_file && !draws_velocities(system)) || moves_groups(system);
     return protocol;
   });
 }

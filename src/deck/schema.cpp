@@ -15,6 +15,9 @@ using namespace rules;
 
 Rule coordinate() { return positive(Dimension::length, -1e8, 1e8); }
 Rule density() { return positive(Dimension::density, 1e-18); }
+Rule direction() {
+  return either(choice({"x", "y", "z"}), by_axis(positive(Dimension::none, -1e8, 1e8), "0"));
+}
 Rule shares() { return either(text(), dictionary(or_zero(positive(Dimension::none, 1e-12, 1)))); }
 
 Rule lattice() {
@@ -65,7 +68,8 @@ Rule random_packing() {
                  "`region` may confine the atoms"}});
 }
 
-Rule region() {
+/// Unions and intersections may nest so deep.
+Rule region(int depth = 2) {
   const Key axis = {"axis", choice({"x", "y", "z"}),
                     "The axis of a cylinder, or the normal of a slab", required};
   const Key radius = {"radius", length(), "The radius. Atoms on the surface count as inside",
@@ -78,12 +82,40 @@ Rule region() {
   const Rule bounds = list(coordinate(), 2, 2);
   const char* range = "`[low, high]`, which may reach beyond the box. Default: all";
   const char* shape = "Give one of these shapes";
-  return table(
+  const Key normal = {"normal", direction(),
+                      "It points from the plane through `center` into the region. Atoms on the "
+                      "plane count as inside",
+                      required};
+  Rule rule = table(
       {{"sphere", table({radius, centre}), shape},
        {"cylinder", table({axis, radius, centre}), shape},
        {"slab", table({axis, thickness, centre}), shape},
        {"block", table({{"x", bounds, range}, {"y", bounds, range}, {"z", bounds, range}}), shape},
+       {"half_space", table({normal, centre}), shape},
        {"outside", boolean(), "`true` selects everything outside the shape"}});
+  if (depth == 0) return rule;
+  const Rule others = list(region(depth - 1), 1, 1000);
+  rule.keys.push_back(
+      {"union", others, "In place of a shape: all that is in any of these regions"});
+  rule.keys.push_back(
+      {"intersection", others, "In place of a shape: all that is in each of these regions"});
+  return rule;
+}
+
+Rule starting_velocities() {
+  const Rule motion = table({{"velocity", by_axis(positive(Dimension::velocity, -1e9, 1e9), "0"),
+                              "The velocity of the group's centre of mass"},
+                             {"energy", positive(Dimension::energy, 1e-9, 1e12),
+                              "In place of `velocity`: the kinetic energy of the group's centre of "
+                              "mass, such as `10 keV`"},
+                             {"direction", direction(),
+                              "The direction that goes with `energy`, along the axes x, y and z"}});
+  return table({{"temperature", velocities_rule().keys.front().rule,
+                 "Draws random velocities with no total momentum, and scales them to exactly this "
+                 "temperature"},
+                {"groups", dictionary(motion),
+                 "Then sets these groups moving. Their atoms keep their motion about the group's "
+                 "centre of mass"}});
 }
 
 Rule system() {
@@ -114,8 +146,8 @@ Rule system() {
        {"masses", dictionary(positive(Dimension::mass, lightest_mass, heaviest_mass)),
         "The mass of each species. Default: the file's; else 1 in `lj` units, or that of the "
         "element with this symbol"},
-       {"velocities", velocities_rule(),
-        "Draws random velocities at a temperature. Default: the file's velocities, else zero"}});
+       {"velocities", starting_velocities(),
+        "The starting velocities. Default: the file's velocities, else zero"}});
   for (const Key& key : molecule_keys()) rule.keys.push_back(key);
   return rule;
 }
@@ -134,7 +166,10 @@ Rule group() {
                         {"group", text(), "The name of one of its groups", required}}),
                  "The atoms of a GROMACS group"},
                 {"region", region(), "The atoms that are in this region at the start"},
-                {"except", names, "Groups whose atoms are left out"}});
+                {"except", names, "Groups whose atoms are left out"},
+                {"nearest", either(choice({"center"}), by_axis(coordinate(), "0")),
+                 "Of the atoms that meet the other conditions, only the one nearest to this point, "
+                 "or to the box's middle"}});
 }
 
 Rule performance() {

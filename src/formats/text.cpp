@@ -42,6 +42,15 @@ LineReader::LineReader(const std::filesystem::path& path)
   if (!file_) throw InputError(fmt::format("cannot open '{}': {}", name_, std::strerror(errno)));
 }
 
+LineReader::Bookmark LineReader::bookmark() const { return {gztell(file_.get()), line_number_}; }
+
+void LineReader::return_to(Bookmark place) {
+  if (gzseek(file_.get(), place.offset, SEEK_SET) < 0)
+    throw InputError(
+        fmt::format("cannot go back in '{}'. It must be a file, and not a pipe", name_));
+  line_number_ = place.line_number;
+}
+
 std::optional<std::string> LineReader::next() {
   std::optional<std::string> line = next_verbatim();
   if (!line || line->find('\xa0') == std::string::npos) return line;

@@ -27,6 +27,16 @@ class LineReader {
   /// Whether that line ran into the end of the file.
   bool unended() const { return unended_; }
 
+  /// A place between two lines, to which the reader can return.
+  struct Bookmark {
+    long offset = 0;
+    long line_number = 0;
+  };
+  Bookmark bookmark() const;
+  /// To go back in a gzipped file takes as long as to read it up to there.
+  void return_to(Bookmark place);
+  const std::string& name() const { return name_; }
+
  private:
   std::string name_;
   std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;

@@ -163,6 +163,31 @@ Members select(const Node& group, const StartingSystem& start) {
   return members;
 }
 
+/// Keeps the one member that is nearest to the point, across periodic faces too. Of several at one
+/// distance, it keeps the first.
+void keep_nearest(Members& members, const Node& point, const StartingSystem& start) {
+  const System& system = start.system;
+  const Mat3& vectors = system.box.vectors();
+  const Mat3 reciprocal = reciprocal_of(vectors);
+  const Vec3 target = point.kind == Node::Kind::list
+                          ? vector_of(point)
+                          : (system.origin.corner + Vec3{0.5, 0.5, 0.5}) * vectors;
+  double least = HUGE_VAL;
+  std::size_t nearest = 0;
+  for (std::size_t id = 0; id < members.size(); ++id) {
+    if (!members[id]) continue;
+    Vec3 apart = reciprocal * (start.place_of(system.atoms[id]) - target);
+    for (std::size_t axis = 0; axis < 3; ++axis)
+      apart[axis] -= system.boundary.open[axis] ? 0 : std::round(apart[axis]);
+    members[id] = false;
+    if (const double distance = norm(apart * vectors); distance < least - 1e-7) {
+      least = distance;
+      nearest = id;
+    }
+  }
+  members[nearest] = least < HUGE_VAL;
+}
+
 }  // namespace
 
 std::vector<std::string> group_names(const Node& deck) {
@@ -216,14 +241,13 @@ std::vector<u32> read_groups(const Node& deck, const StartingSystem& start) {
       for (const Node& name : items_of(group, "except"))
         excepted |= 1u << group_index(names, &name);
       const SelectedAtoms selected = in_selection(selection_node(group), start, names, groups);
-      const Members members = select(group, start);
-      bool any = false;
-      for (std::size_t id = 0; id < groups.size(); ++id) {
-        if (!members[id] || !selected.members[id] || (groups[id] & excepted) != 0) continue;
-        groups[id] |= 1u << index;
-        any = true;
-      }
-      if (!any)
+      Members members = select(group, start);
+      for (std::size_t id = 0; id < groups.size(); ++id)
+        members[id] = members[id] && selected.members[id] && (groups[id] & excepted) == 0;
+      if (const Node* point = group.find("nearest")) keep_nearest(members, *point, start);
+      for (std::size_t id = 0; id < groups.size(); ++id)
+        groups[id] |= members[id] ? 1u << index : 0;
+      if (std::ranges::count(members, true) == 0)
         throw LocatedError(
             group.key_where,
             fmt::format("no atom is in the group '{}'{}{}", group.key,

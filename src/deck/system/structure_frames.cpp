@@ -43,7 +43,7 @@ void adopt_xyz_motion(XyzStructure& structure, const Node& section, const UnitSy
                       Problems& problems) {
   const Location& where = section["file"].where;
   const bool same_masses = structure.has_velocities || structure.apply_momenta(units);
-  if (section.find("velocities") != nullptr) return;
+  if (draws_velocities(section)) return;
   if (!same_masses) {
     problems.warn(where,
                   "the file's momenta are for other masses than this run has. The atoms keep their "
@@ -105,7 +105,7 @@ StartingSystem read_stored(Node& section, const std::filesystem::path& path,
   if (stored.frame && frame == nullptr)
     section.set("frame", parse_yaml_at(std::to_string(*stored.frame), where)).integer =
         *stored.frame;
-  if (!stored.has_velocities && section.find("velocities") == nullptr) {
+  if (!stored.has_velocities && !draws_velocities(section)) {
     problems.warn(where,
                   "this trajectory has no velocities, so the atoms start at rest. Add velocities "
                   "to system, or start from checkpoint.h5");

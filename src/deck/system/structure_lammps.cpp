@@ -95,8 +95,7 @@ StartingSystem read_lammps(Node& section, const std::filesystem::path& path,
   // With system.topology, this file gives only the state.
   const bool alone = section.find("topology") == nullptr;
   const auto moves = [](const Atom& atom) { return atom.velocity != decltype(atom.velocity){}; };
-  const bool moving =
-      section.find("velocities") == nullptr && std::ranges::any_of(data.system.atoms, moves);
+  const bool moving = !draws_velocities(section) && std::ranges::any_of(data.system.atoms, moves);
   check_title_units(data,
                     alone && uses_coefficients(data, context) ? "coefficients"
                     : moving                                  ? "velocities"

@@ -24,6 +24,9 @@ inline Vec3 vector_of(const Node& list) {
   return {list.children[0].number, list.children[1].number, list.children[2].number};
 }
 
+/// Reads the name of an axis or three numbers, and returns a unit vector.
+Vec3 direction_of(const Node& node);
+
 /// Reads three edges, or three vectors.
 Mat3 read_box(const Node& node);
 
@@ -37,6 +40,10 @@ inline Vec3 built_corner(bool flat) { return {0, 0, flat ? -0.5 : 0}; }
 
 // These take `system`.
 bool is_flat(const Node& section);
+/// True if the deck draws velocities at a temperature, so that those of a file do not count.
+inline bool draws_velocities(const Node& section) {
+  return setting_of(section, "velocities", "temperature") != nullptr;
+}
 std::optional<std::array<bool, 3>> open_axes(const Node& section);
 /// Overrides what the file says with what the deck does. It leaves fitting the box to the caller.
 void set_boundary(StartingSystem& start, const Node& section);

@@ -15,7 +15,10 @@ bool Region::contains(Vec3 point) const {
     if (point[axis] + leeway < low[axis] || point[axis] + leeway >= high[axis]) return outside;
     if (round[axis]) distance2 += (point[axis] - centre[axis]) * (point[axis] - centre[axis]);
   }
-  return (distance2 <= (radius + leeway) * (radius + leeway)) != outside;
+  const auto holds = [&](const Region& other) { return other.contains(point); };
+  return (distance2 <= (radius + leeway) * (radius + leeway) &&
+          dot(point - centre, normal) + leeway >= 0 && std::ranges::all_of(all_of, holds) &&
+          (any_of.empty() || std::ranges::any_of(any_of, holds))) != outside;
 }
 
 std::array<std::array<double, 2>, 3> Region::fractions_in(const Box& box) const {
@@ -33,6 +36,16 @@ std::array<std::array<double, 2>, 3> Region::fractions_in(const Box& box) const 
       most += std::max(from, to);
     }
     ranges[vector] = {std::clamp(least, 0.0, 1.0), std::clamp(most, 0.0, 1.0)};
+    std::array<double, 2> joined = {any_of.empty() ? 0.0 : 1.0, any_of.empty() ? 1.0 : 0.0};
+    for (const Region& one : any_of) {
+      const auto [from, to] = one.fractions_in(box)[vector];
+      joined = {std::min(joined[0], from), std::max(joined[1], to)};
+    }
+    const auto narrow = [&range = ranges[vector]](std::array<double, 2> to) {
+      range = {std::clamp(to[0], range[0], range[1]), std::clamp(to[1], range[0], range[1])};
+    };
+    narrow(joined);
+    for (const Region& one : all_of) narrow(one.fractions_in(box)[vector]);
   }
   return ranges;
 }

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cmath>
+#include <vector>
 
 #include "core/box.hpp"
 
@@ -19,6 +20,13 @@ struct Region {
   double radius = 0;
   bool outside = false;  ///< All but that.
 
+  // These narrow the shape above, before `outside` turns it inside out.
+  Vec3 normal;  ///< Unless this is zero, only the side of `centre` that it points to counts.
+  std::vector<Region> any_of;  ///< If there are any, a point must be in one of them.
+  std::vector<Region> all_of;
+
+  /// True if the bounds, the round axes and `outside` alone describe the region.
+  bool is_simple() const { return normal == Vec3{} && any_of.empty() && all_of.empty(); }
   bool contains(Vec3 point) const;
   /// Along each box vector, two fractions from 0 to 1 between which all of it lies.
   std::array<std::array<double, 2>, 3> fractions_in(const Box& box) const;
