@@ -178,6 +178,30 @@ void inherit_choices(Node& deck, const Node& earlier) {
     inherit(system, earlier.find("system"), "frame");
     inherit(system, earlier.find("system"), "reference");
   }
+  Node* parts = deck.find("system")->find("parts");
+  const Node* old_parts = earlier["system"].find("parts");
+  if (parts == nullptr || old_parts == nullptr) return;
+  for (std::size_t n = 0; n < std::min(parts->children.size(), old_parts->children.size()); ++n) {
+    if (is_stored_structure(parts->children[n]))
+      inherit(parts->children[n], &old_parts->children[n], "frame");
+  }
+}
+
+/// The files of the parts are read again, to be compared, if all are there and none is an earlier
+/// run's, which may have gone on since. Otherwise they keep the names that the run recorded.
+bool must_read_parts(Node& parts, const Node& old, const std::filesystem::path& folder) {
+  const auto has_file = [](const Node& part) { return part.find("file") != nullptr; };
+  const auto is_lost = [&](const Node& part) {
+    std::error_code absent;
+    return has_file(part) && (is_stored_structure(part) ||
+                              !std::filesystem::exists(folder / part["file"].text, absent));
+  };
+  if (std::ranges::none_of(parts.children, is_lost))
+    return std::ranges::any_of(parts.children, has_file);
+  for (std::size_t n = 0; n < parts.children.size(); ++n) {
+    if (const Node* file = old.children[n].find("file")) parts.children[n].set("file", *file);
+  }
+  return false;
 }
 
 /// Gives the last stage the length that takes it to this step, if it is shorter.
@@ -234,6 +258,8 @@ bool continue_from(const EarlierDeck& earlier, const Node& old, Node& deck,
   problems.throw_if_any();
   if (earlier.system == nullptr) return true;
 
+  if (Node* parts = deck.find("system")->find("parts"))
+    return must_read_parts(*parts, old["system"]["parts"], folder);
   // The file may be gone, or be the checkpoint of a run that has gone on since.
   Node* file = deck.find("system")->find("file");
   const Node* old_file = old["system"].find("file");

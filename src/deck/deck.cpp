@@ -238,9 +238,9 @@ Deck build_deck(Node deck, const std::filesystem::path& path, const DeckContext&
   if (sound && start) force_field = forces.read(start->system, stages, context, problems);
   problems.throw_if_any();
 
-  auto [system, earlier_hash, draft] = std::move(start).value();
+  auto [system, earlier_hash, draft, part_of] = std::move(start).value();
   // A structure file may be the end of an earlier run with this seed, whose noise must not repeat.
-  if (!earlier_hash && deck["system"].find("file") != nullptr)
+  if (!earlier_hash && !structure_files(deck["system"]).empty())
     earlier_hash = state_hash(system, 0, 0);
   Deck result{{units,
                earlier_hash ? hash_words(std::array{seed, *earlier_hash}) : seed,

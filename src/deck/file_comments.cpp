@@ -10,6 +10,7 @@
 #include "deck/molecules/restraints.hpp"
 #include "deck/release.hpp"
 #include "deck/stages/stage_parts.hpp"
+#include "deck/system/system_parts.hpp"
 #include "formats/text.hpp"
 
 namespace lockstep {
@@ -71,13 +72,13 @@ std::optional<u64> index_hash(const Node& groups, std::size_t atoms) {
 std::string file_comments(const Node& deck, const System& system, bool read,
                           const ForcesSection& forces, const EarlierFiles& earlier) {
   std::string comments;
-  if (const Node* file = deck["system"].find("file")) {
+  if (const std::vector<const Node*> files = structure_files(deck["system"]); !files.empty()) {
     std::optional<u64> hash;
     if (read) {
       hash = hash_words(std::array{state_hash(system, 0, 0),
                                    hash_text(fmt::to_string(fmt::join(system.species, " ")))});
     }
-    comments = hash_comment("system.file", hash, earlier, file->where,
+    comments = hash_comment("system.file", hash, earlier, files.front()->where,
                             "system.file holds another structure than the run began with");
   }
   if (system.topology && is_molecular(deck)) {

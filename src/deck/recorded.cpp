@@ -69,7 +69,7 @@ RecordedProtocol recorded_protocol(const std::string& text, const std::string& s
         std::ranges::none_of(deck["forces"].children, [](const Node& entry) {
           return entry["type"].text == "table" || entry.find("stages") != nullptr;
         });
-    protocol.from_file = system.find("file") != nullptr;
+    protocol.from_file = !structure_files(system).empty();
     protocol.given_velocities =
         (protocol.from_file && !draws_velocities(system)) || moves_groups(system);
     return protocol;

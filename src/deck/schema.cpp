@@ -1,5 +1,7 @@
 #include "deck/schema.hpp"
 
+#include <algorithm>
+
 #include "deck/free_energy/alchemy_section.hpp"
 #include "deck/free_energy/variables_section.hpp"
 #include "deck/schema_parts.hpp"
@@ -118,6 +120,46 @@ Rule starting_velocities() {
                  "centre of mass"}});
 }
 
+Rule grains() {
+  return table({{"count", integer(1, 1e4), "The number of grains in the whole box", required},
+                {"axis", choice({"x", "y", "z"}),
+                 "Makes the grains columns along this axis, which are turned only about it"},
+                {"seed", integer(0, 0x1p64),
+                 "The seed of the grains' centres and orientations. Default: the deck's"}});
+}
+
+/// `whole` is the rule of `system`, with which a part shares the keys of a file.
+Rule part(const Rule& whole) {
+  Rule crystal = lattice();
+  std::erase_if(crystal.keys, [](const Key& key) { return key.name == "tilt"; });
+  *std::ranges::find(crystal.keys, "cells", &Key::name) = {
+      "cells", by_axis(integer(1, 1e6), "1"),
+      "For the first part, in place of `system.box`: the number of cells along each axis of the "
+      "box"};
+  const Rule point = by_axis(coordinate(), "0");
+  Rule rule = table(
+      {{"name", text(), "The name by which a group can choose this part"},
+       {"lattice", crystal, "A crystal that fills the part's region of the box"},
+       {"file", text(), "In place of `lattice`: a structure, in any format of `system.file`"},
+       {"fill", boolean(),
+        "`true` repeats the file's cell, so that it fills the region as a lattice does"},
+       {"region", region(), "The part is cut to this region, and replaces all earlier atoms in it"},
+       {"grains", either(integer(1, 1e4), grains()),
+        "Makes the crystal a Voronoi polycrystal, with so many grains"},
+       {"rotate",
+        table({{"axis", direction(), "The axis of the rotation", "z"},
+               {"angle", positive(Dimension::angle, -6.2832, 6.2832),
+                "The angle, anticlockwise as seen from the tip of the axis", required}}),
+        "Turns a crystal about its origin, or a file's atoms about their mean position"},
+       {"center", point,
+        "Where that point is put. Default: a crystal's origin is at zero, and a file's atoms stay "
+        "where they are"},
+       {"shift", point, "Then moves the atoms by this vector. The region does not move"}});
+  for (const char* name : {"format", "frame", "atom_style", "species", "replicate"})
+    rule.keys.push_back(*std::ranges::find(whole.keys, name, &Key::name));
+  return rule;
+}
+
 Rule system() {
   Rule rule = table(
       {{"lattice", lattice(), "Builds a crystal"},
@@ -132,7 +174,7 @@ Rule system() {
        {"species", list(text(), 1, most_species),
         "Names for a file's species `1`, `2`, ..., in order"},
        {"box", by_axis(either(length(), triple(coordinate())), "1"),
-        "Three edges or three vectors, for `random` or for a file that has no box"},
+        "Three edges or three vectors, for `random`, for `parts` or for a file that has no box"},
        {"periodic", by_axis(boolean(), "true"),
         "Whether each axis is periodic. `false` makes it open. Default: the file's `pbc`, else "
         "periodic"},
@@ -148,6 +190,11 @@ Rule system() {
         "element with this symbol"},
        {"velocities", starting_velocities(),
         "The starting velocities. Default: the file's velocities, else zero"}});
+  rule.keys.push_back({"parts", list(part(rule), 1, 1000),
+                       "Builds a [sample](samples.md) of crystals and files, one after another"});
+  rule.keys.push_back({"gap", or_zero(length()),
+                       "Where `parts` or grains meet, one of any two atoms that are nearer than "
+                       "this is removed. Default: 0.7 of the shortest distance within a part"});
   for (const Key& key : molecule_keys()) rule.keys.push_back(key);
   return rule;
 }
@@ -166,6 +213,7 @@ Rule group() {
                         {"group", text(), "The name of one of its groups", required}}),
                  "The atoms of a GROMACS group"},
                 {"region", region(), "The atoms that are in this region at the start"},
+                {"part", names, "The atoms of the items of `system.parts` that have these names"},
                 {"except", names, "Groups whose atoms are left out"},
                 {"nearest", either(choice({"center"}), by_axis(coordinate(), "0")),
                  "Of the atoms that meet the other conditions, only the one nearest to this point, "

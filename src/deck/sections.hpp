@@ -23,6 +23,8 @@ struct SystemContext {
   std::function<void(double atoms, double density, double topology_bytes)> admit;
   std::map<std::string, double> masses;  ///< By species, from the potential files.
   const Node* deck = nullptr;            ///< For its forces and its constraints.
+  bool of_part =
+      false;  ///< True while a part is read, which need not have all species of `masses`.
 };
 
 /// A topology before the deck has had its say.
@@ -39,6 +41,8 @@ struct StartingSystem {
   /// Of the state, if that is from an earlier run.
   std::optional<u64> earlier_hash;
   TopologyDraft draft;  ///< Until `read_system` has finished it.
+  std::vector<u32>
+      part_of;  ///< This has each atom's index in system.parts, before any `replicate`.
 
   /// Wrapped into the box as it was given.
   Vec3 place_of(const Atom& atom) const;

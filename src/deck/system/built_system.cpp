@@ -6,7 +6,6 @@
 #include "core/portable_math.hpp"
 #include "deck/system/species.hpp"
 #include "deck/system/system_parts.hpp"
-#include "model/build/lattice.hpp"
 #include "model/build/packing.hpp"
 
 namespace lockstep {
@@ -41,6 +40,12 @@ double number_density(const Node& density, const std::vector<SpeciesShare>& shar
     mass += static_cast<double>(species_counts[i]) * mass_of(shares[i].name, section, context);
   }
   return density.number * atoms / (mass * mass_density_unit);
+}
+
+double sites_in(const Lattice& lattice) {
+  return std::min(static_cast<double>(lattice.cell.sites.size()) * lattice.cells[0] *
+                      lattice.cells[1] * lattice.cells[2],
+                  1e15);
 }
 
 void add_sites(UnitCell& cell, const Node& list, u32 species) {
@@ -94,11 +99,11 @@ UnitCell read_cell(const Node& node, std::vector<SpeciesShare>& named) {
 
 }  // namespace
 
-System read_lattice(const Node& section, const SystemContext& context) {
-  refuse_keys(section, {"format", "frame", "species", "box", "atom_style"}, "'lattice'");
-  const Node& node = section["lattice"];
+Crystal read_crystal(const Node& node, const Node& section, const SystemContext& context) {
   std::vector<SpeciesShare> shares;
-  Lattice lattice{.cell = read_cell(node, shares), .cells = counts_of(node["cells"])};
+  Lattice lattice{.cell = read_cell(node, shares)};
+  const Node* cells = node.find("cells");
+  if (cells != nullptr) lattice.cells = counts_of(*cells);
   const bool flat = is_flat(section);
   if (const Node* type = node.find("type");
       type != nullptr && flat != (type->text == "sq" || type->text == "hex")) {
@@ -127,9 +132,7 @@ System read_lattice(const Node& section, const SystemContext& context) {
   if ((density == nullptr) == (node.find("constant") == nullptr))
     throw LocatedError(node.where,
                        "system.lattice needs either 'density' or 'constant', and not both");
-  const double sites = std::min(static_cast<double>(lattice.cell.sites.size()) * lattice.cells[0] *
-                                    lattice.cells[1] * lattice.cells[2],
-                                1e15);
+  const double sites = cells != nullptr ? sites_in(lattice) : 1e9;
   lattice.constant =
       density == nullptr
           ? node["constant"].number
@@ -137,8 +140,15 @@ System read_lattice(const Node& section, const SystemContext& context) {
                 number_density(*density, shares, species_counts_of(shares, static_cast<u64>(sites)),
                                section, context),
                 flat);
-  lattice.region = read_region(section.find("region"), lattice.box(), built_corner(flat));
-  admit(section, context, lattice.most_atoms(), sites / lattice.box().volume());
+  return {lattice, shares, dealt};
+}
+
+System read_lattice(const Node& section, const SystemContext& context) {
+  refuse_keys(section, {"format", "frame", "species", "box", "atom_style"}, "'lattice'");
+  auto [lattice, shares, dealt] = read_crystal(section["lattice"], section, context);
+  lattice.region =
+      read_region(section.find("region"), lattice.box(), built_corner(is_flat(section)));
+  admit(section, context, lattice.most_atoms(), sites_in(lattice) / lattice.box().volume());
   System system = build_lattice(lattice);
   thin_out(system, section, context.seed);
   if (dealt) deal_species(system, shares, context.seed);

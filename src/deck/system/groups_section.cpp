@@ -88,6 +88,23 @@ Members in_index_file(const Node* index, std::size_t atoms) {
                           : read_index_group((*index)["file"].text, (*index)["group"].text, atoms);
 }
 
+Members in_parts(const Node& group, const Node& section, const StartingSystem& start) {
+  Members members(start.system.atoms.size(), group.find("part") == nullptr);
+  for (const Node& name : items_of(group, "part")) {
+    const std::span<const Node> parts = items_of(section, "parts");
+    const auto part = std::ranges::find_if(parts, [&](const Node& one) {
+      return one.find("name") != nullptr && one["name"].text == name.text;
+    });
+    if (part == parts.end())
+      throw LocatedError(name.where,
+                         fmt::format("no item of system.parts has the name '{}'", name.text));
+    for (std::size_t id = 0; id < members.size(); ++id) {
+      if (start.part_of[id % start.part_of.size()] == part - parts.begin()) members[id] = true;
+    }
+  }
+  return members;
+}
+
 /// A group is a selection, or a map that may have one.
 const Node* selection_node(const Node& group) {
   return group.kind == Node::Kind::scalar ? &group : group.find("select");
@@ -144,7 +161,7 @@ SelectedAtoms in_selection(const Node* selection, const StartingSystem& start,
 }
 
 /// Returns the atoms that meet those conditions of a group which need no other group.
-Members select(const Node& group, const StartingSystem& start) {
+Members select(const Node& group, const Node& section, const StartingSystem& start) {
   const System& system = start.system;
   Members members = group.find("ids") != nullptr ? with_ids(items_of(group, "ids"), system)
                                                  : Members(system.atoms.size(), true);
@@ -154,10 +171,11 @@ Members select(const Node& group, const StartingSystem& start) {
   const Region region = read_region(group.find("region"), system.box, system.origin.corner);
   const Members named = with_labels(group, "names", system);
   const Members in_residues = with_labels(group, "residues", system);
+  const Members of_parts = in_parts(group, section, start);
   const Members indexed = in_index_file(group.find("index"), members.size());
   for (std::size_t id = 0; id < members.size(); ++id) {
     const Atom& atom = system.atoms[id];
-    members[id] = members[id] && named[id] && in_residues[id] && indexed[id] &&
+    members[id] = members[id] && named[id] && in_residues[id] && indexed[id] && of_parts[id] &&
                   species[atom.species] && region.contains(start.place_of(atom));
   }
   return members;
@@ -241,7 +259,7 @@ std::vector<u32> read_groups(const Node& deck, const StartingSystem& start) {
       for (const Node& name : items_of(group, "except"))
         excepted |= 1u << group_index(names, &name);
       const SelectedAtoms selected = in_selection(selection_node(group), start, names, groups);
-      Members members = select(group, start);
+      Members members = select(group, deck["system"], start);
       for (std::size_t id = 0; id < groups.size(); ++id)
         members[id] = members[id] && selected.members[id] && (groups[id] & excepted) == 0;
       if (const Node* point = group.find("nearest")) keep_nearest(members, *point, start);

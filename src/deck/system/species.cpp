@@ -76,8 +76,10 @@ void assign_masses(System& system, bool file_has_masses, const Node& section,
                    const SystemContext& context) {
   std::vector<std::optional<double>> masses(system.species.size());
   if (const Node* given = section.find("masses")) {
-    for (const Node& mass : given->children)
+    for (const Node& mass : given->children) {
+      if (context.of_part && std::ranges::count(system.species, mass.key) == 0) continue;
       masses[species_index(system.species, mass.key, mass.key_where)] = mass.number;
+    }
   }
   for (std::size_t i = 0; !file_has_masses && i < masses.size(); ++i)
     masses[i] = mass_of(system.species[i], section, context);

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "deck/sections.hpp"
-#include "model/build/region.hpp"
+#include "model/build/composition.hpp"
+#include "model/build/lattice.hpp"
 
 namespace lockstep {
 
@@ -10,6 +11,19 @@ namespace lockstep {
 System read_lattice(const Node& section, const SystemContext& context);
 System read_packing(const Node& section, const SystemContext& context);
 StartingSystem read_structure_file(Node& section, const SystemContext& context, Problems& problems);
+StartingSystem read_parts(Node& section, const SystemContext& context, Problems& problems);
+
+/// Returns the `file` of `system`, or those of its parts.
+std::vector<const Node*> structure_files(const Node& section);
+
+struct Crystal {
+  Lattice lattice;
+  std::vector<SpeciesShare> shares;
+  bool dealt =
+      false;  ///< True if the species are dealt at random, and false if the sites have theirs.
+};
+/// Reads a `lattice` of `system` or of one of its parts.
+Crystal read_crystal(const Node& node, const Node& section, const SystemContext& context);
 
 // These readers build a whole system. The table in structure_formats.cpp names them.
 StartingSystem read_stored(Node& section, const std::filesystem::path& path,
@@ -51,7 +65,9 @@ void set_boundary(StartingSystem& start, const Node& section);
 /// Puts the atoms of one plane at z = 0.
 void flatten(System& system, const Location& where);
 
-/// Refuses a region that has left no atom, and makes the vacancies.
+/// Returns the number of vacancies among so many atoms. It refuses a region that has left none.
+u64 vacancies_among(std::size_t atoms, const Node& section);
+/// Makes those vacancies.
 void thin_out(System& system, const Node& section, u64 seed);
 
 /// Tells the context how many atoms there will be at most, once they are replicated.

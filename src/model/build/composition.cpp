@@ -51,19 +51,26 @@ std::vector<u64> species_counts_of(const std::vector<SpeciesShare>& shares, u64 
   return counts;
 }
 
+std::vector<u32> dealt_shares(const std::vector<SpeciesShare>& shares, u64 atoms, u64 seed) {
+  return deal(species_counts_of(shares, atoms), Draw::species, seed);
+}
+
 void deal_species(System& system, const std::vector<SpeciesShare>& shares, u64 seed) {
   for (const SpeciesShare& share : shares) system.species.push_back(share.name);
   if (shares.size() < 2) return;
-  const std::vector<u32> species =
-      deal(species_counts_of(shares, system.atoms.size()), Draw::species, seed);
+  const std::vector<u32> species = dealt_shares(shares, system.atoms.size(), seed);
   for (std::size_t id = 0; id < species.size(); ++id) system.atoms[id].species = species[id];
+}
+
+std::vector<u32> choose_vacancies(u64 atoms, u64 count, u64 seed) {
+  if (count >= atoms)
+    throw InputError(fmt::format("{} vacancies leave none of the {} atoms", count, atoms));
+  return deal({atoms - count, count}, Draw::vacancy, seed);
 }
 
 void make_vacancies(System& system, u64 count, u64 seed) {
   std::vector<Atom>& atoms = system.atoms;
-  if (count >= atoms.size())
-    throw InputError(fmt::format("{} vacancies leave none of the {} atoms", count, atoms.size()));
-  const std::vector<u32> vacant = deal({atoms.size() - count, count}, Draw::vacancy, seed);
+  const std::vector<u32> vacant = choose_vacancies(atoms.size(), count, seed);
   std::size_t kept = 0;
   for (std::size_t id = 0; id < atoms.size(); ++id) {
     if (vacant[id] == 0) atoms[kept++] = atoms[id];

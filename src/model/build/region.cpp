@@ -21,12 +21,12 @@ bool Region::contains(Vec3 point) const {
           (any_of.empty() || std::ranges::any_of(any_of, holds))) != outside;
 }
 
-std::array<std::array<double, 2>, 3> Region::fractions_in(const Box& box) const {
+std::array<std::array<double, 2>, 3> Region::fractions_in(const Box& box, Vec3 corner) const {
   const Mat3 reciprocal = reciprocal_of(box.vectors());
   std::array<std::array<double, 2>, 3> ranges = {{{0, 1}, {0, 1}, {0, 1}}};
   for (std::size_t vector = 0; !outside && vector < 3; ++vector) {
-    double least = 0;
-    double most = 0;
+    double least = -corner[vector];
+    double most = -corner[vector];
     for (std::size_t axis = 0; axis < 3; ++axis) {
       const double slope = reciprocal[vector][axis];
       if (slope == 0) continue;
@@ -38,14 +38,14 @@ std::array<std::array<double, 2>, 3> Region::fractions_in(const Box& box) const 
     ranges[vector] = {std::clamp(least, 0.0, 1.0), std::clamp(most, 0.0, 1.0)};
     std::array<double, 2> joined = {any_of.empty() ? 0.0 : 1.0, any_of.empty() ? 1.0 : 0.0};
     for (const Region& one : any_of) {
-      const auto [from, to] = one.fractions_in(box)[vector];
+      const auto [from, to] = one.fractions_in(box, corner)[vector];
       joined = {std::min(joined[0], from), std::max(joined[1], to)};
     }
     const auto narrow = [&range = ranges[vector]](std::array<double, 2> to) {
       range = {std::clamp(to[0], range[0], range[1]), std::clamp(to[1], range[0], range[1])};
     };
     narrow(joined);
-    for (const Region& one : all_of) narrow(one.fractions_in(box)[vector]);
+    for (const Region& one : all_of) narrow(one.fractions_in(box, corner)[vector]);
   }
   return ranges;
 }

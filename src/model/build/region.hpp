@@ -28,8 +28,9 @@ struct Region {
   /// True if the bounds, the round axes and `outside` alone describe the region.
   bool is_simple() const { return normal == Vec3{} && any_of.empty() && all_of.empty(); }
   bool contains(Vec3 point) const;
-  /// Along each box vector, two fractions from 0 to 1 between which all of it lies.
-  std::array<std::array<double, 2>, 3> fractions_in(const Box& box) const;
+  /// Along each box vector, two fractions from 0 to 1 between which all of it lies. They count
+  /// from the box's corner, which is given in box vectors.
+  std::array<std::array<double, 2>, 3> fractions_in(const Box& box, Vec3 corner = {}) const;
 };
 
 }  // namespace lockstep

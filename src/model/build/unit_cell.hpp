@@ -16,6 +16,12 @@ struct Site {
 /// Wraps them into the cell.
 Site site_at(Vec3 fractions, u32 species);
 
+/// Takes a point in box vectors. Throws InputError if it is 2^30 boxes away or more.
+inline FixedPosition position_at(Vec3 coordinates) {
+  static const Box cube = Box::orthogonal({1, 1, 1});
+  return cube.locate(coordinates);
+}
+
 struct UnitCell {
   Mat3 vectors;  ///< Over the lattice constant.
   std::vector<Site> sites;
