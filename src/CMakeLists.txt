@@ -24,8 +24,8 @@ set_source_files_properties(core/version.cpp PROPERTIES COMPILE_DEFINITIONS
 target_include_directories(lockstep_core PUBLIC ../include)
 target_include_directories(lockstep_formats SYSTEM PRIVATE ${GEMMI_HEADERS})
 # Clang cannot compile the headers of Debian 12's gemmi as C++20.
-set_source_files_properties(formats/structure/cif_syntax.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
-                            COMPILE_OPTIONS -std=c++17)
+set_source_files_properties(formats/structure/cif_syntax.cpp formats/structure/space_group.cpp
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -std=c++17)
 target_include_directories(lockstep_device SYSTEM PRIVATE ${OPENCL_HEADERS})
 
 lockstep_embed(FUNCTION lockstep::embedded_files HEADER app/embedded_files.hpp ROOT ${PROJECT_SOURCE_DIR}

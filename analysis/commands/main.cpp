@@ -60,7 +60,8 @@ class CompanionCommands : public CommandLine<CompanionOptions> {
     FrameChoice& choice = options_.settings.frames;
     command
         ->add_option("path", input.path,
-                     with_atoms ? "A run's folder, an H5MD trajectory, a checkpoint or a deck"
+                     with_atoms ? "A run's folder, a checkpoint, a deck, or a trajectory: H5MD, "
+                                  "XYZ or a LAMMPS dump"
                                 : "A run's folder, or its thermo.csv")
         ->required()
         ->type_name("PATH");
@@ -74,6 +75,13 @@ class CompanionCommands : public CommandLine<CompanionOptions> {
         ->type_name("NAME");
     command->add_option("--units", input.units, "For another program's file that does not say")
         ->check(CLI::IsMember({"lj", "metal", "real"}));
+    if (with_atoms) {
+      command
+          ->add_option("--timestep", input.timestep,
+                       "The time of a step, for a file that has no times")
+          ->check(CLI::Range(1e-12, 1e12).description(""))
+          ->type_name("TIME");
+    }
     command->add_flag("--anyway", input.anyway,
                       "Give even a result that does not hold for this run");
     if (!with_atoms) return;

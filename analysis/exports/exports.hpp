@@ -35,7 +35,7 @@ struct Format {
 
 const std::vector<Format>& formats();
 
-/// This begins the title of a file for GROMACS or Amber.
+/// This begins the title of a file for GROMACS, Amber or VASP.
 constexpr std::string_view title_mark = "Exported by Lockstep";
 /// True for a file that Lockstep wrote for one of those programs.
 bool is_earlier_export(const std::filesystem::path& path);
@@ -46,6 +46,8 @@ Written write_extended_xyz(const Excerpt& excerpt, const std::filesystem::path& 
 Written write_dcd(const Excerpt& excerpt, const std::filesystem::path& path);
 Written write_pdb(const Excerpt& excerpt, const std::filesystem::path& path);
 Written write_lammps_data(const Excerpt& excerpt, const std::filesystem::path& path);
+Written write_lammps_dump(const Excerpt& excerpt, const std::filesystem::path& path);
+Written write_poscar(const Excerpt& excerpt, const std::filesystem::path& path);
 Written write_xtc(const Excerpt& excerpt, const std::filesystem::path& path);
 Written write_trr(const Excerpt& excerpt, const std::filesystem::path& path);
 Written write_gro(const Excerpt& excerpt, const std::filesystem::path& path);

@@ -10,6 +10,12 @@ namespace lockstep {
 struct LammpsTypes {
   /// Throws InputError if that file is needed and gone.
   explicit LammpsTypes(const Excerpt& excerpt);
+  /// Numbers only the atoms' types, which needs no file.
+  static LammpsTypes of_atoms(const Contents& contents) {
+    LammpsTypes types;
+    types.number_atom_types(contents);
+    return types;
+  }
 
   struct AtomType {
     u32 species = 0;
@@ -25,6 +31,7 @@ struct LammpsTypes {
   std::string sections;  ///< This has the original file's type labels, and the run's coefficients.
 
  private:
+  LammpsTypes() = default;
   void number_atom_types(const Contents& contents);
   void number_bonds(const Contents& contents);
   bool take_recorded_terms(const Excerpt& excerpt);

@@ -28,6 +28,7 @@ std::vector<double> scaled(std::vector<double> values, double factor) {
 Result velocity_autocorrelation(const Trajectory& trajectory, const Settings& settings) {
   const Contents& contents = trajectory.contents();
   const Motion sample = Motion::of(trajectory, settings, AtomSeries::velocities);
+  require_times(contents.timeline);
   const double spacing = even_spacing(contents.timeline, sample.frames, 3);
   warn_of_friction(contents.timeline, sample.frames);
   std::vector<AtomGroup> groups =

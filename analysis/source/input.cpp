@@ -14,6 +14,7 @@
 #include "source/h5md_trajectory.hpp"
 #include "source/setup.hpp"
 #include "source/single_frame.hpp"
+#include "source/text_trajectory.hpp"
 
 namespace lockstep {
 namespace {
@@ -100,14 +101,20 @@ std::vector<std::string> files_of_deck(const Input& input) {
 
 std::unique_ptr<Trajectory> open_any(const Input& input) {
   const fs::path file = input.frames_file();
+  const FrameReader reader = is_deck(file) || is_hdf5(file) ? nullptr : frame_reader_of(file);
+  if (input.timestep && reader == nullptr)
+    throw InputError(fmt::format(
+        "--timestep is for a LAMMPS dump or extended XYZ, which '{}' is not", input.path));
   if (is_deck(file)) return open_deck(input);
   if (!input.overrides.empty())
     throw InputError(fmt::format("--set is for a deck, which '{}' is not", input.path));
+  if (reader != nullptr) return std::make_unique<TextTrajectory>(file, reader, input);
   if (!is_hdf5(file) && !extension_of(file).starts_with(".h5")) {
-    throw InputError(fmt::format(
-        "'{}' is not a run's folder, an H5MD trajectory, a checkpoint or a deck (.yaml). To open a "
-        "structure file, name it in a deck's system.file",
-        input.path));
+    throw InputError(
+        fmt::format("'{}' is not a run's folder, an H5MD trajectory, a checkpoint, a LAMMPS dump, "
+                    "extended XYZ or a deck (.yaml). To open another "
+                    "structure file, name it in a deck's system.file",
+                    input.path));
   }
   if (hdf5::Reader(file).has("checksum")) return open_checkpoint(file, input);
   return std::make_unique<H5mdTrajectory>(file, input);

@@ -14,6 +14,7 @@ struct Input {
   std::string units;  ///< These units apply to a file that names none.
   std::vector<std::string> overrides;  ///< The overrides apply only to a deck.
   bool anyway = false;                 ///< True if even an untrustworthy result is wanted.
+  std::optional<double> timestep;      ///< This applies to a file that has steps and no times.
 
   /// Returns the folder of the run that the input belongs to, if any.
   std::optional<std::filesystem::path> run_folder() const;

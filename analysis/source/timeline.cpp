@@ -36,7 +36,13 @@ bool same_gap(double gap, double first, double time) {
 
 constexpr std::string_view how_to_choose = "Choose a part with --stage, --time or --frames";
 
+constexpr std::string_view how_to_time =
+    "Give --timestep, the time of a step, or of a frame if the file has no steps";
+
 void require_frames(const Timeline& timeline, std::span<const u64> frames, std::size_t fewest) {
+  if (timeline.kind == Timeline::Times::missing) require_times(timeline);
+  if (timeline.kind == Timeline::Times::steps)
+    warn(fmt::format("the file has no times, so time is counted in steps. {}", how_to_time));
   if (frames.size() >= fewest) return;
   throw InputError(
       fmt::format("this needs at least {} frames or rows, and it has {}{}", fewest, frames.size(),
@@ -102,6 +108,11 @@ void Timeline::set_stages(std::vector<Stage> run) {
   }
 }
 
+void require_times(const Timeline& timeline) {
+  if (timeline.kind != Timeline::Times::known)
+    throw InputError(fmt::format("this needs times, which the file lacks. {}", how_to_time));
+}
+
 Interval parse_interval(const std::string& text, std::string_view option) {
   if (text.empty()) return {};
   const std::vector<std::optional<double>> parts = colon_parts(text);
@@ -115,6 +126,7 @@ Interval parse_interval(const std::string& text, std::string_view option) {
 std::vector<u64> choose_frames(const Timeline& timeline, const FrameChoice& choice,
                                const std::function<bool(u64)>& usable) {
   const Interval time = parse_interval(choice.time, "--time");
+  if (!choice.time.empty()) require_times(timeline);
   const bool any_stage = choice.stage.empty();
   const u32 stage = any_stage ? 0 : stage_index(timeline, choice.stage);
   std::vector<u64> frames;

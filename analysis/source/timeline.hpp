@@ -16,6 +16,8 @@ struct Timeline {
   std::vector<double> times;
   std::vector<u32> stage_of;  ///< This is empty if the stages are not known.
   std::vector<Stage> stages;
+  /// In a file with no times, the steps stand in for them. That will not do if times have a unit.
+  enum class Times { known, steps, missing } kind = Times::known;
 
   u64 size() const { return steps.size(); }
   /// A step on the border of two stages belongs to the one that ends there.
@@ -33,6 +35,9 @@ struct FrameChoice {
 /// that leaves none.
 std::vector<u64> choose_frames(const Timeline& timeline, const FrameChoice& choice,
                                const std::function<bool(u64)>& usable = {});
+
+/// Refuses a file whose steps stand in for its times.
+void require_times(const Timeline& timeline);
 
 /// Keeps at most so many frames, evenly spaced and including the last.
 std::vector<u64> thinned(std::span<const u64> frames, std::size_t most);

@@ -87,6 +87,8 @@ bool is_earlier_output(const std::filesystem::path& path) {
   const std::string_view first_line = from(0).substr(0, head.find('\n'));
   const std::string_view rest = from(first_line.size() + 1);
   return first_line.starts_with(marks::pdb) || first_line.starts_with(marks::xvg) ||
+         (first_line == "ITEM: TIMESTEP" &&
+          rest.substr(0, 64).find(marks::dump) != std::string::npos) ||
          first_line.starts_with(marks::lammps) || from(dcd_title_offset).starts_with(marks::dcd) ||
          rest.substr(0, rest.find('\n') + 1).ends_with(marks::xyz) ||
          from(png_header_bytes).starts_with(png_mark) || rest.starts_with(markup_mark) ||

@@ -16,6 +16,8 @@ constexpr std::string_view xvg = "# Exported by Lockstep";               ///< Be
 constexpr std::string_view dcd = "REMARKS Lockstep, ";                   ///< Begins the title.
 constexpr std::string_view dcd_names = ", for a DCD";    ///< Ends the first line of its PDB file.
 constexpr std::string_view xyz = " Creator=Lockstep\n";  ///< Ends the second line.
+/// The third line of a LAMMPS dump, which has no comments, ends in these blanks.
+constexpr std::string_view dump = "\nITEM: NUMBER OF ATOMS \t \n";
 }  // namespace marks
 
 /// Adds the mark to the bytes of a PNG, a PDF, or an XML or HTML file.

@@ -231,7 +231,7 @@ def test_pdbx_has_frames_and_gives_a_system_its_names(lockstep):
     [
         (lambda text: text[:-30], r"brine.cif:\d+.*cut short"),
         (lambda text: text[: text.rindex("HETATM")], r"brine.cif:\d+:.*last model has other"),
-        (lambda text: text.replace("_atom_site.Cartn", "_atom_site_fract"), "CIF of a crystal"),
+        (lambda text: text.replace("_atom_site.Cartn", "_atom_site.other"), "has no atoms"),
         (lambda text: text.replace(" O   O ", " H   O "), "same order in both files"),
     ],
 )

@@ -1,4 +1,5 @@
-// An extended XYZ file, plain or gzipped, either reads to sound atoms or is refused.
+// A file, plain or gzipped, either reads to sound atoms or is refused. It is tried as extended XYZ,
+// a LAMMPS dump, a POSCAR and the CIF of a crystal.
 #include "formats/structure/extended_xyz.hpp"
 #include "lockstep/errors.hpp"
 #include "structure_file.hpp"
@@ -6,13 +7,14 @@
 namespace lockstep {
 namespace {
 
-void try_structure(std::string_view bytes) {
-  XyzRequest request{.flat = bytes.size() % 5 == 0};
+template <class Reader>
+void try_structure(std::string_view bytes, Reader read) {
+  FrameRequest request{.flat = bytes.size() % 5 == 0, .for_analysis = bytes.size() % 7 == 0};
   if (bytes.size() % 2 == 0) request.open = {false, false, false};
-  if (bytes.size() % 3 == 0) request.frame = 1;
+  if (bytes.size() % 3 == 0) request.frame = bytes.size() % 9 == 0 ? 1 : 0;
   if (bytes.size() % 5 == 0) request.box = Box::orthogonal({9, 10, 11}).vectors();
   try {
-    XyzStructure structure = read_extended_xyz(file_with(bytes), request);
+    TextStructure structure = read(file_with(bytes), request);
     for (Atom& atom : structure.system.atoms) {
       if (!structure.has_masses) atom.mass = 1;
     }
@@ -28,6 +30,8 @@ void try_structure(std::string_view bytes) {
 }  // namespace lockstep
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
-  lockstep::try_structure({data, size});
+  using namespace lockstep;
+  for (const auto read : {read_extended_xyz, read_lammps_dump, read_poscar, read_crystal_cif})
+    try_structure({data, size}, read);
   return 0;
 }

@@ -67,10 +67,14 @@ StartingSystem read_coordinates(const StructureFormat& format, const Node& secti
 StartingSystem read_as(const StructureFormat& format, Node& section, const fs::path& path,
                        const SystemContext& context, Problems& problems) {
   const auto* read_whole = std::get_if<StructureFormat::SystemReader>(&format.reader);
+  const auto* read_text = std::get_if<StructureFormat::TextReader>(&format.reader);
   if (!format.lammps_data) refuse_keys(section, {"atom_style"}, "a file that is not LAMMPS data");
-  if (read_whole == nullptr) require_real_units(context, section["file"].where);
+  if (read_whole == nullptr && read_text == nullptr)
+    require_real_units(context, section["file"].where);
   if (!format.takes_frame) refuse_keys(section, {"frame"}, format.noun);
   if (!format.takes_box) refuse_keys(section, {"box"}, format.noun);
+  if (read_text != nullptr)
+    return read_text_structure(*read_text, section, path, context, problems);
   return read_whole != nullptr ? (*read_whole)(section, path, context, problems)
                                : read_coordinates(format, section, path, context, problems);
 }
@@ -110,6 +114,7 @@ StartingSystem read_structure_file(Node& section, const SystemContext& context,
     });
     throw LocatedError(where, "the file's name does not say its format. Add format: " + choices);
   }
+  format = &format_by_contents(*format, path);
   // A topology decides the species and the masses, so the structure is read without their keys.
   Node own = section;
   const bool has_topology = section.find("topology") != nullptr;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "deck/system/system_parts.hpp"
+#include "formats/structure/extended_xyz.hpp"
 #include "formats/text.hpp"
 
 namespace lockstep {
@@ -17,7 +18,9 @@ const StructureFormat* format_of_name(const std::filesystem::path& path) {
   const StructureFormat* by_prefix = nullptr;
   for (const StructureFormat& format : structure_formats()) {
     if (std::ranges::count(format.extensions, name.extension().string()) > 0) return &format;
-    if (!format.prefix.empty() && name.string().starts_with(format.prefix)) by_prefix = &format;
+    for (const std::string& prefix : format.prefixes) {
+      if (name.string().starts_with(prefix)) by_prefix = &format;
+    }
   }
   return by_prefix;
 }
@@ -29,7 +32,7 @@ const std::vector<StructureFormat>& structure_formats() {
       {.name = "xyz",
        .title = "Extended XYZ",
        .extensions = {".xyz", ".extxyz"},
-       .reader = read_xyz,
+       .reader = read_extended_xyz,
        .aliases = {"extxyz"},
        .pads_open_axes = false},
       {.name = "h5",
@@ -42,16 +45,37 @@ const std::vector<StructureFormat>& structure_formats() {
        .title = "LAMMPS data",
        .extensions = {".data", ".lmp"},
        .reader = read_lammps,
-       .prefix = "data.",
+       .prefixes = {"data."},
        .takes_frame = false,
        .takes_box = false,
        .lammps_data = true},
+      {.name = "dump",
+       .title = "a LAMMPS dump",
+       .extensions = {".dump", ".lammpstrj", ".lammpsdump"},
+       .reader = read_lammps_dump,
+       .aliases = {"lammpstrj"},
+       .prefixes = {"dump."},
+       .noun = "a LAMMPS dump",
+       .takes_box = false},
+      {.name = "vasp",
+       .title = "VASP's POSCAR",
+       .extensions = {".vasp", ".poscar"},
+       .reader = read_poscar,
+       .aliases = {"poscar"},
+       .prefixes = {"poscar", "contcar"},
+       .noun = "a POSCAR",
+       .takes_frame = false,
+       .takes_box = false,
+       .pads_open_axes = false},
+      {.name = "cif",
+       .title = "a crystal's CIF",
+       .extensions = {".cif"},
+       .reader = read_crystal_cif,
+       .noun = "a crystal's CIF",
+       .takes_box = false,
+       .pads_open_axes = false},
       {.name = "pdb", .title = "PDB", .extensions = {".pdb", ".ent"}, .reader = read_pdb},
-      {.name = "pdbx",
-       .title = "PDBx",
-       .extensions = {".cif", ".mmcif", ".pdbx"},
-       .reader = read_pdbx,
-       .aliases = {"cif"}},
+      {.name = "pdbx", .title = "PDBx", .extensions = {".mmcif", ".pdbx"}, .reader = read_pdbx},
       {.name = "crd",
        .title = "CHARMM's CRD",
        .extensions = {".crd", ".cor"},
@@ -106,6 +130,13 @@ const StructureFormat* structure_format_of(const Node& section) {
       return &format;
   }
   return nullptr;
+}
+
+const StructureFormat& format_by_contents(const StructureFormat& named,
+                                          const std::filesystem::path& path) {
+  if (named.name != "cif" && named.name != "pdbx") return named;
+  return *std::ranges::find(structure_formats(), is_crystal_cif(path) ? "cif" : "pdbx",
+                            &StructureFormat::name);
 }
 
 bool is_named_as_lammps_data(const std::filesystem::path& path) {

@@ -6,6 +6,7 @@
 
 #include "deck/sections.hpp"
 #include "formats/molecule_files.hpp"
+#include "formats/structure/text_structure.hpp"
 
 namespace lockstep {
 
@@ -13,6 +14,9 @@ struct StructureFormat {
   /// Such a reader knows nothing of decks. It gives the coordinates of a frame, or of the last one.
   using CoordinateReader = Coordinates (*)(const std::filesystem::path& path,
                                            std::optional<u64> frame, Problems& problems);
+  /// Such a reader knows nothing of decks either, and gives atoms with their species and their box.
+  using TextReader = TextStructure (*)(const std::filesystem::path& path,
+                                       const FrameRequest& request);
   /// Such a reader builds the whole system from the file and the deck's `system`.
   using SystemReader = StartingSystem (*)(Node& section, const std::filesystem::path& path,
                                           const SystemContext& context, Problems& problems);
@@ -20,9 +24,10 @@ struct StructureFormat {
   std::string name;   ///< This is the value of system.format.
   std::string title;  ///< The reference of the deck's keys lists the format under this title.
   std::vector<std::string> extensions;
-  std::variant<CoordinateReader, SystemReader> reader;
+  std::variant<CoordinateReader, TextReader, SystemReader> reader;
   std::vector<std::string> aliases;
-  std::string prefix;  ///< A file whose name begins so has this format, unless its extension tells.
+  /// A file whose name begins so has this format, unless its extension tells.
+  std::vector<std::string> prefixes;
   std::string noun = "a " + title + " file";  ///< Messages call a file of this format so.
   std::string topology_noun = "topology";     ///< Messages call its topology file so.
 
@@ -48,6 +53,15 @@ std::vector<std::string> structure_format_names();
 /// Returns the format of system.file: the one that system.format names, or else the one that the
 /// file's name indicates, or else null.
 const StructureFormat* structure_format_of(const Node& section);
+
+/// Crystals and PDBx share the name CIF. This returns the format that such a file's contents have.
+const StructureFormat& format_by_contents(const StructureFormat& named,
+                                          const std::filesystem::path& path);
+
+/// Makes a system of what such a reader gives.
+StartingSystem read_text_structure(StructureFormat::TextReader reader, const Node& section,
+                                   const std::filesystem::path& path, const SystemContext& context,
+                                   Problems& problems);
 
 /// True if the name of a file indicates LAMMPS data.
 bool is_named_as_lammps_data(const std::filesystem::path& path);

@@ -1,4 +1,4 @@
-// A structure that is a frame of extended XYZ, or of an earlier run.
+// A structure that is a TextStructure, or a frame of an earlier run.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -6,8 +6,8 @@
 #include "deck/molecules/molecule_parts.hpp"
 #include "deck/stages/stage_parts.hpp"
 #include "deck/system/species.hpp"
+#include "deck/system/structure_formats.hpp"
 #include "deck/system/system_parts.hpp"
-#include "formats/structure/extended_xyz.hpp"
 #include "formats/structure/stored_structure.hpp"
 
 namespace lockstep {
@@ -21,8 +21,8 @@ bool any_item_has(const Node& deck, const char* section, const char* key) {
          });
 }
 
-void adopt_xyz_units(XyzStructure& structure, const std::filesystem::path& path,
-                     const UnitSystem& units, const Location& where, Problems& problems) {
+void adopt_file_units(TextStructure& structure, const std::filesystem::path& path,
+                      const UnitSystem& units, const Location& where, Problems& problems) {
   const auto among = [&](std::initializer_list<std::string_view> names) {
     return std::ranges::count(names, structure.named_units) > 0;
   };
@@ -39,8 +39,8 @@ void adopt_xyz_units(XyzStructure& structure, const std::filesystem::path& path,
   }
 }
 
-void adopt_xyz_motion(XyzStructure& structure, const Node& section, const UnitSystem& units,
-                      Problems& problems) {
+void adopt_file_motion(TextStructure& structure, const Node& section, const UnitSystem& units,
+                       Problems& problems) {
   const Location& where = section["file"].where;
   const bool same_masses = structure.has_velocities || structure.apply_momenta(units);
   if (draws_velocities(section)) return;
@@ -63,14 +63,14 @@ void adopt_xyz_motion(XyzStructure& structure, const Node& section, const UnitSy
 }
 
 /// Refuses a deck that would pass over the file's fixed atoms, or mistake its ids.
-void check_xyz_atoms(const XyzStructure& structure, const Node& section, const Node& deck,
-                     Problems& problems) {
+void check_file_atoms(const TextStructure& structure, const Node& section, const Node& deck,
+                      Problems& problems) {
   const Location& where = section["file"].where;
   if (structure.fixed_atoms > 0 && !items_of(deck, "run").empty() &&
       !any_item_has(deck, "run", "freeze") && !any_item_has(deck, "run", "move")) {
     problems.object(where, fmt::format("the file's move_mask or selective_dynamics fixes {} atoms, "
                                        "and no stage does. Name them in groups and give the stages "
-                                       "'freeze', or remove that column",
+                                       "'freeze', or remove those flags",
                                        structure.fixed_atoms));
   }
   if (structure.shuffled &&
@@ -84,7 +84,7 @@ void check_xyz_atoms(const XyzStructure& structure, const Node& section, const N
 }
 
 /// The file's charges count if the forces use charges, and the deck does not give them all.
-bool needs_xyz_charges(const System& system, const Node& section, const Node& deck) {
+bool needs_file_charges(const System& system, const Node& section, const Node& deck) {
   const Node* given = section.find("charges");
   return is_molecular(deck) && std::ranges::any_of(system.species, [&](const std::string& name) {
            return given == nullptr || given->find(name) == nullptr;
@@ -125,26 +125,28 @@ StartingSystem read_stored(Node& section, const std::filesystem::path& path,
   return {std::move(system), hash};
 }
 
-StartingSystem read_xyz(Node& section, const std::filesystem::path& path,
-                        const SystemContext& context, Problems& problems) {
+StartingSystem read_text_structure(StructureFormat::TextReader reader, const Node& section,
+                                   const std::filesystem::path& path, const SystemContext& context,
+                                   Problems& problems) {
   const Node& file = section["file"];
-  XyzRequest request{.open = open_axes(section),
-                     .flat = is_flat(section),
-                     .with_sites = section.find("topology") != nullptr};
+  FrameRequest request{.open = open_axes(section),
+                       .flat = is_flat(section),
+                       .with_sites = section.find("topology") != nullptr,
+                       .by_type = section.find("species") != nullptr};
   if (const Node* frame = section.find("frame")) request.frame = frame->integer;
   if (const Node* box = section.find("box")) request.box = read_box(*box);
-  XyzStructure structure = read_extended_xyz(path, request);
+  TextStructure structure = reader(path, request);
   for (const std::string& warning : structure.warnings) problems.warn(file.where, warning);
   System& system = structure.system;
   if (const Node* names = section.find("species")) name_numbered_species(system.species, *names);
   assign_masses(system, structure.has_masses, section, context);
-  adopt_xyz_units(structure, path, context.units, file.where, problems);
-  adopt_xyz_motion(structure, section, context.units, problems);
-  check_xyz_atoms(structure, section, *context.deck, problems);
+  adopt_file_units(structure, path, context.units, file.where, problems);
+  adopt_file_motion(structure, section, context.units, problems);
+  check_file_atoms(structure, section, *context.deck, problems);
 
   TopologyDraft draft;
   draft.topology.labels = std::move(structure.labels);
-  if (needs_xyz_charges(system, section, *context.deck))
+  if (needs_file_charges(system, section, *context.deck))
     draft.topology.charges = std::move(structure.charges);
   return {std::move(system), {}, std::move(draft)};
 }

@@ -28,8 +28,6 @@ Crystal read_crystal(const Node& node, const Node& section, const SystemContext&
 // These readers build a whole system. The table in structure_formats.cpp names them.
 StartingSystem read_stored(Node& section, const std::filesystem::path& path,
                            const SystemContext& context, Problems& problems);
-StartingSystem read_xyz(Node& section, const std::filesystem::path& path,
-                        const SystemContext& context, Problems& problems);
 StartingSystem read_lammps(Node& section, const std::filesystem::path& path,
                            const SystemContext& context, Problems& problems);
 

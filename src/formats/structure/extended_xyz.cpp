@@ -33,7 +33,9 @@ std::optional<XyzLine> next_content(LineReader& reader) {
   return std::nullopt;
 }
 
-std::optional<FrameText> next_frame(LineReader& reader, const std::string& name, bool first) {
+std::optional<FrameText> next_frame(LineReader& reader) {
+  const std::string& name = reader.name();
+  const bool first = reader.line_number() == 0;
   const std::optional<XyzLine> opening = next_content(reader);
   if (!opening) return std::nullopt;
   const double count = parse_number(trimmed(opening->text)).value_or(0);
@@ -48,7 +50,7 @@ std::optional<FrameText> next_frame(LineReader& reader, const std::string& name,
   while (static_cast<double>(frame.atoms.size()) < count) {
     std::optional<XyzLine> line = next_content(reader);
     if (!line) {
-      throw LocatedError(
+      throw FrameCutShort(
           {name, reader.line_number(), 1},
           fmt::format("the file ends after {} of the {} atoms that line {} announces",
                       frame.atoms.size(), count, opening->number));
@@ -65,7 +67,7 @@ FrameText find_frame(const std::filesystem::path& path, std::optional<u64> wante
   LineReader reader(path);
   FrameText last;
   u64 count = 0;
-  while (std::optional<FrameText> frame = next_frame(reader, path.string(), count == 0)) {
+  while (std::optional<FrameText> frame = next_frame(reader)) {
     last = *std::move(frame);
     if (wanted == count++) return last;
   }
@@ -76,8 +78,9 @@ FrameText find_frame(const std::filesystem::path& path, std::optional<u64> wante
   return last;
 }
 
-System empty_system(const XyzHeader& header, const XyzRequest& request) {
+System empty_system(const XyzHeader& header, const FrameRequest& request) {
   Boundary boundary{.open = request.open.value_or(header.open)};
+  if (request.for_analysis && !header.lattice) boundary.open = {true, true, true};
   boundary.flat = header.flat && !request.open;
   boundary.open[2] |= request.flat || boundary.flat;
   if (header.lattice && request.box)
@@ -105,10 +108,11 @@ System empty_system(const XyzHeader& header, const XyzRequest& request) {
 
 class AtomReader {
  public:
-  AtomReader(const XyzHeader& header, const XyzRequest& request, std::string file)
+  AtomReader(const XyzHeader& header, const FrameRequest& request, std::string file)
       : header_(header),
         file_(std::move(file)),
         with_sites_(request.with_sites),
+        for_analysis_(request.for_analysis),
         structure_{empty_system(header, request), mass_.has_value(), velocity_.has_value()} {
     if (!position_) throw InputError("Properties has no positions, pos:R:3");
     if (!name_ && !atomic_number_) throw InputError("Properties has no species, species:S:1");
@@ -134,23 +138,31 @@ class AtomReader {
     if (momentum_) structure_.momenta.emplace_back(vector(*momentum_), mass);
     structure_.system.atoms.push_back(atom);
     if (charge_) structure_.charges.push_back(number(*charge_));
+    if (force_) structure_.forces.push_back(vector(*force_));
+    if (energy_) structure_.energies.push_back(number(*energy_));
     if (id_) add_id(*id_);
     if (residue_number_) add_label(*residue_number_);
     if (is_fixed()) ++structure_.fixed_atoms;
   }
 
-  XyzStructure finish() && {
+  TextStructure finish() && {
     std::vector<u32> sorted_index(species_.size());
     for (const auto& [name, index] : species_) {
       sorted_index[index] = static_cast<u32>(structure_.system.species.size());
       structure_.system.species.push_back(name);
     }
     for (Atom& atom : structure_.system.atoms) atom.species = sorted_index[atom.species];
+    if (for_analysis_) structure_.sort_by_id();
     std::vector<i64>& ids = structure_.system.origin.ids;
     structure_.shuffled = std::ranges::adjacent_find(ids, std::greater_equal()) != ids.end();
     if (structure_.shuffled || (!ids.empty() && (ids.front() < 1 || ids.back() == std::ssize(ids))))
       ids.clear();
     structure_.named_units = header_.units;
+    structure_.has_box = header_.lattice.has_value();
+    structure_.time = header_.time;
+    if (const double step = header_.step.value_or(NAN);
+        std::abs(step) < 0x1p62 && step == std::floor(step))
+      structure_.step = static_cast<i64>(step);
     for (const char* name : {"vx", "velocity.x", "velocityx"}) {
       if (!velocity_ && !momentum_ && header_.properties.contains(name))
         structure_.stray_velocity = name;
@@ -205,13 +217,18 @@ class AtomReader {
   }
 
   /// Other programs give these names to columns of other shapes too, which are then skipped.
-  std::optional<std::size_t> scalar(std::initializer_list<const char*> names) const {
+  std::optional<std::size_t> shaped(std::initializer_list<const char*> names,
+                                    std::size_t count) const {
     for (const char* name : names) {
       const auto property = header_.properties.find(name);
-      if (property != header_.properties.end() && property->second.count == 1)
+      if (property != header_.properties.end() && property->second.count == count)
         return property->second.first;
     }
     return std::nullopt;
+  }
+
+  std::optional<std::size_t> scalar(std::initializer_list<const char*> names) const {
+    return shaped(names, 1);
   }
 
   std::string species_name() const {
@@ -230,6 +247,7 @@ class AtomReader {
   const XyzHeader& header_;
   std::string file_;
   bool with_sites_;
+  bool for_analysis_;
   std::optional<std::size_t> name_ = header_.column({"species", "element", "symbols", "type"}, 1);
   std::optional<std::size_t> atomic_number_ = header_.column({"z", "numbers"}, 1);
   std::optional<std::size_t> position_ = header_.column({"pos", "position", "positions"}, 3);
@@ -242,11 +260,37 @@ class AtomReader {
   std::optional<std::size_t> atom_name_ = scalar({"atomtypes"});
   std::optional<std::size_t> residue_ = scalar({"residuenames"});
   std::optional<std::size_t> residue_number_ = scalar({"residuenumbers"});
-  XyzStructure structure_;
+  std::optional<std::size_t> force_ = for_analysis_ ? shaped({"forces", "force"}, 3) : std::nullopt;
+  std::optional<std::size_t> energy_ = for_analysis_ ? scalar({"energies"}) : std::nullopt;
+  TextStructure structure_;
   std::map<std::string, u32> species_;
   const XyzLine* line_ = nullptr;
   std::vector<std::string_view> words_;
 };
+
+TextStructure parse_frame(const FrameText& frame, const std::string& name,
+                          const FrameRequest& request) {
+  long line_number = frame.header.number;
+  try {
+    const XyzHeader header(frame.header.text);
+    AtomReader reader(header, request, name);
+    for (const XyzLine& line : frame.atoms) {
+      line_number = line.number;
+      reader.read(line);
+      if (request.first_atom_only) break;
+    }
+    TextStructure structure = std::move(reader).finish();
+    if (frame.unended)
+      structure.warnings.push_back(fmt::format(
+          "line {} of the file has no end. If the file was cut short, its last number is wrong",
+          line_number));
+    return structure;
+  } catch (const LocatedError&) {
+    throw;
+  } catch (const InputError& error) {
+    throw LocatedError({name, line_number, 1}, error.what());
+  }
+}
 
 }  // namespace
 
@@ -256,7 +300,7 @@ double ase_velocity_unit(const UnitSystem& units) {
              : std::sqrt(units.convert(1, "eV", Dimension::energy) / units.energy_per_mv2);
 }
 
-bool XyzStructure::apply_momenta(const UnitSystem& units) {
+bool TextStructure::apply_momenta(const UnitSystem& units) {
   bool same_masses = true;
   const double scale = ase_velocity_unit(units);
   for (std::size_t id = 0; id < momenta.size(); ++id) {
@@ -269,7 +313,7 @@ bool XyzStructure::apply_momenta(const UnitSystem& units) {
   return same_masses;
 }
 
-bool XyzStructure::momenta_agree(const UnitSystem& units) const {
+bool TextStructure::momenta_agree(const UnitSystem& units) const {
   double differences = 0;
   double squares = 0;
   const double scale = ase_velocity_unit(units);
@@ -284,27 +328,17 @@ bool XyzStructure::momenta_agree(const UnitSystem& units) const {
   return differences <= 1e-4 * squares;
 }
 
-XyzStructure read_extended_xyz(const std::filesystem::path& path, const XyzRequest& request) {
-  const FrameText frame = find_frame(path, request.frame);
-  long line_number = frame.header.number;
-  try {
-    const XyzHeader header(frame.header.text);
-    AtomReader reader(header, request, path.string());
-    for (const XyzLine& line : frame.atoms) {
-      line_number = line.number;
-      reader.read(line);
-    }
-    XyzStructure structure = std::move(reader).finish();
-    if (frame.unended)
-      structure.warnings.push_back(fmt::format(
-          "line {} of the file has no end. If the file was cut short, its last number is wrong",
-          line_number));
-    return structure;
-  } catch (const LocatedError&) {
-    throw;
-  } catch (const InputError& error) {
-    throw LocatedError({path.string(), line_number, 1}, error.what());
-  }
+TextStructure read_extended_xyz(const std::filesystem::path& path, const FrameRequest& request) {
+  return parse_frame(find_frame(path, request.frame), path.string(), request);
+}
+
+std::optional<TextStructure> next_xyz_frame(LineReader& reader, const FrameRequest& request) {
+  const std::optional<FrameText> frame = next_frame(reader);
+  if (!frame) return std::nullopt;
+  if (frame->unended && request.for_analysis &&
+      split(frame->atoms.back().text).size() < split(frame->atoms.front().text).size())
+    throw FrameCutShort({reader.name(), reader.line_number(), 1}, "the file ends within this line");
+  return parse_frame(*frame, reader.name(), request);
 }
 
 }  // namespace lockstep

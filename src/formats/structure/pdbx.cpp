@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "formats/structure/cif_syntax.hpp"
+#include "formats/structure/cif_file.hpp"
 #include "formats/structure/column_reader.hpp"
 #include "formats/structure/conformers.hpp"
 #include "formats/structure/file_text.hpp"
@@ -13,16 +13,6 @@ namespace lockstep {
 namespace {
 
 constexpr const char* pdbx_x_tag = "_atom_site.cartn_x";
-
-std::vector<CifBlock> read_cif_blocks(const std::filesystem::path& path) {
-  const std::string bytes = read_unpacked(path, 20);
-  const std::size_t mark = bytes.starts_with("\xef\xbb\xbf") ? 3 : 0;
-  try {
-    return parse_cif(std::string_view(bytes).substr(mark), path.string());
-  } catch (const std::runtime_error& error) {
-    throw LocatedError({}, fmt::format("{:.400}. The file is damaged or cut short", error.what()));
-  }
-}
 
 class PdbxReader {
  public:
@@ -75,15 +65,10 @@ class PdbxReader {
     return own.empty() ? text("_atom_site.label_" + what, row) : own;
   }
 
-  /// A number can have its uncertainty after it, in brackets.
-  static double number(const std::string& value) {
-    if (const auto found = parse_number(value.substr(0, value.find('(')))) return *found;
-    throw InputError(fmt::format("'{:.40}' is not a number", value));
-  }
-
   void add_atom(std::size_t row, Model& to) const {
-    const Vec3 position = {number(text(pdbx_x_tag, row)), number(text("_atom_site.cartn_y", row)),
-                           number(text("_atom_site.cartn_z", row))};
+    const Vec3 position = {cif_number(text(pdbx_x_tag, row)),
+                           cif_number(text("_atom_site.cartn_y", row)),
+                           cif_number(text("_atom_site.cartn_z", row))};
     const std::string symbol = element_spelling(text("_atom_site.type_symbol", row));
     const std::string sequence = identifier("seq_id", row);
     const std::string code = text("_atom_site.pdbx_pdb_ins_code", row);
@@ -91,7 +76,7 @@ class PdbxReader {
         .name = identifier("atom_id", row),
         .residue = identifier("comp_id", row),
         .residue_number =
-            sequence.empty() ? 0 : static_cast<i32>(std::clamp(number(sequence), -1e9, 1e9)),
+            sequence.empty() ? 0 : static_cast<i32>(std::clamp(cif_number(sequence), -1e9, 1e9)),
         .element = static_cast<u32>(atomic_number(symbol).value_or(0)),
         .insertion = code.empty() ? ' ' : code[0],
         .segment = identifier("asym_id", row)};
@@ -109,11 +94,11 @@ class PdbxReader {
   std::optional<Mat3> box() const {
     if (text("_cell.length_a", 0).empty()) return std::nullopt;
     const auto length = [&](const std::string& axis) {
-      return number(text("_cell.length_" + axis, 0));
+      return cif_number(text("_cell.length_" + axis, 0));
     };
     const auto angle = [&](const std::string& name) {
       const std::string value = text("_cell.angle_" + name, 0);
-      return value.empty() ? 90 : number(value);
+      return value.empty() ? 90 : cif_number(value);
     };
     return located({path_.string(), block_.at("_cell.length_a").line, 1},
                    [&]() -> std::optional<Mat3> {
@@ -134,9 +119,7 @@ Coordinates read_pdbx(const std::filesystem::path& path, std::optional<u64> fram
                       Problems& problems) {
   const std::vector<CifBlock> blocks = read_cif_blocks(path);
   const CifBlock* chosen = nullptr;
-  bool crystal = false;
   for (const CifBlock& block : blocks) {
-    crystal |= block.contains("_atom_site_fract_x") || block.contains("_atom_site.fract_x");
     if (!block.contains(pdbx_x_tag)) continue;
     if (chosen != nullptr)
       throw LocatedError({path.string(), block.at(pdbx_x_tag).line, 1},
@@ -145,9 +128,8 @@ Coordinates read_pdbx(const std::filesystem::path& path, std::optional<u64> fram
   }
   if (chosen != nullptr) return PdbxReader(path, *chosen).read(frame, problems);
   throw LocatedError({path.string()},
-                     crystal ? "this is the CIF of a crystal, with fractional coordinates, and "
-                               "only PDBx is implemented. Convert it to extended XYZ"
-                             : "this file has no atoms, which PDBx lists under _atom_site.Cartn_x");
+                     "this file has no atoms, which PDBx lists under _atom_site.Cartn_x, and the "
+                     "CIF of a crystal under _atom_site_fract_x");
 }
 
 }  // namespace lockstep

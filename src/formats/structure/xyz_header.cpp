@@ -112,6 +112,10 @@ XyzHeader::XyzHeader(std::string_view line) {
     if (values.contains("units")) units = lowercase(values.at("units"));
     flat = values.contains("dimension") && values.at("dimension") == "2";
   }
+  for (const char* key : {"timestep", "step"}) {
+    if (values.contains(key)) step = parse_number(values.at(key));
+  }
+  if (values.contains("time")) time = parse_number(values.at("time"));
   declared = values.contains("properties");
 
   const std::vector<std::string_view> parts =

@@ -25,9 +25,10 @@ struct XyzHeader {
                                     std::size_t count) const;
 
   std::optional<Mat3> lattice;
-  Vec3 origin;                 ///< The corner of the box.
-  std::string units;           ///< In lower case. Empty if the line does not say.
-  bool flat = false;           ///< True if the line says dimension=2.
+  Vec3 origin;        ///< The corner of the box.
+  std::string units;  ///< In lower case. Empty if the line does not say.
+  bool flat = false;  ///< True if the line says dimension=2.
+  std::optional<double> step, time;
   std::array<bool, 3> open{};  ///< Where pbc is false.
   bool declared = false;       ///< Whether the line says how many columns there are.
   std::size_t columns = 0;
