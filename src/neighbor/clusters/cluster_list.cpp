@@ -145,7 +145,7 @@ std::vector<std::pair<u32, u32>> ClusterList::listed_pairs(u32 replica) const {
       for (u32 j = own == other ? i + 1 : other;
            j < std::min(record.atoms, other + cluster_atoms()); ++j) {
         const kernel::host::Vector d =
-            kernel::host::separation(record.list_box, 1, then(i), then(j));
+            kernel::host::separation(record.list_box, state_.skewed ? SKEWED : 1, then(i), then(j));
         if (!(kernel::host::norm2(d) < record.list_radius2)) continue;
         add(pairs, i, j);
         add(pairs, j, i);
