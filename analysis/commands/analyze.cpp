@@ -50,16 +50,17 @@ void analyze_command(const std::string& kind, const Analysis& analysis,
                                          : std::filesystem::path(options.plot);
   options.require_writable(plot, plot_extensions);
   std::vector<std::filesystem::path> files = {table, plot};
-  if (!options.settings.pairs.empty()) {
-    const std::filesystem::path& pairs = files.emplace_back(options.settings.pairs);
-    options.require_writable(pairs, {".csv"});
-    if (weakly_canonical(absolute(pairs)) == weakly_canonical(absolute(table)))
-      throw InputError("--pairs and --output need different names");
+  if (!options.settings.list.empty()) {
+    const std::filesystem::path& list = files.emplace_back(options.settings.list);
+    options.require_writable(list, {".csv"});
+    if (weakly_canonical(absolute(list)) == weakly_canonical(absolute(table)))
+      throw InputError(fmt::format("{} and --output need different names",
+                                   kind == "hbonds" ? "--pairs" : "--list"));
   }
 
   const Result result = analysis(options.input, options.settings);
   write_file(table, csv_text(result.table));
-  if (!result.pairs.empty()) write_file(files.back(), csv_text(result.pairs));
+  if (!result.list.empty()) write_file(files.back(), csv_text(result.list));
   write_file(plot, marked(draw(result.figure, extension_of(plot))));
 
   document = {{"analysis", kind}, {"frames", result.frames.size()}};

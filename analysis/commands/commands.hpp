@@ -16,6 +16,7 @@ struct CompanionOptions {
   std::string plot;
   std::string format;
   ExportChoice exporting;
+  std::vector<std::string> fields;  ///< An export adds these properties of the atoms.
   bool overwrite = false;
   bool json = false;
 

@@ -8,6 +8,7 @@
 #include "formats/file.hpp"
 #include "formats/hdf5_reader.hpp"
 #include "lockstep/errors.hpp"
+#include "measure/atom_properties.hpp"
 #include "source/final_state.hpp"
 
 namespace lockstep {
@@ -34,10 +35,29 @@ ExportChoice choice_for(const Format& format, const CompanionOptions& options) {
   choice.whole = choice.whole || format.has(format_trait::whole);
   if (choice.decimals && !format.has(format_trait::decimals))
     throw InputError("--decimals is for .xtc and .gro files");
+  if (!options.fields.empty() && !format.has(format_trait::derived))
+    throw InputError(
+        fmt::format("the format {} has no room for --fields. Use .xyz or .vtp", format.name));
+  require_use_of_reference(choice.fit, std::ranges::any_of(options.fields, [](const auto& name) {
+                             return needs_sites(property_named(name).value());
+                           }));
   // One frame would be fitted to itself.
   if (format.has(format_trait::one_frame) && !choice.fit.has_reference())
     choice.fit.reference_frame = "0";
   return choice;
+}
+
+std::vector<DerivedField> fields_of(AtomProperties& properties, u64 frame,
+                                    const std::vector<std::string>& names) {
+  properties.load(frame);
+  std::vector<DerivedField> fields;
+  for (const std::string& name : names) {
+    const Property property = property_named(name).value();
+    if (std::ranges::count(fields, name, &DerivedField::name) == 0)
+      fields.push_back({name, properties.values(property),
+                        !is_quantity(property) || property == Property::occupancy});
+  }
+  return fields;
 }
 
 /// A deck that reads a series of frames takes the last, which a user may expect to be the run's
@@ -76,7 +96,7 @@ void export_command(const CompanionOptions& options, Json& document) {
     return export_windows(options, document);
   const Format& format = format_of(options);
   const bool one_frame = format.has(format_trait::one_frame);
-  const ExportChoice choice = choice_for(format, options);
+  ExportChoice choice = choice_for(format, options);
   const std::filesystem::path path = options.output_path("-export" + format.extensions.front(), {});
   const std::unique_ptr<Trajectory> trajectory =
       one_frame ? open_with_final_state(options.input, options.settings.frames, true)
@@ -98,6 +118,10 @@ void export_command(const CompanionOptions& options, Json& document) {
   options.input.require_harmless(others);
   for (const std::filesystem::path& other : others) require_output(other, {}, options.overwrite);
   if (has_companion && !options.overwrite) CompanionStructure::require_replaceable(path);
+  AtomProperties properties(*trajectory, frames, options.settings.properties, options.exporting.fit,
+                            {});
+  if (!options.fields.empty())
+    choice.derive = [&](u64 frame) { return fields_of(properties, frame, options.fields); };
   const Excerpt excerpt(*trajectory, frames,
                         choose_atoms(*trajectory, options.settings.atoms, frames.front()), choice);
   if (format.has(format_trait::restart) && !choice.fit.selection.empty() &&

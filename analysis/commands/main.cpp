@@ -97,9 +97,9 @@ class CompanionCommands : public CommandLine<CompanionOptions> {
         ->check(CLI::Range(1, 4096));
   }
 
-  static void add_list(CLI::App* command, const std::string& name, std::vector<std::string>& list,
-                       const std::string& description) {
-    command->add_option(name, list, description)
+  static CLI::Option* add_list(CLI::App* command, const std::string& name,
+                               std::vector<std::string>& list, const std::string& description) {
+    return command->add_option(name, list, description)
         ->delimiter(',')
         ->allow_extra_args(false)
         ->type_name("A,B");
@@ -137,24 +137,49 @@ class CompanionCommands : public CommandLine<CompanionOptions> {
                       "Replace a file that is not an earlier output");
   }
 
+  static void add_reference(CLI::App* command, FitChoice& choice) {
+    command
+        ->add_option("--reference", choice.reference,
+                     "Take the reference from this run, checkpoint or deck")
+        ->type_name("PATH");
+    command
+        ->add_option("--reference-frame", choice.reference_frame,
+                     "The frame of the reference, counted in the whole file")
+        ->type_name("N");
+  }
+
   /// Returns the option --fit.
   static CLI::Option* add_fit(CLI::App* command, FitChoice& choice, const std::string& description,
                               bool optional) {
     CLI::Option* fit = add_selection(command, "--fit", choice.selection, description);
-    for (CLI::Option* option :
-         {command
-              ->add_option("--reference", choice.reference,
-                           "Take the reference from this run, checkpoint or deck")
-              ->type_name("PATH"),
-          command
-              ->add_option("--reference-frame", choice.reference_frame,
-                           "The frame to fit to, counted in the whole file")
-              ->type_name("N"),
-          command->add_flag("--mass-weighted", choice.mass_weighted,
-                            "Weigh the atoms by their masses")}) {
-      if (optional) option->needs(fit);
-    }
+    add_reference(command, choice);
+    CLI::Option* weighted = command->add_flag("--mass-weighted", choice.mass_weighted,
+                                              "Weigh the atoms by their masses");
+    if (optional) weighted->needs(fit);
     return fit;
+  }
+
+  static void add_neighbors(CLI::App* command, PropertyOptions& properties) {
+    const auto take = [&properties](u32 count) {
+      if (count % 2 != 0) throw InputError("--neighbors takes an even number, as they form pairs");
+      properties.neighbors = count;
+    };
+    command
+        ->add_option_function<u32>("--neighbors", take,
+                                   "For the centrosymmetry. Default: 12, or 8 in a bcc crystal")
+        ->check(CLI::Range(2, 64))
+        ->type_name("N");
+  }
+
+  static void add_properties(CLI::App* command, PropertyOptions& properties) {
+    add_neighbors(command, properties);
+    command
+        ->add_option("--smooth", properties.smoothing,
+                     "Average each atom's stress with so many neighbours'")
+        ->check(CLI::Range(0, 500))
+        ->type_name("N");
+    add_number(command, "--atom-volume", properties.atom_volume, 1e-9, 1e9,
+               "For stresses. Default: the volume per atom inside the material");
   }
 
   void add_export() {
@@ -188,6 +213,12 @@ class CompanionCommands : public CommandLine<CompanionOptions> {
             "Of the positions in nm, for .xtc and .gro. Default: 3")
         ->check(CLI::Range(1, 6))
         ->type_name("N");
+    std::vector<std::string> derived(property_names.begin(), property_names.end());
+    std::erase_if(derived,
+                  [](const auto& name) { return !is_derived(property_named(name).value()); });
+    add_list(command, "--fields", options_.fields, "Add these properties of each atom")
+        ->check(CLI::IsMember(derived));
+    add_properties(command, options_.settings.properties);
   }
 
   void add_fps(CLI::App* command) {
@@ -204,9 +235,14 @@ class CompanionCommands : public CommandLine<CompanionOptions> {
     add_fit(command, scene.fit, "Superpose these atoms on the first frame", true);
     command->add_option("--color", scene.color, "Default: species, or chain for a ribbon or a tube")
         ->check(
-            CLI::IsMember(std::vector<std::string>(coloring_names.begin(), coloring_names.end())));
+            CLI::IsMember(std::vector<std::string>(property_names.begin(), property_names.end())));
     command->add_option("--range", scene.range, "The values at the ends of the colour scale")
         ->type_name("LOW:HIGH");
+    add_list(command, "--hide", scene.hide,
+             "Hide atoms of a class or by a value: fcc,surface or 'energy<-3.4'");
+    add_list(command, "--show", scene.show, "Show only atoms that meet one of such conditions");
+    add_properties(command, scene.properties);
+    command->add_flag("--no-box", scene.no_box, "Leave out the edges of the box");
     command->add_option("--size", scene.size, "In pixels")->type_name("WxH");
     command
         ->add_option("--camera", scene.camera,
@@ -310,7 +346,7 @@ class CompanionCommands : public CommandLine<CompanionOptions> {
                "The longest from donor to acceptor. Default: 3");
     add_number(bonds, "--angle", criteria.angle, 0, 180,
                "The least at the hydrogen, in degrees. Default: 150");
-    bonds->add_option("--pairs", settings.pairs, "Also list each bond with its occupancy")
+    bonds->add_option("--pairs", settings.list, "Also list each bond with its occupancy")
         ->type_name("FILE");
   }
 
@@ -375,11 +411,30 @@ class CompanionCommands : public CommandLine<CompanionOptions> {
     add_bins(slabs, "Default: up to 100");
 
     add_analysis("structure", structure_fractions,
-                 "Fractions of fcc, hcp and bcc atoms, by common neighbour analysis",
-                 "--frames ::5");
+                 "Fractions of atoms in fcc, hcp, bcc and diamond crystals", "--frames ::5");
+    CLI::App* symmetry =
+        add_analysis("centrosymmetry", centrosymmetry_distribution,
+                     "The distribution of the centrosymmetry parameter", "--frame -1");
+    add_neighbors(symmetry, settings.properties);
+    add_bins(symmetry, "Default: 200");
+    CLI::App* defects =
+        add_analysis("defects", point_defects, "Vacancies and interstitials, by Wigner-Seitz cells",
+                     "--list defects.csv");
+    add_reference(defects, settings.superposition);
+    defects->add_option("--list", settings.list, "Also list each defect with its position")
+        ->type_name("FILE");
     add_molecular_analyses();
     add_lag(add_analysis("viscosity", viscosity, "Shear viscosity by Green and Kubo",
                          "--stage measure"));
+    add_lag(add_analysis("conductivity", green_kubo_conductivity, "Thermal conductivity",
+                         "--stage measure"));
+
+    CLI::App* curves = add_analysis("plot", column_curves, "Columns of thermo.csv against another",
+                                    "--columns stress_xx --against strain_x");
+    add_list(curves, "-y,--columns", settings.columns,
+             "The columns to plot. stress_xx is -pxx in GPa")
+        ->required();
+    curves->add_option("-x,--against", settings.against, "Default: time")->type_name("COLUMN");
 
     CLI::App* thermo =
         add_analysis("thermo", thermo_statistics, "Means with errors, equilibration and drift",

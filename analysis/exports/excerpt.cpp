@@ -95,6 +95,8 @@ void Excerpt::each_frame(unsigned fields, const std::function<void(Snapshot&)>& 
     keep_only(frame.forces, atoms_);
     keep_only(frame.energies, atoms_);
     keep_only(frame.stresses, atoms_);
+    if (choice_.derive) frame.derived = choice_.derive(index);
+    for (DerivedField& field : frame.derived) keep_only(field.values, atoms_);
     visit(frame);
     progress.advance();
   }

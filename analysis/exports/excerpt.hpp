@@ -14,6 +14,8 @@ struct ExportChoice {
   std::string center;
   FitChoice fit;
   std::optional<int> decimals;
+  /// If this is set, it returns the further fields of a frame of the trajectory.
+  std::function<std::vector<DerivedField>(u64 frame)> derive;
 };
 
 /// The atoms and frames that are exported.

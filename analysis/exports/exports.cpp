@@ -7,9 +7,9 @@ namespace lockstep {
 const std::vector<Format>& formats() {
   using namespace format_trait;
   static const std::vector<Format> all = {
-      {"xyz", {".xyz", ".extxyz"}, 0, write_extended_xyz},
-      {"pvd", {".pvd"}, 0, write_vtk_series, vtk_series_frames},
-      {"vtp", {".vtp"}, one_frame, write_vtk_frame},
+      {"xyz", {".xyz", ".extxyz"}, derived, write_extended_xyz},
+      {"pvd", {".pvd"}, derived, write_vtk_series, vtk_series_frames},
+      {"vtp", {".vtp"}, one_frame | derived, write_vtk_frame},
       {"dcd", {".dcd"}, companion, write_dcd},
       {"pdb", {".pdb"}, one_frame, write_pdb},
       {"lammps", {".data", ".lmp"}, one_frame | restart, write_lammps_data, nullptr, "data."},

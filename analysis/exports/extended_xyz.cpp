@@ -58,7 +58,7 @@ std::vector<XyzColumn> xyz_columns(const Excerpt& excerpt, const Snapshot& frame
                                    const std::vector<long>& numbers) {
   const Contents& contents = excerpt.contents();
   std::vector<XyzColumn> columns;
-  const auto add = [&](bool present, const char* property, auto value) {
+  const auto add = [&](bool present, const std::string& property, auto value) {
     if (!present) return;
     columns.push_back(
         {property, [value](std::string& text, u32 atom) {
@@ -117,6 +117,10 @@ std::vector<XyzColumn> xyz_columns(const Excerpt& excerpt, const Snapshot& frame
   add_label("residuenames:S:1", &AtomLabel::residue);
   add(!contents.labels.empty(), "residuenumbers:I:1",
       [&](u32 atom) { return contents.labels[atom].residue_number; });
+  for (const DerivedField& field : frame.derived) {
+    add(true, field.name + (field.whole ? ":I:1" : ":R:1"),
+        [&field](u32 atom) { return static_cast<float>(field.values[atom]); });
+  }
   return columns;
 }
 

@@ -78,6 +78,8 @@ std::string polydata_text(const Excerpt& excerpt, const Snapshot& frame) {
   add("energy", VTK_FLOAT, frame.energies);
   add("stress", VTK_FLOAT, frame.stresses);
   add("charge", VTK_DOUBLE, contents.charges);
+  for (const DerivedField& field : frame.derived)
+    add(field.name.c_str(), field.whole ? VTK_INT : VTK_FLOAT, field.values);
   if (!contents.labels.empty()) {
     std::vector<i32> numbers(contents.atoms());
     std::ranges::transform(contents.labels, numbers.begin(), &AtomLabel::residue_number);

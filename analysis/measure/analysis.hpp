@@ -1,6 +1,7 @@
 // The analyses, with what they take and give. docs/analysis.md has their definitions.
 #pragma once
 
+#include "measure/property.hpp"
 #include "plot/figure.hpp"
 #include "series/statistics.hpp"
 #include "source/atom_choice.hpp"
@@ -33,7 +34,8 @@ struct Settings {
   std::optional<double> known;  ///< A free energy per atom at the thermostat's temperature.
   FitChoice superposition;
   HydrogenBondCriteria hydrogen_bonds;
-  std::string pairs;  ///< This is the file for a list of the hydrogen bonds, or empty.
+  PropertyOptions properties;
+  std::string list;  ///< This is the file for a list of the hydrogen bonds or defects, or empty.
   bool no_fit = false;
   bool per_residue = false;
   bool per_molecule = false;
@@ -63,7 +65,7 @@ struct Result {
   Figure figure;
   std::vector<Measurement> findings;
   std::optional<std::size_t> atoms;  ///< This counts the atoms of a body that was measured.
-  std::vector<Column> pairs;         ///< This is the list that `Settings::pairs` asks for.
+  std::vector<Column> list;          ///< This is what `Settings::list` asks for.
 
   const Column& column(std::string_view name) const;
 };
@@ -77,11 +79,15 @@ Result mean_square_displacement(const Trajectory& trajectory, const Settings& se
 Result velocity_autocorrelation(const Trajectory& trajectory, const Settings& settings);
 Result profile(const Trajectory& trajectory, const Settings& settings);
 Result structure_fractions(const Trajectory& trajectory, const Settings& settings);
+Result centrosymmetry_distribution(const Trajectory& trajectory, const Settings& settings);
+Result point_defects(const Trajectory& trajectory, const Settings& settings);
 Result root_mean_square_deviation(const Trajectory& trajectory, const Settings& settings);
 Result root_mean_square_fluctuation(const Trajectory& trajectory, const Settings& settings);
 Result radius_of_gyration(const Trajectory& trajectory, const Settings& settings);
 Result hydrogen_bonds(const Trajectory& trajectory, const Settings& settings);
 Result viscosity(const ThermoTable& table, const Settings& settings);
+Result green_kubo_conductivity(const ThermoTable& table, const Settings& settings);
+Result column_curves(const ThermoTable& table, const Settings& settings);
 Result thermo_statistics(const ThermoTable& table, const Settings& settings);
 Result sweep_curves(const SweepResults& sweep, const Settings& settings);
 Result alchemical_free_energy(const std::vector<RecordedRun>& runs, const Settings& settings);

@@ -5,18 +5,14 @@
 #include <numbers>
 #include <numeric>
 
-#include "measure/pair_search.hpp"
-
 namespace lockstep {
 namespace {
 
 constexpr std::size_t close_packed = 12;
 constexpr std::size_t body_centred = 14;
+constexpr std::size_t tetrahedral = 4;
 
-struct Neighbor {
-  float distance;
-  u32 slot;
-};
+using Tetrahedron = std::array<NearestAtoms::Neighbor, tetrahedral>;
 
 /// Row i has a bit for each of an atom's neighbours that is bonded to neighbour i.
 using Bonds = std::array<unsigned, body_centred>;
@@ -59,97 +55,68 @@ std::vector<int> signatures(std::span<const Vec3> shell, double distance) {
   return all;
 }
 
-/// `nearest` is in order of distance.
-Structure classify(std::span<const Vec3> nearest) {
-  const auto sum = [&](std::size_t begin, std::size_t end) {
-    return std::accumulate(&nearest[begin], nearest.data() + end, 0.0,
-                           [](double total, Vec3 v) { return total + norm(v); });
-  };
-  if (nearest.size() < close_packed) return Structure::other;
-  std::vector<int> found =
-      signatures(nearest.first(close_packed), sum(0, close_packed) / close_packed);
+double sum_of_lengths(std::span<const Vec3> vectors) {
+  return std::accumulate(vectors.begin(), vectors.end(), 0.0,
+                         [](double total, Vec3 v) { return total + norm(v); });
+}
+
+/// Returns fcc, hcp or other for a shell of twelve atoms.
+Structure close_packing(std::span<const Vec3> shell) {
+  const std::vector<int> found = signatures(shell, sum_of_lengths(shell) / close_packed);
   const auto count = [&](int wanted) { return std::ranges::count(found, wanted); };
   if (count(421) == 12) return Structure::fcc;
-  if (count(421) == 6 && count(422) == 6) return Structure::hcp;
-  if (nearest.size() < body_centred) return Structure::other;
-  found = signatures(nearest,
-                     (2 / std::numbers::sqrt3 * sum(0, 8) + sum(8, body_centred)) / body_centred);
-  return count(666) == 8 && count(444) == 6 ? Structure::bcc : Structure::other;
+  return count(421) == 6 && count(422) == 6 ? Structure::hcp : Structure::other;
 }
 
-/// Returns the vectors to at most 14 neighbours, the nearest first.
-std::vector<Vec3> nearest_to(const PairSearch& search, u32 slot, double radius,
-                             std::vector<Neighbor>& scratch) {
-  scratch.clear();
-  search.each_range(slot, [&](u32 begin, u32 end) {
-    if (begin == end) return;
-    search.each_distance(slot, begin, end - begin, [&](std::size_t index, float distance, u32) {
-      const auto other = static_cast<u32>(begin + index);
-      if (distance < radius && other != slot) scratch.push_back({distance, other});
-    });
-  });
-  std::sort(scratch.begin(), scratch.end(),
-            [](Neighbor a, Neighbor b) { return a.distance < b.distance; });
-  std::vector<Vec3> nearest(std::min(scratch.size(), body_centred));
-  for (std::size_t index = 0; index < nearest.size(); ++index) {
-    const kernel::host::Vector apart = search.separation(slot, scratch[index].slot);
-    nearest[index] = {apart.x, apart.y, apart.z};
-  }
-  return nearest;
+Structure metallic_structure(std::span<const NearestAtoms::Neighbor> nearest) {
+  if (nearest.size() < close_packed) return Structure::other;
+  std::array<Vec3, body_centred> vectors;
+  std::ranges::transform(nearest, vectors.begin(), &NearestAtoms::Neighbor::apart);
+  const std::span<const Vec3> shell = vectors;
+  const Structure packing = close_packing(shell.first(close_packed));
+  if (packing != Structure::other || nearest.size() < body_centred) return packing;
+  const double edges =
+      2 / std::numbers::sqrt3 * sum_of_lengths(shell.first(8)) + sum_of_lengths(shell.subspan(8));
+  const std::vector<int> found = signatures(shell, edges / body_centred);
+  return std::ranges::count(found, 666) == 8 && std::ranges::count(found, 444) == 6
+             ? Structure::bcc
+             : Structure::other;
 }
 
-/// Makes two copies along each periodic axis. The original atoms come first.
-Snapshot doubled(const Snapshot& frame, std::span<const u32> atoms) {
-  Mat3 vectors = frame.cell.box().vectors();
-  std::vector<Vec3> positions(atoms.size());
-  std::ranges::transform(atoms, positions.begin(), [&](u32 atom) { return frame.positions[atom]; });
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    if (!frame.cell.periodic()[axis] ||
-        frame.cell.box().widths()[axis] >= 2 * frame.cell.periodic_width())
-      continue;
-    for (std::size_t atom = 0, count = positions.size(); atom < count; ++atom)
-      positions.push_back(positions[atom] + vectors[axis]);
-    vectors[axis] = 2 * vectors[axis];
+/// The neighbours of an atom's four neighbours form an fcc shell in cubic diamond, and an hcp shell
+/// in hexagonal diamond: Maras et al., Comput. Phys. Commun. 205, 13 (2016).
+Structure diamond_structure(std::span<const Tetrahedron> tetrahedra, u32 atom) {
+  std::array<Vec3, close_packed> shell;
+  std::size_t count = 0;
+  for (const NearestAtoms::Neighbor& first : tetrahedra[atom]) {
+    const Tetrahedron& next = tetrahedra[first.atom];
+    const auto leads_back = [&](const NearestAtoms::Neighbor& second) {
+      const Vec3 path = first.apart + second.apart;
+      return second.atom == atom && dot(path, path) < 1e-6 * first.square;
+    };
+    if (std::ranges::count_if(next, leads_back) != 1) return Structure::other;
+    for (const NearestAtoms::Neighbor& second : next) {
+      if (!leads_back(second)) shell[count++] = first.apart + second.apart;
+    }
   }
-  return {frame.step, frame.time, Cell(Box(vectors), frame.cell.periodic()), positions};
+  const Structure packing = close_packing(shell);
+  return packing == Structure::fcc   ? Structure::cubic_diamond
+         : packing == Structure::hcp ? Structure::hexagonal_diamond
+                                     : Structure::other;
 }
 
 }  // namespace
 
-std::vector<Structure> local_structures(const Snapshot& frame, std::span<const u32> atoms) {
-  std::vector<u32> indices(atoms.size());
-  std::iota(indices.begin(), indices.end(), 0);
-  const double first_radius = 1.25 * Spacing(frame, atoms).shell;
-  const double widest = frame.cell.periodic_width() / 2;
-  if (first_radius > widest && atoms.size() < 1 << 22) {
-    const Snapshot larger = doubled(frame, atoms);
-    indices.resize(larger.positions.size());
-    std::iota(indices.begin(), indices.end(), 0);
-    std::vector<Structure> found = local_structures(larger, indices);
-    found.resize(atoms.size());
-    return found;
-  }
-
-  // The search is widened twice for atoms with too few neighbours. An atom that still has too few
-  // is in no crystal.
-  std::vector<Structure> found(atoms.size(), Structure::other);
-  std::vector<char> pending(atoms.size(), 1);
-  for (const double growth : {1.0, 1.6, 2.5}) {
-    if (std::ranges::count(pending, 1) == 0) break;
-    const double radius = std::min(growth * first_radius, widest);
-    const PairSearch search(frame, atoms, indices, radius);
-#pragma omp parallel
-    {
-      std::vector<Neighbor> scratch;
-#pragma omp for schedule(dynamic, 256)
-      for (u32 slot = 0; slot < search.slots(); ++slot) {
-        const u32 atom = search.tag(slot);
-        if (pending[atom] == 0) continue;
-        const std::vector<Vec3> nearest = nearest_to(search, slot, radius, scratch);
-        found[atom] = classify(nearest);
-        pending[atom] = found[atom] == Structure::other && nearest.size() < body_centred ? 1 : 0;
-      }
-    }
+std::vector<Structure> local_structures(const Snapshot& frame) {
+  std::vector<Structure> found(frame.positions.size());
+  std::vector<Tetrahedron> tetrahedra(found.size());
+  NearestAtoms(frame.cell, frame.positions).each_atom(body_centred, [&](u32 atom, auto nearest) {
+    found[atom] = metallic_structure(nearest);
+    std::copy_n(nearest.begin(), std::min(nearest.size(), tetrahedral), tetrahedra[atom].begin());
+  });
+#pragma omp parallel for schedule(dynamic, 256)
+  for (u32 atom = 0; atom < found.size(); ++atom) {
+    if (found[atom] == Structure::other) found[atom] = diamond_structure(tetrahedra, atom);
   }
   return found;
 }

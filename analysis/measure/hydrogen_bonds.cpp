@@ -135,7 +135,7 @@ Result hydrogen_bonds(const Trajectory& trajectory, const Settings& settings) {
         fmt::format("'{}' has no bonds, which tell each hydrogen's donor", contents.name));
   const std::vector<u64> frames = choose_frames(contents.timeline, settings.frames);
   const HydrogenBondFinder finder(trajectory, settings, frames.front());
-  const bool listed = !settings.pairs.empty();
+  const bool listed = !settings.list.empty();
   std::vector<double> counts;
   std::map<std::array<u32, 3>, Occupancy> seen;
   Progress progress("hbonds", frames.size());
@@ -150,7 +150,7 @@ Result hydrogen_bonds(const Trajectory& trajectory, const Settings& settings) {
   }
   Result result = time_series(contents, frames, "hydrogen bonds");
   add_series(result, "hbonds", counts, "");
-  if (listed) result.pairs = occupancy_table(contents, seen, static_cast<double>(frames.size()));
+  if (listed) result.list = occupancy_table(contents, seen, static_cast<double>(frames.size()));
   return result;
 }
 

@@ -26,4 +26,7 @@ Color distinct_color(std::size_t index);
 /// The scale runs from dark violet at 0 to yellow at 1, with a lightness that rises steadily.
 Color scale_color(double place);
 
+/// The scale runs from blue at 0, through a light grey, to red at 1.
+Color diverging_color(double place);
+
 }  // namespace lockstep

@@ -22,7 +22,8 @@ constexpr Lettering small_letters = {9, ink};
 bool drawable(const Panel& panel, const Curve& curve, std::size_t index) {
   const double x = curve.x[index];
   const double y = curve.y[index];
-  return std::isfinite(x) && std::isfinite(y) && (!panel.logarithmic || (x > 0 && y > 0));
+  return std::isfinite(x) && std::isfinite(y) && (!panel.logarithmic || (x > 0 && y > 0)) &&
+         (!panel.logarithmic_y || y > 0);
 }
 
 double half_cell(const std::vector<double>& middles) {
@@ -49,7 +50,7 @@ Axis axis_of(const Panel& panel, std::vector<double> Curve::*values) {
   }
   if (vertical && panel.y_range) std::tie(low, high) = *panel.y_range;
   const double margin = vertical || marked ? 0.06 : 0;
-  if (panel.logarithmic) {
+  if (panel.logarithmic || (vertical && panel.logarithmic_y)) {
     const double factor = std::pow(high / low, margin);
     return {low / factor, high * factor, true, 5};
   }

@@ -11,6 +11,11 @@ namespace lockstep {
 
 enum class Stroke { solid, thin, dashed, marked };
 
+/// Marks the points of a curve that has few.
+inline Stroke stroke_for(std::size_t points) {
+  return points > 40 ? Stroke::solid : Stroke::marked;
+}
+
 constexpr Color ink = Color::of(0x1a1a1a);
 
 /// Points that are not finite, or not positive on a logarithmic axis, leave a gap.
@@ -37,7 +42,8 @@ struct Panel {
   std::vector<std::pair<double, double>> shaded;     ///< These ranges of x are shaded.
   std::optional<std::pair<double, double>> y_range;  ///< By default, it fits the curves.
   bool logarithmic = false;                          ///< This applies to both axes.
-  std::optional<Heatmap> map;                        ///< It takes the place of the curves.
+  bool logarithmic_y = false;
+  std::optional<Heatmap> map;  ///< It takes the place of the curves.
 };
 
 struct Figure {

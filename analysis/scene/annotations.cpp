@@ -10,13 +10,14 @@ namespace {
 constexpr double legend_letters = 10.5;  // The legend is this many letters wide.
 constexpr std::size_t most_entries = 16;
 
-void draw_scale(Canvas& canvas, const Rectangle& bar, Interval range, const Lettering& letters) {
+void draw_scale(Canvas& canvas, const Rectangle& bar, const Legend& legend,
+                const Lettering& letters) {
   constexpr int bands = 128;
   const auto height_at = [&](double place) { return bar.bottom - place * bar.height(); };
   for (int band = 0; band < bands; ++band)
     canvas.fill(Rectangle{bar.left, bar.top, bar.right, height_at(1.0 * band / bands)}.corners(),
-                scale_color((band + 0.5) / bands));
-  const Axis axis(range.low, range.high, false, 5);
+                legend.color_at((band + 0.5) / bands));
+  const Axis axis(legend.range->low, legend.range->high, false, 5);
   for (const Tick& tick : axis.ticks()) {
     if (tick.label.empty()) continue;
     const double y = height_at(axis.place(tick.value));
@@ -31,14 +32,16 @@ void draw_legend(Canvas& canvas, const Rectangle& area, const Legend& legend, co
   const double size = letters.size;
   const std::size_t rows = std::min(legend.entries.size(), most_entries);
   const double height = size * (legend.range ? 17 : 2.2 + 1.5 * static_cast<double>(rows));
-  const double left =
-      area.right - std::max(legend_letters * size, canvas.width_of(legend.title, letters) + size);
+  double width = std::max(legend_letters * size, canvas.width_of(legend.title, letters) + size);
+  for (std::size_t row = 0; row < rows; ++row)
+    width = std::max(width, canvas.width_of(legend.entries[row].first, letters) + 2 * size);
+  const double left = area.right - width;
   const double top = (area.top + area.bottom - height) / 2;
   canvas.fill(Rectangle{left - size / 2, top - size / 2, area.right, top + height}.corners(),
               theme.paper.faded(0.8));
   canvas.text({left, top + size / 2}, legend.title, letters);
   if (legend.range)
-    draw_scale(canvas, {left, top + 2.2 * size, left + 1.3 * size, top + 16 * size}, *legend.range,
+    draw_scale(canvas, {left, top + 2.2 * size, left + 1.3 * size, top + 16 * size}, legend,
                letters);
   for (std::size_t row = 0; row < rows; ++row) {
     const Point at = {left + size / 2, top + size * (2.3 + 1.5 * static_cast<double>(row))};

@@ -45,18 +45,10 @@ double ClipPlane::height(const Scene& scene) const {
 
 void ClipPlane::cut(Scene& scene) const {
   const double limit = height(scene);
-  const auto hidden = [&](const Sphere& sphere) { return dot(sphere.centre, normal) > limit; };
-  std::erase_if(scene.bonds, [&](const Bond& bond) {
-    return hidden(scene.spheres[bond[0]]) || hidden(scene.spheres[bond[1]]);
-  });
-  for (Bond& bond : scene.bonds) bond = {scene.spheres[bond[0]].atom, scene.spheres[bond[1]].atom};
-  std::erase_if(scene.spheres, hidden);
+  scene.remove([&](const Sphere& sphere) { return dot(sphere.centre, normal) > limit; });
   std::erase_if(scene.mesh.triangles, [&](const std::array<u32, 3>& corners) {
     return dot(scene.mesh.vertices[corners[0]].place, normal) > limit;
   });
-  for (Bond& bond : scene.bonds) {
-    for (u32& end : bond) end = static_cast<u32>(scene.find(end) - scene.spheres.data());
-  }
 }
 
 std::vector<Segment> ClipPlane::outline(const Scene& scene) const {

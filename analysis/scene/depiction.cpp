@@ -7,6 +7,7 @@
 #include <set>
 
 #include "lockstep/errors.hpp"
+#include "measure/probes.hpp"
 #include "model/selection/residues.hpp"
 #include "scene/appearance.hpp"
 #include "scene/ribbon.hpp"
@@ -74,22 +75,6 @@ std::string camera_from(Vec3 side) {
 }
 
 }  // namespace
-
-ChainTable::ChainTable(const Contents& contents) : of(contents.atoms()) {
-  if (std::ranges::all_of(contents.labels, &std::string::empty, chain_name)) {
-    const Molecules molecules(contents);
-    for (u32 atom = 0; atom < of.size(); ++atom) of[atom] = molecules.of(atom);
-    for (u32 molecule = 1; molecule <= molecules.size(); ++molecule)
-      names.push_back(std::to_string(molecule));
-    return;
-  }
-  std::map<std::string, u32> known;
-  for (u32 atom = 0; atom < of.size(); ++atom) {
-    const auto [entry, added] = known.emplace(chain_name(contents.labels[atom]), known.size());
-    if (added) names.push_back(entry->first.empty() ? "none" : entry->first);
-    of[atom] = entry->second;
-  }
-}
 
 Depiction::Depiction(const Trajectory& trajectory, const AtomChoice& choice,
                      const SceneOptions& options, u64 frame, u64 first)

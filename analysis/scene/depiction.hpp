@@ -1,19 +1,12 @@
 #pragma once
 
+#include "measure/chain_table.hpp"
 #include "scene/backbone.hpp"
 #include "scene/scene.hpp"
 #include "source/atom_choice.hpp"
 #include "source/placement.hpp"
 
 namespace lockstep {
-
-/// The chains of a system. If the atoms' labels name none, each molecule is a chain.
-struct ChainTable {
-  explicit ChainTable(const Contents& contents);
-
-  std::vector<u32> of;  ///< This has the chain of each atom.
-  std::vector<std::string> names;
-};
 
 /// Decides which atoms are drawn, in which style, and where the camera looks.
 class Depiction {

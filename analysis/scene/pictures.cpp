@@ -35,7 +35,7 @@ class Studio {
   void draw(std::size_t index, Canvas& canvas) {
     Scene scene = scenes_.scene(index);
     if (plane_) plane_->cut(scene);
-    renderer_->set_scene(scene, options_.bare ? std::nullopt : plane_);
+    renderer_->set_scene(scene, options_.bare || options_.no_box ? std::nullopt : plane_);
     renderer_->capture(camera_, canvas);
     if (!options_.bare) annotate(canvas, renderer_->size().area(), scene, camera_, theme_);
   }

@@ -22,6 +22,16 @@ void wait_for_frames(const Input& input) {
   }
 }
 
+/// The key that steps through the colourings leaves out those that are seldom wanted.
+bool suits_a_key(Property coloring, const SceneSource& scenes) {
+  if (coloring >= Property::chain) return !scenes.contents().labels.empty();
+  if (coloring > Property::structure && !scenes.contents().bonds.empty() && !is_stress(coloring))
+    return false;
+  if (coloring == Property::von_mises || coloring == Property::pressure)
+    return scenes.has_stresses();
+  return coloring <= Property::defects;
+}
+
 }  // namespace
 
 Player::Player(Subject subject, SceneOptions options)
@@ -59,18 +69,16 @@ void Player::toggle_playing() { playing_ = !playing_ && count() > 1; }
 
 std::string Player::next_coloring() {
   std::string passed_over;
-  for (Coloring next = coloring_; scenes_;) {
-    next = static_cast<Coloring>((static_cast<std::size_t>(next) + 1) % coloring_names.size());
-    if (next >= Coloring::chain && scenes_->contents().labels.empty() && next != coloring_)
-      continue;
+  for (Property next = coloring_; scenes_;) {
+    next = static_cast<Property>((static_cast<std::size_t>(next) + 1) % property_names.size());
+    if (next != coloring_ && next != options_.coloring() && !suits_a_key(next, *scenes_)) continue;
     try {
       scenes_->color_by(next, std::array{count() - 1, index_});
       coloring_ = next;
       changed_ = true;
       break;
     } catch (const std::runtime_error& error) {
-      passed_over = fmt::format("Not by {}: {}", coloring_names.at(static_cast<std::size_t>(next)),
-                                error.what());
+      passed_over = fmt::format("Not by {}: {}", name_of(next), error.what());
     }
   }
   return passed_over;

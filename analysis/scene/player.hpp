@@ -17,7 +17,7 @@ class Player {
   std::pair<u64, u64> numbers() const { return {frames_[index_], frames_.back()}; }
   u64 first_number() const { return frames_.front(); }
   bool playing() const { return playing_; }
-  Coloring coloring() const { return coloring_; }
+  Property coloring() const { return coloring_; }
 
   void go_to(std::size_t index);
   void step(int frames);
@@ -39,7 +39,7 @@ class Player {
   std::unique_ptr<SceneSource> scenes_;
   std::vector<u64> frames_;
   std::size_t index_ = 0;
-  Coloring coloring_;
+  Property coloring_;
   bool playing_ = false;
   bool changed_ = true;
   Stopwatch since_step_;

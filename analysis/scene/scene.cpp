@@ -1,6 +1,6 @@
 #include "scene/scene.hpp"
 
-#include <numbers>
+#include "measure/probes.hpp"
 
 namespace lockstep {
 namespace {
@@ -28,21 +28,9 @@ std::vector<Vec3> outline_of(const CloseUp& close_up) {
 
 }  // namespace
 
-std::vector<Vec3> hemisphere_directions() {
-  constexpr int count = 100;
-  std::vector<Vec3> directions;
-  for (int index = 0; index < count; ++index) {
-    const double z = (index + 0.5) / count;
-    const double angle = 2 * std::numbers::pi * std::numbers::phi * index;
-    const double across = std::sqrt(1 - z * z);
-    directions.push_back({across * std::cos(angle), across * std::sin(angle), z});
-  }
-  return directions;
-}
-
-Coloring SceneOptions::coloring() const {
-  if (color.empty()) return has_backbone() ? Coloring::chain : Coloring::species;
-  return static_cast<Coloring>(std::ranges::find(coloring_names, color) - coloring_names.begin());
+Property SceneOptions::coloring() const {
+  if (color.empty()) return has_backbone() ? Property::chain : Property::species;
+  return property_named(color).value();
 }
 
 std::array<Vec3, 8> Scene::corners() const {
@@ -63,8 +51,8 @@ std::vector<Segment> Scene::edges() const {
 
 std::vector<Vec3> Scene::hull() const {
   if (close_up) return outline_of(*close_up);
-  Bounds bounds;
-  float radius = 0;
+  Bounds bounds = hidden;
+  float radius = hidden_radius;
   for (const Sphere& sphere : spheres) {
     bounds.add(cell.fractions(sphere.centre));
     radius = std::max(radius, sphere.radius);
@@ -83,6 +71,25 @@ std::vector<Vec3> Scene::hull() const {
 const Sphere* Scene::find(u32 atom) const {
   const auto found = std::ranges::lower_bound(spheres, atom, {}, &Sphere::atom);
   return found != spheres.end() && found->atom == atom ? &*found : nullptr;
+}
+
+void Scene::remove(const std::function<bool(const Sphere&)>& unwanted) {
+  constexpr u32 gone = ~0U;
+  std::vector<u32> places(spheres.size(), gone);
+  u32 kept = 0;
+  for (std::size_t index = 0; index < spheres.size(); ++index) {
+    const Sphere sphere = spheres[index];
+    if (unwanted(sphere)) {
+      hidden.add(cell.fractions(sphere.centre));
+      hidden_radius = std::max(hidden_radius, sphere.radius);
+    } else {
+      places[index] = kept;
+      spheres[kept++] = sphere;
+    }
+  }
+  spheres.resize(kept);
+  for (Bond& bond : bonds) bond = {places[bond[0]], places[bond[1]]};
+  std::erase_if(bonds, [&](const Bond& bond) { return bond[0] == gone || bond[1] == gone; });
 }
 
 }  // namespace lockstep

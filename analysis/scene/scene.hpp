@@ -1,14 +1,10 @@
 // What is to be drawn, as plain data.
 #pragma once
 
-#include "plot/color.hpp"
+#include "measure/property.hpp"
 #include "source/placement.hpp"
 
 namespace lockstep {
-
-enum class Coloring { species, speed, energy, displacement, structure, chain, residue };
-inline constexpr std::array coloring_names = {"species",   "speed", "energy", "displacement",
-                                              "structure", "chain", "residue"};
 
 /// The options as they were typed. Each of view, render and report uses some of them.
 struct SceneOptions {
@@ -16,6 +12,8 @@ struct SceneOptions {
   std::string style = "spheres";
   std::string sticks, focus;  ///< These are selections.
   FitChoice fit;
+  PropertyOptions properties;
+  std::vector<std::string> hide, show;  ///< These are conditions.
   std::string range;
   std::string camera;
   std::string clip;
@@ -26,10 +24,11 @@ struct SceneOptions {
   bool perspective = false;
   bool center = false;
   bool bare = false;
+  bool no_box = false;
   bool follow = false;
 
   bool has_backbone() const { return style == "ribbon" || style == "tube"; }
-  Coloring coloring() const;
+  Property coloring() const;
 };
 
 /// A legend has either entries or a range.
@@ -37,6 +36,12 @@ struct Legend {
   std::string title;
   std::vector<std::pair<std::string, Color>> entries;
   std::optional<Interval> range;
+
+  /// Returns the colour at a place from 0 to 1 along the range. One that lies evenly about zero
+  /// shows the sign.
+  Color color_at(double place) const {
+    return range && range->low == -range->high ? diverging_color(place) : scale_color(place);
+  }
 };
 
 using Rgb = std::array<unsigned char, 3>;
@@ -49,7 +54,7 @@ inline Rgb rgb_of(Color color) {
 using Segment = std::pair<Vec3, Vec3>;
 
 struct Sphere {
-  u32 atom = 0;
+  u32 atom = 0;  ///< Vacancies are numbered after the atoms.
   Vec3 centre;
   float radius = 0;
   Rgb color{};
@@ -64,9 +69,6 @@ struct TriangleMesh {
   std::vector<Vertex> vertices;
   std::vector<std::array<u32, 3>> triangles;  ///< From outside, their corners run anticlockwise.
 };
-
-/// Returns unit vectors that are spread evenly over the upper half of a sphere.
-std::vector<Vec3> hemisphere_directions();
 
 /// What the camera frames, if that is not the box.
 struct CloseUp {
@@ -88,6 +90,8 @@ struct Scene {
   TriangleMesh mesh;
   std::optional<CloseUp> close_up;
   std::string camera;  ///< This is the view that suits the scene, or empty for the usual one.
+  Bounds hidden;       ///< The spheres that were removed lie between these fractions of the cell.
+  float hidden_radius = 0;  ///< This is the radius of the largest of them.
 
   /// Returns the box's corners. Each bit of an index stands for a box vector.
   std::array<Vec3, 8> corners() const;
@@ -97,6 +101,8 @@ struct Scene {
   std::vector<Vec3> hull() const;
   /// Returns null if that atom is not shown.
   const Sphere* find(u32 atom) const;
+  /// Takes these spheres and their bonds out. The hull stays as it is.
+  void remove(const std::function<bool(const Sphere&)>& unwanted);
 };
 
 }  // namespace lockstep

@@ -2,31 +2,20 @@
 
 #include <fmt/format.h>
 
-#include <set>
-
 #include "deck/recorded.hpp"
-#include "device/registry.hpp"
-#include "engine/time_loop.hpp"
 #include "lockstep/errors.hpp"
-#include "measure/common_neighbors.hpp"
-#include "source/box_motion.hpp"
 #include "source/final_state.hpp"
 #include "source/symbols.hpp"
 
 namespace lockstep {
 namespace {
 
-bool is_quantity(Coloring coloring) {
-  return coloring != Coloring::species && coloring != Coloring::structure &&
-         coloring != Coloring::chain;
-}
-
 std::string time_text(const Contents& contents, const Snapshot& frame) {
   return fmt::format("step {}    time {:g} {}", frame.step, frame.time,
                      Symbols(contents.units).time);
 }
 
-std::string name_of(const Contents& contents, u32 atom) {
+std::string atom_title(const Contents& contents, u32 atom) {
   if (contents.labels.empty() || contents.labels[atom].residue.empty())
     return contents.species[contents.species_of[atom]];
   const AtomLabel& label = contents.labels[atom];
@@ -44,166 +33,133 @@ SceneSource::SceneSource(const Subject& subject, const SceneOptions& options, bo
       depiction_(*trajectory_, subject.atoms, options,
                  final_state ? frames_.back() : frames_.front(),
                  frames_.size() > 1 ? frames_.front() : 0),
-      options_(options) {
+      options_(options),
+      properties_(*trajectory_, frames_, options.properties, options.fit, subject.atoms) {
   parse_interval(options.range, "--range");
+  require_use_of_reference(options.fit, needs_sites(options.coloring()) || filter_.needs_sites());
   const Snapshot first = trajectory_->read(frames_.front());
+  std::optional<ForceField> force_field;
   if (!contents().deck.empty())
-    force_field_ = recorded_forces(contents().deck, contents().name + ", its deck",
-                                   system_of(contents(), first));
-  looks_ = looks_of(contents(), first, force_field_);
-  // A single frame is compared with the start of the file.
-  start_frame_ = frames_.size() > 1 ? frames_.front() : 0;
+    force_field = recorded_forces(contents().deck, contents().name + ", its deck",
+                                  system_of(contents(), first));
+  looks_ = looks_of(contents(), first, force_field);
 }
 
-std::vector<double> SceneSource::energies_of(u64 index, const Snapshot& frame) {
-  if (!frame.energies.empty()) return frame.energies;
-  if (!force_field_ || !contents().places.empty()) {
-    throw InputError(fmt::format("'{}' has no energies, and {}", contents().name,
-                                 force_field_
-                                     ? "only a group. Add energy to output.trajectory.fields"
-                                     : "no deck to compute them from"));
-  }
-  const std::string source = contents().name + ", its deck";
-  if (!model_) {
-    model_ = recorded_protocol(contents().deck, source).plain_forces
-                 ? Model{.units = contents().units,
-                         .system = system_of(contents(), frame),
-                         .force_field = *force_field_}
-                 : recorded_model(contents().deck, source);
-  }
-  // An open axis has so much padding that it can count as periodic. A two-dimensional system has no
-  // such padding.
-  Mat3 vectors = frame.cell.box().vectors();
-  if (contents().dimension == 2) vectors[2] = {0, 0, norm(vectors[0]) + norm(vectors[1])};
-  Snapshot padded = frame;
-  padded.cell = Cell(Box(vectors));
-  const std::vector<u32>& stages = contents().timeline.stage_of;
-  Model model{.units = contents().units,
-              .system = system_of(contents(), padded),
-              .force_field = model_->force_field.in_stage(stages.empty() ? 0 : stages[index]),
-              .performance = model_->performance};
-  for (ForceEntry& entry : model.force_field.entries) entry.stages.clear();
-  if (model_->system.atoms.size() != model.system.atoms.size())
-    throw InputError(fmt::format("{} now gives another number of atoms", source));
-  model.system.topology = model_->system.topology;
-  return TimeLoop(*open_device({Backend::cpu}), model).evaluate().atoms.energies;
+std::span<const Vacancy> SceneSource::shown_vacancies(Property coloring) {
+  if (coloring != Property::defects || !filter_.shows_vacancies()) return {};
+  if (!options_.fit.selection.empty()) throw InputError("vacancies cannot be drawn with --fit");
+  return properties_.defects().vacancies;
 }
 
-void SceneSource::load(std::size_t index, Coloring coloring) {
-  if (loaded_ == std::pair(index, coloring)) return;
-  const bool moved = coloring == Coloring::displacement;
-  if (moved && start_.empty()) {
-    const Timeline& timeline = contents().timeline;
-    if (timeline.size() == 1 && timeline.steps[0] > 0)
-      throw InputError(
-          fmt::format("'{}' has one frame, so there is no earlier one to count displacements from",
-                      contents().name));
-    require_no_exchange(timeline, start_frame_, frames_.back(), contents().anyway);
-    const Snapshot first = unwrapper_.read(start_frame_);
-    for (u32 atom = 0; atom < contents().atoms(); ++atom) start_.push_back(first.unwrapped(atom));
+std::vector<double> SceneSource::shown_values(std::size_t index, Property coloring) {
+  properties_.load(frames_[index]);
+  const std::vector<double>& values = properties_.values(coloring);
+  const std::vector<bool> shown = filter_.shown_atoms(properties_, coloring);
+  std::vector<double> found(shown_vacancies(coloring).size(), static_cast<double>(Defect::vacancy));
+  for (const u32 atom : depiction_.colored()) {
+    if (shown[atom]) found.push_back(std::isfinite(values[atom]) ? values[atom] : 0);
   }
-  constexpr unsigned fields = velocities_field | energies_field;
-  Snapshot frame =
-      moved ? unwrapper_.read(frames_[index], fields) : trajectory_->read(frames_[index], fields);
-  std::vector<double> values(contents().species_of.begin(), contents().species_of.end());
-  if (coloring == Coloring::speed) {
-    if (frame.velocities.empty()) throw_missing_velocities(contents());
-    std::ranges::transform(frame.velocities, values.begin(), norm);
-  } else if (coloring == Coloring::energy) {
-    values = energies_of(frames_[index], frame);
-  } else if (coloring == Coloring::structure) {
-    require_all_atoms(contents(), "the local structure");
-    std::ranges::transform(local_structures(frame, atoms_of_species(contents(), {})),
-                           values.begin(),
-                           [](Structure structure) { return static_cast<int>(structure); });
-  } else if (coloring == Coloring::chain) {
-    if (contents().labels.empty() && contents().bonds.empty())
-      throw InputError(fmt::format("'{}' has no chains and no molecules", contents().name));
-    std::ranges::copy(depiction_.chains().of, values.begin());
-  } else if (coloring == Coloring::residue) {
-    if (contents().labels.empty())
-      throw InputError(fmt::format("'{}' has no residues", contents().name));
-    std::ranges::transform(contents().labels, values.begin(), &AtomLabel::residue_number);
-  } else if (moved) {
-    const BoxMotion motion(*trajectory_, start_frame_, frames_[index]);
-    for (u32 atom = 0; atom < values.size(); ++atom)
-      values[atom] = norm(frame.unwrapped(atom) - motion.carried(start_[atom]));
-  }
-  frame_ = std::move(frame);
-  values_ = std::move(values);
-  loaded_ = {index, coloring};
+  return found;
 }
 
-void SceneSource::color_by(Coloring coloring, std::span<const std::size_t> examples) {
-  const Interval given =
-      coloring == options_.coloring() ? parse_interval(options_.range, "--range") : Interval{};
-  Interval range = {coloring == Coloring::energy || coloring == Coloring::residue ? HUGE_VAL : 0,
-                    -HUGE_VAL};
-  for (const std::size_t index : is_quantity(coloring) ? examples : examples.first(0)) {
-    load(index, coloring);
-    std::vector<double> shown;
-    for (const u32 atom : depiction_.colored())
-      shown.push_back(std::isfinite(values_[atom]) ? values_[atom] : 0);
+Interval SceneSource::range_for(Property coloring, std::span<const std::size_t> examples) {
+  Interval range = {HUGE_VAL, -HUGE_VAL};
+  for (const std::size_t index : examples) {
+    std::vector<double> shown = shown_values(index, coloring);
+    if (shown.empty()) continue;
     // A few outliers must not take all the colours.
     const auto ranked = [&](std::size_t rank) {
       std::nth_element(shown.begin(), shown.begin() + static_cast<std::ptrdiff_t>(rank),
                        shown.end());
       return shown[rank];
     };
-    const std::size_t outliers = coloring == Coloring::residue ? 0 : shown.size() / 200;
+    const bool counted = coloring == Property::residue || coloring == Property::occupancy;
+    const std::size_t outliers = counted ? 0 : shown.size() / 200;
     range = {std::min(range.low, ranked(outliers)),
              std::max(range.high, ranked(shown.size() - 1 - outliers))};
   }
+  if (range.low > range.high) range = {0, 0};
+  if (is_stress(coloring) && coloring != Property::von_mises) {
+    range.high = std::max(range.high, -range.low);
+    range.low = -range.high;
+  } else if (coloring != Property::energy && coloring != Property::residue) {
+    range.low = 0;
+  }
+  const Interval given =
+      coloring == options_.coloring() ? parse_interval(options_.range, "--range") : Interval{};
   if (std::isfinite(given.low)) range.low = given.low;
   if (std::isfinite(given.high)) range.high = given.high;
   // Differences that come only from rounding are not shown.
   if (range.high - range.low <= 1e-4 * std::abs(range.low))
     range.high = range.low + (range.low == 0 ? 1 : 0.1 * std::abs(range.low));
-  range_ = range;
+  return range;
+}
+
+void SceneSource::color_by(Property coloring, std::span<const std::size_t> examples) {
+  std::set<u32> listed;
+  if (is_quantity(coloring)) range_ = range_for(coloring, examples);
+  for (const std::size_t index : categories_of(coloring).empty() ? examples.first(0) : examples) {
+    for (const double value : shown_values(index, coloring)) listed.insert(static_cast<u32>(value));
+  }
+  listed_ = std::move(listed);
   coloring_ = coloring;
 }
 
 std::string SceneSource::title() const {
-  const Symbols symbols(contents().units);
-  const std::array<std::string, coloring_names.size()> units = {"", symbols.speed, symbols.energy,
-                                                                symbols.length};
-  const auto index = static_cast<std::size_t>(coloring_);
-  return with_unit(coloring_names[index], units[index]);
+  std::string name = coloring_ == Property::von_mises ? "von Mises" : name_of(coloring_);
+  std::ranges::replace(name, '_', ' ');
+  return with_unit(name, properties_.unit_of(coloring_));
 }
 
-std::map<u32, std::pair<std::string, Color>> SceneSource::categories() const {
-  std::map<u32, std::pair<std::string, Color>> found;
+SceneSource::Categories SceneSource::categories(std::size_t index) {
+  Categories found;
   if (is_quantity(coloring_)) return found;
   std::map<u32, double> counts;
-  for (const u32 atom : depiction_.colored()) ++counts[static_cast<u32>(values_[atom])];
-  if (coloring_ == Coloring::structure) {
-    const auto total = static_cast<double>(depiction_.colored().size());
-    for (u32 kind = 0; kind < structures.size(); ++kind)
-      found[kind] = {fmt::format("{} {:.1f}%", structures[kind].first, 100 * counts[kind] / total),
-                     structures[kind].second};
-    return found;
-  }
+  for (const u32 value : listed_) counts[value] = 0;
+  for (const double value : shown_values(index, coloring_)) ++counts[static_cast<u32>(value)];
+  const auto total = static_cast<double>(depiction_.colored().size());
   for (const auto& [value, count] : counts) {
-    found.emplace(value, coloring_ == Coloring::species
-                             ? std::pair(looks_[value].name, looks_[value].color)
-                             : std::pair(depiction_.chains().names[value],
-                                         blend(distinct_color(found.size()), {1, 1, 1}, 0.18)));
+    if (coloring_ == Property::species) {
+      found[value] = {looks_[value].name, looks_[value].color};
+    } else if (coloring_ == Property::chain) {
+      found.emplace(value, std::pair(depiction_.chains().names[value],
+                                     blend(distinct_color(found.size()), {1, 1, 1}, 0.18)));
+    } else {
+      const Category& kind = categories_of(coloring_)[value];
+      found[value] = {coloring_ == Property::defects
+                          ? fmt::format("{} {:.0f}", kind.label, count)
+                          : fmt::format("{} {:.1f}%", kind.label, 100 * count / total),
+                      kind.color};
+    }
   }
   return found;
 }
 
+void SceneSource::add_vacancies(Scene& scene, Vec3 moved) {
+  const std::span<const Vacancy> vacancies = shown_vacancies(coloring_);
+  if (vacancies.empty()) return;
+  const float radius = std::ranges::max(scene.spheres, {}, &Sphere::radius).radius;
+  const Rgb color = rgb_of(defect_kinds[static_cast<std::size_t>(Defect::vacancy)].color);
+  u32 number = contents().atoms();
+  for (const Vacancy& vacancy : vacancies)
+    scene.spheres.push_back(
+        {number++, scene.cell.wrapped(vacancy.position + moved), radius, color});
+}
+
 Scene SceneSource::scene(std::size_t index) {
-  load(index, coloring_);
-  const Snapshot& frame = frame_.value();
+  const Snapshot& frame = properties_.load(frames_[index]);
+  const std::vector<double>& values = properties_.values(coloring_);
   // With no periodic axis, a box is only padding.
-  const bool boxed = contents().has_box && frame.cell.periodic() != std::array<bool, 3>{};
+  const bool boxed =
+      contents().has_box && frame.cell.periodic() != std::array<bool, 3>{} && !options_.no_box;
   Scene scene{frame.cell, boxed,     contents().dimension,        {},
               {},         {title()}, time_text(contents(), frame)};
+  if (is_quantity(coloring_)) scene.legend.range = range_;
   const std::vector<u32>& atoms = depiction_.atoms();
-  const std::map<u32, std::pair<std::string, Color>> kinds = categories();
+  const Categories kinds = categories(index);
   const auto color_of = [&](double value) {
     if (is_quantity(coloring_))
-      return scale_color((value - range_.low) / (range_.high - range_.low));
+      return scene.legend.color_at((value - range_.low) / (range_.high - range_.low));
     // The sticks beside a ribbon are in no category, and get their colours later.
     const auto kind = kinds.find(static_cast<u32>(value));
     return kind != kinds.end() ? kind->second.second : Color{};
@@ -217,7 +173,7 @@ Scene SceneSource::scene(std::size_t index) {
     scene.spheres.push_back(
         {atom, frame.cell.wrapped(frame.positions[atom] + shift),
          static_cast<float>(options_.radius * looks_[contents().species_of[atom]].radius),
-         rgb_of(color_of(values_[atom]))});
+         rgb_of(color_of(values[atom]))});
   }
   for (const Bond& bond : contents().bonds) {
     const Sphere* first = scene.find(bond[0]);
@@ -227,34 +183,45 @@ Scene SceneSource::scene(std::size_t index) {
                              static_cast<u32>(second - scene.spheres.data())});
   }
 
-  if (is_quantity(coloring_)) scene.legend.range = range_;
   std::set<std::string> listed;
   for (const auto& [value, entry] : kinds) {
     if (listed.insert(entry.first).second) scene.legend.entries.push_back(entry);
   }
   if (contents().dimension == 2) scene.camera = "z";
   depiction_.restyle(scene, frame);
+  add_vacancies(scene, scene.spheres.front().centre - frame.positions[atoms.front()]);
+  const std::vector<bool> shown = filter_.shown_atoms(properties_, coloring_);
+  scene.remove(
+      [&](const Sphere& sphere) { return sphere.atom < shown.size() && !shown[sphere.atom]; });
   return scene;
 }
 
-std::vector<std::string> SceneSource::describe(u32 atom) const {
-  if (!frame_ || atom >= contents().atoms()) return {};
+std::vector<std::string> SceneSource::describe(u32 atom) {
+  const Snapshot* frame = properties_.frame();
+  if (frame == nullptr) return {};
   const Symbols symbols(contents().units);
   const auto vector = [](const std::string& name, Vec3 v) {
     return fmt::format("{}  {:.5g}  {:.5g}  {:.5g}", name, v.x, v.y, v.z);
   };
+  const std::string position = with_unit("position", symbols.length);
+  if (atom >= contents().atoms()) {
+    const std::span<const Vacancy> vacancies = shown_vacancies(coloring_);
+    if (atom - contents().atoms() >= vacancies.size()) return {};
+    const Vacancy& vacancy = vacancies[atom - contents().atoms()];
+    return {fmt::format("vacancy ({})", vacancy.species), vector(position, vacancy.position)};
+  }
   std::vector<std::string> lines = {
-      fmt::format("atom {} ({})", contents().number_of(atom), name_of(contents(), atom)),
-      vector(with_unit("position", symbols.length), frame_->positions[atom])};
-  if (!frame_->velocities.empty())
-    lines.push_back(vector(with_unit("velocity", symbols.speed), frame_->velocities[atom]));
-  if (!frame_->energies.empty() && coloring_ != Coloring::energy)
+      fmt::format("atom {} ({})", contents().number_of(atom), atom_title(contents(), atom)),
+      vector(position, frame->positions[atom])};
+  if (!frame->velocities.empty())
+    lines.push_back(vector(with_unit("velocity", symbols.speed), frame->velocities[atom]));
+  if (!frame->energies.empty() && coloring_ != Property::energy)
     lines.push_back(
-        fmt::format("{}  {:.5g}", with_unit("energy", symbols.energy), frame_->energies[atom]));
-  if (is_quantity(coloring_)) lines.push_back(fmt::format("{}  {:.5g}", title(), values_[atom]));
-  if (coloring_ == Coloring::structure)
-    lines.push_back(
-        fmt::format("structure  {}", structures.at(static_cast<std::size_t>(values_[atom])).first));
+        fmt::format("{}  {:.5g}", with_unit("energy", symbols.energy), frame->energies[atom]));
+  const double value = properties_.values(coloring_)[atom];
+  if (is_quantity(coloring_)) lines.push_back(fmt::format("{}  {:.5g}", title(), value));
+  if (const std::span<const Category> kinds = categories_of(coloring_); !kinds.empty())
+    lines.push_back(fmt::format("{}  {}", title(), kinds[static_cast<std::size_t>(value)].name));
   return lines;
 }
 

@@ -1,12 +1,12 @@
 #pragma once
 
 #include <map>
+#include <set>
 
-#include "model/model.hpp"
 #include "scene/appearance.hpp"
+#include "scene/atom_filter.hpp"
 #include "scene/depiction.hpp"
 #include "source/input.hpp"
-#include "source/unwrapper.hpp"
 
 namespace lockstep {
 
@@ -30,35 +30,35 @@ class SceneSource {
 
   /// Sets the range of colours to suit these frames, unless the options gave one for this
   /// colouring.
-  void color_by(Coloring coloring, std::span<const std::size_t> examples);
+  void color_by(Property coloring, std::span<const std::size_t> examples);
+  bool has_stresses() const { return trajectory_->has(stresses_field, frames_.back()); }
   Scene scene(std::size_t index);
   /// Returns lines of text about an atom in the last scene.
-  std::vector<std::string> describe(u32 atom) const;
+  std::vector<std::string> describe(u32 atom);
 
  private:
-  void load(std::size_t index, Coloring coloring);
-  std::vector<double> energies_of(u64 index, const Snapshot& frame);
+  using Categories = std::map<u32, std::pair<std::string, Color>>;
+
+  /// Returns the values of the coloured atoms and vacancies that are shown in a frame.
+  std::vector<double> shown_values(std::size_t index, Property coloring);
+  std::span<const Vacancy> shown_vacancies(Property coloring);
+  Interval range_for(Property coloring, std::span<const std::size_t> examples);
   std::string title() const;
   /// Returns the legend's name and colour for each value of a colouring that has no scale.
-  std::map<u32, std::pair<std::string, Color>> categories() const;
+  Categories categories(std::size_t index);
+  /// `moved` is how far the picture has taken the atoms from their places in the frame.
+  void add_vacancies(Scene& scene, Vec3 moved);
 
   std::unique_ptr<Trajectory> trajectory_;
   std::vector<u64> frames_;
   Depiction depiction_;
   SceneOptions options_;
-  std::optional<ForceField> force_field_;
-  std::optional<Model> model_;  ///< The model is made when energies are first computed.
+  AtomFilter filter_{options_};
+  AtomProperties properties_;
   std::vector<Look> looks_;
-  Unwrapper unwrapper_{*trajectory_};
-  u64 start_frame_ = 0;  ///< Displacements are measured from this frame.
-  std::vector<Vec3> start_;
-  Coloring coloring_ = Coloring::species;
+  Property coloring_ = Property::species;
   Interval range_;
-
-  std::optional<std::pair<std::size_t, Coloring>> loaded_;
-  std::optional<Snapshot> frame_;
-  std::vector<double>
-      values_;  ///< Each atom has a species, a Structure, a chain or a quantity here.
+  std::set<u32> listed_;  ///< The legend has these classes in every frame, so that it stays still.
 };
 
 }  // namespace lockstep

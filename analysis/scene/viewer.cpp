@@ -21,7 +21,7 @@ const std::vector<std::string> help_lines = {
     "Left, Right\tstep a frame",
     "Page Up, Page Down\tstep a tenth of the run",
     "Home, End\tthe first or the last frame",
-    "c\tcolour by species, speed, energy, displacement, structure, chain or residue",
+    "c\tcolour by species, speed, energy, displacement, structure and so on",
     "x, y, z\tclip along that axis; again for the other side, and for off",
     "v\tclip facing the viewer, or stop clipping",
     "Up, Down\tmove the clipping plane",
@@ -52,7 +52,7 @@ void Viewer::frame_camera() {
 std::string Viewer::title() const {
   return fmt::format("Lockstep: {} - frame {} of {} - {}", subject_.input.path,
                      player_.numbers().first, player_.numbers().second,
-                     coloring_names.at(static_cast<std::size_t>(player_.coloring())));
+                     name_of(player_.coloring()));
 }
 
 void Viewer::tell(const std::string& message) {
@@ -174,17 +174,22 @@ void Viewer::save_screenshot() {
 
 std::string Viewer::render_options() const {
   const u64 frame = player_.numbers().first;
-  std::string text = player_.coloring() == Coloring::displacement && player_.first_number() > 0
+  std::string text = player_.coloring() == Property::displacement && player_.first_number() > 0
                          ? fmt::format("--frames {}:{}", player_.first_number(), frame + 1)
                          : fmt::format("--frame {}", frame);
-  text +=
-      fmt::format(" --color {} --camera={}",
-                  coloring_names.at(static_cast<std::size_t>(player_.coloring())), camera_.text());
+  text += fmt::format(" --color {} --camera={}", name_of(player_.coloring()), camera_.text());
   text += subject_.atoms.options();
   if (options_.style != SceneOptions().style) text += " --style " + options_.style;
   if (!options_.sticks.empty()) text += " --sticks " + shell_word(options_.sticks);
   if (!options_.focus.empty()) text += " --focus " + shell_word(options_.focus);
-  text += options_.fit.options();
+  // A reference with no fit is only for defects, and the colouring may have changed.
+  if (!options_.fit.selection.empty() || needs_sites(player_.coloring()) ||
+      AtomFilter(options_).needs_sites())
+    text += options_.fit.options();
+  text += options_.properties.options();
+  for (const std::string& condition : options_.hide) text += " --hide " + shell_word(condition);
+  for (const std::string& condition : options_.show) text += " --show " + shell_word(condition);
+  if (options_.no_box) text += " --no-box";
   if (options_.background != SceneOptions().background)
     text += " --background " + options_.background;
   if (options_.center) text += " --center";

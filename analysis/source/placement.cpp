@@ -11,18 +11,6 @@
 namespace lockstep {
 namespace {
 
-/// Frames count from 0, or back from -1.
-u64 numbered_frame(const Contents& contents, const std::string& text) {
-  const auto count = static_cast<double>(contents.timeline.size());
-  const double number = parse_number(text).value_or(NAN);
-  if (!(number >= -count && number < count) || number != std::floor(number)) {
-    throw InputError(
-        fmt::format("--reference-frame takes a frame of '{}', from 0 to {:.0f}, and not '{}'",
-                    contents.name, count - 1, text));
-  }
-  return static_cast<u64>(number < 0 ? number + count : number);
-}
-
 Snapshot structure_of_other_input(const Contents& own, const FitChoice& choice) {
   const std::unique_ptr<Trajectory> other = open_trajectory({.path = choice.reference});
   const Contents& contents = other->contents();
@@ -46,6 +34,17 @@ Snapshot structure_of_other_input(const Contents& own, const FitChoice& choice) 
 }
 
 }  // namespace
+
+u64 numbered_frame(const Contents& contents, const std::string& text) {
+  const auto count = static_cast<double>(contents.timeline.size());
+  const double number = parse_number(text).value_or(NAN);
+  if (!(number >= -count && number < count) || number != std::floor(number)) {
+    throw InputError(
+        fmt::format("--reference-frame takes a frame of '{}', from 0 to {:.0f}, and not '{}'",
+                    contents.name, count - 1, text));
+  }
+  return static_cast<u64>(number < 0 ? number + count : number);
+}
 
 std::string FitChoice::options() const {
   std::string text;

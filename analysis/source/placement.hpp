@@ -17,6 +17,9 @@ struct FitChoice {
   std::string options() const;
 };
 
+/// Reads --reference-frame, which counts from 0, or back from -1. Throws InputError.
+u64 numbered_frame(const Contents& contents, const std::string& text);
+
 /// Returns the reference structure, with the trajectory's own atoms. By default it is the frame
 /// `first`. Throws InputError if another input has other atoms.
 Snapshot reference_structure(const Trajectory& trajectory, const FitChoice& choice, u64 first);

@@ -160,6 +160,11 @@ std::string ThermoTable::unit_of(std::string_view column) const {
   const auto among = [&](std::initializer_list<std::string_view> names) {
     return std::ranges::count(names, column) > 0;
   };
+  if (!symbols.speed.empty() && among({"heat_flux_x", "heat_flux_y", "heat_flux_z"}))
+    return symbols.energy + " " + symbols.speed;
+  if (!symbols.length.empty() &&
+      (column.starts_with("fx_") || column.starts_with("fy_") || column.starts_with("fz_")))
+    return symbols.energy + "/" + symbols.length;
   if (among({"potential", "kinetic", "total", "virial", "tail", "conserved", "heat", "work",
              "walls", "restraints"}) ||
       among({"bias", "bias_work", "alchemy", "springs"}) || column.starts_with("du_") ||

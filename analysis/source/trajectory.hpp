@@ -43,6 +43,13 @@ void keep_only(std::vector<Value>& values, const std::vector<Index>& rising) {
   values.resize(rising.size());
 }
 
+/// A number for each atom, which an analysis has added to a frame for an export.
+struct DerivedField {
+  std::string name;
+  std::vector<double> values;
+  bool whole = false;  ///< True if the numbers are integers.
+};
+
 /// One frame. A field is empty if it was not asked for, or if this frame lacks it.
 struct Snapshot {
   i64 step = 0;
@@ -54,6 +61,7 @@ struct Snapshot {
   std::vector<Vec3> forces;
   std::vector<double> energies;
   std::vector<Mat3> stresses;  ///< Each stress is multiplied by a volume.
+  std::vector<DerivedField> derived;
 
   Vec3 unwrapped(std::size_t atom) const {
     return positions[atom] + vector_of(images[atom]) * cell.box().vectors();

@@ -27,13 +27,19 @@ constexpr std::string_view gif_mark = "\x21\xfe\x13Written by Lockstep\0;"sv;
 
 /// The first line of each table of `analyze` begins with some columns, and has a further one.
 bool is_analysis_header(std::string_view line) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 15> tables = {{
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 21> tables = {{
       {"r,g,coordination", ""},
       {"q,s,wave_vectors", ""},
       {"time,msd,relative,", "msd_x"},
       {"time,vacf,normalized,integral,frequency,spectrum", ""},
       {"step,time,fcc,hcp,bcc,other", ""},
       {"time,viscosity,viscosity_error,correlation", ""},
+      {"time,conductivity,conductivity_error,correlation", ""},
+      {"", "in_gradient_fit"},
+      {"centrosymmetry,fraction,fraction_above", ""},
+      {"step,time,vacancies,interstitials,antisites", ""},
+      {"step,time,defect,species,atom,x,y,z", ""},
+      {"", "thermo_row"},
       {"column,mean,error,deviation,correlation_time,independent_samples,", "verdict"},
       {"step,time,rmsd", ""},
       {"atom,", "b_factor"},

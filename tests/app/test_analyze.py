@@ -44,7 +44,7 @@ def test_a_decks_lattice_has_its_shells_and_its_structure(lockstep):
     for lattice, neighbors in [("fcc", 12), ("hcp", 12), ("bcc", 8), ("sc", 6), ("diamond", 4)]:
         settings = {"system__lattice__type": lattice, "system__lattice__cells": "[7, 7, 7]"}
         assert lockstep.analyze("rdf", "nve", **settings)[0]["coordination"] == neighbors
-        kind = lattice if lattice in ("fcc", "hcp", "bcc") else "other"
+        kind = {"sc": "other", "diamond": "cubic_diamond"}.get(lattice, lattice)
         assert lockstep.analyze("structure", "nve", **settings)[0][kind] == 1
 
 
@@ -162,6 +162,58 @@ def test_viscosity_of_a_known_stress_is_in_millipascal_seconds(lockstep, units, 
     expected = 1e3 * 3e4 * 1e-30 / (1.380649e-23 * 300) * (500 * pascal) ** 2 * 2.5 * second
     assert found["viscosity"] == pytest.approx(expected, abs=3 * found["viscosity_error"])
     assert found["viscosity_error"] < 0.05 * expected
+
+
+def write_heat_flux(path, flux):
+    columns = {f"heat_flux_{axis}": part for axis, part in zip("xyz", flux.T, strict=True)}
+    write_thermo(path, 0.5 * np.arange(len(flux)), temperature=300, volume=3e4, **columns)
+
+
+@pytest.mark.parametrize(
+    ("units", "joule", "second"),
+    [("metal", 1.602176634e-19, 1e-12), ("real", 4184 / 6.02214076e23, 1e-15)],
+)
+def test_conductivity_of_a_known_flux_is_in_watts_per_metre_kelvin(lockstep, units, joule, second):
+    sizes = np.array([1.0, 1.0, 2.0])
+    write_heat_flux(
+        lockstep.folder / "t.csv", sizes * noise_with_memory(3, (40000, 3), np.exp(-0.2)) + 7
+    )
+    found, table = lockstep.analyze("conductivity", "t.csv", "--units", units)
+    unit = (joule * 1e-10 / second) ** 2 * 2.5 * second / (3e4 * 1e-30 * 1.380649e-23 * 300**2)
+    for name, expected in [("conductivity", 2), ("conductivity_x", 1), ("conductivity_z", 4)]:
+        assert found[name] == pytest.approx(expected * unit, abs=3 * found[name + "_error"])
+        assert found[name + "_error"] < 0.15 * expected * unit
+    assert found["units"]["conductivity"] == "W/(m K)"
+    assert table["correlation"][0] == pytest.approx(2, rel=0.05)
+
+
+def test_conductivity_waits_for_an_oscillating_correlation_to_die_away(lockstep):
+    """The correlation exp(-t/10) cos(t) has the integral 0.1/1.01, which is a tenth of its peak."""
+    slow = noise_with_memory(4, (40000, 3, 2), np.exp(-0.05))
+    phase = 0.5 * np.arange(40000)[:, None]
+    write_heat_flux(
+        lockstep.folder / "t.csv", slow[..., 0] * np.cos(phase) + slow[..., 1] * np.sin(phase)
+    )
+    found, _ = lockstep.analyze("conductivity", "t.csv", "--units", "lj")
+    scale = 3e4 * 300**2
+    assert scale * found["conductivity"] == pytest.approx(0.1 / 1.01, abs=0.04)
+    assert found["max_lag"] > 40
+
+
+def test_plot_turns_a_pressure_into_a_stress_and_finds_its_peak(lockstep):
+    strain = np.linspace(0, 0.2, 101)
+    pxx = -5e4 * np.sin(strain * np.pi / 0.24)
+    write_thermo(lockstep.folder / "t.csv", 100 * strain, strain_x=strain, pxx=pxx)
+    words = ("plot", "t.csv", "--units", "metal", "--against", "strain_x", "--columns")
+    for _ in range(2):  # The second time replaces the first table.
+        found, table = lockstep.analyze(*words, "stress_xx,pxx,time")
+    np.testing.assert_allclose(table["stress_xx"], -pxx / 1e4)
+    np.testing.assert_allclose(table["strain_x"], strain)
+    assert (found["stress_xx_max"], found["stress_xx_max_at"]) == pytest.approx((5, 0.12))
+    units = [found["units"][f"{name}_max"] for name in ("stress_xx", "pxx", "time")]
+    assert units == ["GPa", "bar", "ps"]
+    assert "no column 'pyy'" in lockstep("analyze", *words, "stress_yy", status=2).stderr
+    assert "no heat flux" in lockstep("analyze", "conductivity", "t.csv", status=2).stderr
 
 
 def test_thermo_finds_the_transient_the_correlation_and_the_drift(lockstep):
