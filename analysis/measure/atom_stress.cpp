@@ -32,7 +32,7 @@ std::vector<Mat3> atom_stresses(const Contents& contents, const Snapshot& frame,
   if (frame.stresses.empty())
     throw InputError(fmt::format(
         "'{}' has no stresses at step {}. Run with output.trajectory.fields: [position, stress], "
-        "and choose a --frame of that trajectory",
+        "and give the run's trajectory.h5",
         contents.name, frame.step));
   const double volume =
       options.atom_volume ? *options.atom_volume : stressed_volume(contents, frame);

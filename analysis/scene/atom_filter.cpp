@@ -41,9 +41,9 @@ AtomFilter::AtomFilter(const SceneOptions& options) {
     throw InputError("--hide and --show cannot cut a ribbon or a tube. Use --select");
 }
 
-bool AtomFilter::needs_sites() const {
-  return std::ranges::any_of(hide_, lockstep::needs_sites, &Condition::property) ||
-         std::ranges::any_of(show_, lockstep::needs_sites, &Condition::property);
+bool AtomFilter::involves(bool (*sort)(Property), Property coloring) const {
+  return sort(coloring) || std::ranges::any_of(hide_, sort, &Condition::property) ||
+         std::ranges::any_of(show_, sort, &Condition::property);
 }
 
 std::vector<bool> AtomFilter::shown_atoms(AtomProperties& properties, Property coloring) const {

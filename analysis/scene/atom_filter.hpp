@@ -11,7 +11,8 @@ class AtomFilter {
   /// Throws InputError for a condition that cannot be read.
   explicit AtomFilter(const SceneOptions& options);
 
-  bool needs_sites() const;
+  /// True if the colouring or a condition has a property of this sort.
+  bool involves(bool (*sort)(Property), Property coloring) const;
   /// Returns a flag for each atom of the present frame. A colouring by defects hides the lattice,
   /// unless there are conditions.
   std::vector<bool> shown_atoms(AtomProperties& properties, Property coloring) const;

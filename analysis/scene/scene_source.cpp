@@ -27,8 +27,10 @@ std::string atom_title(const Contents& contents, u32 atom) {
 }  // namespace
 
 SceneSource::SceneSource(const Subject& subject, const SceneOptions& options, bool final_state)
-    : trajectory_(final_state ? open_with_final_state(subject.input, subject.frames, false)
-                              : open_trajectory(subject.input)),
+    : filter_(options),
+      trajectory_(final_state && !filter_.involves(is_stress, options.coloring())
+                      ? open_with_final_state(subject.input, subject.frames, false)
+                      : open_trajectory(subject.input)),
       frames_(choose_frames(contents().timeline, subject.frames)),
       depiction_(*trajectory_, subject.atoms, options,
                  final_state ? frames_.back() : frames_.front(),
@@ -36,7 +38,7 @@ SceneSource::SceneSource(const Subject& subject, const SceneOptions& options, bo
       options_(options),
       properties_(*trajectory_, frames_, options.properties, options.fit, subject.atoms) {
   parse_interval(options.range, "--range");
-  require_use_of_reference(options.fit, needs_sites(options.coloring()) || filter_.needs_sites());
+  require_use_of_reference(options.fit, filter_.involves(needs_sites, options.coloring()));
   const Snapshot first = trajectory_->read(frames_.front());
   std::optional<ForceField> force_field;
   if (!contents().deck.empty())
@@ -116,7 +118,13 @@ SceneSource::Categories SceneSource::categories(std::size_t index) {
   if (is_quantity(coloring_)) return found;
   std::map<u32, double> counts;
   for (const u32 value : listed_) counts[value] = 0;
-  for (const double value : shown_values(index, coloring_)) ++counts[static_cast<u32>(value)];
+  if (categories_of(coloring_).empty()) {
+    // A chain keeps its colour while others are hidden.
+    const std::vector<double>& values = properties_.values(coloring_);
+    for (const u32 atom : depiction_.colored()) ++counts[static_cast<u32>(values[atom])];
+  } else {
+    for (const double value : shown_values(index, coloring_)) ++counts[static_cast<u32>(value)];
+  }
   const auto total = static_cast<double>(depiction_.colored().size());
   for (const auto& [value, count] : counts) {
     if (coloring_ == Property::species) {
@@ -147,6 +155,7 @@ void SceneSource::add_vacancies(Scene& scene, Vec3 moved) {
 }
 
 Scene SceneSource::scene(std::size_t index) {
+  has_scene_ = false;
   const Snapshot& frame = properties_.load(frames_[index]);
   const std::vector<double>& values = properties_.values(coloring_);
   // With no periodic axis, a box is only padding.
@@ -193,12 +202,13 @@ Scene SceneSource::scene(std::size_t index) {
   const std::vector<bool> shown = filter_.shown_atoms(properties_, coloring_);
   scene.remove(
       [&](const Sphere& sphere) { return sphere.atom < shown.size() && !shown[sphere.atom]; });
+  has_scene_ = true;
   return scene;
 }
 
 std::vector<std::string> SceneSource::describe(u32 atom) {
+  if (!has_scene_) return {};
   const Snapshot* frame = properties_.frame();
-  if (frame == nullptr) return {};
   const Symbols symbols(contents().units);
   const auto vector = [](const std::string& name, Vec3 v) {
     return fmt::format("{}  {:.5g}  {:.5g}  {:.5g}", name, v.x, v.y, v.z);

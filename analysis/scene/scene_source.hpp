@@ -20,7 +20,7 @@ struct Subject {
 /// The chosen frames of a trajectory, as scenes. Failures are InputErrors.
 class SceneSource {
  public:
-  /// With `final_state`, a run's folder ends with its checkpoint.
+  /// With `final_state`, a run's folder ends with its checkpoint, unless stresses are needed.
   SceneSource(const Subject& subject, const SceneOptions& options, bool final_state = false);
 
   const Contents& contents() const { return trajectory_->contents(); }
@@ -49,15 +49,16 @@ class SceneSource {
   /// `moved` is how far the picture has taken the atoms from their places in the frame.
   void add_vacancies(Scene& scene, Vec3 moved);
 
+  AtomFilter filter_;
   std::unique_ptr<Trajectory> trajectory_;
   std::vector<u64> frames_;
   Depiction depiction_;
   SceneOptions options_;
-  AtomFilter filter_{options_};
   AtomProperties properties_;
   std::vector<Look> looks_;
   Property coloring_ = Property::species;
   Interval range_;
+  bool has_scene_ = false;  ///< True if the frame that is loaded could be shown.
   std::set<u32> listed_;  ///< The legend has these classes in every frame, so that it stays still.
 };
 

@@ -183,8 +183,8 @@ std::string Viewer::render_options() const {
   if (!options_.sticks.empty()) text += " --sticks " + shell_word(options_.sticks);
   if (!options_.focus.empty()) text += " --focus " + shell_word(options_.focus);
   // A reference with no fit is only for defects, and the colouring may have changed.
-  if (!options_.fit.selection.empty() || needs_sites(player_.coloring()) ||
-      AtomFilter(options_).needs_sites())
+  if (!options_.fit.selection.empty() ||
+      AtomFilter(options_).involves(needs_sites, player_.coloring()))
     text += options_.fit.options();
   text += options_.properties.options();
   for (const std::string& condition : options_.hide) text += " --hide " + shell_word(condition);

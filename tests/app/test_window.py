@@ -108,7 +108,7 @@ def test_keys_buttons_and_the_slider_move_through_time(lockstep, display, mixtur
         window.do("key", "space")
         window.wait_for(r"frame \d of")
         window.click(60, HEIGHT - 22)
-        for color in ("speed", "energy", "displacement", "structure", "species"):
+        for color in ("speed", "energy", "displacement", "structure", "centrosymmetry"):
             window.do("key", "c")
             window.wait_for(color)
 
