@@ -36,8 +36,8 @@ ExportChoice choice_for(const Format& format, const CompanionOptions& options) {
   if (choice.decimals && !format.has(format_trait::decimals))
     throw InputError("--decimals is for .xtc and .gro files");
   if (!options.fields.empty() && !format.has(format_trait::derived))
-    throw InputError(
-        fmt::format("the format {} has no room for --fields. Use .xyz or .vtp", format.name));
+    throw InputError(fmt::format(
+        "the format {} has no room for --fields. Use .xyz, .lammpstrj or .vtp", format.name));
   require_use_of_reference(choice.fit, std::ranges::any_of(options.fields, [](const auto& name) {
                              return needs_sites(property_named(name).value());
                            }));

@@ -13,7 +13,7 @@ const std::vector<Format>& formats() {
       {"dcd", {".dcd"}, companion, write_dcd},
       {"pdb", {".pdb"}, one_frame, write_pdb},
       {"lammps", {".data", ".lmp"}, one_frame | restart, write_lammps_data, nullptr, "data."},
-      {"lammpstrj", {".lammpstrj", ".dump"}, 0, write_lammps_dump, nullptr, "dump."},
+      {"lammpstrj", {".lammpstrj", ".dump"}, derived, write_lammps_dump, nullptr, "dump."},
       {"vasp", {".vasp"}, one_frame | restart, write_poscar, nullptr, "POSCAR"},
       {"xtc", {".xtc"}, companion | decimals, write_xtc},
       {"trr", {".trr"}, companion, write_trr},

@@ -17,7 +17,7 @@ constexpr unsigned companion = 2;  ///< A CompanionStructure is written beside t
 constexpr unsigned restart = 4;    ///< A run can start from the file.
 constexpr unsigned whole = 8;      ///< The format's program needs whole molecules.
 constexpr unsigned decimals = 16;  ///< The precision of positions can be chosen.
-constexpr unsigned derived = 64;   ///< The format holds the derived fields of a frame.
+constexpr unsigned derived = 32;   ///< The format holds the derived fields of a frame.
 }  // namespace format_trait
 
 struct Format {

@@ -36,6 +36,7 @@ std::string dump_atoms(const Excerpt& excerpt, const Snapshot& frame,
       named(!contents.charges.empty(), " q"), excerpt.unwrapped() ? "xu yu zu" : "x y z",
       named(!frame.images.empty(), " ix iy iz"), named(!frame.velocities.empty(), " vx vy vz"),
       named(!frame.forces.empty(), " fx fy fz"), named(!frame.energies.empty(), " c_pe"));
+  for (const DerivedField& field : frame.derived) text.insert(text.size() - 1, " " + field.name);
   const auto to = std::back_inserter(text);
   for (u32 atom = 0; atom < contents.atoms(); ++atom) {
     fmt::format_to(to, "{} {}", contents.ids[atom], type_of[atom] + 1);
@@ -50,6 +51,8 @@ std::string dump_atoms(const Excerpt& excerpt, const Snapshot& frame,
     if (!frame.velocities.empty()) add(frame.velocities[atom]);
     if (!frame.forces.empty()) add(frame.forces[atom]);
     if (!frame.energies.empty()) fmt::format_to(to, " {:.9g}", frame.energies[atom]);
+    for (const DerivedField& field : frame.derived)
+      fmt::format_to(to, " {}", static_cast<float>(field.values[atom]));
     text += '\n';
   }
   return text;

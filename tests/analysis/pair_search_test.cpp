@@ -84,7 +84,7 @@ TEST(CommonNeighbors, KnowsRattledCrystalsOfAnySizeAndScaleFromTheirPrimitiveCel
                                            })));
       }
     }
-    RC_ASSERT(std::ranges::count(local_structures(frame, all_of(frame)), crystal.structure) ==
+    RC_ASSERT(std::ranges::count(local_structures(frame), crystal.structure) ==
               std::ssize(frame.positions));
   });
 }

@@ -10,7 +10,9 @@ from ase.build import bulk
 from ase.neighborlist import neighbor_list
 from PIL import Image
 from scipy.spatial.transform import Rotation
+from test_export import polydata
 from test_pictures import hues, render
+from vtkmodules.util.numpy_support import vtk_to_numpy
 
 SHEAR = np.array([[1, 0, 0], [0.02, 1, 0], [-0.01, 0.015, 1]])
 
@@ -86,6 +88,22 @@ def test_a_vacancy_in_diamond_disturbs_its_sixteen_neighbours(
     found = fields(lockstep, "structure", *write(lockstep, [atoms]))["structure"]
     assert np.bincount(found)[[0, number]].tolist() == [16, len(atoms) - 16]
     assert np.delete(near, 7)[found == 0].all()
+
+
+def test_dumps_and_vtk_files_hold_the_fields_of_the_selected_atoms(lockstep):
+    words = write(lockstep, [heated(bulk("Cu").repeat(5), 3, 0.15)])
+    names = ("structure", "centrosymmetry")
+    whole = fields(lockstep, ",".join(names), *words)
+    for file in ("a.vtp", "a.lammpstrj"):
+        lockstep(
+            "export", *words, "--select", "index 10:19", "--fields", ",".join(names), "-o", file
+        )
+    points = polydata(lockstep.folder / "a.vtp").GetPointData()
+    lines = (lockstep.folder / "a.lammpstrj").read_text().splitlines()
+    dump = dict(zip(lines[8].split()[2:], np.loadtxt(lines[9:]).T, strict=True))
+    for name in names:
+        np.testing.assert_allclose(vtk_to_numpy(points.GetArray(name)), whole[name][10:20])
+        np.testing.assert_allclose(dump[name], whole[name][10:20])
 
 
 def damaged(crystal, random, pairs):
