@@ -1,9 +1,12 @@
 /* What the host shares with the kernels of thermostats, barostats, groups and walls.
    A run with none of them has none of this. Arrays of six are in the order of BoxMatrix. */
 
+// clang-format off
+#include "dynamics/zones/layout.h"
 #include "dynamics/drift_removal/layout.h"
 #include "dynamics/fields/layout.h"
 #include "dynamics/thermostat/layout.h"
+// clang-format on
 
 /* A changing box is held in whole 2^-32 of a length. Under this many, a double holds it exactly. */
 #define EDGE_LIMIT 0x1p52f
@@ -13,6 +16,7 @@
 typedef struct DynamicsRecord {
   i64 edges[6];
   ThermostatRecord thermostats[MOST_THERMOSTATS];
+  Zone zones[MOST_THERMOSTATS]; /* of the thermostats that are `zoned` */
   GroupAction group_actions[MOST_GROUP_ACTIONS];
   Wall walls[MOST_WALLS];
   Drift drifts[MOST_DRIFTS];
@@ -23,9 +27,12 @@ typedef struct DynamicsRecord {
   float last_work;
   float mobility;         /* strain per pressure, in one coupling */
   BoxMatrix list_inverse; /* of Replica's list_box */
-  u32 face_margin[3];     /* a fraction. An atom this near an open face has the box refitted */
-  u32 flippable;          /* bits of the tilts that are kept within half an edge */
-  float volume_share;     /* the part of the box that counts as volume */
+  BoxMatrix first_box;    /* like Replica's box, as it was when the run began */
+  u32 open_axes;
+  u32 partial_thermostats; /* 1 if a thermostat leaves out an axis */
+  u32 face_margin[3];      /* a fraction. An atom this near an open face has the box refitted */
+  u32 flippable;           /* bits of the tilts that are kept within half an edge */
+  float volume_share;      /* the part of the box that counts as volume */
   float cutoff;
   u32 searches_images; /* 1 if the forces allow a SKEWED box */
   float half_step;
@@ -43,10 +50,18 @@ typedef struct DynamicsRecord {
 } DynamicsRecord;
 
 /* These follow a replica's energies. The box takes three totals, an edge to a word. After them come
-   the GroupTotals of each group, and then the heat and work: work, and the heat of each group. The
-   heat and work is summed from the start of the batch, not for each sample. */
+   the GroupTotals of each group, and then the running totals: work, the heat of each group, and
+   that of each named thermostat. Those are summed from the start of the batch, not for each sample.
+ */
 enum DynamicsTotal { TOTAL_WALLS = 0, TOTAL_RESTRAINTS = 1, TOTAL_BOX = 2, TOTAL_GROUPS = 5 };
-enum GroupTotal { GROUP_KINETIC = 0, GROUP_FORCE = 1, GROUP_MOMENTUM = 4, GROUP_TOTALS = 7 };
+enum GroupTotal {
+  GROUP_KINETIC = 0,
+  GROUP_FORCE = 1,
+  GROUP_MOMENTUM = 4,
+  GROUP_THERMAL =
+      7, /* the part of GROUP_KINETIC along the axes of a thermostat that leaves some out */
+  GROUP_TOTALS = 8
+};
 
 enum CouplingAction {
   COUPLE_BAROSTAT = 1,

@@ -2,6 +2,7 @@
 // clang-format off
 #include "dynamics/layout.h"
 #include "dynamics/record.h"
+#include "dynamics/zones/zones.h"
 #include "dynamics/scaling.h"
 #include "dynamics/box/changing_box.h"
 #include "dynamics/drift_removal/drifts.h"

@@ -1,8 +1,8 @@
 /* Reading a DynamicsRecord, and its totals. */
 
 /* A step is ordinary if it has no groups, frozen axes, walls or sums of heat and work, and at most
-   one thermostat. A GPU's program may be for such steps alone, because a kernel that has few
-   threads takes as long as it takes to fetch its code. */
+   one thermostat, which acts on all. A GPU's program may be for such steps alone, because a kernel
+   that has few threads takes as long as it takes to fetch its code. */
 #ifndef ORDINARY_STEP
 #define ORDINARY_STEP false
 #endif
@@ -39,6 +39,7 @@ FUNCTION u32 group_total(GLOBAL const DynamicsRecord* dynamics, u32 group) {
 FUNCTION u32 work_total(GLOBAL const DynamicsRecord* dynamics) {
   return group_total(dynamics, dynamics->group_count);
 }
-FUNCTION u32 heat_total(GLOBAL const DynamicsRecord* dynamics, u32 group) {
-  return work_total(dynamics) + 1u + group;
+/* A group's account is its number. */
+FUNCTION u32 heat_total(GLOBAL const DynamicsRecord* dynamics, u32 account) {
+  return work_total(dynamics) + 1u + account;
 }

@@ -19,6 +19,8 @@ std::string ensemble_of(const Stage& stage, const Model& model) {
     text += fmt::format(", {} {} with tau {:g}{}", thermostat.style->title,
                         text_of(thermostat.temperature), thermostat.tau,
                         thermostat.group > 0 ? " on " + model.groups[thermostat.group] : "");
+    if (thermostat.region) text += " in a region";
+    if (thermostat.axes != all_axes) text += " along some axes";
   }
   if (stage.barostat) text += fmt::format(", c-rescale with tau {:g}", stage.barostat->tau);
   return text;

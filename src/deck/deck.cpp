@@ -175,11 +175,12 @@ Deck build_deck(Node deck, const std::filesystem::path& path, const DeckContext&
   Problems problems(released);
   add_openmm_defaults(deck, path.parent_path(), problems);
   bool reading = true;
-  std::optional<bool> with_conserved;  // A resumed run keeps its columns, whatever stages it adds.
+  // A resumed run keeps its columns, whatever stages it adds.
+  std::optional<std::vector<std::string>> earlier_columns;
   if (context.earlier) {
     Node old = parse_as_run(context.earlier->text, context.earlier->source);
     reading = continue_from(*context.earlier, old, deck, path.parent_path());
-    with_conserved = has_conserved_column(old);
+    earlier_columns = kept_columns(old);
   }
   const bool comparing = reading;
   reading = reading || is_molecular(deck);  // No checkpoint has the topology.
@@ -265,7 +266,7 @@ Deck build_deck(Node deck, const std::filesystem::path& path, const DeckContext&
   const u32 drifting = scaled ? all_axes : predecessor.disturbed_axes;
   plan_momentum_removal(model, moves_groups(deck["system"]) ? 0 : drifting);
   problems.attempt(deck["output"].key_where,
-                   [&] { read_output(deck, model, with_conserved, problems); });
+                   [&] { read_output(deck, model, earlier_columns, problems); });
   fit_molecules(model, deck, problems);
   check_external_entries(model, deck, problems);
   problems.throw_if_any();

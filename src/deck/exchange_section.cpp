@@ -11,7 +11,7 @@ namespace {
 /// Null if the stage samples one ensemble at one temperature.
 const char* obstacle_to_exchange(const Stage& stage, const Model& model) {
   const auto steady = [](const Setpoint& value) { return value.from == value.to; };
-  if (stage.thermostats.size() != 1 || stage.thermostats[0].group > 0 ||
+  if (stage.thermostats.size() != 1 || !stage.thermostats[0].acts_on_all() ||
       stage.has(&Thermostat::has_chain))
     return "it needs one langevin or bussi thermostat for all atoms";
   if (!steady(stage.thermostats[0].temperature) || stage.thermostats[0].temperature.from <= 0)

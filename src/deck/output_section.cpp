@@ -107,6 +107,7 @@ std::vector<std::string> read_columns(const Requests& requests, const Model& mod
     for (const std::string_view quantity : group_quantities)
       known.push_back(fmt::format("{}_{}", quantity, group));
   }
+  for (const std::string& bath : model.baths()) known.push_back("heat_" + bath);
   const auto first_term = std::ssize(known);
   for (const ForceColumn& column : force_columns(model.force_field)) known.push_back(column.name);
 
@@ -149,18 +150,32 @@ bool has_conserved_quantity(const Stage& stage) {
   return stage.has(&Thermostat::scales_velocities) || (stage.barostat && stage.thermostats.empty());
 }
 
-void read_thermo(Node& deck, Model& model, std::optional<bool> with_conserved, Problems& problems) {
+/// Returns the columns that the stages call for.
+std::vector<std::string> implied_columns(const Model& model) {
+  std::vector<std::string> names;
+  // The work of a ramped coefficient is not summed.
+  if (!model.force_field.ramped() && std::ranges::any_of(model.stages, has_conserved_quantity))
+    names.emplace_back("conserved");
+  for (const std::string& bath : model.baths()) names.push_back("heat_" + bath);
+  return names;
+}
+
+bool may_be_implied(std::string_view column) {
+  return column == "conserved" || column.starts_with("heat_");
+}
+
+void read_thermo(Node& deck, Model& model,
+                 const std::optional<std::vector<std::string>>& earlier_columns,
+                 Problems& problems) {
   const Requests requests(deck, "thermo");
   if (requests.nodes().empty()) return;
-  // The work of a ramped coefficient is not summed.
-
-  if (with_conserved.value_or(!model.force_field.ramped() &&
-                              std::ranges::any_of(model.stages, has_conserved_quantity)) &&
-      !requests.lists("columns", "conserved")) {
+  const auto add_column = [&](const std::string& name) {
+    if (requests.lists("columns", name)) return;
     Node& first = *requests.nodes().front();
     if (first.find("columns") == nullptr) first.set("columns", parse_yaml_at("[]", first.where));
-    first.find("columns")->children.push_back(parse_yaml_at("conserved", first.where));
-  }
+    first.find("columns")->children.push_back(parse_yaml_at(name, first.where));
+  };
+  for (const std::string& name : earlier_columns.value_or(implied_columns(model))) add_column(name);
   // The rows are the samples of a free energy. Those that are very close add nothing.
   const double rows = model.force_field.samples()
                           ? std::clamp(static_cast<double>(model.total_steps()) / 100, default_rows,
@@ -201,14 +216,20 @@ Node* enabled_output(Node& section, const std::string& name) {
   return node.is_false() ? nullptr : &node;
 }
 
-std::optional<bool> has_conserved_column(Node& deck) {
+std::optional<std::vector<std::string>> kept_columns(Node& deck) {
   const Requests requests(deck, "thermo");
   if (requests.nodes().empty()) return std::nullopt;
-  return requests.lists("columns", "conserved");
+  std::vector<std::string> names;
+  for (const Node* column : requests.listed("columns")) {
+    if (may_be_implied(column->text)) names.push_back(column->text);
+  }
+  return names;
 }
 
-void read_output(Node& deck, Model& model, std::optional<bool> with_conserved, Problems& problems) {
-  read_thermo(deck, model, with_conserved, problems);
+void read_output(Node& deck, Model& model,
+                 const std::optional<std::vector<std::string>>& earlier_columns,
+                 Problems& problems) {
+  read_thermo(deck, model, earlier_columns, problems);
   read_trajectory(deck, model);
   if (Node* node = enabled_output(*deck.find("output"), "checkpoint")) {
     CheckpointOutput& checkpoint = model.output.checkpoint;

@@ -251,6 +251,20 @@ Rule exchange() {
 
 }  // namespace
 
+Rule zone_rule() {
+  Rule rule = region();
+  std::erase_if(rule.keys, [](const Key& key) {
+    return key.name == "half_space" || key.name == "union" || key.name == "intersection";
+  });
+  for (Key& shape : rule.keys) {
+    for (Key& key : shape.rule.keys) {
+      if (key.name == "center")
+        key = {key.name, key.rule, "In the coordinates of the starting structure", required};
+    }
+  }
+  return rule;
+}
+
 const Rule& deck_rule() {
   static const Rule deck = table(
       {{"units", choice({"lj", "metal", "real"}),

@@ -11,6 +11,8 @@ std::vector<Key> molecule_keys();
 Rule velocities_rule();
 Rule stage_rule();
 Rule wall_rule();
+/// The shapes of a region that a stage can act on.
+Rule zone_rule();
 /// The deck's, with defaults, or a stage's.
 Rule output_rule(bool of_stage);
 

@@ -57,11 +57,13 @@ bool is_stored_structure(const Node& system);
 /// As far as the deck alone tells.
 std::vector<Stage> read_stages(const Node& deck, Problems& problems);
 
-/// Sets the model's output, and its stages' periods. The column `conserved` is added where a stage
-/// has one, unless `with_conserved` says otherwise. Throws InputError.
-void read_output(Node& deck, Model& model, std::optional<bool> with_conserved, Problems& problems);
-/// Nothing if the deck has no thermo output.
-std::optional<bool> has_conserved_column(Node& deck);
+/// Sets the model's output, and its stages' periods. Some stages add columns by themselves, but a
+/// resumed run gets its `earlier_columns` instead. Throws InputError.
+void read_output(Node& deck, Model& model,
+                 const std::optional<std::vector<std::string>>& earlier_columns,
+                 Problems& problems);
+/// Returns those columns that stages may have added, or nothing if the deck has no thermo output.
+std::optional<std::vector<std::string>> kept_columns(Node& deck);
 
 /// One of the outputs, or null if it is turned off. `true` becomes the defaults.
 Node* enabled_output(Node& section, const std::string& name);

@@ -14,8 +14,8 @@ namespace lockstep {
 
 Tally tally_for(DeviceState& state, std::span<const Model* const> models) {
   if (std::ranges::all_of(models, &Model::plain)) return {state, models[0]->force_field};
-  const auto groups = static_cast<u32>(models[0]->groups.size());
-  return {state, models[0]->force_field, dynamics_totals(groups), heat_and_work_totals(groups)};
+  const RunningTotals running(*models[0]);
+  return {state, models[0]->force_field, running.first() + running.count(), running.count()};
 }
 
 Dynamics::Dynamics(DeviceState& state, Tally& tally, std::span<const Model* const> models)

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/portable_math.hpp"
+#include "dynamics/zones/zones.hpp"
 #include "state/replica_record.hpp"
 
 namespace lockstep {
@@ -15,7 +16,8 @@ DynamicsSetting::DynamicsSetting(const Model& model)
       tails(unit_tails(model)),
       cutoff(model.force_field.longest_cutoff()),
       group_count(static_cast<u32>(model.groups.size())),
-      sums_heat_and_work(model.output.thermo && model.output.thermo->needs_heat_and_work()) {
+      sums_heat_and_work(model.output.thermo && model.output.thermo->needs_heat_and_work()),
+      running(model) {
   for (const Stage& stage : model.stages)
     stage_cutoffs.push_back(model.force_field.in_stage(stage.index).longest_cutoff());
   for (const std::string& column : model.output.thermo.value_or(ThermoOutput{}).columns) {
@@ -37,8 +39,11 @@ void DynamicsState::renew() {
   std::vector<u32> members;
   for (u32 replica = 0; replica < replicas.size(); ++replica) {
     auto& [setting, system, stage, record] = replicas[replica];
+    const std::array<bool, 3>& open = system.boundary.open;
     record = {.list_inverse = kernel::host::inverse_of(
                   box_matrix_of(state.boxes[replica].aligned(), 1), 0x1p32f),
+              .first_box = box_matrix_of(first_vectors(system), 0x1p-32),
+              .open_axes = u32{open[0]} | u32{open[1]} << 1 | u32{open[2]} << 2,
               .volume_share = to_float(system.boundary.volume_share()),
               .cutoff = to_float(stage.index < setting.stage_cutoffs.size()
                                      ? setting.stage_cutoffs[stage.index]

@@ -9,6 +9,25 @@ namespace lockstep {
 
 inline Program dynamics_program() { return {"dynamics/kernels.h", {}}; }
 
+/// The places of the sums since step 0, which end a replica's totals. A resume may add baths, so
+/// those come last.
+struct RunningTotals {
+  explicit RunningTotals(const Model& model)
+      : groups(static_cast<u32>(model.groups.size())), baths(model.baths()) {}
+
+  static constexpr u32 work = 0;
+  static constexpr u32 heat_of_group(u32 group) { return 1 + group; }
+  u32 heat_of_bath(std::size_t bath) const {
+    return heat_of_group(groups) + static_cast<u32>(bath);
+  }
+  u32 count() const { return heat_of_bath(baths.size()); }
+  /// The number of a DynamicsRecord's totals that come before these.
+  u32 first() const { return kernel::host::TOTAL_GROUPS + groups * kernel::host::GROUP_TOTALS; }
+
+  u32 groups;
+  std::vector<std::string> baths;
+};
+
 /// What the dynamics needs of a replica's model.
 struct DynamicsSetting {
   explicit DynamicsSetting(const Model& model);
@@ -23,15 +42,8 @@ struct DynamicsSetting {
   u32 group_count;
   u32 reported_groups = 0;  ///< Bits of those that have a column.
   bool sums_heat_and_work;
+  RunningTotals running;
 };
-
-/// The totals that a DynamicsRecord adds to a replica's, and how many of them, at the end, are the
-/// heat and work.
-constexpr u32 heat_and_work_totals(u32 groups) { return 1 + groups; }
-constexpr u32 dynamics_totals(u32 groups) {
-  return kernel::host::TOTAL_GROUPS + groups * kernel::host::GROUP_TOTALS +
-         heat_and_work_totals(groups);
-}
 
 /// One replica, as the host sees it between batches.
 struct ReplicaDynamics {

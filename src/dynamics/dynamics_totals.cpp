@@ -7,7 +7,7 @@ namespace lockstep {
 void DynamicsState::complete(Totals& totals, u32 replica, std::span<const i64> words) const {
   const System& metadata = state.metadata[replica];
   const UnitSystem& units = state.units;
-  const u32 group_count = replicas[replica].setting.group_count;
+  const RunningTotals& running = replicas[replica].setting.running;
   const auto energy = [&](u32 total) {
     return units.energy_quantum * static_cast<double>(total_of(words, total));
   };
@@ -15,17 +15,15 @@ void DynamicsState::complete(Totals& totals, u32 replica, std::span<const i64> w
   const auto entry = [&](u32 n) {
     const i128 earlier = n < so_far.size() ? so_far[n] : 0;
     return units.energy_quantum *
-           static_cast<double>(earlier +
-                               total_of(words, dynamics_totals(group_count) -
-                                                   heat_and_work_totals(group_count) + n));
+           static_cast<double>(earlier + total_of(words, running.first() + n));
   };
   totals.walls = energy(kernel::host::TOTAL_WALLS);
   totals.restraints = energy(kernel::host::TOTAL_RESTRAINTS);
-  totals.work = entry(0);
+  totals.work = entry(RunningTotals::work);
   totals.shape = shape_of(metadata, replicas[replica].stage.changes_box()
                                         ? from_edge_quanta(&words[2 * kernel::host::TOTAL_BOX])
                                         : upper_of(metadata.box.aligned()));
-  for (u32 group = 0; group < group_count; ++group) {
+  for (u32 group = 0; group < running.groups; ++group) {
     const u32 first = kernel::host::TOTAL_GROUPS + group * kernel::host::GROUP_TOTALS;
     const auto force = [&](u32 axis) {
       return units.force_quantum *
@@ -33,17 +31,18 @@ void DynamicsState::complete(Totals& totals, u32 replica, std::span<const i64> w
     };
     totals.groups.push_back({energy(first + kernel::host::GROUP_KINETIC),
                              metadata.box.to_user(Vec3{force(0), force(1), force(2)}),
-                             entry(1 + group)});
+                             entry(RunningTotals::heat_of_group(group))});
   }
+  for (std::size_t bath = 0; bath < running.baths.size(); ++bath)
+    totals.bath_heats.push_back(entry(running.heat_of_bath(bath)));
 }
 
 void DynamicsState::accumulate(u32 replica, std::span<const i64> words) {
-  const u32 group_count = replicas[replica].setting.group_count;
+  const RunningTotals& running = replicas[replica].setting.running;
   std::vector<i128> heat_and_work = state.metadata[replica].extended.get(state_keys::heat_and_work);
-  heat_and_work.resize(heat_and_work_totals(group_count));
+  heat_and_work.resize(running.count());
   for (u32 n = 0; n < heat_and_work.size(); ++n)
-    heat_and_work[n] +=
-        total_of(words, dynamics_totals(group_count) - heat_and_work_totals(group_count) + n);
+    heat_and_work[n] += total_of(words, running.first() + n);
   state.metadata[replica].extended.set(state_keys::heat_and_work, heat_and_work);
 }
 

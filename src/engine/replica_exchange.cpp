@@ -57,8 +57,9 @@ void settle_in(System& system, const Partner& own, const Partner& other, const S
   const double heat = other.row.potential + added_energy + ratio * other.row.kinetic -
                       own.row.potential - own.row.kinetic;
   std::vector<i128> heat_and_work = system.extended.get(state_keys::heat_and_work);
-  heat_and_work.resize(heat_and_work_totals(static_cast<u32>(cursor.model().groups.size())));
-  heat_and_work[1] += static_cast<i128>(heat / cursor.model().units.energy_quantum);
+  heat_and_work.resize(RunningTotals(cursor.model()).count());
+  heat_and_work[RunningTotals::heat_of_group(0)] +=
+      static_cast<i128>(heat / cursor.model().units.energy_quantum);
   system.extended.set(state_keys::heat_and_work, heat_and_work);
 }
 

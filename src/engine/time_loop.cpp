@@ -31,11 +31,11 @@ Stage restraints_of(const Stage& stage) {
 
 std::string launch_key(const Model& model) {
   const System& system = model.system;
-  std::string key =
-      fmt::format("{} of {} in {}, {:x}, mesh {}, {}, at {} in {}:", system.atoms.size(),
-                  fmt::join(system.species, " "), fmt::join(model.groups, " "),
-                  system.molecules().hash(), fmt::join(model.force_field.mesh_on(system), " "),
-                  model.plain(), model.first_step, system.stages_begun);
+  std::string key = fmt::format(
+      "{} of {} in {} with {}, {:x}, mesh {}, {}, at {} in {}:", system.atoms.size(),
+      fmt::join(system.species, " "), fmt::join(model.groups, " "), fmt::join(model.baths(), " "),
+      system.molecules().hash(), fmt::join(model.force_field.mesh_on(system), " "), model.plain(),
+      model.first_step, system.stages_begun);
   for (const Stage& stage : model.stages) {
     key += fmt::format(" {} {} {} {}", stage.name, stage.steps, stage.instant(),
                        stage.minimization ? std::to_string(stage.minimization->max_steps) : "");

@@ -34,23 +34,23 @@ u32 Freedom::frozen_axes(const Stage& stage, u32 groups) const {
 
 u32 Freedom::conserved_axes(const Stage& stage) const {
   // Scaling the velocities of all atoms keeps a momentum of zero. Scaling those of some does not.
+  u32 disturbed = flat_axes_ | walled_axes_;
   for (const Thermostat& thermostat : stage.thermostats) {
     if (thermostat.has_friction() || shared_atoms(thermostat.group, 0) < shared_atoms(0, 0))
-      return 0;
+      disturbed |= thermostat.axes;
   }
   if (!stage.drift_removal.groups.empty()) return 0;
-  u32 disturbed = flat_axes_ | walled_axes_;
   if (restrained_axes_.contains(stage.restraint_set) && stage.restraint_scale != Setpoint{})
     disturbed |= restrained_axes_.at(stage.restraint_set);
   for (const GroupAction& action : stage.group_actions) disturbed |= action.axes;
   return all_axes & ~disturbed;
 }
 
-double Freedom::degrees_in(const Stage& stage, u32 wanted) const {
+double Freedom::degrees_in(const Stage& stage, u32 wanted, u32 axes) const {
   double count = 0;
   for (const auto& [groups, atoms] : species_counts_) {
     if ((groups & wanted) == wanted)
-      count += static_cast<double>(atoms * (3 - std::popcount(frozen_axes(stage, groups))));
+      count += static_cast<double>(atoms * std::popcount(axes & ~frozen_axes(stage, groups)));
   }
   for (const auto& [ends, constraints] : constraints_) {
     const auto moves = [&](u32 groups) { return frozen_axes(stage, groups) != all_axes; };
@@ -63,19 +63,19 @@ double Freedom::degrees_in(const Stage& stage, u32 wanted) const {
   return count;
 }
 
-double Freedom::degrees(const Stage& stage, u32 group) const {
-  const double own = degrees_in(stage, 1u << group);
+double Freedom::degrees(const Stage& stage, u32 group, u32 axes) const {
+  const double own = degrees_in(stage, 1u << group, axes);
   if (own <= 0) return 0;
-  double lost = std::popcount(conserved_axes(stage)) * (own / degrees_in(stage, 1));
+  double lost = std::popcount(axes & conserved_axes(stage)) * (own / degrees_in(stage, 1, axes));
   for (const u32 stilled : stage.drift_removal.groups) {
     u32 free_axes = 0;
     for (const auto& [groups, atoms] : species_counts_) {
       if ((groups >> stilled & 1) != 0 && atoms > 0)
-        free_axes |= all_axes & ~frozen_axes(stage, groups);
+        free_axes |= axes & ~frozen_axes(stage, groups);
     }
     if (free_axes != 0)
-      lost += std::popcount(free_axes) * degrees_in(stage, 1u << group | 1u << stilled) /
-              degrees_in(stage, 1u << stilled);
+      lost += std::popcount(free_axes) * degrees_in(stage, 1u << group | 1u << stilled, axes) /
+              degrees_in(stage, 1u << stilled, axes);
   }
   return own - lost;
 }

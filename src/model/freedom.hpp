@@ -18,8 +18,8 @@ class Freedom {
   /// Along which the total momentum stays as it is.
   u32 conserved_axes(const Stage& stage) const;
   /// The axes that are not frozen, over all atoms of a group, less its share of the constraints and
-  /// of the momenta that are conserved or removed.
-  double degrees(const Stage& stage, u32 group = 0) const;
+  /// of the momenta that are conserved or removed. With constraints, `axes` must be all.
+  double degrees(const Stage& stage, u32 group = 0, u32 axes = all_axes) const;
   /// The mass of those atoms of a group that are not frozen along an axis.
   double free_mass(const Stage& stage, u32 group, u32 axis) const;
   /// The system must outlive it.
@@ -33,7 +33,7 @@ class Freedom {
 
  private:
   /// Of the atoms that are in all of the groups with these bits, less their constraints.
-  double degrees_in(const Stage& stage, u32 wanted) const;
+  double degrees_in(const Stage& stage, u32 wanted, u32 axes) const;
 
   std::map<u32, u64>
       species_counts_;               ///< The atoms with each set of groups, but for virtual sites.

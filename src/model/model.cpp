@@ -8,6 +8,17 @@ bool ThermoOutput::needs_heat_and_work() const {
   });
 }
 
+std::vector<std::string> Model::baths() const {
+  std::vector<std::string> names;
+  for (const Stage& stage : stages) {
+    for (const Thermostat& thermostat : stage.thermostats) {
+      if (!thermostat.name.empty() && std::ranges::count(names, thermostat.name) == 0)
+        names.push_back(thermostat.name);
+    }
+  }
+  return names;
+}
+
 bool Model::draws_random_numbers() const {
   const auto warm = [](const Setpoint& temperature) {
     return temperature.from + temperature.to > 0;
@@ -28,7 +39,8 @@ bool Model::draws_random_numbers() const {
 
 bool Model::plain() const {
   const auto steady_langevin = [](const Thermostat& thermostat) {
-    return thermostat.has_friction() && thermostat.temperature.from == thermostat.temperature.to;
+    return thermostat.has_friction() && thermostat.acts_on_all() &&
+           thermostat.temperature.from == thermostat.temperature.to;
   };
   const auto plain_stage = [&](const Stage& stage) {
     return std::ranges::all_of(stage.thermostats, steady_langevin) && stage.group_actions.empty() &&

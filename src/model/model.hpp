@@ -36,6 +36,9 @@ struct Model {
   /// periodic box, with no constraint and no column that needs more.
   bool plain() const;
 
+  /// The names of the thermostats, in the order in which the stages first use them.
+  std::vector<std::string> baths() const;
+
   /// True if a stage depends on the seed.
   bool draws_random_numbers() const;
 

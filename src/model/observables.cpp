@@ -110,6 +110,7 @@ std::vector<Tail> unit_tails(const Model& model) {
 Thermometer::Thermometer(const Model& model)
     : units_(model.units),
       groups_(model.groups),
+      baths_(model.baths()),
       freedom_(model.system, model.walls),
       dimension_(model.system.boundary.dimension()),
       shape_(shape_of(model.system, upper_of(model.system.box.aligned()))),
@@ -177,6 +178,11 @@ Thermo Thermometer::read(const Totals& totals, const Stage& stage, u64 step, dou
                                own.force.z};
     for (std::size_t n = 0; group > 0 && n < values.size(); ++n)
       row.by_name[std::string(group_quantities[n]) + '_' + groups_[group]] = values[n];
+  }
+  for (std::size_t bath = 0; bath < baths_.size(); ++bath) {
+    const double heat = bath < totals.bath_heats.size() ? totals.bath_heats[bath] : 0;
+    row.heat += heat;
+    row.by_name["heat_" + baths_[bath]] = heat;
   }
   return row;
 }

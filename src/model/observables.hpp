@@ -42,6 +42,7 @@ struct Totals {
   double restraints = 0;
   double work = 0;  ///< Done on the system since step 0.
   std::vector<GroupTotals> groups;
+  std::vector<double> bath_heats;  ///< That each named thermostat has added since step 0.
   std::optional<Shape> shape;
 };
 
@@ -117,7 +118,7 @@ class Thermometer {
 
  private:
   UnitSystem units_;
-  std::vector<std::string> groups_;
+  std::vector<std::string> groups_, baths_;
   Freedom freedom_;
   int dimension_;
   Shape shape_;                             ///< At the start.

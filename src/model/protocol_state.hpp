@@ -23,7 +23,9 @@ inline const StateKey<UpperTriangular> stage_box = {"stage_box",
                                                     state_trait::hashed | state_trait::doubles};
 /// The box before the first deformation.
 inline const StateKey<UpperTriangular> unstrained_box = {"unstrained_box", state_trait::doubles};
-/// In energy quanta: the work so far, and then the heat of each group.
+/// The box before anything changed it, to which the coordinates in a deck refer.
+inline const StateKey<UpperTriangular> first_box = {"first_box", state_trait::doubles};
+/// The sums since step 0, in the order of RunningTotals.
 inline const StateKey<i128> heat_and_work = {"heat_and_work"};
 inline const StateKey<BarostatStep> barostat_step = {"barostat_step", state_trait::follows_atoms};
 

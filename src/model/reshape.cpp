@@ -18,7 +18,8 @@ void for_each_position(System& system, Change change) {
 /// The boxes that strains refer to change along, so that no strain does.
 template <class Change>
 void change_vectors(System& system, Change change) {
-  for (const StateKey<UpperTriangular>& key : {state_keys::stage_box, state_keys::unstrained_box}) {
+  for (const StateKey<UpperTriangular>& key :
+       {state_keys::stage_box, state_keys::unstrained_box, state_keys::first_box}) {
     if (const std::optional<UpperTriangular> box = system.extended.first(key))
       system.extended.set(key, {upper_of(change(vectors_of(*box)))});
   }

@@ -16,7 +16,6 @@ constexpr std::size_t most_groups = 31;
 constexpr std::size_t most_thermostats = 8;
 constexpr std::size_t most_group_actions = 16;
 constexpr std::size_t most_drift_groups = 8;
-constexpr u32 all_axes = 7;
 
 /// Which elements of the box follow the pressure, in the order of UpperTriangular.
 struct PressureTarget {
@@ -75,7 +74,7 @@ struct Stage {
   double timestep = 0;
   std::optional<double> initial_temperature;  ///< To draw new velocities at.
   u32 stilled_axes = 0;                 ///< Along which it begins by taking out the total momentum.
-  std::vector<Thermostat> thermostats;  ///< No atom has two.
+  std::vector<Thermostat> thermostats;  ///< Only those with regions may share atoms.
   std::optional<Barostat> barostat;
   Deformation deformation;
   std::vector<GroupAction> group_actions;

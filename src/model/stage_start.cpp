@@ -67,7 +67,7 @@ void carry_chains(ExtendedState& state, const Stage& stage, const std::vector<Th
   for (std::size_t n = 0; n < chains.size(); ++n) {
     const Thermostat& own = stage.thermostats[n];
     if (n >= before.size() || before[n].style != own.style || before[n].group != own.group ||
-        before[n].tau != own.tau)
+        before[n].axes != own.axes || before[n].tau != own.tau)
       chains[n] = {};
   }
   state.set(state_keys::chains, chains);
@@ -150,6 +150,8 @@ void begin_stage(System& system, const Model& model, const Stage& stage) {
   ExtendedState& state = system.extended;
   const Deformation& deformation = stage.deformation;
   if (stage.changes_box()) round_edges(system);
+  if (state.count(state_keys::first_box) == 0 && (stage.changes_box() || deformation.jumps()))
+    state.set(state_keys::first_box, {upper_of(system.box.aligned())});
   if (state.count(state_keys::unstrained_box) == 0 && (deformation.flows() || deformation.jumps()))
     state.set(state_keys::unstrained_box, {upper_of(system.box.aligned())});
   if (deformation.jumps()) deform_at_once(system, stage);

@@ -1,10 +1,13 @@
 #pragma once
 
 #include <optional>
+#include <string>
 
-#include "core/integers.hpp"
+#include "model/zone.hpp"
 
 namespace lockstep {
+
+constexpr u32 all_axes = 7;
 
 class Draws;
 struct Thermostat;
@@ -57,7 +60,12 @@ struct Thermostat {
   Setpoint temperature;
   double tau = 1;
   u32 group = 0;
+  u32 axes = all_axes;         ///< Bits of the components of the velocity that it acts on.
+  std::optional<Zone> region;  ///< It acts only on those atoms of its group that are in here.
+  std::string name;            ///< If it has one, its heat is counted apart from its group's.
 
+  /// True if it acts on every velocity of the system.
+  bool acts_on_all() const { return group == 0 && axes == all_axes && !region; }
   /// True if it works by scaling velocities, and so cannot create any.
   bool scales_velocities() const { return style->couplings_per_tau > 0; }
   bool has_friction() const { return !scales_velocities(); }

@@ -85,7 +85,7 @@ bool ended_with_its_rows(const fs::path& folder, const Checkpoint& checkpoint) {
   Json summary = stored_summary(folder);
   if (summary["step"] != checkpoint.step || summary["status"] == "failed") return false;
   Node deck = parse_as_run(checkpoint.deck, run_files::checkpoint);
-  return has_conserved_column(deck).has_value();
+  return kept_columns(deck).has_value();
 }
 
 }  // namespace

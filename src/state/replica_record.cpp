@@ -44,7 +44,7 @@ void set_dynamics(kernel::Replica& record, const UnitSystem& units, const Box& b
   record.kick = to_float(half_step * units.force_quantum / units.energy_per_mv2);
   record.damping = 0;
   record.noise_variance = 0;
-  if (!stage.has(&Thermostat::has_friction) || stage.thermostats[0].group > 0) return;
+  if (!stage.has(&Thermostat::has_friction) || !stage.thermostats[0].acts_on_all()) return;
   const Thermostat& thermostat = stage.thermostats[0];
   record.damping = to_float(portable::one_minus_exp(stage.timestep / thermostat.tau));
   record.noise_variance = noise_variance_of(record.damping, units, thermostat.temperature.from);

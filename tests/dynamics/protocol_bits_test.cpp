@@ -34,6 +34,7 @@ const std::map<std::string, Golden> golden = {
     {"minimize", {"1b49c7960e2cb50b", "a6ca402f118e49ef"}},
     {"plane", {"9bc9b4241295de82", "324b627a35ad3bd4"}},
     {"polymer", {"fa0f5d76cd2b0524", "2494f137c50f67ce"}},
+    {"regions", {"5dd3ecf7da71e9c2", "37b0789e39c45ea2"}},
     {"switching", {"2693a36ca41abfc4", "f1bc264f471106dd"}},
     {"thermostats", {"d8daef9dc90d2c39", "6ea336739de48520"}},
     {"vacuum", {"18bde26d1e8e8794", "6e34dc40177a745f"}},

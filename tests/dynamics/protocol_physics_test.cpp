@@ -21,12 +21,7 @@ std::vector<Thermo> rows_of(const std::string& deck, const std::vector<std::stri
   return run_model(one_thread(), test_model(deck, overrides)).rows;
 }
 
-System end_of(const Model& model) {
-  TimeLoop simulation(one_thread(), model);
-  Observer nobody;
-  simulation.run(nobody);
-  return simulation.system();
-}
+System end_of(const Model& model) { return final_system(one_thread(), model); }
 
 double value_of(const Thermo& row, const std::string& name) {
   const auto standard = std::ranges::find(standard_columns(), name, &ThermoColumn::name);

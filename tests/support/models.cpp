@@ -18,6 +18,13 @@ Record run_model(Device& device, const Model& model) {
   return record;
 }
 
+System final_system(Device& device, const Model& model) {
+  TimeLoop simulation(device, model);
+  Observer nobody;
+  simulation.run(nobody);
+  return simulation.system();
+}
+
 void expect_sums_of_all_pairs(Device& device, const Model& model) {
   const Evaluation result = TimeLoop(device, model).evaluate();
   Model unlisted = model;

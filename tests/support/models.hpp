@@ -20,6 +20,9 @@ struct Record {
 
 Record run_model(Device& device, const Model& model);
 
+/// Runs all stages, and returns the atoms as they end.
+System final_system(Device& device, const Model& model);
+
 /// The forces, energies and virial must have the bits that the CPU gives with no list.
 void expect_sums_of_all_pairs(Device& device, const Model& model);
 

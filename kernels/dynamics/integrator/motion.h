@@ -51,9 +51,10 @@ typedef struct Flight {
   Vector late, both;
 } Flight;
 
-/* A Langevin thermostat, with the members that a Replica has for one. */
+/* A Langevin thermostat, with the members of its ThermostatRecord. */
 typedef struct Friction {
   float damping, noise_variance;
+  u32 spared_axes;
 } Friction;
 
 FUNCTION Vector half_kicked(Vector velocity, Mover atom, GLOBAL const Replica* replica) {
@@ -65,9 +66,9 @@ FUNCTION Vector thermostatted(Vector velocity, Mover atom, Friction friction,
                               GLOBAL const Replica* replica, u32 elapsed) {
   const RandomBits bits =
       random_bits(replica->seed, RANDOM_LANGEVIN, atom.id, replica->first_step + elapsed);
-  return along(atom.frozen, atom.imposed,
-               thermalized(velocity, friction.damping, friction.noise_variance * atom.inverse_mass,
-                           normals_from(bits)));
+  const Vector thermal = thermalized(
+      velocity, friction.damping, friction.noise_variance * atom.inverse_mass, normals_from(bits));
+  return along(atom.frozen, atom.imposed, along(friction.spared_axes, velocity, thermal));
 }
 
 FUNCTION void store_velocity(GLOBAL Velocity* velocities, Mover atom, Vector velocity) {

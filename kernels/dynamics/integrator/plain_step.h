@@ -12,7 +12,7 @@ FUNCTION u32 plain_thermostat_of(plain_Context replica, UNUSED Mover atom) {
 }
 
 FUNCTION Friction plain_friction(plain_Context replica, UNUSED u32 thermostat) {
-  const Friction friction = {replica->damping, replica->noise_variance};
+  const Friction friction = {replica->damping, replica->noise_variance, 0u};
   return friction;
 }
 

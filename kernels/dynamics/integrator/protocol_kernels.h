@@ -38,6 +38,8 @@ KERNEL void sum_kinetic_by_group(WORK_ITEM MOTION_PARAMETERS, DYNAMICS_PARAMETER
     kinetic = plus_outer_product(kinetic, weight, velocity);
 
     add_momentum(dynamics, stripes, slot, member_of, times(weight, velocity));
+    if (dynamics->partial_thermostats)
+      add_thermal_motion(dynamics, stripes, slot, member_of, weight, velocity);
     const u32 watched = member_of & dynamics->watched_groups;
     for (u32 group = 1u; group < 32u && watched >> group != 0u; ++group) {
       if (!has_bit(watched, group)) continue;

@@ -12,12 +12,14 @@ typedef struct protocol_Context {
 FUNCTION Vector protocol_rescaled(protocol_Context context, Mover atom, Vector velocity) {
   GLOBAL const DynamicsRecord* dynamics = context.dynamics;
   float scale_less_one = 0.0f;
+  u32 spared = 0u;
   for (u32 n = 0u; n < thermostats_in(dynamics); ++n) {
-    if (has_bit(atom.member_of, dynamics->thermostats[n].group))
-      scale_less_one = dynamics->thermostats[n].scale_less_one;
+    if (!has_bit(atom.member_of, dynamics->thermostats[n].group)) continue;
+    scale_less_one = dynamics->thermostats[n].scale_less_one;
+    if (!ORDINARY_STEP) spared = dynamics->thermostats[n].spared_axes;
   }
   velocity = without(atom.frozen, without_drift(dynamics, atom.member_of, velocity));
-  const Vector v = kicked(velocity, velocity, scale_less_one);
+  const Vector v = along(spared, velocity, kicked(velocity, velocity, scale_less_one));
   const Vector change = transform(dynamics->flow, 1u, v);
   const Vector result = {without_creep(v.x + change.x), without_creep(v.y + change.y),
                          without_creep(v.z + change.z)};
@@ -30,15 +32,18 @@ FUNCTION u32 protocol_thermostat_of(protocol_Context context, Mover atom) {
   for (u32 n = 0u; n < thermostats_in(context.dynamics); ++n) {
     GLOBAL const ThermostatRecord* thermostat = context.dynamics->thermostats + n;
     if (thermostat->kind == THERMOSTAT_LANGEVIN && has_bit(atom.member_of, thermostat->group) &&
-        thermostat->damping != 0.0f)
+        thermostat->damping != 0.0f &&
+        (ORDINARY_STEP || !thermostat->zoned ||
+         is_in_zone(context.dynamics, context.dynamics->zones + n, atom.position)))
       found = n;
   }
   return found;
 }
 
 FUNCTION Friction protocol_friction(protocol_Context context, u32 thermostat) {
-  const Friction friction = {context.dynamics->thermostats[thermostat].damping,
-                             context.dynamics->thermostats[thermostat].noise_variance};
+  GLOBAL const ThermostatRecord* own = context.dynamics->thermostats + thermostat;
+  const Friction friction = {own->damping, own->noise_variance,
+                             ORDINARY_STEP ? 0u : own->spared_axes};
   return friction;
 }
 
@@ -66,7 +71,7 @@ FUNCTION void protocol_count_heat(protocol_Context context, u32 thermostat, Move
                                   Vector early, Flight flight) {
   GLOBAL const DynamicsRecord* dynamics = context.dynamics;
   if (ORDINARY_STEP || !dynamics->sums_heat_and_work || thermostat == NEVER) return;
-  add_term(context.stripes, heat_total(dynamics, dynamics->thermostats[thermostat].group),
+  add_term(context.stripes, heat_total(dynamics, dynamics->thermostats[thermostat].account),
            atom.slot,
            0.5f * atom.mass * context.replica->kinetic_scale *
                dot_product(kicked(flight.late, early, -1.0f), flight.both));

@@ -15,5 +15,7 @@ typedef struct ThermostatRecord {
   float noise_variance; /* Langevin: as in Replica */
   float scale_less_one; /* what the last coupling multiplies velocities by, less 1 */
   u32 substeps;
-  u32 unused;
+  u32 spared_axes; /* bits of those that it leaves alone */
+  u32 zoned;       /* 1 if it acts only in its Zone */
+  u32 account;     /* which heat total it adds to */
 } ThermostatRecord;

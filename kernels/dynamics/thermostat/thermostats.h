@@ -17,6 +17,18 @@ FUNCTION float scale_less_one_of(GLOBAL ThermostatRecord* thermostat,
   return 0.0f;
 }
 
+/* Sums what the thermostats that leave out an axis see of an atom's kinetic energy. */
+FUNCTION void add_thermal_motion(GLOBAL const DynamicsRecord* dynamics, GLOBAL i64* stripes,
+                                 u32 slot, u32 member_of, float weight, Vector velocity) {
+  for (u32 n = 0u; n < dynamics->thermostat_count; ++n) {
+    GLOBAL const ThermostatRecord* thermostat = dynamics->thermostats + n;
+    if (thermostat->spared_axes != 0u && thermostat->kind != THERMOSTAT_LANGEVIN &&
+        has_bit(member_of, thermostat->group))
+      add_term(stripes, group_total(dynamics, thermostat->group) + GROUP_THERMAL, slot,
+               weight * norm2(without(thermostat->spared_axes, velocity)));
+  }
+}
+
 /* `sample` has the totals of all replicas, and `totals` those of this one. */
 FUNCTION void couple_thermostats(GLOBAL DynamicsRecord* dynamics, GLOBAL const Coupling* coupling,
                                  GLOBAL const i64* sample, GLOBAL const i64* totals,
@@ -25,16 +37,18 @@ FUNCTION void couple_thermostats(GLOBAL DynamicsRecord* dynamics, GLOBAL const C
     GLOBAL ThermostatRecord* thermostat = dynamics->thermostats + n;
     thermostat->scale_less_one = 0.0f;
     if (!has_bit(coupling->thermostats, n)) continue;
+    const u32 own = group_total(dynamics, thermostat->group);
     const float quanta =
-        0.5f * (thermostat->group > 0u
-                    ? total_in(sample, group_total(dynamics, thermostat->group) + GROUP_KINETIC)
+        0.5f * (thermostat->spared_axes != 0u ? total_in(sample, own + GROUP_THERMAL)
+                : thermostat->group > 0u
+                    ? total_in(sample, own + GROUP_KINETIC)
                     : total_in(totals, TOTAL_KINETIC) + total_in(totals, TOTAL_KINETIC + 1u) +
                           total_in(totals, TOTAL_KINETIC + 2u));
     const float kinetic = quanta * dynamics->energy_quantum;
     const float scale_less_one = scale_less_one_of(thermostat, coupling, n, kinetic);
     thermostat->scale_less_one = scale_less_one;
     if (accumulates)
-      add_term(stripes, heat_total(dynamics, thermostat->group), 0u,
+      add_term(stripes, heat_total(dynamics, thermostat->account), 0u,
                quanta * scale_less_one * (2.0f + scale_less_one));
   }
 }

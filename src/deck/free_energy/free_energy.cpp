@@ -35,7 +35,7 @@ void add_switch(Model& model, const Stage& stage, const Node& node, const System
               source);
   if (springs != nullptr) refuse_keys(node, {"reversible_scaling"}, source);
   const std::vector<Thermostat>& baths = stage.thermostats;
-  if (baths.size() != 1 || baths[0].group > 0 ||
+  if (baths.size() != 1 || !baths[0].acts_on_all() ||
       baths[0].temperature.from != baths[0].temperature.to || baths[0].temperature.from <= 0 ||
       (springs != nullptr && !baths[0].has_friction()))
     throw LocatedError(

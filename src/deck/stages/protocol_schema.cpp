@@ -22,7 +22,13 @@ Rule thermostat() {
       {{"type", choice(types), "The method", required},
        {"temperature", ramped(temperature()), "Of the bath", required},
        {"tau", tau(), "By `type`: 1/friction, the relaxation time, or LAMMPS's `Tdamp`", required},
-       {"group", text(), "Default: all"}});
+       {"group", text(), "Default: all"},
+       {"region", zone_rule(),
+        "With `langevin`: it acts on whichever atoms of its group are in this region at each step"},
+       {"axes", list(axis(), 1, 3),
+        "It acts only on these components of the velocity, and so leaves a flow along the others "
+        "alone"},
+       {"name", text(), "Gives it the column `heat_NAME` in `thermo.csv`"}});
 }
 
 /// A number, a ramp, or either of those for each set of axes.

@@ -130,18 +130,7 @@ void require_unturned(const Box& box, const Location& where) {
 }
 
 void fit_stage(Stage& stage, const Node& node, const Model& model, const Freedom& freedom) {
-  for (std::size_t n = 0; n < stage.thermostats.size(); ++n) {
-    for (const Thermostat& other : std::span(stage.thermostats).first(n)) {
-      const u32 group = stage.thermostats[n].group;
-      if (const u64 shared = freedom.shared_atoms(group, other.group); shared > 0) {
-        throw LocatedError(
-            items_of(node, "thermostat")[n].where,
-            fmt::format(
-                "the groups '{}' and '{}' share {} atoms, which cannot have two thermostats",
-                model.groups[other.group], model.groups[group], shared));
-      }
-    }
-  }
+  check_thermostats(stage, node, model, freedom);
   check_group_actions(stage, node, model, freedom);
   if (const Node* removal = node.find("remove_drift"))
     check_drift_removal(stage, removal->key_where, model, freedom);

@@ -4,7 +4,6 @@
 
 #include "deck/stages/stage_parts.hpp"
 #include "deck/system/system_parts.hpp"
-#include "dynamics/thermostat/styles.hpp"
 
 namespace lockstep {
 namespace {
@@ -13,12 +12,6 @@ u32 axes_in(std::string_view letters) {
   u32 axes = 0;
   for (const char letter : letters) axes |= 1u << (letter - 'x');
   return axes;
-}
-
-u32 axes_of(const Node& item) {
-  std::string letters;
-  for (const Node& axis : items_of(item, "axes")) letters += axis.text;
-  return letters.empty() ? all_axes : axes_in(letters);
 }
 
 PressureTarget target_by_axes(const Node& pressure) {
@@ -67,6 +60,12 @@ PressureTarget read_target(const Node& owner) {
 
 }  // namespace
 
+u32 axes_of(const Node& item) {
+  std::string letters;
+  for (const Node& axis : items_of(item, "axes")) letters += axis.text;
+  return letters.empty() ? all_axes : axes_in(letters);
+}
+
 Setpoint setpoint_of(const Node& node) {
   if (node.kind == Node::Kind::scalar) return {node.number, node.number};
   if (node.children.size() != 2 || node.find("from") == nullptr || node.find("to") == nullptr)
@@ -78,20 +77,6 @@ std::span<const Node> items_of(const Node& map, std::string_view key) {
   const Node* node = map.find(key);
   if (node == nullptr) return {};
   return node->kind == Node::Kind::list ? std::span(node->children) : std::span(node, 1);
-}
-
-void read_thermostats(Stage& stage, const Node& node, const std::vector<std::string>& groups) {
-  const std::vector<const ThermostatStyle*> styles = thermostat_styles();
-  for (const Node& item : items_of(node, "thermostat")) {
-    const ThermostatStyle* style =
-        *std::ranges::find(styles, item["type"].text, &ThermostatStyle::type);
-    const Thermostat& thermostat = stage.thermostats.emplace_back(
-        Thermostat{style, setpoint_of(item["temperature"]), item["tau"].number,
-                   group_index(groups, item.find("group"))});
-    if (style->check == nullptr) continue;
-    if (const auto objection = style->check(thermostat, stage.timestep))
-      throw LocatedError(item[objection->key].where, objection->text);
-  }
 }
 
 void read_group_actions(Stage& stage, const Node& node, const std::vector<std::string>& groups) {

@@ -12,6 +12,9 @@ namespace lockstep {
 /// The items of a key that holds one or a list of them, or is absent.
 std::span<const Node> items_of(const Node& map, std::string_view key);
 
+/// Returns the bits of the key `axes`, or all if there is none.
+u32 axes_of(const Node& node);
+
 /// A number, or a ramp.
 Setpoint setpoint_of(const Node& node);
 
@@ -29,6 +32,8 @@ std::vector<u32> read_groups(const Node& deck, const StartingSystem& start);
 std::vector<Wall> read_walls(const Node& deck, const System& system, bool resumes);
 
 void read_thermostats(Stage& stage, const Node& node, const std::vector<std::string>& groups);
+void check_thermostats(const Stage& stage, const Node& node, const Model& model,
+                       const Freedom& freedom);
 void read_group_actions(Stage& stage, const Node& node, const std::vector<std::string>& groups);
 void read_drift_removal(Stage& stage, const Node& node, const std::vector<std::string>& groups);
 void read_barostat(Stage& stage, const Node& node);

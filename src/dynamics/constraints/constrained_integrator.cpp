@@ -22,7 +22,7 @@ std::string explain_constraints(const FaultScene& scene) {
 bool is_ordinary(const ReplicaDynamics& own) {
   return own.setting.group_count == 1 && own.record.frozen_axes == 0 && own.setting.walls.empty() &&
          !own.setting.sums_heat_and_work && own.stage.group_actions.empty() &&
-         own.stage.thermostats.size() <= 1;
+         std::ranges::all_of(own.stage.thermostats, &Thermostat::acts_on_all);
 }
 
 }  // namespace

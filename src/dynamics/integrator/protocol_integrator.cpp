@@ -7,8 +7,8 @@ namespace lockstep {
 void ProtocolIntegrator::renew() {
   plain_ = std::ranges::all_of(dynamics_.replicas, [](const ReplicaDynamics& own) {
     const bool own_friction = own.stage.has(&Thermostat::has_friction) &&
-                              (own.stage.thermostats[0].group > 0 || own.system.boundary.flat ||
-                               own.setting.sums_heat_and_work);
+                              (!own.stage.thermostats[0].acts_on_all() ||
+                               own.system.boundary.flat || own.setting.sums_heat_and_work);
     return !own_friction && own.stage.group_actions.empty() && own.setting.walls.empty();
   });
 }

@@ -3,10 +3,20 @@
 #include <algorithm>
 
 #include "dynamics/draws.hpp"
+#include "dynamics/zones/zones.hpp"
 
 namespace lockstep {
+namespace {
 
 static_assert(most_thermostats == MOST_THERMOSTATS);
+
+u32 account_of(const Thermostat& thermostat, const RunningTotals& running) {
+  if (thermostat.name.empty()) return thermostat.group;
+  const auto bath = std::ranges::find(running.baths, thermostat.name) - running.baths.begin();
+  return running.heat_of_bath(static_cast<std::size_t>(bath)) - RunningTotals::heat_of_group(0);
+}
+
+}  // namespace
 
 // Each part of the splitting keeps the canonical distribution, whatever the period. It only has to
 // be short against tau, for tau to mean what it says. These periods fall on the steps of the
@@ -27,12 +37,17 @@ void describe_thermostats(ReplicaDynamics& own) {
     const u32 n = own.record.thermostat_count++;
     const ThermostatStyle::Rates rates =
         thermostat.style->rates(coupling_period(thermostat, timestep) * timestep / thermostat.tau);
-    own.record.thermostats[n] = {
-        .kind = thermostat.style->kernel,
-        .group = thermostat.group,
-        .freedom = portable::to_float(own.setting.freedom.degrees(own.stage, thermostat.group)),
-        .damping = portable::to_float(rates.damping),
-        .substeps = rates.substeps};
+    own.record.thermostats[n] = {.kind = thermostat.style->kernel,
+                                 .group = thermostat.group,
+                                 .freedom = portable::to_float(own.setting.freedom.degrees(
+                                     own.stage, thermostat.group, thermostat.axes)),
+                                 .damping = portable::to_float(rates.damping),
+                                 .substeps = rates.substeps,
+                                 .spared_axes = all_axes & ~thermostat.axes,
+                                 .zoned = thermostat.region.has_value(),
+                                 .account = account_of(thermostat, own.setting.running)};
+    if (thermostat.region) own.record.zones[n] = zone_record(*thermostat.region, own.system);
+    if (thermostat.axes != all_axes) own.record.partial_thermostats = 1;
     if (n < chains.size()) std::ranges::copy(chains[n], own.record.thermostats[n].chain);
     if (thermostat.scales_velocities()) own.record.watched_groups |= 1u << thermostat.group;
   }

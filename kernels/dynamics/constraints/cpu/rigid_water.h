@@ -118,6 +118,7 @@ FUNCTION bool try_move_triangles(CONSTRAINT_PARAMETERS, u32 replica_number, u32 
   /* The triangles lie together. */
   if (first + lane_count > count || !constraint_groups[first].triangle ||
       !constraint_groups[first + lane_count - 1].triangle || dynamics.wall_count > 0 ||
+      dynamics.partial_thermostats ||
       (dynamics.sums_heat_and_work && dynamics.group_action_count > 0) ||
       (actions & FINISH_STEP && actions & RESCALE))
     return false;
