@@ -1,6 +1,7 @@
 #include <fmt/ranges.h>
 
 #include <fstream>
+#include <utility>
 
 #include "cli/output_mark.hpp"
 #include "cli/terminal.hpp"

@@ -3,6 +3,7 @@
 #include <netcdf.h>
 
 #include <map>
+#include <utility>
 
 #include "core/version.hpp"
 #include "exports/columns.hpp"

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numbers>
+#include <utility>
 
 #include "cli/terminal.hpp"
 #include "deck/stages/stage_parts.hpp"

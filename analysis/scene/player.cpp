@@ -1,6 +1,7 @@
 #include "scene/player.hpp"
 
 #include <thread>
+#include <utility>
 
 #include "cli/terminal.hpp"
 #include "lockstep/errors.hpp"

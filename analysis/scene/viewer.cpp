@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <map>
+#include <utility>
 
 #include "cli/output_mark.hpp"
 #include "cli/terminal.hpp"

@@ -1,4 +1,5 @@
 #include "api/simulation_state.hpp"
+#include <utility>
 
 #include <fmt/ranges.h>
 #include <unistd.h>

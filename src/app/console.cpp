@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <map>
+#include <utility>
 
 #include "app/stage_text.hpp"
 #include "formats/run_files.hpp"

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cstring>
+#include <utility>
 
 #include "formats/file.hpp"
 #include "lockstep/errors.hpp"

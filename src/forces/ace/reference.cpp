@@ -1,6 +1,7 @@
 // The atomic cluster expansion in double precision, term by term.
 #include <map>
 #include <numbers>
+#include <utility>
 
 #include "forces/ace/ace_model.hpp"
 #include "forces/pair/styles/zbl.hpp"

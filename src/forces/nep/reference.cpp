@@ -1,5 +1,6 @@
 // NEP in double precision, with angles between pairs of neighbours in the place of harmonics.
 #include <numbers>
+#include <utility>
 
 #include "forces/nep/nep_model.hpp"
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <fstream>
+#include <utility>
 
 #include "core/hash.hpp"
 #include "formats/text.hpp"

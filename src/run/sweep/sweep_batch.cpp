@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <deque>
+#include <utility>
 
 #include "lockstep/errors.hpp"
 #include "run/driver.hpp"

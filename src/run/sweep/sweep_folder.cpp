@@ -1,4 +1,5 @@
 #include "run/sweep/sweep_folder.hpp"
+#include <utility>
 
 #include <fmt/format.h>
 

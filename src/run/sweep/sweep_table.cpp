@@ -1,4 +1,5 @@
 #include "run/sweep/sweep_table.hpp"
+#include <utility>
 
 #include <fmt/format.h>
 
