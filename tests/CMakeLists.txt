@@ -52,8 +52,8 @@ endif()
 foreach(parser deck import lammps molecule potential xyz)
   add_executable(fuzz_${parser} EXCLUDE_FROM_ALL fuzz/${parser}_fuzzer.cpp)
   target_link_libraries(fuzz_${parser} PRIVATE lockstep_import -fsanitize=fuzzer)
+  target_compile_definitions(fuzz_${parser} PRIVATE LOCKSTEP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 endforeach()
-target_compile_definitions(fuzz_import PRIVATE LOCKSTEP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 # scripts/test makes this environment. It has the programs that read our output in these tests.
 set(python ${PROJECT_BINARY_DIR}/venv/bin/python)

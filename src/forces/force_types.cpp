@@ -3,14 +3,17 @@
 #include <algorithm>
 
 #include "forces/ace/ace_model.hpp"
+#include "forces/adp/adp_model.hpp"
 #include "forces/coulomb/coulomb_entry.hpp"
 #include "forces/eam/eam_potential.hpp"
 #include "forces/external/external_potential.hpp"
+#include "forces/meam/meam_model.hpp"
 #include "forces/nep/nep_model.hpp"
 #include "forces/pair/pair_entry.hpp"
 #include "forces/pair/styles/zbl.hpp"
 #include "forces/three_body/three_body_potential.hpp"
 #include "forces/topology/topology_entry.hpp"
+#include "forces/vashishta/vashishta_model.hpp"
 
 namespace lockstep {
 
@@ -20,7 +23,10 @@ std::vector<ForceType>& force_types() {
     for (const PairStyle* style : pair_styles()) all.push_back(pair_type(*style));
     all.push_back(zbl_type());
     all.push_back(eam_type());
+    all.push_back(adp_type());
+    all.push_back(meam_type());
     for (const ThreeBodyStyle* style : three_body_styles()) all.push_back(three_body_type(*style));
+    all.push_back(vashishta_type());
     all.push_back(nep_type());
     all.push_back(ace_type());
     all.push_back(external_type());

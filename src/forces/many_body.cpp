@@ -52,7 +52,7 @@ ElementMap map_elements(const Node& node, const std::vector<std::string>& specie
   });
   const std::set<std::optional<u32>> kinds(map.begin(), map.end());
   if (!*kinds.rbegin()) {
-    throw LocatedError(node["file"].where,
+    throw LocatedError(node[node.find("library") != nullptr ? "library_elements" : "file"].where,
                        fmt::format("the file is for {}, and the system has {}. Say which is which, "
                                    "as in elements: {{{}: {}}}",
                                    fmt::join(elements, ", "), fmt::join(species, ", "),
@@ -62,6 +62,20 @@ ElementMap map_elements(const Node& node, const std::vector<std::string>& specie
     throw LocatedError(node["file"].where,
                        fmt::format("this entry can use up to {} elements", *most - 1));
   return map;
+}
+
+void add_file_masses(const Node& node, const std::vector<std::string>& elements,
+                     const std::vector<double>& file_masses,
+                     std::map<std::string, double>& masses) {
+  const Node* mapping = node.find("elements");
+  for (std::size_t i = 0; i < elements.size(); ++i) {
+    if (mapping == nullptr || mapping->find(elements[i]) == nullptr)
+      masses.emplace(elements[i], file_masses[i]);
+    if (mapping == nullptr) continue;
+    for (const Node& species : mapping->children) {
+      if (species.text == elements[i]) masses.emplace(species.key, file_masses[i]);
+    }
+  }
 }
 
 ElementMap atomic_numbers_of(const Node& node, const std::vector<std::string>& species) {

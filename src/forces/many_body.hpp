@@ -20,7 +20,11 @@ ElementMap map_elements(const Node& node, const std::vector<std::string>& specie
                         const std::vector<std::string>& elements,
                         std::optional<u32> most = MOST_ELEMENTS);
 
-/// The same for an entry that has no file, and takes any element. It gives atomic numbers.
+/// Gives each species the mass that the entry's file has for its element, unless it has one.
+void add_file_masses(const Node& node, const std::vector<std::string>& elements,
+                     const std::vector<double>& file_masses, std::map<std::string, double>& masses);
+
+/// As map_elements, for an entry that has no file, and takes any element. It gives atomic numbers.
 ElementMap atomic_numbers_of(const Node& node, const std::vector<std::string>& species);
 
 /// Numbers the elements that are in use from 0, and returns the number that each had.

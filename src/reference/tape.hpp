@@ -76,6 +76,7 @@ inline Variable& operator+=(Variable& a, const Variable& b) { return a = a + b; 
 inline Variable exp(const Variable& x) {
   return Tape::derived(std::exp(x.value), x, std::exp(x.value));
 }
+inline Variable log(const Variable& x) { return Tape::derived(std::log(x.value), x, 1 / x.value); }
 inline Variable sin(const Variable& x) {
   return Tape::derived(std::sin(x.value), x, std::cos(x.value));
 }

@@ -121,6 +121,63 @@ TEST(PotentialFiles, NameTheLineAndTheCauseOfAFault) {
   }
 }
 
+const std::string meam_library =
+    "'Cu' 'fcc' 12 29 63\n5.1 3.6 2.2 6 2.2 3.6 3.5 1.07\n1 3.1 2.5 2.9 1 3\n";
+
+Deck with_meam_library(const std::string& text) {
+  return deck_around_file("library", text, system_in("metal") + "forces: [{type: meam, ",
+                          ", library_elements: [Cu]}]}", "library");
+}
+
+Deck with_meam_settings(const std::string& text) {
+  return read("meam", text,
+              fmt::format("library: {}, library_elements: [A, B], elements: {{Cu: A}}",
+                          source_path("tests/data/potentials/library.meam").string()));
+}
+
+TEST(MeamFiles, ReadTheSameHoweverTheyAreWritten) {
+  const double plain = energy_of(with_meam_library(meam_library));
+  for (const std::string& text :
+       {edited(meam_library, "'Cu' 'fcc' 12 ", "Cu fcc\r\n12. "),
+        meam_library + edited(meam_library, "3.5", "4.5"), "# a\n\n" + meam_library})
+    EXPECT_EQ(energy_of(with_meam_library(text)), plain) << text;
+  EXPECT_EQ(energy_of(with_meam_settings("Ec ( 1, 1 )=5 # eV\r\n")),
+            energy_of(with_meam_settings("Ec(1,1) = 5\n")));
+}
+
+TEST(MeamFiles, GiveTheReferenceStructureRosesEnergy) {
+  EXPECT_NEAR(energy_of(with_meam_library(meam_library)), -3.5, 1e-6);
+  EXPECT_NEAR(energy_of(with_meam_settings("nn2(1,1) = 1\nCmin(1,1,1) = 0.5\n")), -4.2, 1e-6);
+}
+
+TEST(MeamFiles, NameTheLineAndTheCauseOfAFault) {
+  for (const auto& [from, to, message] : std::vector<std::array<std::string, 3>>{
+           {"Cu", "Ni", "has no element 'Cu'. It has: Ni"},
+           {"fcc", "b2", ":1: the lattice must be one of fcc"},
+           {" 12 ", " 8 ", "z must be 12"},
+           {"1 3\n", "1 2\n", "ibar must be"},
+           {"1 3\n", "1\n", "has 19 words, and this one has 18"},
+           {"1 3\n", "1 3 1 1 1 1 1 1\n", "meam/ms"},
+           {"3.5", "3,5", "esub must be a number"}}) {
+    const auto attempt = [text = edited(meam_library, from, to)] { with_meam_library(text); };
+    EXPECT_THAT(attempt, ThrowsMessage<InputError>(HasSubstr(message)));
+  }
+  for (const auto& [line, message] : std::vector<std::array<std::string, 2>>{
+           {"ec(1,1) = 4", ":2: a MEAM parameter file has no keyword 'ec'"},
+           {"Cmin(1,1) = 1", "Cmin(I,J,K) = value"},
+           {"re(1,3) = 2", "library_elements, must be a whole number from 1 to 2"},
+           {"lattce(1,1) = l12", "needs two elements"}}) {
+    const auto attempt = [line = line] { with_meam_settings("rc = 4\n" + line + '\n'); };
+    EXPECT_THAT(attempt, ThrowsMessage<InputError>(HasSubstr(message)));
+  }
+}
+
+TEST(MeamFiles, WarnOfALineThatLammpsPassesOver) {
+  EXPECT_THAT(with_meam_settings("Cmin(2,1,1) = 1\n").warnings,
+              ElementsAre(HasSubstr(":1: as in LAMMPS, this line has no effect")));
+  EXPECT_THAT(with_meam_settings("Cmin(2,1,1) = 1\nCmin(1,2,1) = 1\n").warnings, IsEmpty());
+}
+
 TEST(PotentialFiles, AreConvertedToTheDecksUnits) {
   const double in_real_units = 23.060548 * energy_of(read("tersoff", tersoff));
   const Deck tagged = read("tersoff", tersoff, "", "real");

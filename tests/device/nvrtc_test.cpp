@@ -100,6 +100,15 @@ TEST_F(Nvrtc, CompilesEveryPotential) {
   expect_machine_code(three_body_program({kernel::THREE_BODY_TERSOFF, 3, 2, 64}), 75);
 }
 
+TEST_F(Nvrtc, CompilesThePotentialsWithAngularTerms) {
+  for (const Program& program :
+       {three_body_program({kernel::THREE_BODY_TERSOFF_ZBL, 2, 2, 16}),
+        three_body_program({kernel::THREE_BODY_TERSOFF_MOD, 1, 1, 16}),
+        learned_program("meam", {}, 2, 64, 64, true), learned_program("adp", {}, 1, 128, 64, true),
+        learned_program("vashishta", {}, 2, 128, 64, true)})
+    expect_machine_code(program);
+}
+
 TEST_F(Nvrtc, CompilesTheKernelsOfFreeEnergies) {
   for (const Program& program :
        {alchemy_program(), bias_program(256), named_program(), switch_program()})

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "core/hash.hpp"
+#include "forces/learned/learned_potential.hpp"
 #include "forces/three_body/three_body_potential.hpp"
 #include "reference/evaluator.hpp"
 #include "support/devices.hpp"
@@ -117,7 +118,8 @@ TEST_P(LammpsCase, GivesEachAtomLammpssVirial) {
   const std::vector<Mat3> virials = TimeLoop(device(), model).evaluate().atoms.virials;
   model.performance.neighbor_list = false;
   EXPECT_EQ(virials, TimeLoop(cpu(), model).evaluate().atoms.virials);
-  if (model.force_field.entries[0].as<ThreeBodyPotential>() != nullptr) return;
+  const auto& entry = model.force_field.entries[0];
+  if (entry.as<ThreeBodyPotential>() != nullptr || entry.as<LearnedPotential>() != nullptr) return;
   const auto theirs = expected["first_virial"].as<std::vector<double>>();
   const Mat3& w = virials.at(0);
   const std::array ours = {w[0].x, w[1].y, w[2].z, w[0].y, w[0].z, w[1].z};
@@ -179,7 +181,9 @@ const std::vector<Golden> golden = {{"alloy", "6faa5257112b5f4a", "8f40e81ed53ba
                                     {"learned", "590a3af6c09bb968", "2caf2c33c57e6303"},
                                     {"expansion", "d99697d89c446ced", "91006ef9ff8245bc"},
                                     {"silicon", "4a99b1c0ca9884e3", "dc341745ce577982"},
-                                    {"push-off", "a87dab54551fe135", "66bb6a94a1b681fb"}};
+                                    {"push-off", "a87dab54551fe135", "66bb6a94a1b681fb"},
+                                    {"meam", "6371aaed50ba0b2d", "ca62ca55c1512017"},
+                                    {"angular", "c2d8f9547812de26", "c2f83c23824bf3b3"}};
 
 std::span<const Golden> golden_for(const std::string& device) {
   return tries_variants(device) ? std::span(golden) : std::span(golden).subspan(1, 4);
@@ -232,7 +236,7 @@ TEST_P(Potentials, TransferNoMoreInALongBatchThanInAShortOne) {
 }
 
 TEST(Potentials, ConserveEnergy) {
-  for (const char* deck : {"alloy", "copper", "carbide", "silicon"}) {
+  for (const char* deck : {"alloy", "copper", "carbide", "silicon", "meam", "angular"}) {
     const std::vector<Thermo> rows =
         run_model(cpu(), test_model(deck, {"run.0={steps: 2000, timestep: 0.1 fs}"})).rows;
     for (const Thermo& row : rows) {

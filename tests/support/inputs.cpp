@@ -37,12 +37,12 @@ Model test_model(const std::string& name, const std::vector<std::string>& overri
 }
 
 Deck deck_around_file(const std::string& name, const std::string& text, const std::string& before,
-                      const std::string& after) {
+                      const std::string& after, const std::string& key) {
   const std::filesystem::path path = ::testing::TempDir() + std::to_string(getpid()) + "-" + name;
   const std::unique_ptr<const std::filesystem::path, void (*)(const std::filesystem::path*)>
       remover(&path, [](auto* done) { remove(*done); });
   std::ofstream(path, std::ios::binary) << text;
-  return parse_deck(before + "file: '" + path.string() + "'" + after, "deck.yaml");
+  return parse_deck(before + key + ": '" + path.string() + "'" + after, "deck.yaml");
 }
 
 Deck deck_with_file(const std::string& name, const std::string& text, const std::string& more) {

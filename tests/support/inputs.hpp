@@ -30,7 +30,7 @@ Model test_model(const std::string& name, const std::vector<std::string>& overri
 
 /// With the key `file` between two pieces of text, for a file of this name and text.
 Deck deck_around_file(const std::string& name, const std::string& text, const std::string& before,
-                      const std::string& after);
+                      const std::string& after, const std::string& key = "file");
 
 /// In metal units, with a structure file of this name and text, and `more` keys of `system`.
 Deck deck_with_file(const std::string& name, const std::string& text, const std::string& more);

@@ -21,3 +21,6 @@ FUNCTION Neighbor neighbor_along(Vector offset, u32 element, u32 place) {
   Neighbor neighbor = {offset, times(inverse, offset), distance, inverse, element, place};
   return neighbor;
 }
+
+/* It is false in a lane that has no neighbour here. */
+FUNCTION Mask is_present(const Neighbor* neighbor) { return neighbor->distance < R(0x1p19f); }

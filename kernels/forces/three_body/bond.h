@@ -38,13 +38,15 @@ typedef struct Triplets {
 FUNCTION Triplets triplets_for(real element, u32 elements, GLOBAL const Triplet* all,
                                Triplet first) {
   Triplets triplets = {elements, (GLOBAL const Cubic*)all,
-                       fma(element, R((float)(4u * elements * elements)), R(INDEX_BIAS)), first};
+                       fma(element, R((float)(TRIPLET_PARTS * elements * elements)), R(INDEX_BIAS)),
+                       first};
   return triplets;
 }
 
 FUNCTION Cubics triplet_part(const Triplets* t, real j, real k, u32 part) {
   if (t->elements > 1u)
-    return cubic_at(t->parts, fma(fma(j, R((float)t->elements), k), R(4.0f), t->first), part);
+    return cubic_at(t->parts,
+                    fma(fma(j, R((float)t->elements), k), R((float)TRIPLET_PARTS), t->first), part);
   Cubics four = {R(t->only.parts[part][0]), R(t->only.parts[part][1]), R(t->only.parts[part][2]),
                  R(t->only.parts[part][3])};
   return four;

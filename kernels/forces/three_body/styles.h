@@ -13,7 +13,11 @@ FUNCTION real energy_of_bonds(u32 potential, Bond* bonds, u32 count, const Tripl
     case THREE_BODY_STILLINGER_WEBER:
       return stillinger_weber(bonds, count, triplets);
     case THREE_BODY_TERSOFF:
-      return tersoff(bonds, count, triplets);
+      return tersoff(THREE_BODY_TERSOFF, bonds, count, triplets);
+    case THREE_BODY_TERSOFF_ZBL:
+      return tersoff(THREE_BODY_TERSOFF_ZBL, bonds, count, triplets);
+    case THREE_BODY_TERSOFF_MOD:
+      return tersoff(THREE_BODY_TERSOFF_MOD, bonds, count, triplets);
   }
 
   return R(0.0f);

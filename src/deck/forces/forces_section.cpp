@@ -173,7 +173,8 @@ ForceField ForcesSection::read(const System& system, const std::vector<Stage>& s
 Names files_of(const Node& section) {
   Names files;
   for (const Node& child : section.children) {
-    if (child.key == "file" && child.kind == Node::Kind::scalar) files.push_back(child.text);
+    if ((child.key == "file" || child.key == "library") && child.kind == Node::Kind::scalar)
+      files.push_back(child.text);
     for (const std::string& file : files_of(child)) files.push_back(file);
   }
   return files;

@@ -20,16 +20,7 @@ class EamEntryReader final : public ManyBodyReader {
   double reach() const override { return tables_->cutoff; }
 
   void add_masses(std::map<std::string, double>& masses) const override {
-    const Node* mapping = node.find("elements");
-    for (std::size_t i = 0; i < tables_->elements.size(); ++i) {
-      const std::string& element = tables_->elements[i];
-      if (mapping == nullptr || mapping->find(element) == nullptr)
-        masses.emplace(element, tables_->masses[i]);
-      if (mapping == nullptr) continue;
-      for (const Node& species : mapping->children) {
-        if (species.text == element) masses.emplace(species.key, tables_->masses[i]);
-      }
-    }
+    add_file_masses(node, tables_->elements, tables_->masses, masses);
   }
 
  private:

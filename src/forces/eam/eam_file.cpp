@@ -24,17 +24,33 @@ class EamReader {
     skip_through(3);
     const bool several = next_ != end_ && lists_elements(*next_);
     skip_through(several ? 3 : 1);
-    several ? read_several() : read_one();
-    if (words_left() >= distances_) {
-      throw LocatedError(
-          text_.at(*next_),
-          "the tables have ended, but many values follow. Are its counts of points right?");
-    }
+    several ? read_several(false) : read_one();
+    require_end();
     if (next_ != end_ && is_polynomial(*std::prev(end_))) refuse_form("eam/cd", *std::prev(end_));
     return std::move(tables_);
   }
 
+  EamTables read_angular() {
+    skip_through(3);
+    if (next_ == end_ || !lists_elements(*next_))
+      throw LocatedError(next_ == end_ ? text_.whole() : text_.at(*next_),
+                         "an ADP file has three lines of comment, and then the number of its "
+                         "elements and their names");
+    read_several(true);
+    tables_.dipoles = take_pair_tables("the dipole function", 1);
+    tables_.quadrupoles = take_pair_tables("the quadrupole function", 1);
+    require_end();
+    return std::move(tables_);
+  }
+
  private:
+  void require_end() const {
+    if (words_left() < distances_) return;
+    throw LocatedError(
+        text_.at(*next_),
+        "the tables have ended, but many values follow. Are its counts of points right?");
+  }
+
   void skip_through(long number) {
     next_ =
         std::ranges::find_if(text_.lines(), [=](const Line& line) { return line.number > number; });
@@ -130,7 +146,7 @@ class EamReader {
       functions->front().pop_back();
   }
 
-  void read_several() {
+  void read_several(bool angular) {
     const Line& line = take_line("its header");
     const std::size_t count = text_.count(line, 0, "the number of elements", 1);
     tables_.elements.assign(line.words.begin() + 1, line.words.end());
@@ -140,9 +156,12 @@ class EamReader {
     take_grids();
     const std::size_t pair_values = count * (count + 1) / 2 * distances_;
     const std::size_t plain_values = count * (densities_ + distances_) + pair_values;
-    if (words_left() >= plain_values + 2 * pair_values + 2 * count) refuse_form("adp", line);
+    if (!angular && words_left() >= plain_values + 2 * pair_values + 2 * count)
+      throw LocatedError(
+          text_.at(line),
+          "this is a file for LAMMPS's adp, which has terms that plain EAM lacks. Use type: adp");
     // A Finnis-Sinclair file has a density for each pair, so it is longer.
-    const bool by_pair = words_left() >= plain_values + 4 * count + distances_;
+    const bool by_pair = !angular && words_left() >= plain_values + 4 * count + distances_;
     for (const std::string& name : tables_.elements) {
       take_element();
       tables_.embedding.push_back(
@@ -153,15 +172,20 @@ class EamReader {
                                         : tables_.densities.back());
       }
     }
-    tables_.pair_terms.resize(count * count);
-    for (std::size_t a = 0; a < count; ++a) {
+    tables_.pair_terms = take_pair_tables("the pair term", energy_);
+  }
+
+  /// Returns a symmetric matrix.
+  std::vector<EamTables::Values> take_pair_tables(std::string_view what, double factor) {
+    const std::vector<std::string>& names = tables_.elements;
+    std::vector<EamTables::Values> matrix(names.size() * names.size());
+    for (std::size_t a = 0; a < names.size(); ++a) {
       for (std::size_t b = 0; b <= a; ++b) {
-        tables_.pair_terms[a * count + b] = tables_.pair_terms[b * count + a] = take_values(
-            distances_,
-            fmt::format("the pair term of {} and {}", tables_.elements[a], tables_.elements[b]),
-            energy_);
+        matrix[a * names.size() + b] = matrix[b * names.size() + a] = take_values(
+            distances_, fmt::format("{} of {} and {}", what, names[a], names[b]), factor);
       }
     }
+    return matrix;
   }
 
   const PotentialText& text_;
@@ -176,5 +200,7 @@ class EamReader {
 EamTables read_eam(const PotentialText& text, double energy) {
   return EamReader(text, energy).read();
 }
+
+EamTables read_adp(const PotentialText& text) { return EamReader(text, 1).read_angular(); }
 
 }  // namespace lockstep

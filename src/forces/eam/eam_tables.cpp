@@ -5,31 +5,12 @@
 #include <cmath>
 
 #include "core/portable_math.hpp"
+#include "forces/eam/interpolation.hpp"
 
 namespace lockstep {
 namespace {
 
 using portable::to_float;
-
-/// LAMMPS's cubics through the values, with slopes from five of them or, near the ends, from fewer.
-/// One more follows the last.
-std::vector<Polynomial> pieces_of(const EamTables::Values& f) {
-  const std::size_t last = f.size() - 1;
-  const auto slope = [&](std::size_t i) {
-    if (i == 0 || i == last) return i == 0 ? f[1] - f[0] : f[last] - f[last - 1];
-    if (i == 1 || i == last - 1) return (f[i + 1] - f[i - 1]) / 2;
-    return (8 * (f[i + 1] - f[i - 1]) - (f[i + 2] - f[i - 2])) / 12;
-  };
-  std::vector<Polynomial> pieces;
-  for (std::size_t i = 0; i < last; ++i) {
-    const double rise = f[i + 1] - f[i];
-    const double c2 = (slope(i + 1) - slope(i)) / 2;
-    const double c3 = slope(i) + slope(i + 1) - 2 * rise;
-    pieces.push_back({(f[i] + f[i + 1]) / 2 - c2 / 4, rise - c3 / 4, c2, c3});
-  }
-  pieces.push_back(continued(pieces.back()));
-  return pieces;
-}
 
 Polynomial derivative(const Polynomial& p) { return {p[1], 2 * p[2], 3 * p[3], 0}; }
 

@@ -1,32 +1,11 @@
 #include <algorithm>
-#include <cmath>
 
 #include "forces/eam/eam_potential.hpp"
-#include "reference/terms.hpp"
+#include "forces/eam/interpolation.hpp"
 
 namespace lockstep {
 namespace reference {
 namespace {
-
-/// By the highest order of central differences, up to the fourth, that there are points for.
-double slope_at(const EamTables::Values& f, std::size_t i) {
-  const std::size_t room = std::min(i, f.size() - 1 - i);
-  if (room >= 2) return (f[i - 2] - 8 * f[i - 1] + 8 * f[i + 1] - f[i + 2]) / 12;
-  if (room == 1) return (f[i + 1] - f[i - 1]) / 2;
-  return i == 0 ? f[1] - f[0] : f[i] - f[i - 1];
-}
-
-/// Hermite's interpolation. Past the last point, the value and the slope are those at that point.
-Curve interpolated(const EamTables::Values& f, double step, double x) {
-  const double left = std::clamp(std::floor(x / step), 0.0, static_cast<double>(f.size() - 2));
-  const auto i = static_cast<std::size_t>(left);
-  const double t = std::min(x / step - left, 1.0);
-  const double s = 1 - t;
-  const double a = slope_at(f, i);
-  const double b = slope_at(f, i + 1);
-  return {(1 + 2 * t) * s * s * f[i] + (1 + 2 * s) * t * t * f[i + 1] + t * s * (s * a - t * b),
-          (6 * t * s * (f[i + 1] - f[i]) + s * (1 - 3 * t) * a + t * (1 - 3 * s) * b) / step};
-}
 
 void add_terms(const Sum& sum, const EamPotential& entry) {
   const EamTables& tables = *entry.tables;

@@ -26,13 +26,7 @@ class LearnedEntryReader final : public ManyBodyReader {
       : ManyBodyReader(entry), model_(std::move(model)) {}
 
   std::vector<CoveringEntry> read(const EntrySource& source) const override {
-    auto entry = std::make_shared<LearnedPotential>();
-    entry->type = node["type"].text;
-    entry->model = model_;
-    entry->electronvolt = electronvolt_in(source.units, node);
-    entry->elements = map_elements(node, source.system.species, model_->elements, std::nullopt);
-    entry->used = keep_used_elements(entry->elements);
-    return {{{.potential = entry}, pairs_among(entry->elements)}};
+    return {model_entry(node, source, model_, electronvolt_in(source.units, node))};
   }
 
   double reach() const override {
@@ -53,6 +47,17 @@ class LearnedEntryReader final : public ManyBodyReader {
 };
 
 }  // namespace
+
+CoveringEntry model_entry(const Node& node, const EntrySource& source,
+                          const std::shared_ptr<const LearnedModel>& model, double energy) {
+  auto entry = std::make_shared<LearnedPotential>();
+  entry->type = node["type"].text;
+  entry->model = model;
+  entry->electronvolt = energy;
+  entry->elements = map_elements(node, source.system.species, model->elements, std::nullopt);
+  entry->used = keep_used_elements(entry->elements);
+  return {{.potential = entry}, pairs_among(entry->elements)};
+}
 
 std::unique_ptr<Force> LearnedPotential::make_force(const ForceContext& context) const {
   return model->make_force(context, *this);

@@ -1,4 +1,5 @@
-// What learned potentials share: an atom's energy is a function of all its neighbours.
+// What learned potentials share: an atom's energy is a function of all its neighbours. MEAM, ADP
+// and Vashishta's potential are models of this kind too.
 #pragma once
 
 #include <functional>
@@ -14,6 +15,10 @@ struct TapedNeighbor {
   u32 element;  ///< As the file numbers it.
   Variable distance;
   std::array<Variable, 3> unit;
+
+  Variable cosine(const TapedNeighbor& other) const {
+    return unit[0] * other.unit[0] + unit[1] * other.unit[1] + unit[2] * other.unit[2];
+  }
 };
 
 /// 1 up to `start`, 0 from `end`, and half a cosine between them.
@@ -43,9 +48,9 @@ struct LearnedModel {
 struct LearnedPotential final : Potential {
   std::string type;
   std::shared_ptr<const LearnedModel> model;
-  std::vector<u32> used;  ///< The model's elements that some species is.
-  ElementMap elements;    ///< Each species' place among those.
-  double electronvolt = 1;
+  std::vector<u32> used;    ///< The model's elements that some species is.
+  ElementMap elements;      ///< Each species' place among those.
+  double electronvolt = 1;  ///< Or whichever unit of energy the model has, in the deck's.
 
   std::string kind() const override { return type; }
   std::unique_ptr<Force> make_force(const ForceContext& context) const override;
@@ -54,6 +59,11 @@ struct LearnedPotential final : Potential {
   double cutoff(std::size_t a, std::size_t b) const override;
   bool many_body() const override { return true; }
 };
+
+/// Returns the entry for a model, with the elements that the system's species are. `energy` is the
+/// model's unit of energy, in the deck's.
+CoveringEntry model_entry(const Node& node, const EntrySource& source,
+                          const std::shared_ptr<const LearnedModel>& model, double energy);
 
 using ModelReader = std::function<std::shared_ptr<const LearnedModel>(const PotentialText& text)>;
 

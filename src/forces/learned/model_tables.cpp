@@ -1,5 +1,6 @@
 #include "forces/learned/model_tables.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/portable_math.hpp"
@@ -12,6 +13,13 @@ void add_row(std::vector<kernel::Cubic>& table, std::span<const double> numbers)
   };
   for (std::size_t n = 0; n < numbers.size(); n += 4)
     table.push_back({at(n), at(n + 1), at(n + 2), at(n + 3)});
+}
+
+void add_piece(std::vector<kernel::Cubic>& table, const std::array<double, 4>& piece,
+               double factor) {
+  std::array<double, 4> scaled = piece;
+  for (double& coefficient : scaled) coefficient = std::clamp(factor * coefficient, -1e30, 1e30);
+  add_row(table, scaled);
 }
 
 std::vector<double> harmonic_norms(u32 highest) {

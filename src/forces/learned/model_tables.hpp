@@ -1,6 +1,7 @@
 // Help with the tables that the kernels of learned potentials read.
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -10,6 +11,10 @@ namespace lockstep {
 
 /// Adds the numbers as a row, which zeros fill to a whole number of Cubics.
 void add_row(std::vector<kernel::Cubic>& table, std::span<const double> numbers);
+
+/// Adds a piece of a function, times a factor.
+void add_piece(std::vector<kernel::Cubic>& table, const std::array<double, 4>& piece,
+               double factor);
 
 /// Returns the factor for each of the kernels' harmonics that makes it a part of the complex
 /// harmonic whose square has the mean 1. It leaves out Condon and Shortley's sign.

@@ -1,6 +1,9 @@
+#include "forces/three_body/three_body_file.hpp"
+
 #include <fmt/ranges.h>
 
-#include "forces/three_body/three_body_potential.hpp"
+#include <set>
+
 #include "formats/text.hpp"
 
 namespace lockstep {
@@ -8,6 +11,7 @@ namespace lockstep {
 ThreeBodyFile read_three_body_file(const PotentialText& text, const ThreeBodyStyle& style,
                                    double energy) {
   const std::span columns = style.columns;
+  const std::size_t needed = columns.size() - (columns.back().optional ? 1 : 0);
   ThreeBodyFile file;
   for (auto line = text.lines().begin(); line != text.lines().end();) {
     // An entry may run over several lines, whose words follow each other in memory.
@@ -16,16 +20,17 @@ ThreeBodyFile read_three_body_file(const PotentialText& text, const ThreeBodySty
            parse_number(line->words[0]);
          ++line)
       entry.words = {entry.words.data(), entry.words.size() + line->words.size()};
-    if (entry.words.size() != 3 + columns.size()) {
+    if (entry.words.size() < 3 + needed || entry.words.size() > 3 + columns.size()) {
       throw LocatedError(
           text.at(entry),
           fmt::format("an entry of a {} file is 3 elements and {} numbers, or {} words in all, and "
                       "this one has {}. Is the entry's type right?",
-                      style.title, columns.size(), 3 + columns.size(), entry.words.size()));
+                      style.title, needed, 3 + needed, entry.words.size()));
     }
-    ThreeBodyPotential::Parameters values;
+    ThreeBodyStyle::Parameters values;
     for (const ThreeBodyStyle::Column& column : columns) {
-      const double value = text.number(entry, 3 + values.size(), column.name);
+      const std::size_t word = 3 + values.size();
+      const double value = word < entry.words.size() ? text.number(entry, word, column.name) : 0;
       if (value < column.least || value > column.most) {
         throw LocatedError(text.at(entry),
                            fmt::format("{} must be between {:g} and {:g}, not {:g}", column.name,
@@ -41,6 +46,28 @@ ThreeBodyFile read_three_body_file(const PotentialText& text, const ThreeBodySty
                          fmt::format("this is a second entry for {}", fmt::join(elements, " ")));
   }
   return file;
+}
+
+std::vector<std::string> elements_in(const ThreeBodyFile& file) {
+  std::set<std::string> known;
+  for (const auto& entry : file) known.insert(entry.first.begin(), entry.first.end());
+  return {known.begin(), known.end()};
+}
+
+std::vector<ThreeBodyStyle::Parameters> triplets_among(const ThreeBodyFile& file,
+                                                       const std::vector<std::string>& elements,
+                                                       const Location& where) {
+  const std::size_t count = elements.size();
+  std::vector<ThreeBodyStyle::Parameters> triplets;
+  for (std::size_t index = 0; index < count * count * count; ++index) {
+    const std::array triplet = {elements[index / count / count], elements[index / count % count],
+                                elements[index % count]};
+    if (!file.contains(triplet))
+      throw LocatedError(where,
+                         fmt::format("the file has no entry for {}", fmt::join(triplet, " ")));
+    triplets.push_back(file.at(triplet));
+  }
+  return triplets;
 }
 
 }  // namespace lockstep

@@ -1,34 +1,24 @@
 #include "forces/three_body/three_body_potential.hpp"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
-#include <set>
 
 namespace lockstep {
 namespace {
 
 using Names = std::vector<std::string>;
 
-/// With only the elements that are in use, since a file need not have all triplets of the others.
+/// It has only the elements that are in use.
 ThreeBodyPotential three_body_potential(const ThreeBodyStyle& style, const Node& node,
-                                        const Names& species, const ThreeBodyFile& file) {
-  std::set<std::string> known;
-  for (const auto& entry : file) known.insert(entry.first.begin(), entry.first.end());
-  const Names all(known.begin(), known.end());
+                                        const EntrySource& source, const ThreeBodyFile& file) {
+  const Names all = elements_in(file);
   ThreeBodyPotential entry(style);
-  entry.elements = map_elements(node, species, all);
+  entry.elements = map_elements(node, source.system.species, all);
   Names used;
   for (const u32 element : keep_used_elements(entry.elements)) used.push_back(all[element]);
-  const std::size_t count = used.size();
-  entry.element_count = static_cast<u32>(count);
-  for (std::size_t index = 0; index < count * count * count; ++index) {
-    const std::array triplet = {used[index / count / count], used[index / count % count],
-                                used[index % count]};
-    if (!file.contains(triplet))
-      throw LocatedError(node["file"].where,
-                         fmt::format("the file has no entry for {}", fmt::join(triplet, " ")));
-    entry.triplets.push_back(file.at(triplet));
+  entry.element_count = static_cast<u32>(used.size());
+  entry.triplets = triplets_among(file, used, node["file"].where);
+  if (style.needs_electronvolt) {
+    for (auto& triplet : entry.triplets) triplet.push_back(electronvolt_in(source.units, node));
   }
   return entry;
 }
@@ -42,8 +32,8 @@ class ThreeBodyEntryReader final : public ManyBodyReader {
   }
 
   std::vector<CoveringEntry> read(const EntrySource& source) const override {
-    auto entry = std::make_shared<ThreeBodyPotential>(
-        three_body_potential(style_, node, source.system.species, file_));
+    auto entry =
+        std::make_shared<ThreeBodyPotential>(three_body_potential(style_, node, source, file_));
     return {{{.potential = entry}, pairs_among(entry->elements)}};
   }
 

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <map>
-
 #include "forces/many_body.hpp"
-#include "forces/three_body/three_body_style.hpp"
+#include "forces/three_body/three_body_file.hpp"
 
 namespace lockstep {
 
@@ -32,12 +30,6 @@ struct ThreeBodyPotential final : Potential {
   double cutoff(std::size_t a, std::size_t b) const override;
   bool many_body() const override { return true; }
 };
-
-/// The entries of a file, by their three elements.
-using ThreeBodyFile = std::map<std::array<std::string, 3>, ThreeBodyPotential::Parameters>;
-/// `energy` is the file's unit of energy, in the deck's. Throws InputError.
-ThreeBodyFile read_three_body_file(const PotentialText& text, const ThreeBodyStyle& style,
-                                   double energy);
 
 ForceType three_body_type(const ThreeBodyStyle& style);
 

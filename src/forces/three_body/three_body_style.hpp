@@ -29,8 +29,8 @@ struct ComplexBond {
   }
 };
 
-/// One formula for an atom's energy from its bonds. Each has a file here, and a file of the same
-/// name among the kernels.
+/// One formula for an atom's energy from its bonds. Each has a file here, and one among the
+/// kernels.
 struct ThreeBodyStyle {
   /// A number of an entry in LAMMPS's file. Its range keeps the formula within float32.
   struct Column {
@@ -38,11 +38,12 @@ struct ThreeBodyStyle {
     double least = 0;
     double most = 1e6;
     bool is_energy = false;
+    bool optional = false;  ///< Only the last can be. It is then zero.
   };
   /// Those of one triplet of elements, in the order of the columns.
   using Parameters = std::vector<double>;
   /// The parts of a kernel's Triplet.
-  using Parts = std::array<std::array<double, 4>, 4>;
+  using Parts = std::array<std::array<double, 4>, TRIPLET_PARTS>;
 
   const char* type;   ///< As a deck names it.
   const char* title;  ///< As a message names it.
@@ -53,17 +54,20 @@ struct ThreeBodyStyle {
   double (*cutoff)(const Parameters& v);
   /// True if the triplet ijk has a cutoff of its own for the bond ik.
   bool cutoff_by_triplet = false;
+  /// True if the formula has a constant in eV. An eV in the deck's unit then follows the columns.
+  bool needs_electronvolt = false;
   /// `mirror` is the triplet ikj. Energies are in `quantum` times length.
   Parts (*parts)(const Parameters& v, const Parameters& mirror, double quantum);
   ComplexBond::Number (*reference_energy)(const ThreeBodyPotential& entry, u32 own,
                                           const std::vector<ComplexBond>& bonds);
 };
 
-extern const ThreeBodyStyle stillinger_weber_style, tersoff_style;
+extern const ThreeBodyStyle stillinger_weber_style, tersoff_style, tersoff_zbl_style,
+    tersoff_mod_style;
 
 /// The table of all styles.
 inline std::vector<const ThreeBodyStyle*> three_body_styles() {
-  return {&stillinger_weber_style, &tersoff_style};
+  return {&stillinger_weber_style, &tersoff_style, &tersoff_zbl_style, &tersoff_mod_style};
 }
 
 }  // namespace lockstep

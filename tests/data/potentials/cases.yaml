@@ -142,3 +142,35 @@ zbl:
   system: {file: crushed.data, species: [Cu, grip], masses: {Cu: 30, grip: 60}}
   forces: [{type: zbl, switch_from: 1.8, cutoff: 2.6, elements: {grip: W}}]
   lammps: [pair_style zbl 1.8 2.6, pair_coeff 1 1 29 29, pair_coeff 1 2 29 74, pair_coeff 2 2 74 74]
+tersoff_with_zbl:
+  system: {file: covalent.data, species: [B, A]}
+  forces: [{type: tersoff-zbl, file: AB.tersoff.zbl}]
+  lammps: [pair_style tersoff/zbl, pair_coeff * * AB.tersoff.zbl B A]
+tersoff_modified:
+  system: {file: covalent.data, species: [A, B]}
+  forces: [{type: tersoff-mod, file: AB.tersoff.modc}]
+  lammps: [pair_style tersoff/mod/c, pair_coeff * * AB.tersoff.modc A B]
+vashishta:
+  system: {file: covalent.data, species: [B, A]}
+  forces: [{type: vashishta, file: AB.vashishta}]
+  lammps: [pair_style vashishta, pair_coeff * * AB.vashishta B A]
+adp:
+  system: {file: metal.data, species: [B, A], masses: {B: 30, A: 60}}
+  forces: [{type: adp, file: AB.adp}]
+  lammps: [pair_style adp, pair_coeff * * AB.adp B A]
+meam_with_defaults:
+  system: {file: covalent.data, species: [C, grip], masses: {C: 30, grip: 60}}
+  forces: [{type: meam, library: library.meam, library_elements: [C], elements: {grip: C}}]
+  lammps: [pair_style meam, pair_coeff * * library.meam C NULL C C]
+meam_of_first_neighbors:
+  system: {file: metal.data, species: [C, D], masses: {C: 30, D: 60}}
+  forces: [{type: meam, library: library.meam, library_elements: [D, C], file: DC.meam}]
+  lammps: [pair_style meam, pair_coeff * * library.meam D C DC.meam C D]
+meam_of_second_neighbors:
+  system: {file: metal.data, species: [A, B]}
+  forces: [{type: meam, library: library.meam, library_elements: [A, B], file: AB.meam}]
+  lammps: [pair_style meam, pair_coeff * * library.meam A B AB.meam A B]
+meam_with_zbl:
+  system: {file: crushed.data, species: [A, B]}
+  forces: [{type: meam, library: library.meam, library_elements: [A, B], file: AB.meam}]
+  lammps: [pair_style meam, pair_coeff * * library.meam A B AB.meam A B]

@@ -38,8 +38,12 @@ def write_structure(name, edge, atoms, gap, random):
     (HERE / name).write_text("\n".join(lines) + "\n")
 
 
-def write_potentials():
-    sw, tersoff = [], []
+def write_potential(name, lines):
+    (HERE / name).write_text("\n".join(["# UNITS: metal COMMENT: Made up, for tests", *lines, ""]))
+
+
+def write_three_body_potentials():
+    sw, tersoff, zbl, modified, vashishta = [], [], [], [], []
     for i, j, k in itertools.product((0, 1), repeat=3):
         names = " ".join("AB"[n] for n in (i, j, k))
         pair, angle = i + j, j + k
@@ -53,12 +57,44 @@ def write_potentials():
             f" {23 - 21 * i - j} 0.34 {1.33 + pair / 10:g} {95 + 10 * pair} {3 - (i + k) / 10}"
             f" {0.2 - (j + k) % 2 / 20:g} 3.24 {3265 - 200 * pair}"
         )
-    for name, lines in ("AB.sw", sw), ("AB.tersoff", tersoff):
-        (HERE / name).write_text(
-            "\n".join(["# UNITS: metal COMMENT: Made up, for tests", *lines, ""])
+        zbl.append(f"{tersoff[-1]} {14 - 8 * i} {14 - 8 * j} {1.7 + pair / 10:g} {8 + pair}")
+        modified.append(
+            f"{names} {1 + 2 * i} {1.5 - k / 2} {-0.36 + angle / 10:g} {1 + i / 2} 1"
+            f" {1.35 + pair / 10:g} {121 + 5 * pair} {3 - (i + k) / 10} 0.3 3.23 {3281 - 99 * pair}"
+            f" {0.94 - j / 5:g} 0.2 {730418 - 1e5 * k:g} 1e6 {1 - angle / 4} 26 {pair / 50}"
         )
+        charges = " ".join(("1.2", "-0.9")[n] for n in (i, j))
+        vashishta.append(
+            f"{names} {150 + 200 * pair} {7 + pair} {charges} 4.5 {10 * pair} 2.5 {20 * pair}"
+            f" {4.8 - pair / 5:g} {5 + i + 2 * angle} {1 - pair / 10} {3 - pair / 10} {5 * i}"
+            f" {-0.33 - angle / 10:g}"
+        )
+    write_potential("AB.sw", sw)
+    write_potential("AB.tersoff", tersoff)
+    write_potential("AB.tersoff.zbl", zbl)
+    write_potential("AB.tersoff.modc", modified)
+    write_potential("AB.vashishta", vashishta)
 
-    lines = ["# UNITS: metal COMMENT: Made up, for tests"]
+
+def write_adp():
+    density, r = np.linspace(0, 11.5, 24), np.linspace(0, 4.6, 24)
+    fading = (1 - r / r[-1]) ** 3
+
+    def row(values):
+        return " ".join(f"{value:.4g}" for value in values)
+
+    lines = ["", "", "2 A B", "24 0.5 24 0.2 4.6"]
+    for n in range(2):
+        lines += [f"{13 + n} {30 + 30 * n} 4 fcc", row(-(2 + n) * np.log1p(density))]
+        lines.append(row((4 + n) * fading))
+    lines += [row(r * fading * (2.6 + n / 10 - r) * 9) for n in range(3)]
+    lines += [row(fading * np.cos(r + n)) for n in range(3)]
+    lines += [row(fading * np.sin(r - n) / 2) for n in range(3)]
+    write_potential("AB.adp", lines)
+
+
+def write_table():
+    lines = []
     for keyword, header, r in (
         ("EVEN", "N 31 R 1.5 4.5", np.linspace(1.5, 4.5, 31)),
         ("UNEVEN", "N 25 FPRIME -9 0.01", np.geomspace(1.6, 4.4, 25).round(4)),
@@ -67,7 +103,7 @@ def write_potentials():
         rows = enumerate(zip(r, energy, force * 8 / r**3, strict=True), 1)
         lines += ["", keyword, header, ""]
         lines += [f"{n} {x:.4f} {u:.8f} {f:.8f}" for n, (x, u, f) in rows]
-    (HERE / "pairs.table").write_text("\n".join(lines) + "\n")
+    write_potential("pairs.table", lines)
 
 
 def evaluate(case, lmp, reference, folder):
@@ -111,7 +147,9 @@ def main(lmp, reference):
     write_structure("metal.data", 13.6, 150, 2.1, random)
     write_structure("crushed.data", 12, 330, 1.2, random)
     write_structure("covalent.data", 10, 60, 1.9, random)
-    write_potentials()
+    write_three_body_potentials()
+    write_adp()
+    write_table()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(shutil.copytree(HERE, name, dirs_exist_ok=True))
         packed = Path(reference, "AlFe_mm.eam.fs.gz").read_bytes()

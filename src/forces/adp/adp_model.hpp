@@ -1,0 +1,24 @@
+// The angular-dependent potential.
+#pragma once
+
+#include "forces/eam/eam_file.hpp"
+#include "forces/learned/learned_potential.hpp"
+
+namespace lockstep {
+
+/// It is in its file's units.
+struct AdpModel final : LearnedModel {
+  explicit AdpModel(EamTables file) : tables(std::move(file)) { elements = tables.elements; }
+
+  EamTables tables;
+
+  std::array<double, 2> ranges(u32 /*a*/, u32 /*b*/) const override { return {tables.cutoff, 0}; }
+  reference::Variable reference_energy(
+      u32 element, std::span<const reference::TapedNeighbor> neighbors) const override;
+  std::unique_ptr<Force> make_force(const ForceContext& context,
+                                    const LearnedPotential& entry) const override;
+};
+
+ForceType adp_type();
+
+}  // namespace lockstep
