@@ -15,6 +15,8 @@ FUNCTION Force take_gradient(WideSum* sum, Vector gradient, u32 actions) {
   return push;
 }
 
+#include "forces/heat_flux/bonds.h"
+
 #define BOND_TOTALS_PARAMETERS                                                         \
   GLOBAL Replica *replicas, IN(FinePosition, fine_positions), GLOBAL Force *scattered, \
       ForcePass pass, TALLY_PARAMETERS

@@ -24,6 +24,9 @@
 /* Another: both this launch and the one before it only add to the stored forces, atomically. */
 #define BESIDE_LAST 0x200000u
 
+/* Another, for a pass that gives no force. It sums the heat that many-body bonds carry. */
+#define SUM_HEAT_FLUX 0x400000u
+
 /* Terms that name their atoms are cut into chunks of neighbours in the topology. */
 #define CHUNK_TERMS 256u
 #define CHUNK_ATOMS 264u

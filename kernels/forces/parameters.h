@@ -21,12 +21,13 @@
 
 #define TILE_STEPS_PARAMETERS TILE_FORCES_PARAMETERS, GLOBAL u32 *meeting, u32 groups, u32 steps
 
-/* An atom adds to its own sum in `scattered` and to those of its neighbours. */
+/* An atom adds to its own sum in `scattered` and to those of its neighbours. Only the heat flux
+   needs the velocities. */
 #define THREE_BODY_PARAMETERS                                                                  \
   UNUSED GLOBAL Replica *replicas, IN(Position, positions), IN(FinePosition, fine_positions),  \
       IN(u32, list), IN(u32, lengths), IN(BondRule, rules), IN(Triplet, triplets),             \
       UNUSED Triplet first_triplet, UNUSED GLOBAL Force *scattered, UNUSED ThreeBodyForm form, \
-      ForcePass pass, TALLY_PARAMETERS
+      ForcePass pass, IN(Velocity, velocities), TALLY_PARAMETERS
 #define THREE_BODY_ARGUMENTS                                                                     \
   replicas, positions, fine_positions, list, lengths, rules, triplets, first_triplet, scattered, \
-      form, pass, TALLY_ARGUMENTS
+      form, pass, velocities, TALLY_ARGUMENTS

@@ -163,9 +163,10 @@ enum Action {
   RESCALE = 1024   /* apply the last coupling to the velocities */
 };
 
-/* The totals of a replica: two symmetric tensors in the order of BoxMatrix, then an energy for each
-   entry of the force field. Each is two words, which count 2^32 quanta and single quanta. */
-enum Total { TOTAL_KINETIC = 0, TOTAL_VIRIAL = 6, TOTAL_ENERGY = 12 };
+/* The totals of a replica: two symmetric tensors in the order of BoxMatrix, the heat flux, and an
+   energy for each entry of the force field. Each is two words, which count 2^32 quanta and single
+   quanta. */
+enum Total { TOTAL_KINETIC = 0, TOTAL_VIRIAL = 6, TOTAL_HEAT_FLUX = 12, TOTAL_ENERGY = 15 };
 
 /* Each word is spread over this many counters, so that few additions meet. */
 #define TALLY_STRIPES 256u

@@ -268,6 +268,7 @@ Deck build_deck(Node deck, const std::filesystem::path& path, const DeckContext&
   problems.attempt(deck["output"].key_where,
                    [&] { read_output(deck, model, earlier_columns, problems); });
   fit_molecules(model, deck, problems);
+  check_heat_flux(model, deck, problems);
   check_external_entries(model, deck, problems);
   problems.throw_if_any();
   if (context.ladder) read_exchange(*context.ladder, model, problems);

@@ -104,6 +104,26 @@ void fit_molecules(Model& model, const Node& deck, Problems& problems) {
                  "each atom's stress is not available with PME, constraints or virtual sites");
 }
 
+void check_heat_flux(const Model& model, const Node& deck, Problems& problems) {
+  if (!model.measures_heat_flux()) return;
+  const auto refuse = [&](const std::string& obstacle) {
+    problems.add(deck["output"].key_where,
+                 fmt::format("the heat flux is not available with {}. For a conductivity, put a "
+                             "hot and a cold thermostat on regions",
+                             obstacle));
+  };
+  const auto restrains = [](const Stage& stage) {
+    return stage.has(GroupAction::Kind::position_restraint);
+  };
+  if (model.force_field.has_mesh()) return refuse("PME");
+  if (model.system.molecules().rigid()) return refuse("constraints or virtual sites");
+  if (model.system.molecules().restrained() || std::ranges::any_of(model.stages, restrains))
+    return refuse("restraints");
+  for (const ForceEntry& entry : model.force_field.entries) {
+    if (!entry.potential->has_heat_flux()) return refuse(fmt::format("the term '{}'", entry.name));
+  }
+}
+
 void warn_of_rest(const Model& model, const Node& deck, Problems& problems) {
   if (model.first_step > 0 || !model.system.at_rest()) return;
   for (const Stage& stage : model.stages) {

@@ -161,7 +161,7 @@ std::vector<std::string> implied_columns(const Model& model) {
 }
 
 bool may_be_implied(std::string_view column) {
-  return column == "conserved" || column.starts_with("heat_");
+  return column == "conserved" || (column.starts_with("heat_") && !is_heat_flux(column));
 }
 
 void read_thermo(Node& deck, Model& model,

@@ -39,8 +39,7 @@ void ForcePlan::assign(std::vector<std::vector<Launch>> forces, bool listed) {
 
 void ForcePlan::queue(u32 actions, u32 time, bool new_step) const {
   Domain& domain = state_.domain;
-  if (capped_) actions |= kernel::CAP_FORCES;
-  if (!listed_) actions |= kernel::ALL_PAIRS;
+  actions |= standing_actions();
   bool adding = false;
   for (const Launch& launch : launches_) {
     kernel::ForcePass pass = launch.pass;

@@ -2,8 +2,7 @@
 
 #include <vector>
 
-#include "forces/launch.hpp"
-#include "state/device_state.hpp"
+#include "forces/heat_flux/heat_flux.hpp"
 
 namespace lockstep {
 
@@ -11,7 +10,9 @@ namespace lockstep {
 /// which launch stores the forces and which one may move the atoms.
 class ForcePlan {
  public:
-  explicit ForcePlan(DeviceState& state) : state_(state) {}
+  ForcePlan(DeviceState& state, const Tally& tally) : state_(state) {
+    if (state.measures_heat_flux) heat_flux_.emplace(state, tally);
+  }
 
   /// Takes the launches of each force. `listed` is false if the forces run over all pairs.
   void assign(std::vector<std::vector<Launch>> forces, bool listed);
@@ -28,6 +29,14 @@ class ForcePlan {
   /// `new_step` unless the forces of this step have been queued before.
   void queue(u32 actions, u32 time, bool new_step = false) const;
 
+  /// The actions for the forces of a step that gives a sample.
+  u32 sampling_actions() const { return heat_flux_ ? HeatFlux::force_actions : u32{kernel::TALLY}; }
+  /// Follows such forces and the second half-kick. It does nothing unless the run measures the
+  /// flux.
+  void queue_heat_flux(u32 time) const {
+    if (heat_flux_) heat_flux_->queue(launches_, standing_actions(), time);
+  }
+
   /// True if one launch can take several steps that each begin the next.
   bool can_take_steps() const;
   /// Queues the last so many, which have led up to `time`. The state's positions must have changed
@@ -35,10 +44,14 @@ class ForcePlan {
   void queue_steps(u32 steps, u32 time) const;
 
  private:
+  u32 standing_actions() const {
+    return (capped_ ? u32{kernel::CAP_FORCES} : 0) | (listed_ ? 0 : u32{kernel::ALL_PAIRS});
+  }
   void queue_one(const Launch& launch, kernel::ForcePass pass) const;
 
   DeviceState& state_;
   std::vector<Launch> launches_;
+  std::optional<HeatFlux> heat_flux_;
   bool listed_ = true;
   bool capped_ = false;
 };

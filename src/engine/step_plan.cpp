@@ -37,7 +37,8 @@ void StepPlan::kick_and_drift() {
 }
 
 void StepPlan::sample() {
-  settle(kernel::TALLY);
+  settle(forces_.sampling_actions());
+  forces_.queue_heat_flux(time_);
   collect_totals();
   ++samples_;
   sampled_ = true;

@@ -114,6 +114,7 @@ Sample Stepper::sample() {
   update_forces();
   prepare(0);
   force_plan_.queue(kernel::TALLY | TALLY_SHARES | (state_.keeps_virials ? TALLY_STRESS : 0), 0);
+  force_plan_.queue_heat_flux(0);
   dynamics_.integrator().measure(0);
   tally_.collect(0);
   return std::move(fetch_samples({step_}, false).front());

@@ -119,7 +119,7 @@ class Stepper {
   ForceSet forces_;
   ListBoxes list_boxes_;
   Lists lists_;
-  ForcePlan force_plan_{state_};
+  ForcePlan force_plan_{state_, tally_};
   double wanted_skin_ = 0;
   RebuildSchedule schedule_;
   /// What a batch does after an open box has become too small is lost, so it is kept about this

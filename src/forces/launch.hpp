@@ -56,6 +56,10 @@ struct Launch {
   };
   std::optional<Steps> steps;
 
+  /// A many-body force has this. It queues a pass that adds to the heat flux what the atoms' own
+  /// virials leave out.
+  std::function<void(const kernel::ForcePass& pass)> sum_heat_flux;
+
   // The rest matters only where ranks share the box.
   /// Afterwards, each ghost gets its owner's element of this array by slot.
   const RawBuffer* forwards = nullptr;

@@ -13,6 +13,11 @@ std::unique_ptr<AtomRows> rows_within(DeviceState& state, const Lists& lists, do
       state, longest_row_at(state.system_atoms / state.boxes.front().volume(), radius), shortfall);
 }
 
+Program with_heat_flux(Program program, bool wanted) {
+  if (wanted) program.defines["WITH_HEAT_FLUX"] = "1";
+  return program;
+}
+
 std::vector<Launch> scattering_launches(const ForceContext& context,
                                         std::function<void(const kernel::ForcePass&)> scatter,
                                         const Buffer<kernel::Force>& scattered) {
@@ -22,7 +27,10 @@ std::vector<Launch> scattering_launches(const ForceContext& context,
   const auto finalize = [&state, &scattered, kernel](const kernel::ForcePass& pass) {
     state.launch(kernel, state.atoms, scattered, pass);
   };
-  return {{.queue = std::move(scatter), .pass = context.pass, .sums_back = &scattered},
+  return {{.queue = scatter,
+           .pass = context.pass,
+           .sum_heat_flux = std::move(scatter),
+           .sums_back = &scattered},
           {finalize, context.pass, Launch::Output::finalizes}};
 }
 

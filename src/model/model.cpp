@@ -4,8 +4,13 @@ namespace lockstep {
 
 bool ThermoOutput::needs_heat_and_work() const {
   return std::ranges::any_of(columns, [](const std::string& name) {
-    return name == "conserved" || name == "work" || name.starts_with("heat");
+    return name == "conserved" || name == "work" ||
+           (name.starts_with("heat") && !is_heat_flux(name));
   });
+}
+
+bool Model::measures_heat_flux() const {
+  return output.thermo && std::ranges::any_of(output.thermo->columns, is_heat_flux);
 }
 
 std::vector<std::string> Model::baths() const {

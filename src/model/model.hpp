@@ -36,6 +36,8 @@ struct Model {
   /// periodic box, with no constraint and no column that needs more.
   bool plain() const;
 
+  bool measures_heat_flux() const;
+
   /// The names of the thermostats, in the order in which the stages first use them.
   std::vector<std::string> baths() const;
 

@@ -35,6 +35,9 @@ std::span<const ThermoColumn> further_columns() {
       {"walls", [](const Thermo& t) { return t.walls; }},
       {"restraints", [](const Thermo& t) { return t.restraints; }},
       {"restraint", [](const Thermo& t) { return t.restraints; }},
+      {"heat_flux_x", [](const Thermo& t) { return t.heat_flux.x; }},
+      {"heat_flux_y", [](const Thermo& t) { return t.heat_flux.y; }},
+      {"heat_flux_z", [](const Thermo& t) { return t.heat_flux.z; }},
       {"lx", [](const Thermo& t) { return t.shape.edges[0]; }},
       {"ly", [](const Thermo& t) { return t.shape.edges[1]; }},
       {"lz", [](const Thermo& t) { return t.shape.edges[2]; }},
@@ -161,6 +164,7 @@ Thermo Thermometer::read(const Totals& totals, const Stage& stage, u64 step, dou
              .walls = totals.walls,
              .restraints = totals.restraints,
              .work = totals.work,
+             .heat_flux = totals.heat_flux,
              .shape = shape};
   for (const std::size_t index : work_quantities_) row.work += totals.quantities[index];
   for (const ForceColumn& column : force_columns_) {

@@ -36,6 +36,7 @@ struct Totals {
   Mat3 virial{};                   ///< The sum of r f over pairs.
   std::vector<double> energies;    ///< Of each entry of the force field.
   std::vector<double> quantities;  ///< Those of each entry's potential, one entry after another.
+  Vec3 heat_flux;  ///< This is an energy times a velocity. It is zero unless a column needs it.
 
   // A plain model has none of these.
   double walls = 0;
@@ -75,6 +76,7 @@ struct Thermo {
   double restraints = 0;
   double heat = 0;
   double work = 0;
+  Vec3 heat_flux;
   Shape shape;
   std::map<std::string, double> by_name;  ///< The columns of groups and of the force field.
 

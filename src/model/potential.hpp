@@ -63,6 +63,8 @@ class Potential {
   virtual bool many_body() const { return false; }
   /// True if another program gives its forces, whose bits Lockstep cannot promise.
   virtual bool external() const { return false; }
+  /// True if its launches give all of the heat flux.
+  virtual bool has_heat_flux() const { return false; }
   /// True if its parameters change over a stage.
   virtual bool ramped() const { return false; }
 

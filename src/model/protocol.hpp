@@ -23,6 +23,10 @@ struct Wall {
   double cutoff = 0;
 };
 
+inline bool is_heat_flux(std::string_view column) {
+  return column == "heat_flux_x" || column == "heat_flux_y" || column == "heat_flux_z";
+}
+
 struct ThermoOutput {
   Period every;
   std::vector<std::string> columns;  ///< Besides those that are always written.

@@ -50,7 +50,8 @@ DeviceState::DeviceState(Device& owner, std::span<const Model* const> models, Do
       targets(owner, now.positions.size()),
       forces(owner, now.positions.size()),
       energies(owner, now.positions.size()),
-      keeps_virials(std::ranges::any_of(models, wants_stress)),
+      measures_heat_flux(std::ranges::any_of(models, &Model::measures_heat_flux)),
+      keeps_virials(measures_heat_flux || std::ranges::any_of(models, wants_stress)),
       virials(owner, keeps_virials ? now.positions.size() : 0),
       topology(owner, models[0]->system,
                !models[0]->system.topology ? 0
@@ -87,6 +88,7 @@ void DeviceState::resize(u32 count) {
   forces.reallocate(slots);
   energies.reallocate(slots);
   if (keeps_virials) virials.reallocate(slots);
+  if (measures_heat_flux) all_velocities.reallocate(slots);
 }
 
 void DeviceState::set_metadata(std::span<const System* const> systems) {

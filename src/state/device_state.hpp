@@ -107,8 +107,11 @@ class DeviceState {
   Buffer<u32> targets;  ///< A sort's own. If ranks share the box, it leaves each slot's new one.
   Buffer<kernel::Force> forces;
   Buffer<float> energies;
-  bool keeps_virials;  ///< Only where a trajectory has the stress.
+  bool measures_heat_flux;
+  bool keeps_virials;  ///< Only for the heat flux, and where a trajectory has the stress.
   Buffer<kernel::BoxMatrix> virials;
+  /// While the heat flux is measured, this has the velocities of the ghosts too.
+  Buffer<kernel::Velocity> all_velocities{device, measures_heat_flux ? now.velocities.size() : 0};
   DeviceTopology topology;
   StateArrays arrays{device, static_cast<u32>(replicas.size())};
   Faults faults;

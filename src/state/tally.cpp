@@ -40,6 +40,8 @@ Totals Tally::totals_from(std::span<const i64> words, u32 replica) const {
   };
   // Each pair was counted from both of its atoms.
   Totals totals{tensor(kernel::TOTAL_KINETIC, 1), tensor(kernel::TOTAL_VIRIAL, 0.5), {}};
+  const auto flux = [&](std::size_t axis) { return total(kernel::TOTAL_HEAT_FLUX + axis) / 2; };
+  totals.heat_flux = state_.boxes[replica].to_user(Vec3{flux(0), flux(1), flux(2)});
   for (std::size_t index = kernel::TOTAL_ENERGY; index < first_quantity_; ++index)
     totals.energies.push_back(total(index) / 2);
   for (std::size_t n = 0; n < quantities_.size(); ++n)

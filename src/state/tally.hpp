@@ -21,9 +21,9 @@ class Tally {
   /// There is room for one more, which is not for output.
   static constexpr u32 most_samples = 256;
 
-  /// A replica's totals are its two tensors, the energy of each entry of the force field, and the
-  /// quantities that those name. `extras` more follow, and the last `running` of those are not
-  /// emptied by a sample.
+  /// A replica's totals are its two tensors, its heat flux, the energy of each entry of the force
+  /// field, and the quantities that those name. `extras` more follow, and the last `running` of
+  /// those are not emptied by a sample.
   Tally(DeviceState& state, const ForceField& force_field, u32 extras = 0, u32 running = 0);
 
   /// What force kernels add their energies and virials to.

@@ -9,6 +9,7 @@
 #include "forces/bonded/bonded_tables.hpp"
 #include "forces/coulomb/excluded_pairs.hpp"
 #include "forces/coulomb/triple_loop.hpp"
+#include "forces/heat_flux/heat_flux.hpp"
 #include "forces/learned/learned_force.hpp"
 #include "forces/pair/pair_programs.hpp"
 #include "forces/pme/mesh_programs.hpp"
@@ -106,6 +107,13 @@ TEST_F(Nvrtc, CompilesThePotentialsWithAngularTerms) {
         three_body_program({kernel::THREE_BODY_TERSOFF_MOD, 1, 1, 16}),
         learned_program("meam", {}, 2, 64, 64, true), learned_program("adp", {}, 1, 128, 64, true),
         learned_program("vashishta", {}, 2, 128, 64, true)})
+    expect_machine_code(program);
+}
+
+TEST_F(Nvrtc, CompilesTheKernelsOfTheHeatFlux) {
+  for (const Program& program :
+       {heat_flux_program(), with_heat_flux(learned_program("adp", {}, 2, 128, 64, true), true),
+        with_heat_flux(three_body_program({kernel::THREE_BODY_TERSOFF, 1, 1, 16}), true)})
     expect_machine_code(program);
 }
 

@@ -24,9 +24,10 @@ typedef struct ElementForm {
 #define NEIGHBOR_ARGUMENTS \
   replicas, positions, fine_positions, references, list, lengths, elements, ranges, form, pass
 
-/* A potential's own parameters follow these. */
-#define LEARNED_PARAMETERS NEIGHBOR_PARAMETERS, UNUSED GLOBAL Force *scattered, TALLY_PARAMETERS
-#define LEARNED_ARGUMENTS NEIGHBOR_ARGUMENTS, scattered, TALLY_ARGUMENTS
+/* A potential's own parameters follow these. Only the heat flux needs the velocities. */
+#define LEARNED_PARAMETERS \
+  NEIGHBOR_PARAMETERS, UNUSED GLOBAL Force *scattered, IN(Velocity, velocities), TALLY_PARAMETERS
+#define LEARNED_ARGUMENTS NEIGHBOR_ARGUMENTS, scattered, velocities, TALLY_ARGUMENTS
 
 /* The real spherical harmonics up to a degree. */
 #define HARMONICS(degree) (((degree) + 1u) * ((degree) + 1u))

@@ -13,6 +13,15 @@ using AdpSignature = void(WorkItem, LEARNED_PARAMETERS, ADP_PARAMETERS);
 
 std::unique_ptr<Force> AdpModel::make_force(const ForceContext& context,
                                             const LearnedPotential& entry) const {
+  ForceContext own = context;
+  own.pass.fault = context.state.faults.declare_warning(
+      "an atom's electron density is beyond the table of its ADP file. The embedding energy is "
+      "extrapolated along a straight line, which gives LAMMPS's forces but not its energy");
+  return force_with_declared_warning(own, entry);
+}
+
+std::unique_ptr<Force> AdpModel::force_with_declared_warning(const ForceContext& context,
+                                                             const LearnedPotential& entry) const {
   using portable::to_float;
   const double scale = entry.electronvolt / context.state.units.force_quantum;
   std::vector<kernel::Cubic> table;
@@ -41,12 +50,7 @@ std::unique_ptr<Force> AdpModel::make_force(const ForceContext& context,
                                         to_float(scale),
                                         densities,
                                         distances * kernel::host::ADP_FUNCTIONS};
-
-  ForceContext own = context;
-  own.pass.fault = context.state.faults.declare_warning(
-      "an atom's electron density is beyond the table of its ADP file. The embedding energy is "
-      "extrapolated along a straight line, which gives LAMMPS's forces but not its energy");
-  return make_model_force<kernel::host::AdpSignature>(own, entry, {},
+  return make_model_force<kernel::host::AdpSignature>(context, entry, {},
                                                       uploaded(context.state.device, table), grids);
 }
 

@@ -17,6 +17,9 @@ struct AdpModel final : LearnedModel {
       u32 element, std::span<const reference::TapedNeighbor> neighbors) const override;
   std::unique_ptr<Force> make_force(const ForceContext& context,
                                     const LearnedPotential& entry) const override;
+  /// The context's fault is the warning of a density beyond its table.
+  std::unique_ptr<Force> force_with_declared_warning(const ForceContext& context,
+                                                     const LearnedPotential& entry) const;
 };
 
 ForceType adp_type();

@@ -39,6 +39,7 @@ struct CoulombPotential final : Potential {
   double longest_cutoff() const override { return radius; }
   double cutoff(std::size_t /*a*/, std::size_t /*b*/) const override { return radius; }
   bool has_mesh() const override { return method == Method::pme; }
+  bool has_heat_flux() const override { return !has_mesh(); }
 
   /// Its error is far below the tolerance.
   ScreeningFit fit() const;

@@ -1,3 +1,4 @@
+#include "forces/eam/eam_heat_flux.hpp"
 #include "forces/eam/eam_tables.hpp"
 #include "forces/pair/pair_loop.hpp"
 
@@ -15,6 +16,7 @@ class EamForce final : public Force {
     context_.pass.fault = state_.faults.declare_warning(
         "an atom's electron density is beyond the table of its EAM file. The embedding energy is "
         "extrapolated along a straight line, as LAMMPS does");
+    if (state_.measures_heat_flux) heat_flux_.emplace(context_, entry);
   }
 
   ListNeed needs() const override { return ListNeed::pairs; }
@@ -35,9 +37,18 @@ class EamForce final : public Force {
       pass.actions &= kernel::ALL_PAIRS | INNER_TILES | BORDER_TILES;
       loop(pass);
     };
+    if (heat_flux_) density.sum_heat_flux = heat_flux_->force().bind(lists).front().sum_heat_flux;
     return {density,
             pair_launch(context_, lists,
                         {{kernel::POTENTIAL_EMBEDDED, 0, elements_}, cutoff, forces_, sites_})};
+  }
+
+  void follow_search(u32 elapsed) override {
+    if (heat_flux_) heat_flux_->force().follow_search(elapsed);
+  }
+
+  void grow(const kernel::Flags& flags) override {
+    if (heat_flux_) heat_flux_->force().grow(flags);
   }
 
  private:
@@ -45,6 +56,7 @@ class EamForce final : public Force {
   u32 elements_;
   Buffer<kernel::PairRow> densities_, forces_;
   Sites sites_{state_.device};
+  std::optional<EamHeatFlux> heat_flux_;
 };
 
 }  // namespace

@@ -18,6 +18,7 @@ struct EamPotential final : Potential {
     return elements[a] && elements[b] ? tables->cutoff : 0;
   }
   bool many_body() const override { return true; }
+  bool has_heat_flux() const override { return true; }
 };
 
 ForceType eam_type();

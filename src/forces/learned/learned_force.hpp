@@ -5,7 +5,7 @@
 #include "forces/force.hpp"
 #include "forces/learned/host.hpp"
 #include "forces/learned/learned_potential.hpp"
-#include "neighbor/rows/atom_rows.hpp"
+#include "forces/scattering.hpp"
 
 namespace lockstep {
 
@@ -32,7 +32,8 @@ class LearnedForce : public Force {
   template <class Kernel, class... Rest>
   void launch_for_model(const Kernel& kernel, const kernel::ForcePass& pass,
                         const Rest&... rest) const {
-    launch(kernel, pass, scattered_, context_.stripes, state_.energies, state_.virials, rest...);
+    launch(kernel, pass, scattered_, state_.all_velocities, context_.stripes, state_.energies,
+           state_.virials, rest...);
   }
 
   const LearnedPotential& entry_;
@@ -83,8 +84,10 @@ class ModelForce final : public LearnedForce {
   void load(u32 row_room) override {
     kernel_ = std::make_unique<Kernel<Signature>>(
         load_fitting<Signature>(state_.device, entry_.type + "_forces", group_size, [&](u32 size) {
-          return learned_program(entry_.type, sizes_, static_cast<u32>(entry_.used.size()),
-                                 row_room, size, state_.device.info().gpu);
+          return with_heat_flux(
+              learned_program(entry_.type, sizes_, static_cast<u32>(entry_.used.size()), row_room,
+                              size, state_.device.info().gpu),
+              state_.measures_heat_flux);
         }));
   }
 

@@ -58,6 +58,7 @@ struct LearnedPotential final : Potential {
   double longest_cutoff() const override;
   double cutoff(std::size_t a, std::size_t b) const override;
   bool many_body() const override { return true; }
+  bool has_heat_flux() const override { return true; }
 };
 
 /// Returns the entry for a model, with the elements that the system's species are. `energy` is the

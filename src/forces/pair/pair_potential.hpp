@@ -27,6 +27,7 @@ struct PairPotential final : Potential {
   std::shared_ptr<const Expression> expression;
 
   const PairParameters& pair(std::size_t a, std::size_t b) const { return pairs[a * species + b]; }
+  bool has_heat_flux() const override { return true; }
   bool is_lennard_jones() const { return style == &lennard_jones_style; }
 
   /// Whether two species' own parameters give those of their pair.

@@ -73,7 +73,8 @@ class ThreeBodyForce final : public Force {
 
  private:
   Kernel<kernel::host::ThreeBodySignature> load() const {
-    return {state_.device, three_body_program(form_), "three_body_forces"};
+    return {state_.device, with_heat_flux(three_body_program(form_), state_.measures_heat_flux),
+            "three_body_forces"};
   }
 
   void scatter(kernel::ForcePass pass) const {
@@ -82,7 +83,8 @@ class ThreeBodyForce final : public Force {
       pass.part = part;
       forces_(part.rows, state_.replica_count(), state_.replicas, state_.now.positions,
               state_.now.fine_positions, list, lengths, rules_, triplets_, first_triplet_,
-              scattered_, form_, pass, context_.stripes, state_.energies, state_.virials);
+              scattered_, form_, pass, state_.all_velocities, context_.stripes, state_.energies,
+              state_.virials);
     };
     if (!rows_) return launch({0, state_.slots}, no_list_, no_list_);
     for (const AtomRows::Part& part : rows_->parts())

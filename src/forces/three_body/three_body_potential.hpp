@@ -29,6 +29,7 @@ struct ThreeBodyPotential final : Potential {
   double longest_cutoff() const override;
   double cutoff(std::size_t a, std::size_t b) const override;
   bool many_body() const override { return true; }
+  bool has_heat_flux() const override { return true; }
 };
 
 ForceType three_body_type(const ThreeBodyStyle& style);

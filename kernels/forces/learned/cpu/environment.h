@@ -34,6 +34,7 @@ struct Environment {
   std::vector<NeighborLanes> entries[2];
   std::vector<u32> ends; /* as those of Neighbors */
   ForceCache cache;
+  const Velocity* velocities;
 };
 
 FUNCTION float number_at(const Cubic* row, u32 n) { return reinterpret_cast<const float*>(row)[n]; }
@@ -66,10 +67,23 @@ static HWY_NOINLINE void scatter_lanes(Environment* around, const NeighborLanes&
   }
 }
 
+static HWY_NOINLINE void carry_heat(Environment* around, const NeighborLanes& lanes,
+                                    const VectorArray& gradients) {
+  for (u32 lane = 0; lane < around->atoms; ++lane)
+    scalar::carry_heat(around->sums + lane, lanes.offsets.get(lane), gradients.get(lane),
+                       around->velocities[around->slots[lane]],
+                       around->velocities[lanes.slots[lane]]);
+}
+
 FUNCTION void scatter(Environment* around, const Neighbor* neighbor, Vector gradient) {
   VectorArray gradients;
   gradients.store(gradient);
-  scatter_lanes(around, around->entries[neighbor->place % 2][neighbor->place / 2], gradients);
+  const NeighborLanes& lanes = around->entries[neighbor->place % 2][neighbor->place / 2];
+  if (around->actions & SUM_HEAT_FLUX) {
+    carry_heat(around, lanes, gradients);
+  } else {
+    scatter_lanes(around, lanes, gradients);
+  }
 }
 
 /* Lays the neighbours of the environment's atoms side by side. */
@@ -116,7 +130,8 @@ HWY_INLINE void evaluate_atoms(WorkRange range, LEARNED_PARAMETERS, Evaluate eva
   Environment around = {.elements = form.elements,
                         .actions = pass.actions,
                         .ends = std::vector<u32>(2 * u64{form.elements}),
-                        .cache = ForceCache(scattered)};
+                        .cache = ForceCache(scattered),
+                        .velocities = velocities};
   const auto evaluate_vector = [&](const LaneArray<u32>& slots, u32 atoms, u32 element) HWY_ATTR {
     around.element = element;
     around.atoms = atoms;
@@ -126,9 +141,15 @@ HWY_INLINE void evaluate_atoms(WorkRange range, LEARNED_PARAMETERS, Evaluate eva
     gather_neighbors(NEIGHBOR_ARGUMENTS, range.replica, around);
     evaluate(around);
     const BondTotalsArray totals(around.totals);
-    for (u32 lane = 0; lane < atoms; ++lane)
-      scalar::finalize_totals(BOND_TOTALS_ARGUMENTS, range.replica, slots[lane], around.sums[lane],
-                              totals.get(lane));
+    for (u32 lane = 0; lane < atoms; ++lane) {
+      if (pass.actions & SUM_HEAT_FLUX) {
+        scalar::finalize_heat_flux(replicas, stripes, pass, range.replica, slots[lane],
+                                   around.sums[lane]);
+      } else {
+        scalar::finalize_totals(BOND_TOTALS_ARGUMENTS, range.replica, slots[lane],
+                                around.sums[lane], totals.get(lane));
+      }
+    }
   };
 
   std::vector<LaneArray<u32>> waiting(form.elements);

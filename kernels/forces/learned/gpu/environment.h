@@ -38,6 +38,8 @@ typedef struct Environment {
   GLOBAL const Position* positions;
   GLOBAL const u32* elements_by_species;
   GLOBAL Force* scattered;
+  GLOBAL const Velocity* velocities;
+  u32 slot;
 } Environment;
 
 /* With a literal n, four numbers share one load. */
@@ -91,6 +93,11 @@ FUNCTION void pad_neighbors(Environment* around, u32 slot) {
 }
 
 FUNCTION void scatter(Environment* around, const Neighbor* neighbor, Vector gradient) {
+  if (SUMS_HEAT_FLUX(around->actions)) {
+    carry_heat(&around->sum, neighbor->offset, gradient, around->velocities[around->slot],
+               around->velocities[neighbor->place]);
+    return;
+  }
   add_force(around->scattered + neighbor->place,
             take_gradient(&around->sum, gradient, around->actions));
 }
@@ -135,13 +142,19 @@ FUNCTION u32 item_by_element(NEIGHBOR_PARAMETERS, LOCAL u32* keys, LOCAL u32* it
                         form.species_mask,                                                    \
                         positions,                                                            \
                         elements,                                                             \
-                        scattered};                                                           \
+                        scattered,                                                            \
+                        velocities,                                                           \
+                        slot};                                                                \
   if (own != NEVER) {                                                                         \
     if (!find_neighbors(NEIGHBOR_ARGUMENTS, REPLICA, atom, around.element, around.neighbors)) \
       around.sum.out_of_range = 1u;                                                           \
     pad_neighbors(&around, slot);                                                             \
     const float energy = energy_of;                                                           \
     around.totals.energy = energy;                                                            \
+  }                                                                                           \
+  if (SUMS_HEAT_FLUX(pass.actions)) {                                                         \
+    finalize_heat_flux(replicas, stripes, pass, REPLICA, slot, around.sum);                   \
+    return;                                                                                   \
   }                                                                                           \
   finalize_totals(BOND_TOTALS_ARGUMENTS, REPLICA, slot, around.sum, around.totals)
 

@@ -52,6 +52,24 @@ FUNCTION void finalize_bonds(THREE_BODY_PARAMETERS, u32 replica, const BondLanes
   }
 }
 
+static HWY_NOINLINE void carry_heat(THREE_BODY_PARAMETERS, u32 replica, const BondLanes& found,
+                                    const Bond* bonds) {
+  scalar::WideSum sums[lane_count] = {};
+  for (u32 n = 0; n < found.places; ++n) {
+    VectorArray gradients;
+    gradients.store(bonds[n].gradient);
+    for (u32 lane = 0; lane < found.atoms; ++lane) {
+      const u32 own = found.slots[lane], other = found.neighbors[n][lane];
+      scalar::carry_heat(
+          sums + lane,
+          scalar::separation(replicas[replica].box, 1u, positions[other], positions[own]),
+          gradients.get(lane), velocities[own], velocities[other]);
+    }
+  }
+  for (u32 lane = 0; lane < found.atoms; ++lane)
+    scalar::finalize_heat_flux(replicas, stripes, pass, replica, found.slots[lane], sums[lane]);
+}
+
 static void three_body_forces(WorkRange range, THREE_BODY_PARAMETERS) {
   const Replica& replica = replicas[range.replica];
   const u32 end =
@@ -73,6 +91,10 @@ static void three_body_forces(WorkRange range, THREE_BODY_PARAMETERS) {
     Triplets own =
         triplets_for(elements_of(form, rules, self), form.elements, triplets, first_triplet);
     BondTotals totals = evaluate_bonds(form.potential, pass.actions, bonds, found.places, &own);
-    finalize_bonds(THREE_BODY_ARGUMENTS, range.replica, found, bonds, totals);
+    if (pass.actions & SUM_HEAT_FLUX) {
+      carry_heat(THREE_BODY_ARGUMENTS, range.replica, found, bonds);
+    } else {
+      finalize_bonds(THREE_BODY_ARGUMENTS, range.replica, found, bonds, totals);
+    }
   }
 }

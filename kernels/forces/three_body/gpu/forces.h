@@ -21,6 +21,13 @@ FUNCTION void forces_of_bonds(THREE_BODY_PARAMETERS, u32 slot, const u32* neighb
   const BondTotals totals = evaluate_bonds(form.potential, pass.actions, bonds, places, &own);
 
   WideSum sum = empty_wide_sum();
+  if (SUMS_HEAT_FLUX(pass.actions)) {
+    for (u32 n = 0u; n < count; ++n)
+      carry_heat(&sum, separation(replicas[REPLICA].box, 1u, positions[(u32)keys[n]], self),
+                 bonds[n].gradient, velocities[slot], velocities[(u32)keys[n]]);
+    finalize_heat_flux(replicas, stripes, pass, REPLICA, slot, sum);
+    return;
+  }
   UNROLLED
   for (u32 n = 0u; n < places; ++n) {
     if (n < count)
