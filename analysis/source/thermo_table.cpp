@@ -163,15 +163,17 @@ std::string ThermoTable::unit_of(std::string_view column) const {
   if (!symbols.speed.empty() && among({"heat_flux_x", "heat_flux_y", "heat_flux_z"}))
     return symbols.energy + " " + symbols.speed;
   if (!symbols.length.empty() &&
-      (column.starts_with("fx_") || column.starts_with("fy_") || column.starts_with("fz_")))
+      (among({"indenter_fx", "indenter_fy", "indenter_fz"}) || column.starts_with("fx_") ||
+       column.starts_with("fy_") || column.starts_with("fz_")))
     return symbols.energy + "/" + symbols.length;
   if (among({"potential", "kinetic", "total", "virial", "tail", "conserved", "heat", "work",
-             "walls", "restraints"}) ||
+             "walls", "restraints", "indenter"}) ||
       among({"bias", "bias_work", "alchemy", "springs"}) || column.starts_with("du_") ||
       column.starts_with("delta_u_") || column.starts_with("heat_") ||
       column.starts_with("kinetic_"))
     return symbols.energy;
-  if (among({"lx", "ly", "lz", "xy", "xz", "yz"})) return symbols.length;
+  if (among({"lx", "ly", "lz", "xy", "xz", "yz", "indenter_x", "indenter_y", "indenter_z"}))
+    return symbols.length;
   if (column.starts_with("temperature_")) return symbols.temperature;
   if (among({"pressure", "pxx", "pyy", "pzz", "pxy", "pxz", "pyz"})) return symbols.pressure;
   if (column == "density")

@@ -46,6 +46,7 @@ KERNEL void set_step_parameters(WORK_ITEM GLOBAL Replica* replicas,
     dynamics->thermostats[n].noise_variance = parameters->noise_variances[n];
   replica->noise_variance = parameters->noise_variances[0];
   dynamics->progress = parameters->progress;
+  dynamics->indenter.center = parameters->indenter;
   bool changed = false;
   for (u32 n = 0u; n < 6u && !box_has_failed(replica, dynamics); ++n) {
     dynamics->edges[n] += parameters->edge_changes[n];

@@ -9,5 +9,6 @@
 #include "dynamics/integrator/protocol_kernels.h"
 #include "dynamics/fields/walls.h"
 #include "dynamics/fields/restraints.h"
+#include "dynamics/fields/indenter.h"
 #include "dynamics/fields/fields.h"
 // clang-format on

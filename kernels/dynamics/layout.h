@@ -15,6 +15,7 @@
    and reads it back after a good one, so the host's copy is the snapshot. */
 typedef struct DynamicsRecord {
   i64 edges[6];
+  Indenter indenter;
   ThermostatRecord thermostats[MOST_THERMOSTATS];
   Zone zones[MOST_THERMOSTATS]; /* of the thermostats that are `zoned` */
   GroupAction group_actions[MOST_GROUP_ACTIONS];
@@ -53,7 +54,13 @@ typedef struct DynamicsRecord {
    the GroupTotals of each group, and then the running totals: work, the heat of each group, and
    that of each named thermostat. Those are summed from the start of the batch, not for each sample.
  */
-enum DynamicsTotal { TOTAL_WALLS = 0, TOTAL_RESTRAINTS = 1, TOTAL_BOX = 2, TOTAL_GROUPS = 5 };
+enum DynamicsTotal {
+  TOTAL_WALLS = 0,
+  TOTAL_RESTRAINTS = 1,
+  TOTAL_BOX = 2,
+  TOTAL_INDENTER = 5, /* its energy, and then the force on it */
+  TOTAL_GROUPS = 9
+};
 enum GroupTotal {
   GROUP_KINETIC = 0,
   GROUP_FORCE = 1,
@@ -85,6 +92,7 @@ typedef struct Coupling {
 /* What changes at every step of a ramp or a deformation. */
 typedef struct StepParameters {
   i64 edge_changes[6];
+  Place indenter;
   float noise_variances[MOST_THERMOSTATS];
   float progress;
   u32 unused;

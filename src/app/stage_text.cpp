@@ -47,6 +47,7 @@ std::string describe(const Stage& stage, const Model& model) {
                                                                               : "moved";
     parts.push_back(fmt::format("{} {}", model.groups[action.group], verb));
   }
+  if (stage.indenter) parts.emplace_back("with an indenter");
   for (const u32 group : stage.drift_removal.groups)
     parts.push_back(fmt::format("drift of {} removed", model.groups[group]));
   return fmt::to_string(fmt::join(parts, ", "));

@@ -18,7 +18,7 @@ const char* obstacle_to_exchange(const Stage& stage, const Model& model) {
     return "it needs a steady temperature above zero";
   if (stage.barostat && stage.barostat->temperature != stage.thermostats[0].temperature)
     return "its barostat has another temperature than its thermostat";
-  if (stage.deformation.flows() ||
+  if (stage.deformation.flows() || stage.moves_indenter() ||
       std::ranges::any_of(stage.group_actions, [](const GroupAction& action) {
         return action.kind != GroupAction::Kind::position_restraint && norm(action.value) > 0;
       }))

@@ -157,11 +157,19 @@ std::vector<std::string> implied_columns(const Model& model) {
   if (!model.force_field.ramped() && std::ranges::any_of(model.stages, has_conserved_quantity))
     names.emplace_back("conserved");
   for (const std::string& bath : model.baths()) names.push_back("heat_" + bath);
+  if (std::ranges::any_of(model.stages,
+                          [](const Stage& stage) { return stage.indenter.has_value(); })) {
+    for (const char* kind : {"indenter_", "indenter_f"}) {
+      for (int axis = 0; axis < model.system.boundary.dimension(); ++axis)
+        names.push_back(fmt::format("{}{}", kind, "xyz"[axis]));
+    }
+  }
   return names;
 }
 
 bool may_be_implied(std::string_view column) {
-  return column == "conserved" || (column.starts_with("heat_") && !is_heat_flux(column));
+  return column == "conserved" || column.starts_with("indenter_") ||
+         (column.starts_with("heat_") && !is_heat_flux(column));
 }
 
 void read_thermo(Node& deck, Model& model,

@@ -11,6 +11,10 @@ void DynamicsState::complete(Totals& totals, u32 replica, std::span<const i64> w
   const auto energy = [&](u32 total) {
     return units.energy_quantum * static_cast<double>(total_of(words, total));
   };
+  const auto force = [&](u32 first) {
+    const auto along = [&](u32 axis) { return static_cast<double>(total_of(words, first + axis)); };
+    return metadata.box.to_user(units.force_quantum * Vec3{along(0), along(1), along(2)});
+  };
   const std::vector<i128> so_far = metadata.extended.get(state_keys::heat_and_work);
   const auto entry = [&](u32 n) {
     const i128 earlier = n < so_far.size() ? so_far[n] : 0;
@@ -19,18 +23,15 @@ void DynamicsState::complete(Totals& totals, u32 replica, std::span<const i64> w
   };
   totals.walls = energy(kernel::host::TOTAL_WALLS);
   totals.restraints = energy(kernel::host::TOTAL_RESTRAINTS);
+  totals.indenter = {energy(kernel::host::TOTAL_INDENTER), force(kernel::host::TOTAL_INDENTER + 1)};
   totals.work = entry(RunningTotals::work);
   totals.shape = shape_of(metadata, replicas[replica].stage.changes_box()
                                         ? from_edge_quanta(&words[2 * kernel::host::TOTAL_BOX])
                                         : upper_of(metadata.box.aligned()));
   for (u32 group = 0; group < running.groups; ++group) {
     const u32 first = kernel::host::TOTAL_GROUPS + group * kernel::host::GROUP_TOTALS;
-    const auto force = [&](u32 axis) {
-      return units.force_quantum *
-             static_cast<double>(total_of(words, first + kernel::host::GROUP_FORCE + axis));
-    };
     totals.groups.push_back({energy(first + kernel::host::GROUP_KINETIC),
-                             metadata.box.to_user(Vec3{force(0), force(1), force(2)}),
+                             force(first + kernel::host::GROUP_FORCE),
                              entry(RunningTotals::heat_of_group(group))});
   }
   for (std::size_t bath = 0; bath < running.baths.size(); ++bath)

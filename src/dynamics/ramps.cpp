@@ -3,13 +3,14 @@
 #include <algorithm>
 
 #include "dynamics/box/deformation.hpp"
+#include "dynamics/zones/zones.hpp"
 #include "state/replica_record.hpp"
 
 namespace lockstep {
 namespace {
 
 bool has_ramp(const Stage& stage) {
-  return stage.deformation.flows() || stage.ramps_restraints() ||
+  return stage.deformation.flows() || stage.ramps_restraints() || stage.moves_indenter() ||
          std::ranges::any_of(stage.thermostats, [](const Thermostat& thermostat) {
            return thermostat.has_friction() &&
                   thermostat.temperature.from != thermostat.temperature.to;
@@ -20,6 +21,9 @@ bool has_ramp(const Stage& stage) {
 kernel::host::StepParameters parameters_at(const ReplicaDynamics& own, u64 step) {
   kernel::host::StepParameters parameters{.progress = static_cast<float>(own.stage.progress(step))};
   std::ranges::copy(edge_changes(own, step), parameters.edge_changes);
+  if (const std::optional<Indenter>& indenter = own.stage.indenter)
+    parameters.indenter =
+        place_of_point(indenter->center_after(own.stage.elapsed(step)), own.system);
   for (std::size_t n = 0; n < own.stage.thermostats.size(); ++n) {
     parameters.noise_variances[n] =
         noise_variance_of(own.record.thermostats[n].damping, own.setting.units,
@@ -41,6 +45,7 @@ void Ramps::prepare(u64 step, u32 steps) {
     for (u32 n = 0; n < own.record.thermostat_count; ++n)
       own.record.thermostats[n].noise_variance = first.noise_variances[n];
     own.record.progress = first.progress;
+    own.record.indenter.center = first.indenter;
     state_.records[replica].noise_variance = first.noise_variances[0];
   }
   std::vector<kernel::host::StepParameters> table;

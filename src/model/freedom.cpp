@@ -39,7 +39,7 @@ u32 Freedom::conserved_axes(const Stage& stage) const {
     if (thermostat.has_friction() || shared_atoms(thermostat.group, 0) < shared_atoms(0, 0))
       disturbed |= thermostat.axes;
   }
-  if (!stage.drift_removal.groups.empty()) return 0;
+  if (!stage.drift_removal.groups.empty() || stage.indenter) return 0;
   if (restrained_axes_.contains(stage.restraint_set) && stage.restraint_scale != Setpoint{})
     disturbed |= restrained_axes_.at(stage.restraint_set);
   for (const GroupAction& action : stage.group_actions) disturbed |= action.axes;

@@ -38,6 +38,13 @@ std::span<const ThermoColumn> further_columns() {
       {"heat_flux_x", [](const Thermo& t) { return t.heat_flux.x; }},
       {"heat_flux_y", [](const Thermo& t) { return t.heat_flux.y; }},
       {"heat_flux_z", [](const Thermo& t) { return t.heat_flux.z; }},
+      {"indenter", [](const Thermo& t) { return t.indenter.energy; }},
+      {"indenter_x", [](const Thermo& t) { return t.indenter_center.x; }},
+      {"indenter_y", [](const Thermo& t) { return t.indenter_center.y; }},
+      {"indenter_z", [](const Thermo& t) { return t.indenter_center.z; }},
+      {"indenter_fx", [](const Thermo& t) { return t.indenter.force.x; }},
+      {"indenter_fy", [](const Thermo& t) { return t.indenter.force.y; }},
+      {"indenter_fz", [](const Thermo& t) { return t.indenter.force.z; }},
       {"lx", [](const Thermo& t) { return t.shape.edges[0]; }},
       {"ly", [](const Thermo& t) { return t.shape.edges[1]; }},
       {"lz", [](const Thermo& t) { return t.shape.edges[2]; }},
@@ -153,7 +160,7 @@ Thermo Thermometer::read(const Totals& totals, const Stage& stage, u64 step, dou
              .stage = stage.name,
              .temperature = temperature(trace(totals.kinetic), 0),
              .potential = std::accumulate(totals.energies.begin(), totals.energies.end(), 0.0) +
-                          tail_energy + totals.walls + totals.restraints,
+                          tail_energy + totals.walls + totals.restraints + totals.indenter.energy,
              .kinetic = trace(totals.kinetic) / 2,
              .volume = shape.volume,
              .density = amount_ / shape.volume,
@@ -165,7 +172,9 @@ Thermo Thermometer::read(const Totals& totals, const Stage& stage, u64 step, dou
              .restraints = totals.restraints,
              .work = totals.work,
              .heat_flux = totals.heat_flux,
+             .indenter = totals.indenter,
              .shape = shape};
+  if (stage.indenter) row.indenter_center = stage.indenter->center_after(stage.elapsed(step));
   for (const std::size_t index : work_quantities_) row.work += totals.quantities[index];
   for (const ForceColumn& column : force_columns_) {
     for (const std::size_t index : column.indices)

@@ -20,6 +20,11 @@ struct GroupTotals {
   double heat = 0;  ///< That its thermostats have added since step 0.
 };
 
+struct IndenterTotals {
+  double energy = 0;
+  Vec3 force;  ///< The atoms exert this on the indenter.
+};
+
 /// The box at one step.
 struct Shape {
   UpperTriangular edges{};  ///< Without the padding of open axes.
@@ -41,6 +46,7 @@ struct Totals {
   // A plain model has none of these.
   double walls = 0;
   double restraints = 0;
+  IndenterTotals indenter;
   double work = 0;  ///< Done on the system since step 0.
   std::vector<GroupTotals> groups;
   std::vector<double> bath_heats;  ///< That each named thermostat has added since step 0.
@@ -77,6 +83,8 @@ struct Thermo {
   double heat = 0;
   double work = 0;
   Vec3 heat_flux;
+  IndenterTotals indenter;
+  Vec3 indenter_center;  ///< It is zero in a stage that has no indenter.
   Shape shape;
   std::map<std::string, double> by_name;  ///< The columns of groups and of the force field.
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/strain.hpp"
+#include "model/indenter.hpp"
 #include "model/period.hpp"
 #include "model/thermostat.hpp"
 
@@ -81,6 +82,7 @@ struct Stage {
   u32 restraint_set = 0;  ///< Which of the topology's restraints act. Its `defines` choose them.
   Setpoint restraint_scale{1, 1};  ///< A factor on those.
   DriftRemoval drift_removal;
+  std::optional<Indenter> indenter;
   std::optional<Minimization> minimization;
   u64 exchange_every = 0;  ///< Steps between attempts to swap with a neighbouring replica, or 0.
   std::optional<Period> thermo_every, trajectory_every;  ///< In place of the deck's.
@@ -90,6 +92,12 @@ struct Stage {
     if (step <= first_step || steps == 0) return 0;
     return static_cast<double>(std::min(step - first_step, steps)) / static_cast<double>(steps);
   }
+
+  /// The time from its start to one of its steps.
+  double elapsed(u64 step) const {
+    return static_cast<double>(std::max(step, first_step) - first_step) * timestep;
+  }
+  bool moves_indenter() const { return indenter && indenter->velocity != Vec3{}; }
 
   /// True if this holds for one of its thermostats.
   bool has(bool (Thermostat::*trait)() const) const {

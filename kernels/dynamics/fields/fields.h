@@ -1,4 +1,4 @@
-/* Forces from outside: walls, pulls and restraints. */
+/* Forces from outside: walls, pulls, restraints and the indenter. */
 
 typedef struct Field {
   Force force;
@@ -26,13 +26,13 @@ FUNCTION Field plus_wall(Field field, Wall wall, GLOBAL const Replica* replica, 
   return plus_field_force(field, with_component(none, wall.axis, wall.side * term.force));
 }
 
-/* Adds to the stored forces. `actions` are those of a pass over pairs, and `restraints` are by id,
-   from the replica's first slot. */
+/* Adds to the stored forces. `restraints` are by id, from the replica's first slot. */
 STARTS_EARLY(add_fields)
 KERNEL void add_fields(WORK_ITEM MOTION_PARAMETERS, DYNAMICS_PARAMETERS, IN(Restraint, restraints),
                        IN(FlatRestraint, flats), IN(u32, slots_by_id), GLOBAL float* energies,
-                       GLOBAL BoxMatrix* virials, u32 total_count, u32 actions, u32 elapsed) {
+                       GLOBAL BoxMatrix* virials, u32 total_count, ForcePass pass) {
   await_earlier_launches();
+  const u32 actions = pass.actions, elapsed = pass.elapsed;
   GLOBAL Replica* replica = replicas + REPLICA;
   GLOBAL const DynamicsRecord* dynamics = dynamics_records + REPLICA;
   if (ITEM >= replica->atoms) return;
@@ -52,6 +52,9 @@ KERNEL void add_fields(WORK_ITEM MOTION_PARAMETERS, DYNAMICS_PARAMETERS, IN(Rest
     if (action->kind == GROUP_EXTERNAL_FORCE && has_bit(member_of, action->group))
       field = plus_field_force(field, pull);
   }
+  if (dynamics->indenter.radius > 0.0f)
+    field =
+        plus_field_force(field, indenter_force(replica, dynamics, position, slot, pass, stripes));
   if (dynamics->restraining != RESTRAINS_NOTHING) {
     const u32 id = fine_positions[slot].id;
     const Restraint restraint = restraints[replica->first_slot + id];

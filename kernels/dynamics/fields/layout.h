@@ -1,4 +1,4 @@
-/* What the host shares with the kernels of group actions, restraints and walls. */
+/* What the host shares with the kernels of group actions, restraints, walls and the indenter. */
 
 #define MOST_GROUP_ACTIONS 16u
 #define MOST_WALLS 12u
@@ -35,6 +35,15 @@ typedef struct FlatRestraint {
   float stiffness, change;
   float center, width;
 } FlatRestraint;
+
+/* A run with none has the radius zero. */
+typedef struct Indenter {
+  Place center;
+  float radius;
+  float k;       /* in force quanta per length squared */
+  float step[3]; /* how far it moves in a step */
+  u32 unused;
+} Indenter;
 
 enum WallKind { WALL_LJ93, WALL_LJ126, WALL_HARMONIC, WALL_REFLECT };
 

@@ -1,5 +1,6 @@
 #include "deck/free_energy/free_energy.hpp"
 #include "deck/schema_parts.hpp"
+#include "deck/stages/stage_parts.hpp"
 #include "dynamics/thermostat/styles.hpp"
 #include "model/stage.hpp"
 #include "schema/rules.hpp"
@@ -165,6 +166,7 @@ Rule stage_rule() {
         "reference is in `system.reference`. Without that key, it is where the atom was when the "
         "restraint began, and consecutive stages that "
         "restrain the atom keep it"},
+       {"indenter", indenter_rule(), "A sphere that pushes atoms away, and can move"},
        {"defines", either(text(), list(text(), 0, 1000)),
         "Names that a GROMACS topology sees in this stage, besides `system.defines`. They can "
         "change only its restraints"},

@@ -70,6 +70,7 @@ std::vector<Stage> read_stages(const Node& deck, Problems& problems) {
     }
     problems.attempt(node.where, [&] {
       read_stage(stage, node, timestep, groups);
+      if (const Node* indenter = node.find("indenter")) read_indenter(stage, *indenter, stages);
       total = std::min(total, most_steps) + stage.steps;
       if (total > most_steps) throw InputError("the stages add up to more than 2^53 steps");
     });

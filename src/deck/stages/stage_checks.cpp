@@ -138,6 +138,7 @@ void fit_stage(Stage& stage, const Node& node, const Model& model, const Freedom
     throw LocatedError(
         node["restraint_scale"].key_where,
         "the topology has no restraints to scale. Those of 'restrain' take a ramp as their k");
+  if (stage.indenter) check_indenter(*stage.indenter, stage, node["indenter"], model.system);
   if (const Node* deform = node.find("deform")) check_deformation(*deform, model);
   if (stage.barostat) fit_target(stage.barostat->target, node["barostat"], stage, model.system);
   if (stage.minimization && stage.changes_box())

@@ -6,6 +6,7 @@
 #include "deck/deck.hpp"
 #include "deck/sections.hpp"
 #include "model/freedom.hpp"
+#include "schema/rule.hpp"
 
 namespace lockstep {
 
@@ -39,6 +40,12 @@ void read_drift_removal(Stage& stage, const Node& node, const std::vector<std::s
 void read_barostat(Stage& stage, const Node& node);
 void read_minimization(Stage& stage, const Node& node);
 void read_deformation(Stage& stage, const Node& node);
+
+Rule indenter_rule();
+/// It takes what the deck leaves out from the last of the `earlier` stages that has one.
+void read_indenter(Stage& stage, const Node& node, std::span<const Stage> earlier);
+void check_indenter(const Indenter& indenter, const Stage& stage, const Node& node,
+                    const System& system);
 
 /// Checks a stage against the system, and leaves open axes out of a pressure that names none.
 void fit_stage(Stage& stage, const Node& node, const Model& model, const Freedom& freedom);

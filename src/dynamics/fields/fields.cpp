@@ -42,9 +42,20 @@ kernel::host::Wall wall_for(const Wall& wall, const System& system, double force
   return record;
 }
 
+/// The ramps give it its centre.
+kernel::host::Indenter indenter_for(const Indenter& indenter, double timestep, const Box& box,
+                                    double force_quantum) {
+  using portable::to_float;
+  const Vec3 step = timestep * box.to_engine(indenter.velocity);
+  return {.radius = to_float(indenter.radius),
+          .k = to_float(indenter.k / force_quantum),
+          .step = {to_float(step.x), to_float(step.y), to_float(step.z)}};
+}
+
 std::string explain_field(const FaultScene& scene) {
   return fmt::format(
-      "atom {} is at or behind a wall, or the force of a wall or a restraint on it is out of "
+      "atom {} is at or behind a wall, or the force of a wall, a restraint or the indenter on it "
+      "is out of "
       "range.\n  Try a smaller timestep, or move the wall away.",
       scene.label(scene.culprit));
 }
@@ -71,6 +82,10 @@ void Fields::renew() {
       record.walls[record.wall_count++] = wall_for(wall, system, quantum);
       has_forces_ |= wall.kind != Wall::Kind::reflect;
     }
+    if (stage.indenter) {
+      record.indenter = indenter_for(*stage.indenter, stage.timestep, system.box, quantum);
+      has_forces_ = true;
+    }
     record.restraining =
         restraints.add(system, state_.system_atoms, stage, u64{replica} * state_.slots, quantum);
     has_forces_ |= record.restraining != kernel::host::RESTRAINS_NOTHING;
@@ -83,8 +98,7 @@ std::vector<Launch> Fields::launches() const {
   if (!has_forces_) return {};
   const auto add = [this](const kernel::ForcePass& pass) {
     dynamics_.launch(add_, state_.atoms, restraints_, flats_, state_.topology.slots_by_id,
-                     state_.energies, state_.virials, dynamics_.tally.total_count(), pass.actions,
-                     pass.elapsed);
+                     state_.energies, state_.virials, dynamics_.tally.total_count(), pass);
   };
   return {{.queue = add, .output = Launch::Output::adds}};
 }

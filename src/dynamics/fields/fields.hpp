@@ -4,8 +4,8 @@
 
 namespace lockstep {
 
-/// What acts on single atoms from outside: walls, external forces and restraints. It also
-/// describes the frozen groups and the reflecting walls, which the integrator obeys.
+/// What acts on single atoms from outside: walls, external forces, restraints and the indenter. It
+/// also describes the frozen groups and the reflecting walls, which the integrator obeys.
 class Fields final : public StepPart {
  public:
   explicit Fields(DynamicsState& dynamics);
