@@ -109,8 +109,8 @@ FUNCTION u32 screen_bonds(const Environment* around, MEAM_PARAMETERS, const Vect
     const Mask inside = both(r2 > R(0.0f), r2 < R(settings.cutoff * settings.cutoff));
     if (!any_of(inside)) continue;
     MeamBond bond = {
-        screening_of(around, offsets, offsets[j], inside,
-                     screens + (around->element * around->elements + element) * around->elements),
+        bond_screening(around, offsets, offsets[j], inside,
+                       screens + (around->element * around->elements + element) * around->elements),
         j << 5 | element};
     if (any_of(bond.screening > R(0.0f))) bonds[count++] = bond;
   }

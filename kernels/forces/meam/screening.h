@@ -38,8 +38,8 @@ FUNCTION Curve screening_step(real c, MeamScreen limits) {
 
 /* Returns the product of all factors, or zero where the bond is not `inside` the cutoff. It is
    under 1 if any atom screens the bond at all. `limits` is by the element of that atom. */
-FUNCTION real screening_of(const Environment* around, const Vector* offsets, Vector bond,
-                           Mask inside, GLOBAL const MeamScreen* limits) {
+FUNCTION real bond_screening(const Environment* around, const Vector* offsets, Vector bond,
+                             Mask inside, GLOBAL const MeamScreen* limits) {
   const real bond2 = norm2(bond);
   real screening = choose(inside, R(1.0f), R(0.0f));
   u32 k = 0u;
