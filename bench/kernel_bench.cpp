@@ -61,7 +61,7 @@ struct Parts {
   Tally tally;
   ForceSet forces;
   Lists lists;
-  ForcePlan plan{state};
+  ForcePlan plan{state, tally};
   Integrator integrator{state, tally};
 };
 
