@@ -30,7 +30,7 @@ const std::map<std::string, Golden> golden = {
     {"droplet", {"974e5f113518e552", "5fcbdd12ac9d2b21"}},
     {"film", {"d4f3e2bb73d03b77", "c38578ba7949d437"}},
     {"groups", {"3a5b1c196ca445a3", "b5834d285338518d"}},
-    {"indenter", {"INDENT1", "INDENT2"}},
+    {"indenter", {"fd5dcc1fc29338b8", "ff03c2b3865e98bf"}},
     {"metal", {"c22976f1a4c341af", "e30dc5dcc5757b2c"}},
     {"minimize", {"1b49c7960e2cb50b", "a6ca402f118e49ef"}},
     {"plane", {"9bc9b4241295de82", "324b627a35ad3bd4"}},
