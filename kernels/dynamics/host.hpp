@@ -13,6 +13,7 @@ namespace lockstep::kernel::host {
 #include "dynamics/constraints/virial.h"
 #include "dynamics/minimize/fire.h"
 #include "dynamics/minimize/descent.h"
+#include "dynamics/minimize/band.h"
 #include "dynamics/minimize/constrained_descent.h"
 #include "dynamics/constraints/network/layout.h"
 #include "dynamics/virtual_sites/kernels.h"

@@ -31,7 +31,9 @@ std::string ensemble_of(const Stage& stage, const Model& model) {
 std::string describe(const Stage& stage, const Model& model) {
   std::vector<std::string> parts;
   if (stage.deformation.jumps()) parts.emplace_back("deformed at once");
-  if (stage.minimization) {
+  if (stage.band) {
+    parts.push_back(fmt::format("a nudged elastic band of {} images", stage.band->images));
+  } else if (stage.minimization) {
     parts.push_back(fmt::format("minimising{} to a force of {:g}",
                                 stage.changes_box() ? " atoms and box" : "",
                                 stage.minimization->force_tolerance));

@@ -17,7 +17,7 @@
 #include "deck/predecessor.hpp"
 #include "deck/release.hpp"
 #include "deck/sections.hpp"
-#include "deck/stages/stage_parts.hpp"
+#include "deck/stages/band_section.hpp"
 #include "deck/sweep.hpp"
 #include "deck/system/system_parts.hpp"
 #include "deck/system/velocities_section.hpp"
@@ -110,7 +110,7 @@ void require_same_atoms(const System& read, const System& saved) {
 std::vector<std::filesystem::path> input_files(const Node& deck, const Provenance& provenance) {
   std::vector<std::filesystem::path> files = provenance.included;
   if (const Node* topology = deck["system"].find("topology")) files.emplace_back(topology->text);
-  for (const char* key : {"system", "forces", "groups"}) {
+  for (const char* key : {"system", "forces", "groups", "run"}) {
     if (deck.find(key) != nullptr)
       std::ranges::copy(files_of(deck[key]), std::back_inserter(files));
   }
@@ -256,6 +256,12 @@ Deck build_deck(Node deck, const std::filesystem::path& path, const DeckContext&
   model.fixed_references = deck["system"].find("reference") != nullptr;
   add_free_energy_entries(model, deck, draft.state_b, path.parent_path(), context, problems);
   fit_protocol(model, deck, problems);
+  // Once the band has been relaxed, the checkpoint has all that is needed.
+  if (saved == nullptr || saved->stages_begun < model.stages.size())
+    problems.attempt(deck.where, [&] {
+      read_final_structure(model, deck,
+                           {path.parent_path(), units, seed, admit, forces.masses(), &deck});
+    });
   // A thermostat that scales velocities would take a file's drift for heat. LAMMPS does, and its
   // files run as they do there.
   const auto stepping =

@@ -164,11 +164,14 @@ std::vector<std::string> implied_columns(const Model& model) {
         names.push_back(fmt::format("{}{}", kind, "xyz"[axis]));
     }
   }
+  if (std::ranges::any_of(model.stages, &Stage::elastic))
+    names.insert(names.end(), pressure_columns.begin(), pressure_columns.end());
   return names;
 }
 
 bool may_be_implied(std::string_view column) {
   return column == "conserved" || column.starts_with("indenter_") ||
+         std::ranges::count(pressure_columns, column) > 0 ||
          (column.starts_with("heat_") && !is_heat_flux(column));
 }
 

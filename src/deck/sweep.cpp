@@ -9,6 +9,9 @@
 
 #include "deck/free_energy/alchemy_section.hpp"
 #include "deck/schema.hpp"
+#include "deck/stages/band_section.hpp"
+#include "deck/stages/elastic_section.hpp"
+#include "deck/system/system_parts.hpp"
 #include "deck/validate.hpp"
 #include "formats/text.hpp"
 #include "schema/overrides.hpp"
@@ -19,6 +22,7 @@ namespace {
 constexpr std::array sweep_keys = {"sweep", "replicas", "exchange"};
 constexpr std::size_t most_swept_keys = 256;
 constexpr const char* window_path = "alchemy.window";
+constexpr const char* image_path = ".neb.image";
 
 std::vector<std::string> paths_of(const Node& key) {
   std::vector<std::string> paths = paths_in(key.key);
@@ -54,6 +58,8 @@ void check_paths(const Node& deck, const Node& grid, const std::vector<std::stri
       }
       if (prefix == "alchemy." || prefix.starts_with("alchemy.windows."))
         fail("the windows make a sweep of their own");
+      if (prefix.ends_with(".neb.") || prefix.ends_with(".neb.images."))
+        fail("the images make a sweep of their own");
       if (const auto other = earlier.lower_bound(prefix);
           other != earlier.end() && other->first.starts_with(prefix))
         fail(fmt::format("that would undo the sweep of {}", other->second));
@@ -156,18 +162,42 @@ std::size_t ladder_key(const Node& grid, const Location& where) {
   return found[0];
 }
 
-/// Returns the list of a deck's windows, if it has several and runs them all.
-std::optional<Node> all_windows(const Node& deck) {
-  const Node* alchemy = deck.find("alchemy");
-  if (alchemy == nullptr || alchemy->find("window") != nullptr || window_count(*alchemy) < 2)
-    return std::nullopt;
-  std::vector<std::size_t> numbers(window_count(*alchemy));
+std::vector<std::size_t> numbers_below(std::size_t count) {
+  std::vector<std::size_t> numbers(count);
   std::iota(numbers.begin(), numbers.end(), 0);
-  Node list = parse_yaml_at(fmt::format("[{}]", fmt::join(numbers, ", ")), alchemy->key_where);
-  list.key = window_path;
-  list.key_where = alchemy->key_where;
-  return list;
+  return numbers;
 }
+
+/// Returns the keys that a deck's methods sweep by themselves: the windows of alchemy, the strains
+/// for elastic constants, and the images of a band.
+std::vector<Node> implied_keys(const Node& deck) {
+  std::vector<Node> keys;
+  const auto add = [&](const Node& section, std::string path,
+                       const std::vector<std::size_t>& values) {
+    Node& list = keys.emplace_back(
+        parse_yaml_at(fmt::format("[{}]", fmt::join(values, ", ")), section.key_where));
+    list.key = std::move(path);
+    list.key_where = section.key_where;
+  };
+  const auto is_open = [](const Node* section, const char* choice) {
+    return section != nullptr && section->kind == Node::Kind::map &&
+           section->find(choice) == nullptr;
+  };
+  if (const Node* alchemy = deck.find("alchemy");
+      is_open(alchemy, "window") && window_count(*alchemy) > 1)
+    add(*alchemy, window_path, numbers_below(window_count(*alchemy)));
+  const std::span<const Node> stages = items_of(deck, "run");
+  for (std::size_t index = 0; index < stages.size(); ++index) {
+    if (const Node* elastic = stages[index].find("elastic"); is_open(elastic, "case"))
+      add(*elastic, fmt::format("run.{}.elastic.case", index),
+          elastic_cases(deck.find("system") != nullptr && is_flat(deck["system"])));
+    if (const Node* band = stages[index].find("neb"); is_open(band, "image"))
+      add(*band, fmt::format("run.{}{}", index, image_path), numbers_below(image_count(*band)));
+  }
+  return keys;
+}
+
+bool sweeps_images(const Node& key) { return key.key.ends_with(image_path); }
 
 /// True if a stage's metadynamics shares its hills among the replicas.
 bool has_walkers(const Node& node) {
@@ -194,7 +224,7 @@ void require_use_of_seed(Node deck, const Model& model, const std::filesystem::p
 std::optional<Sweep> Sweep::of(const Node& deck, const std::filesystem::path& path,
                                const std::vector<std::string>& overrides) {
   if (std::ranges::all_of(sweep_keys, [&](const char* key) { return deck.find(key) == nullptr; }) &&
-      !all_windows(deck))
+      implied_keys(deck).empty())
     return std::nullopt;
   Sweep sweep(deck, path);
   for (const Node& grid : sweep.grids_) check_paths(deck, grid, overrides);
@@ -216,14 +246,18 @@ Sweep::Sweep(Node deck, std::filesystem::path path)
     grids_.push_back(grids != nullptr ? *grids : Node{.where = common_.where});
   }
   for (Node& grid : grids_) {
-    if (const std::optional<Node> windows = all_windows(common_);
-        windows && grid.find(window_path) == nullptr)
-      grid.children.push_back(*windows);
+    for (const Node& key : implied_keys(common_)) {
+      if (grid.find(key.key) == nullptr) grid.children.push_back(key);
+    }
   }
   if (const Node* exchange = own.find("exchange")) exchange_ = *exchange;
   walkers_ = common_.find("run") != nullptr && has_walkers(common_["run"]);
   if (walkers_ && exchange_)
     throw LocatedError(exchange_->key_where, "the walkers of metadynamics cannot exchange too");
+  band_ = std::ranges::any_of(implied_keys(common_), sweeps_images);
+  if (band_ && (exchange_ || walkers_))
+    throw LocatedError(common_["run"].key_where,
+                       "the images of a band cannot exchange, or be walkers");
   const Node* replicas = own.find("replicas");
   for (std::size_t grid = 0; grid < grids_.size(); ++grid)
     add_runs(grid, replicas != nullptr ? replicas->integer : 1);
@@ -244,7 +278,10 @@ void Sweep::add_runs(std::size_t grid, u64 replicas) {
     throw LocatedError(grids_[grid].where, fmt::format("the sweep has over {} runs", most_runs));
   require_distinct_seeds(grids_[grid], replicas);
 
-  const std::size_t rungs = exchange_ ? ladder_key(grids_[grid], exchange_->key_where) : 0;
+  const std::size_t rungs =
+      exchange_
+          ? ladder_key(grids_[grid], exchange_->key_where)
+          : static_cast<std::size_t>(std::ranges::find_if(keys, sweeps_images) - keys.begin());
   std::map<std::pair<std::vector<std::size_t>, u64>, u32> ladders;
   for (u64 number = 0; number < count; ++number) {
     Run& run =
@@ -256,7 +293,7 @@ void Sweep::add_runs(std::size_t grid, u64 replicas) {
       run.replica_index = ReplicaIndex{ladders_, static_cast<u32>(run.replica)};
       if (run.replica + 1 == replicas) ++ladders_;
     }
-    if (!exchange_) continue;
+    if (!exchange_ && !band_) continue;
     std::vector<std::size_t> others = run.picks;
     const auto index = static_cast<u32>(std::exchange(others[rungs], 0));
     const auto [ladder, fresh] = ladders.try_emplace({others, run.replica}, ladders_);
@@ -318,7 +355,7 @@ Deck Sweep::read(std::size_t run, DeckContext context) const {
   try {
     Node deck = deck_of(run);
     if (exchange_) context.ladder = ladder_of(run, deck, *exchange_);
-    if (walkers_) context.walker = runs_[run].replica_index;
+    if (walkers_ || band_) context.walker = runs_[run].replica_index;
     Deck built = build_deck(deck, path_, context);
     if (built.model.force_field.external())
       throw LocatedError(deck["forces"].key_where,

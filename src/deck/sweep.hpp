@@ -1,5 +1,5 @@
-// The keys `sweep`, `replicas` and `exchange`, and the windows of `alchemy`, which make many runs
-// of one deck.
+// The keys `sweep`, `replicas` and `exchange`, and the methods that make many runs of one deck:
+// `alchemy`, `elastic` and `neb`.
 #pragma once
 
 #include "deck/deck.hpp"
@@ -24,6 +24,7 @@ class Sweep {
   const std::optional<ReplicaIndex>& replica_index_of(std::size_t run) const {
     return runs_[run].replica_index;
   }
+  bool exchanges() const { return exchange_.has_value(); }
   /// The deck with its overrides.
   const std::string& text() const { return text_; }
 
@@ -54,6 +55,7 @@ class Sweep {
   std::vector<Run> runs_;
   u32 ladders_ = 0;
   bool walkers_ = false;  ///< The replicas of each combination then make up a ladder.
+  bool band_ = false;     ///< The images of each combination then do.
 };
 
 }  // namespace lockstep

@@ -17,7 +17,8 @@ DynamicsSetting::DynamicsSetting(const Model& model)
       cutoff(model.force_field.longest_cutoff()),
       group_count(static_cast<u32>(model.groups.size())),
       sums_heat_and_work(model.output.thermo && model.output.thermo->needs_heat_and_work()),
-      running(model) {
+      running(model),
+      ladder(model.replica_index.value_or(ReplicaIndex{}).ladder) {
   for (const Stage& stage : model.stages)
     stage_cutoffs.push_back(model.force_field.in_stage(stage.index).longest_cutoff());
   for (const std::string& column : model.output.thermo.value_or(ThermoOutput{}).columns) {

@@ -43,6 +43,7 @@ struct DynamicsSetting {
   u32 reported_groups = 0;  ///< Bits of those that have a column.
   bool sums_heat_and_work;
   RunningTotals running;
+  u32 ladder;  ///< The images of one band have the same.
 };
 
 /// One replica, as the host sees it between batches.

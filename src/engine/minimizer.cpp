@@ -40,8 +40,9 @@ double largest_free_force(std::vector<Vec3> forces, const System& system, const 
 
 void report(const Descent& descent, double force, const Stage& stage, Observer& observer) {
   observer.minimized(descent.iterations, force);
-  if (descent.converged) return;
   const double tolerance = stage.minimization.value_or(Minimization{}).force_tolerance;
+  // A band converges as a whole, so only the images that hold it back are named.
+  if (descent.converged || (stage.band && force <= tolerance)) return;
   observer.warning(fmt::format(
       "stage '{}' has not converged in {} iterations: {}", stage.name, descent.iterations,
       force > tolerance || !stage.changes_box()
@@ -64,6 +65,8 @@ bool minimize(Stepper& stepper, std::vector<System> systems, std::span<const Sta
     stepper.replace_atoms(systems);
   };
   trade_velocities();
+  const bool band = cursors.front().next_stage()->band.has_value();
+  if (band) stepper.begin_band(systems);
 
   std::vector<Descent> descents;
   for (u32 iterations = 0;;) {
@@ -73,9 +76,11 @@ bool minimize(Stepper& stepper, std::vector<System> systems, std::span<const Sta
     if (!observer.minimizing(iterations)) return false;
   }
   systems = stepper.state().download();
-  trade_velocities();
-
+  // The nudged forces of a band last only until the atoms are replaced.
   std::vector<AtomResults> results = stepper.state().download_results();
+  trade_velocities();
+  if (!band) results = stepper.state().download_results();
+
   for (u32 replica = 0; replica < systems.size(); ++replica) {
     const Stage& stage = *cursors[replica].next_stage();
     report(descents[replica],

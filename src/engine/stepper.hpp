@@ -67,6 +67,8 @@ class Stepper {
   /// this one.
   std::vector<Sample> advance(u32 steps, const std::function<bool(u64 step)>& sampled);
 
+  /// Precedes the descent of a stage with a band. Throws InstabilityError.
+  void begin_band(std::span<const System> images) { dynamics_.minimizer().begin_band(images); }
   /// Likewise, up to so many iterations of a stage that minimises. The velocities are the
   /// minimiser's own, and begin as zero. The step stays.
   std::vector<Descent> descend(u32 iterations);

@@ -102,6 +102,8 @@ struct ThermoColumn {
 std::span<const ThermoColumn> standard_columns();
 /// Those that a deck may ask for.
 std::span<const ThermoColumn> further_columns();
+/// These are in the order of UpperTriangular.
+constexpr std::array<const char*, 6> pressure_columns = {"pxx", "pyy", "pzz", "pxy", "pxz", "pyz"};
 /// Each group has a column for each of these, named as in `temperature_grip`.
 constexpr std::array<std::string_view, 6> group_quantities = {"temperature", "kinetic", "heat",
                                                               "fx",          "fy",      "fz"};

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/strain.hpp"
+#include "model/band.hpp"
 #include "model/indenter.hpp"
 #include "model/period.hpp"
 #include "model/thermostat.hpp"
@@ -84,6 +85,8 @@ struct Stage {
   DriftRemoval drift_removal;
   std::optional<Indenter> indenter;
   std::optional<Minimization> minimization;
+  std::optional<Band> band;  ///< A stage with a band minimises.
+  bool elastic = false;    ///< True if its strain is one of those that give the elastic constants.
   u64 exchange_every = 0;  ///< Steps between attempts to swap with a neighbouring replica, or 0.
   std::optional<Period> thermo_every, trajectory_every;  ///< In place of the deck's.
 

@@ -49,6 +49,14 @@ void require_room(const System& system, const Model& model, const Stage& stage) 
       stage.name, system.box.smallest_width(), cutoff));
 }
 
+void begin_band(System& system, const Band& band, const Model& model) {
+  move_to_image(system, band);
+  for (std::size_t axis = 0; axis < (system.boundary.flat ? 2u : 3u); ++axis) {
+    if (system.boundary.open[axis])
+      refit_open_axis(system, axis, model.walls, model.force_field.longest_cutoff(), 0);
+  }
+}
+
 void impose_velocities(System& system, const GroupAction& action) {
   const Vec3 velocity = system.box.to_engine(action.value);
   for (std::size_t id = 0; id < system.atoms.size(); ++id) {
@@ -162,6 +170,7 @@ void begin_stage(System& system, const Model& model, const Stage& stage) {
   state.set(state_keys::stage_box,
             std::vector(referred_to ? 1 : 0, upper_of(system.box.aligned())));
 
+  if (stage.band) begin_band(system, *stage.band, model);
   if (stage.initial_temperature) draw_velocities(system, model, stage, *stage.initial_temperature);
   remove_momentum(system, stage.stilled_axes);
   if (!stage.initial_temperature) wake_atoms(system, model, stage);

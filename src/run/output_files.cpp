@@ -35,7 +35,7 @@ OutputFiles::OutputFiles(fs::path folder, const Deck& deck, OutputMarks resumed)
   }
   if (trajectory) fs::remove(folder_ / run_files::xdmf);
   if (thermo) thermo->rewind();
-  if (deck.model.replica_index)
+  if (std::ranges::any_of(deck.model.stages, &Stage::exchange_every))
     exchanges.emplace(folder_ / run_files::exchange, deck.model.first_step);
   if (trajectory) trajectory->rewind(last_kept(marks.frame));
   for (const std::string_view name : run_files::all) {

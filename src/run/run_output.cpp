@@ -89,9 +89,10 @@ void RunOutput::save(ReplicaState state) {
     files.exchanges->sync();
     files.marks.swaps_hash = exchange_log_hash(path_ / run_files::exchange, state.step);
   }
-  write_checkpoint(path_ / (files.exchanges ? run_files::next_checkpoint : run_files::checkpoint),
-                   {std::move(state.system), state.step, state.time,
-                    std::string(deck.model.units.name), deck.as_run, deck.model.seed, files.marks});
+  write_checkpoint(
+      path_ / (deck.model.replica_index ? run_files::next_checkpoint : run_files::checkpoint),
+      {std::move(state.system), state.step, state.time, std::string(deck.model.units.name),
+       deck.as_run, deck.model.seed, files.marks});
   // The XDMF file is written whole, so it waits until the trajectory has grown by a tenth.
   if (files.trajectory && 10 * files.trajectory->times().size() > 11 * files.described_frames)
     files.write_xdmf();

@@ -12,6 +12,7 @@ namespace scalar {
 #include "dynamics/kernels.h"
 #include "dynamics/minimize/fire.h"
 #include "dynamics/minimize/descent.h"
+#include "dynamics/minimize/band.h"
 #include "dynamics/virtual_sites/kernels.h"
 }  // namespace scalar
 #include "cpu/entry.h"
@@ -20,6 +21,10 @@ namespace scalar {
 
 static void add_kernels(InstructionSet& set) {
   set.kernels.insert({{"add_fields", Entry<scalar::add_fields>::run},
+                      {"aim_band", Entry<scalar::aim_band>::run},
+                      {"follow_band", Entry<scalar::follow_band>::run},
+                      {"nudge_band", Entry<scalar::nudge_band>::run},
+                      {"sum_band", Entry<scalar::sum_band>::run},
                       {"couple", Entry<scalar::couple>::run},
                       {"descend", Entry<scalar::descend>::run},
                       {"integrate", Entry<scalar::integrate>::run},

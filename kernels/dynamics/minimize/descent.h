@@ -57,6 +57,15 @@ KERNEL void sum_descent(WORK_ITEM MOTION_PARAMETERS, DYNAMICS_PARAMETERS, IN(Fir
   if (capped) add_term(stripes, first + FIRE_CAPPED, ITEM, 1.0f);
 }
 
+/* The sum over a replica's band. */
+FUNCTION float band_total(GLOBAL const Fire* fires, u32 replica_number, GLOBAL const i64* sample,
+                          u32 total_count, u32 total) {
+  float sum = 0.0f;
+  for (u32 image = fires[replica_number].band.first; image != NEVER; image = fires[image].band.next)
+    sum += total_in(sample + 2u * image * total_count, total);
+  return sum;
+}
+
 /* The strains of the box are six more coordinates. While a force is capped the virial means
    nothing, and they feel no force. With `moves` 0, it only looks whether it has converged. */
 STARTS_EARLY(update_descent)
@@ -70,11 +79,11 @@ KERNEL void update_descent(WORK_ITEM GLOBAL Replica* replicas,
   GLOBAL Fire* fire = fires + REPLICA;
   if (ITEM > 0u || fire->converged) return;
   GLOBAL const i64* totals = sample + 2u * REPLICA * total_count;
-  const bool capped = total_in(totals, FIRE_CAPPED) != 0.0f;
-  bool settled = !capped && total_in(totals, FIRE_UNSETTLED) == 0.0f;
-  float power = total_in(totals, FIRE_POWER);
-  float speed2 = total_in(totals, FIRE_SPEED2);
-  float force2 = total_in(totals, FIRE_FORCE2);
+  const bool capped = band_total(fires, REPLICA, sample, total_count, FIRE_CAPPED) != 0.0f;
+  bool settled = !capped && band_total(fires, REPLICA, sample, total_count, FIRE_UNSETTLED) == 0.0f;
+  float power = band_total(fires, REPLICA, sample, total_count, FIRE_POWER);
+  float speed2 = band_total(fires, REPLICA, sample, total_count, FIRE_SPEED2);
+  float force2 = band_total(fires, REPLICA, sample, total_count, FIRE_FORCE2);
 
   const SymmetricTensor stress = stress_in(totals, dynamics, couplings[REPLICA].tail, false);
   const float volume = volume_of(dynamics);
@@ -94,6 +103,13 @@ KERNEL void update_descent(WORK_ITEM GLOBAL Replica* replicas,
     power = fma(force.at[n], fire->box_velocity[n], power);
     speed2 = fma(fire->box_velocity[n], fire->box_velocity[n], speed2);
     force2 = fma(force.at[n], force.at[n], force2);
+  }
+  if (fire->band.climb == CLIMBS_LATER) {
+    if (moves && (settled || fire->iterations >= LATEST_CLIMB)) {
+      fire->band.climb = CLIMBS_NOW;
+      fire->tolerance2 = fire->band.last_tolerance2;
+    }
+    settled = false;
   }
   fire->converged = settled ? 1u : 0u;
   if (settled || moves == 0u) return;

@@ -1,6 +1,18 @@
 /* FIRE: Bitzek, Koskinen, Gaehler, Moseler and Gumbsch, Phys. Rev. Lett. 97, 170201 (2006). Atoms
    slide downhill, are steered along the force, and stop whenever they go uphill. */
 
+enum Climb { CLIMBS_NEVER, CLIMBS_LATER, CLIMBS_NOW };
+
+/* The images of a nudged elastic band are replicas, and descend as one system. Any other replica is
+   its own first image, and has NEVER for both neighbours. */
+typedef struct BandImage {
+  u32 first, previous, next; /* replicas */
+  u32 climb;
+  float spring;          /* in force quanta per length */
+  float last_tolerance2; /* which holds once an image climbs */
+  float ahead, behind;   /* the nudge is the ways to the two neighbours, times these */
+} BandImage;
+
 /* The state of one replica. The atoms have unit mass, and their velocities are in force quanta. */
 typedef struct Fire {
   float timestep, longest_timestep; /* in units of the first */
@@ -16,6 +28,7 @@ typedef struct Fire {
   float tolerance2; /* in force quanta */
   float box_length; /* turns a strain into a coordinate that is as stiff as an atom's */
   float pressure_tolerance;
+  BandImage band;
 } Fire;
 
 /* The minimiser has no kinetic tensor, and sums these in its place. */
@@ -25,6 +38,8 @@ enum FireTotal { FIRE_POWER, FIRE_SPEED2, FIRE_FORCE2, FIRE_UNSETTLED, FIRE_CAPP
 /* A reflecting wall stops an atom at half of this distance, and bears its force within it. */
 #define FIRE_CONTACT 2e-5f
 #define FIRE_DELAY 5u
+/* A band begins to climb after so many iterations, if it has not nearly settled before. */
+#define LATEST_CLIMB 300u
 
 /* These keep the squares within one term of a total. Shortening each atom's force apart still
    gives a direction that leads downhill. */

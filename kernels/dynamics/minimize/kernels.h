@@ -3,4 +3,5 @@
 #include "dynamics/library.h"
 #include "dynamics/minimize/fire.h"
 #include "dynamics/minimize/descent.h"
+#include "dynamics/minimize/band.h"
 // clang-format on

@@ -106,26 +106,7 @@ std::map<u32, u64> restraint_set_hashes(const Topology& topology) {
 
 void read_reference_positions(System& system, Node& section, const SystemContext& context) {
   Node& given = *section.find("reference");
-  // It is read as system.file is, so that the topology checks the order of its atoms.
-  Node own = section;
-  for (const char* key : {"frame", "format", "replicate", "region", "vacancies"}) own.remove(key);
-  for (const Node& key : given.children) own.set(key.key, key);
-  Problems problems;
-  std::optional<System> read;
-  problems.attempt(given.where, [&] { read = read_structure_file(own, context, problems).system; });
-  try {
-    problems.throw_if_any();
-  } catch (const InputError& error) {
-    throw LocatedError(given.where, fmt::format("system.reference must have the atoms of "
-                                                "system.file, but read in its place it gives:\n{}",
-                                                error.what()));
-  }
-  const System& reference = read.value();
-  given.find("file")->text = own["file"].text;
-  if (reference.atoms.size() != system.atoms.size())
-    throw LocatedError(given.where,
-                       fmt::format("this structure has {} atoms, and the system has {}",
-                                   reference.atoms.size(), system.atoms.size()));
+  const System reference = read_same_atoms(system, section, given, "system.reference", context);
   const std::array<bool, 3>& open = system.boundary.open;
   const bool scales = open == std::array<bool, 3>{} && reference.boundary.open == open;
   if (scales && !are_alike(reference.box, system.box))

@@ -1,6 +1,7 @@
 #include "deck/free_energy/free_energy.hpp"
 #include "deck/schema_parts.hpp"
-#include "deck/stages/stage_parts.hpp"
+#include "deck/stages/band_section.hpp"
+#include "deck/stages/elastic_section.hpp"
 #include "dynamics/thermostat/styles.hpp"
 #include "model/stage.hpp"
 #include "schema/rules.hpp"
@@ -158,6 +159,13 @@ Rule stage_rule() {
        {"barostat", barostat(), "Lets the box follow a pressure"},
        {"deform", deform(), "Strains the box. Atoms move with it"},
        {"minimize", minimize(), "Moves the atoms to the nearest minimum, and takes no step"},
+       {"elastic", elastic_rule(),
+        "Makes a run for each of twelve small strains, from which `analyze elastic` finds the "
+        "elastic constants. A stage with no length minimises"},
+       {"neb", band_rule(),
+        "Finds the path of least energy to another structure, by the nudged elastic band. Each "
+        "image "
+        "is a run of a sweep. It must be the last stage"},
        {"freeze", freeze, "Holds groups still. They still move with the box"},
        {"move", group_actions({velocity, axes}), "Gives groups a velocity, whatever the force"},
        {"pull", group_actions({force}), "Adds a force to groups"},

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "deck/molecules/restraints.hpp"
+#include "deck/stages/band_section.hpp"
+#include "deck/stages/elastic_section.hpp"
 #include "deck/stages/stage_parts.hpp"
 #include "deck/system/system_parts.hpp"
 
@@ -32,6 +34,8 @@ void read_stage(Stage& stage, const Node& node, const Node*& timestep,
                 "'minimize'");
     read_minimization(stage, *minimize);
   }
+  if (node.find("neb") != nullptr) read_band(stage, node, groups);
+  if (node.find("elastic") != nullptr) read_elastic(stage, node);
   const Node* deform = node.find("deform");
   if (deform != nullptr) read_deformation(stage, *deform);
   const auto has = [&](const char* key) { return node.find(key) != nullptr; };

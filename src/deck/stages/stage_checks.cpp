@@ -1,7 +1,8 @@
 // Whether a stage suits the system.
 #include <fmt/format.h>
 
-#include "deck/stages/stage_parts.hpp"
+#include "deck/stages/band_section.hpp"
+#include "deck/stages/elastic_section.hpp"
 
 namespace lockstep {
 namespace {
@@ -139,6 +140,8 @@ void fit_stage(Stage& stage, const Node& node, const Model& model, const Freedom
         node["restraint_scale"].key_where,
         "the topology has no restraints to scale. Those of 'restrain' take a ramp as their k");
   if (stage.indenter) check_indenter(*stage.indenter, stage, node["indenter"], model.system);
+  if (stage.elastic) fit_elastic(stage, node, model);
+  if (stage.band) fit_band(*stage.band, stage, node["neb"], model);
   if (const Node* deform = node.find("deform")) check_deformation(*deform, model);
   if (stage.barostat) fit_target(stage.barostat->target, node["barostat"], stage, model.system);
   if (stage.minimization && stage.changes_box())

@@ -55,7 +55,8 @@ void require_unturned(const Box& box, const Location& where);
 
 /// Makes the model a replica, with a seed of its own. Throws InputError.
 void read_exchange(const Ladder& ladder, Model& model, Problems& problems);
-/// Ties the model to the other walkers of its metadynamics. Throws InputError.
+/// Ties the model to the other walkers of its metadynamics, or images of its band. Throws
+/// InputError.
 void join_walkers(ReplicaIndex walker, Model& model, const Location& where);
 constexpr std::string_view replica_index_title = "# In its sweep, this run is rung ";
 /// For the deck as run. Throws InputError if the earlier deck has another.

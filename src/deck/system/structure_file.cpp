@@ -144,4 +144,30 @@ StartingSystem read_structure_file(Node& section, const SystemContext& context,
   return start;
 }
 
+System read_same_atoms(const System& system, Node section, Node& given, std::string_view name,
+                       const SystemContext& context) {
+  // It is read as system.file is, so that the topology checks the order of its atoms.
+  for (const char* key : {"frame", "format", "replicate", "region", "vacancies"})
+    section.remove(key);
+  for (const Node& key : given.children) section.set(key.key, key);
+  Problems problems;
+  std::optional<System> read;
+  problems.attempt(given.where,
+                   [&] { read = read_structure_file(section, context, problems).system; });
+  try {
+    problems.throw_if_any();
+  } catch (const InputError& error) {
+    throw LocatedError(
+        given.where,
+        fmt::format("{} must have the atoms of system.file, but read in its place it gives:\n{}",
+                    name, error.what()));
+  }
+  given.find("file")->text = section["file"].text;
+  if (read.value().atoms.size() != system.atoms.size())
+    throw LocatedError(given.where,
+                       fmt::format("this structure has {} atoms, and the system has {}",
+                                   read.value().atoms.size(), system.atoms.size()));
+  return std::move(read).value();
+}
+
 }  // namespace lockstep

@@ -11,6 +11,10 @@ namespace lockstep {
 System read_lattice(const Node& section, const SystemContext& context);
 System read_packing(const Node& section, const SystemContext& context);
 StartingSystem read_structure_file(Node& section, const SystemContext& context, Problems& problems);
+/// Reads a further structure of the system, which `given` names by its `file` and its `frame`.
+/// `name` is the path of that key.
+System read_same_atoms(const System& system, Node section, Node& given, std::string_view name,
+                       const SystemContext& context);
 StartingSystem read_parts(Node& section, const SystemContext& context, Problems& problems);
 
 /// Returns the `file` of `system`, or those of its parts.

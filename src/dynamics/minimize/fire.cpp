@@ -44,10 +44,13 @@ void FireMinimizer::begin(u32 replica) {
   const ReplicaDynamics& own = dynamics_.replicas[replica];
   fires_[replica] = fire_for(own.stage.minimization.value_or(Minimization{}), own.setting.units,
                              own.system, dynamics_.state.system_atoms);
+  fires_[replica].band = {replica, NEVER, NEVER};
+  band_.reset();
 }
 
 void FireMinimizer::send(u64 step) {
   device_fires_.assign(fires_);
+  if (band_) band_->send();
   std::vector<kernel::host::Coupling> targets(fires_.size());
   std::ranges::transform(dynamics_.replicas, targets.begin(),
                          [&](const ReplicaDynamics& own) { return pressure_target_at(own, step); });
@@ -56,6 +59,7 @@ void FireMinimizer::send(u64 step) {
 
 std::vector<Descent> FireMinimizer::fetch() {
   fires_ = device_fires_.download();
+  if (band_) band_->fetch();
   std::vector<Descent> descents(fires_.size());
   std::ranges::transform(fires_, descents.begin(), [](const kernel::host::Fire& fire) {
     return Descent{fire.iterations, fire.converged != 0};
@@ -64,7 +68,8 @@ std::vector<Descent> FireMinimizer::fetch() {
 }
 
 u32 FireMinimizer::force_actions() const {
-  return std::ranges::any_of(dynamics_.replicas, &Stage::changes_box, &ReplicaDynamics::stage)
+  return band_ || std::ranges::any_of(dynamics_.replicas, &Stage::changes_box,
+                                      &ReplicaDynamics::stage)
              ? u32{kernel::TALLY}
              : 0;
 }
@@ -76,6 +81,7 @@ void FireMinimizer::decide(bool moves, u32 time) const {
     constrained_->groups.for_constrained(constrained_->project, tally.total_count());
     if (const auto& networks = constrained_->groups.networks()) networks->project_descent();
   }
+  if (band_) band_->nudge(device_fires_);
   const u32 items = dynamics_.summing_items();
   dynamics_.launch(sum_, items, device_fires_, tally.total_count(), items, time);
   tally.collect(0);
@@ -85,6 +91,7 @@ void FireMinimizer::decide(bool moves, u32 time) const {
 
 void FireMinimizer::move(u32 time) const {
   dynamics_.launch(descend_, dynamics_.state.atoms, device_fires_, time);
+  if (band_) band_->follow(device_fires_);
   if (!constrained_) return;
   constrained_->groups.for_constrained(constrained_->restore, device_fires_, time);
   if (const auto& networks = constrained_->groups.networks())

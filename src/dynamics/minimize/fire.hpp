@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "dynamics/constraints/constrained_integrator.hpp"
+#include "dynamics/minimize/elastic_band.hpp"
 
 namespace lockstep {
 
@@ -23,6 +24,10 @@ class FireMinimizer {
 
   /// Starts a replica afresh, for the stage that it now has.
   void begin(u32 replica);
+  /// Follows `begin` for each replica, in a stage with a band. Throws InstabilityError.
+  void begin_band(std::span<const System> images) {
+    band_.emplace(dynamics_, minimizer_program(), images, fires_);
+  }
   /// Before a batch, and after a good one. The host's copy is the snapshot.
   void send(u64 step);
   std::vector<Descent> fetch();
@@ -45,6 +50,7 @@ class FireMinimizer {
   DynamicsState& dynamics_;
   Device& device_ = dynamics_.state.device;
   std::optional<Constrained> constrained_;
+  std::optional<ElasticBand> band_;
   std::vector<kernel::host::Fire> fires_;
   Buffer<kernel::host::Fire> device_fires_{device_, 0};
   Buffer<kernel::host::Coupling> targets_{device_, 0};

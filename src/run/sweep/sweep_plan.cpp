@@ -59,7 +59,7 @@ void SweepPlan::add(const Job& job, const Sweep& sweep, const Unit& unit) {
     const std::string own_key = launch_key(start.deck.model) + start.deck.forces;
     if (!left.empty() && own_key != key) {
       throw InputError(
-          fmt::format("cannot resume: runs {} and {} exchange or share their hills, but their "
+          fmt::format("cannot resume: runs {} and {} must run side by side, but their "
                       "checkpoints are of different steps",
                       Sweep::name_of(left.front()), Sweep::name_of(run)));
     }

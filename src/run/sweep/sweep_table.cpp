@@ -78,7 +78,8 @@ Json result_of(const Sweep& sweep, std::size_t run, const std::filesystem::path&
   if (summary.contains("error")) result["error"] = summary["error"];
   if (result["status"] == "finished" || result["status"] == "stopped")
     add_thermo_means(path / run_files::thermo, result);
-  if (const std::optional<ReplicaIndex>& replica_index = sweep.replica_index_of(run)) {
+  if (const std::optional<ReplicaIndex>& replica_index = sweep.replica_index_of(run);
+      replica_index && sweep.exchanges()) {
     const std::vector<SwapAttempt> attempts = read_exchange_log(path / run_files::exchange);
     const auto accepted =
         static_cast<double>(std::ranges::count(attempts, true, &SwapAttempt::accepted));
@@ -104,7 +105,7 @@ std::string sweep_table(const Sweep& sweep, const Json& results) {
       if (std::ranges::count(columns, column) == 0) columns.push_back(column);
     }
   }
-  if (sweep.replica_index_of(0)) {
+  if (sweep.exchanges()) {
     for (const char* name : {"ladder", "attempts", "acceptance"}) columns.emplace_back("", name);
   }
   columns.emplace_back("", "state_hash");
