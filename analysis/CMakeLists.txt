@@ -9,7 +9,7 @@ endif()
 
 lockstep_layer(source USES cli deck series PRIVATE Eigen3::Eigen)
 lockstep_layer(plot USES core PRIVATE PkgConfig::cairo)
-lockstep_layer(measure USES source plot series engine PRIVATE OpenMP::OpenMP_CXX)
+lockstep_layer(measure USES source plot series engine PRIVATE Eigen3::Eigen OpenMP::OpenMP_CXX)
 lockstep_layer(exports USES source PRIVATE PkgConfig::netcdf ${VTK_LIBRARIES})
 lockstep_layer(scene USES measure PUBLIC ${VTK_LIBRARIES} PRIVATE X11::X11 X11::Xau OpenMP::OpenMP_CXX)
 lockstep_layer(commands USES exports scene)

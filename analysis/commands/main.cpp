@@ -426,8 +426,14 @@ class CompanionCommands : public CommandLine<CompanionOptions> {
     add_molecular_analyses();
     add_lag(add_analysis("viscosity", viscosity, "Shear viscosity by Green and Kubo",
                          "--stage measure"));
-    add_lag(add_analysis("conductivity", green_kubo_conductivity, "Thermal conductivity",
-                         "--stage measure"));
+    CLI::App* thermal = add_kind("conductivity", conductivity,
+                                 "Thermal conductivity, from the heat flux or between two baths",
+                                 "--stage measure");
+    add_input(thermal, false);
+    add_lag(thermal);
+    add_bins(thermal, "Slabs of the profile between two baths");
+    add_run_set_analysis("elastic", elastic_constants, "Elastic constants and moduli", "--json");
+    add_run_set_analysis("barrier", barrier, "The energy along a nudged elastic band", "--json");
 
     CLI::App* curves = add_analysis("plot", column_curves, "Columns of thermo.csv against another",
                                     "--columns stress_xx --against strain_x");

@@ -73,18 +73,28 @@ Rows facts_of(const Trajectory& trajectory, const Input& input) {
 
 using RunSetAnalysis = Result (*)(const std::vector<RecordedRun>&, const Settings&);
 
-/// Returns the kinds of free energy that a run or a sweep is meant to give.
-std::vector<std::pair<std::string, RunSetAnalysis>> free_energies_of(const Input& input) {
+struct Study {
+  std::string kind, title;
+  RunSetAnalysis analysis;
+};
+
+/// Returns the results that a run or a sweep is meant to give.
+std::vector<Study> studies_of(const Input& input) {
   const std::optional<fs::path> folder = input.run_folder();
   const std::vector<fs::path> runs = folder ? run_folders(*folder) : std::vector<fs::path>();
   if (runs.empty() || !fs::exists(runs.front() / run_files::deck)) return {};
   const fs::path path = runs.front() / run_files::deck;
   const RecordedRun run = {.deck = parse_yaml(read_deck_text(path), path)};
   const bool alchemy = run.deck.find("alchemy") != nullptr;
-  std::vector<std::pair<std::string, RunSetAnalysis>> kinds;
+  std::vector<Study> kinds;
   if ((alchemy && runs.size() > 1) || run.has_stage_with("frenkel_ladd"))
-    kinds.emplace_back("free-energy", free_energy);
-  if (run.has_stage_with("bias") && !alchemy) kinds.emplace_back("pmf", potential_of_mean_force);
+    kinds.push_back({"free-energy", "Free energy", free_energy});
+  if (run.has_stage_with("bias") && !alchemy)
+    kinds.push_back({"pmf", "Potential of mean force", potential_of_mean_force});
+  if (run.has_stage_with("elastic") && runs.size() > 1)
+    kinds.push_back({"elastic", "Elastic constants", elastic_constants});
+  if (run.has_stage_with("neb") && runs.size() > 1)
+    kinds.push_back({"barrier", "Barrier", barrier});
   return kinds;
 }
 
@@ -93,19 +103,17 @@ class Report {
   explicit Report(const CompanionOptions& options) : options_(options) {}
 
   std::string html() {
-    const std::vector<std::pair<std::string, RunSetAnalysis>> free_energies =
-        free_energies_of(options_.input);
+    const std::vector<Study> studies = studies_of(options_.input);
     // A sweep has no frames of its own.
-    if (free_energies.empty() || !fs::exists(fs::path(options_.input.path) / sweep_files::deck)) {
+    if (studies.empty() || !fs::exists(fs::path(options_.input.path) / sweep_files::deck)) {
       trajectory_ = open_trajectory(options_.input);
       frames_ = Selection(*trajectory_, options_.settings).frames;
     }
     page_.table(
         trajectory_ ? facts_of(*trajectory_, options_.input) : facts_of_run(options_.input.path),
         false);
-    for (const auto& [kind, analysis] : free_energies)
-      section(kind == "pmf" ? "Potential of mean force" : "Free energy",
-              [&, &kind = kind, &analysis = analysis] { add_free_energy(kind, analysis); });
+    for (const Study& study : studies)
+      section(study.title, [&] { add_study(study.kind, study.analysis); });
     if (trajectory_) add_run();
     page_.paragraph(fmt::format("Made by Lockstep {}. Errors are standard errors.", version()));
     return page_.html();
@@ -125,7 +133,7 @@ class Report {
     if (!contents().deck.empty()) section("The deck", [&] { page_.listing(contents().deck); });
   }
 
-  void add_free_energy(const std::string& kind, RunSetAnalysis analysis) {
+  void add_study(const std::string& kind, RunSetAnalysis analysis) {
     const WarningLog warnings;
     add_result(analysis(read_run_set(options_.input), {}), kind, warnings);
     page_.paragraph(

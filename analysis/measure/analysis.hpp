@@ -87,6 +87,8 @@ Result radius_of_gyration(const Trajectory& trajectory, const Settings& settings
 Result hydrogen_bonds(const Trajectory& trajectory, const Settings& settings);
 Result viscosity(const ThermoTable& table, const Settings& settings);
 Result green_kubo_conductivity(const ThermoTable& table, const Settings& settings);
+/// It is from the heat flux, or from the profile between a hot and a cold region.
+Result conductivity(const Input& input, const Settings& settings);
 Result column_curves(const ThermoTable& table, const Settings& settings);
 Result thermo_statistics(const ThermoTable& table, const Settings& settings);
 Result sweep_curves(const SweepResults& sweep, const Settings& settings);
@@ -94,6 +96,8 @@ Result alchemical_free_energy(const std::vector<RecordedRun>& runs, const Settin
 Result solid_free_energy(const std::vector<RecordedRun>& runs, const Settings& settings);
 /// It is whichever of those two the runs have.
 Result free_energy(const std::vector<RecordedRun>& runs, const Settings& settings);
+Result elastic_constants(const std::vector<RecordedRun>& runs, const Settings& settings);
+Result barrier(const std::vector<RecordedRun>& runs, const Settings& settings);
 Result potential_of_mean_force(const std::vector<RecordedRun>& runs, const Settings& settings);
 
 /// Lays out the result of `thermo_statistics` for people to read, with a header.

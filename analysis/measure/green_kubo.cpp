@@ -96,6 +96,7 @@ void GreenKubo::require_equilibrium() const {
         : stage.has(GroupAction::Kind::freeze) || stage.has(GroupAction::Kind::position_restraint)
             ? "holds some atoms"
         : stage.has(GroupAction::Kind::external_force)   ? "pulls atoms"
+        : stage.moves_indenter()                         ? "moves an indenter"
         : std::ranges::any_of(stage.thermostats, ramped) ? "ramps its temperature"
         : std::ranges::any_of(stage.thermostats, differs)
             ? "has thermostats at different temperatures"

@@ -51,7 +51,7 @@ bool may_drift(const Contents& contents, const std::vector<Stage>& chosen) {
     if (stage.initial_temperature) drifts = false;
     if (stage.steps == 0) continue;
     const bool disturbs =
-        has_langevin(stage) || !stage.group_actions.empty() ||
+        has_langevin(stage) || !stage.group_actions.empty() || stage.indenter ||
         std::ranges::any_of(stage.thermostats, [](const Thermostat& one) { return one.group > 0; });
     drifts = disturbs || (drifts && !(disturbed && contents.stops_drift));
     disturbed = disturbs;

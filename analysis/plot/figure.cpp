@@ -40,7 +40,7 @@ Axis axis_of(const Panel& panel, std::vector<double> Curve::*values) {
   double high = vertical ? panel.level.value_or(-HUGE_VAL) : -HUGE_VAL;
   bool marked = false;
   for (const Curve& curve : panel.curves) {
-    marked = marked || curve.stroke == Stroke::marked;
+    marked = marked || curve.stroke == Stroke::marked || curve.stroke == Stroke::points;
     for (std::size_t index = 0; index < curve.x.size(); ++index) {
       if (!drawable(panel, curve, index) && (vertical || panel.logarithmic)) continue;
       low = std::min(low, (curve.*values)[index]);
@@ -180,9 +180,9 @@ class PanelPainter {
     above.insert(above.end(), below.rbegin(), below.rend());
     canvas_.fill(above, color_of(which).faded(0.22));
     points = sparse(points);
-    paint_line(points, which);
+    if (curve.stroke != Stroke::points) paint_line(points, which);
     for (const Point& point : points) {
-      if (curve.stroke == Stroke::marked || points.size() == 1)
+      if (curve.stroke == Stroke::marked || curve.stroke == Stroke::points || points.size() == 1)
         canvas_.disc(point, 2.4, color_of(which));
     }
   }

@@ -9,7 +9,7 @@
 
 namespace lockstep {
 
-enum class Stroke { solid, thin, dashed, marked };
+enum class Stroke { solid, thin, dashed, marked, points };
 
 /// Marks the points of a curve that has few.
 inline Stroke stroke_for(std::size_t points) {

@@ -16,7 +16,7 @@
 namespace lockstep {
 namespace {
 
-/// Returns all of a deck that says which free energy its run has.
+/// Returns all of a deck that says which result its run belongs to.
 std::string ensemble_text(Node deck) {
   for (const char* key : {"seed", "output", "performance"}) deck.remove(key);
   for (const char* key : {"file", "frame", "format", "velocities"})
@@ -25,6 +25,8 @@ std::string ensemble_text(Node deck) {
   for (Node& stage :
        deck.find("run") != nullptr ? std::span(deck.find("run")->children) : std::span<Node>()) {
     for (const char* key : {"bias", "steps", "time", "output"}) stage.remove(key);
+    if (Node* elastic = stage.find("elastic")) elastic->remove("case");
+    if (Node* band = stage.find("neb")) band->remove("image");
   }
   return emit_yaml(deck);
 }
@@ -104,7 +106,7 @@ std::vector<RecordedRun> read_run_set(const Input& input, const std::string& cho
     if (ensemble_text(runs.back().deck) != ensemble_text(runs.front().deck))
       throw InputError(
           fmt::format("'{}' and '{}' differ in more than their windows, biases and seeds, so they "
-                      "have no common free energy. Choose some with --runs, as in --runs 0:{}",
+                      "have no common result. Choose some with --runs, as in --runs 0:{}",
                       runs.front().folder.string(), runs.back().folder.string(), number));
   }
   return runs;

@@ -1,4 +1,4 @@
-// The runs that together give one free energy.
+// The runs that together give one free energy, one barrier or one set of elastic constants.
 #pragma once
 
 #include "forces/alchemy/alchemy_potential.hpp"
@@ -29,7 +29,7 @@ struct RecordedRun {
 
 /// Reads one run's folder, or the runs of a sweep that `chosen` picks. It needs none of the files
 /// that their decks name. Throws InputError if they differ in more than their seeds, their starting
-/// structures, their lengths, their windows and their biases.
+/// structures, their lengths, their windows, their strains, their images and their biases.
 std::vector<RecordedRun> read_run_set(const Input& input, const std::string& chosen = "");
 
 /// Returns the folders of a sweep's runs, or else just this one.
