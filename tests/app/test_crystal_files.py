@@ -1,4 +1,4 @@
-"""CIF, POSCAR, LAMMPS dumps and XYZ trajectories, against ASE, MDAnalysis and LAMMPS's own files."""
+"""CIF, POSCAR, dumps and XYZ trajectories, against ASE, MDAnalysis and LAMMPS's own files."""
 
 import gzip
 import re

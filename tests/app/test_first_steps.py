@@ -35,6 +35,8 @@ def test_init_writes_an_example_whose_every_stage_runs(lockstep, name):
     for index, stage in enumerate(stages):
         if "minimize" in stage:
             settings[f"run.{index}.minimize.max_steps"] = 50
+        elif "neb" in stage:
+            settings[f"run.{index}.neb.max_steps"] = 50
         elif "steps" in stage or "time" in stage:
             steps = 2000 if stage.get("name") == "push" else 10  # It must part the atoms.
             settings[f"run.{index}.steps"] = steps

@@ -68,7 +68,7 @@ TEST(HeatFlux, CarriesWhatTheThermostatsPutIn) {
        "periodic: [true, true, false], velocities: {temperature: 1000}}",
        "forces=[{type: tersoff, file: ../../inputs/potentials/SiC.tersoff}]",
        "output={thermo: {every: 2, columns: [heat_flux_z]}}",
-       "run=[{steps: 20000, timestep: 1 fs, thermostat: ["
+       "run=[{steps: 20000, timestep: 1 fs, remove_drift: {every: 1}, thermostat: ["
        "{type: langevin, name: hot, temperature: 900, tau: 0.05, region: {block: {z: [4.75, "
        "10.18]}}},"
        "{type: langevin, name: cold, temperature: 100, tau: 0.05, region: {block: {z: [53.63, "
