@@ -169,9 +169,11 @@ std::vector<std::string> implied_columns(const Model& model) {
   return names;
 }
 
-bool may_be_implied(std::string_view column) {
+bool may_be_implied(std::string_view column, const Node& deck) {
+  const auto is_elastic = [](const Node& stage) { return stage.find("elastic") != nullptr; };
+  if (std::ranges::count(pressure_columns, column) > 0)
+    return std::ranges::any_of(items_of(deck, "run"), is_elastic);
   return column == "conserved" || column.starts_with("indenter_") ||
-         std::ranges::count(pressure_columns, column) > 0 ||
          (column.starts_with("heat_") && !is_heat_flux(column));
 }
 
@@ -232,7 +234,7 @@ std::optional<std::vector<std::string>> kept_columns(Node& deck) {
   if (requests.nodes().empty()) return std::nullopt;
   std::vector<std::string> names;
   for (const Node* column : requests.listed("columns")) {
-    if (may_be_implied(column->text)) names.push_back(column->text);
+    if (may_be_implied(column->text, deck)) names.push_back(column->text);
   }
   return names;
 }
