@@ -34,13 +34,14 @@ double usual_spacing(const NearestAtoms& search, std::span<const Vec3> sites) {
 /// Returns the vector that most of these are close to. It is their circular mean along a periodic
 /// axis, and their median along an open one.
 Vec3 common_shift(const Cell& cell, std::span<const Vec3> shifts) {
-  constexpr double turn = 2 * std::numbers::pi;
+  constexpr double circle = 2 * std::numbers::pi;
   const Vec3 fractions = per_axis([&](std::size_t axis) {
     std::vector<double> parts;
     std::complex<double> on_circle;
     for (const Vec3& shift : shifts)
-      on_circle += std::polar(1.0, turn * parts.emplace_back(dot(cell.reciprocal()[axis], shift)));
-    return cell.periodic()[axis] ? std::arg(on_circle) / turn : median_of(parts);
+      on_circle +=
+          std::polar(1.0, circle * parts.emplace_back(dot(cell.reciprocal()[axis], shift)));
+    return cell.periodic()[axis] ? std::arg(on_circle) / circle : median_of(parts);
   });
   return fractions * cell.box().vectors();
 }

@@ -53,8 +53,8 @@ void fit_open_axis(System& system, std::size_t axis, const std::vector<Wall>& wa
   const bool unbounded = cutoff == no_cutoff;
   const double reach = unbounded ? (high - low + 10 / width) / 2 : std::max(cutoff, 0.5) / width;
   // A molecule in vacuum drifts, and each refit costs all replicas of a sweep a batch.
-  const double leeway = unbounded && slack > 0 ? 200 / width : 0;
-  const double padding = 2 * reach + slack * (high - low) + leeway;
+  const double drift_room = unbounded && slack > 0 ? 200 / width : 0;
+  const double padding = 2 * reach + slack * (high - low) + drift_room;
   const double corner = low - padding;
   const double scale = high - low + 2 * padding;
   change_vectors(system, [&](Mat3 vectors) {

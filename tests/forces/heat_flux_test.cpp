@@ -64,18 +64,7 @@ TEST_P(HeatFluxes, HaveTheSameBitsAndLeaveTheRunAlone) {
 // Each bath is one layer of atoms, so the heat goes a known distance. The ends are frozen, because
 // a drift of the whole rod would carry its cohesive energy.
 TEST(HeatFlux, CarriesWhatTheThermostatsPutIn) {
-  const Model model = test_model(
-      "carbide",
-      {"system={lattice: {type: diamond, constant: 5.431, cells: [2, 2, 12], species: Si}, "
-       "periodic: [true, true, false], velocities: {temperature: 1000}}",
-       "groups={ends: {region: {block: {z: [2, 61.8]}, outside: true}}}",
-       "forces=[{type: tersoff, file: ../../inputs/potentials/SiC.tersoff}]",
-       "output={thermo: {every: 2, columns: [heat_flux_z]}}",
-       "run=[{steps: 50000, timestep: 1 fs, freeze: ends, thermostat: ["
-       "{type: langevin, name: hot, temperature: 900, tau: 0.05, region: {block: {z: [4.75, "
-       "6.11]}}},"
-       "{type: langevin, name: cold, temperature: 100, tau: 0.05, region: {block: {z: [57.7, "
-       "59.06]}}}]}]"});
+  const Model model = test_model("heated-rod");
   const std::vector<Thermo> all = run_model(cpu(), model).rows;
   const std::span rows = std::span(all).last(20000);
   double flux = 0;
