@@ -27,7 +27,7 @@ constexpr std::string_view gif_mark = "\x21\xfe\x13Written by Lockstep\0;"sv;
 
 /// The first line of each table of `analyze` begins with some columns, and has a further one.
 bool is_analysis_header(std::string_view line) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 21> tables = {{
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 22> tables = {{
       {"r,g,coordination", ""},
       {"q,s,wave_vectors", ""},
       {"time,msd,relative,", "msd_x"},
@@ -35,7 +35,8 @@ bool is_analysis_header(std::string_view line) {
       {"step,time,fcc,hcp,bcc,other", ""},
       {"time,viscosity,viscosity_error,correlation", ""},
       {"time,conductivity,conductivity_error,correlation", ""},
-      {"", "in_gradient_fit"},
+      {"image,distance,energy,potential", ""},
+      {"i,j,c,c_error", ""},
       {"centrosymmetry,fraction,fraction_above", ""},
       {"step,time,vacancies,interstitials,antisites", ""},
       {"step,time,defect,species,atom,x,y,z", ""},

@@ -40,6 +40,14 @@ def test_a_vacancy_in_copper_has_lammpss_barrier(lockstep, copper, images):
     assert np.ptp(spacings) < 0.02
 
 
+@pytest.mark.parametrize(("deck", "kind"), [(BARRIER, "barrier"), (ELASTIC, "elastic")])
+def test_an_analysis_replaces_its_own_earlier_table(lockstep, deck, kind):
+    lockstep("run", deck, *CPU, "--output", "a.out")
+    first, _ = lockstep.analyze(kind, "a.out")
+    again, _ = lockstep.analyze(kind, "a.out")
+    assert again == first
+
+
 def test_a_band_has_one_hash_on_every_device_and_after_a_stop(lockstep):
     first = "{steps: 4, timestep: 0.001}"
     band = "{neb: {images: 4, displace: {group: hopper, by: [-1.8, -1.8, 0]}}}"
