@@ -245,8 +245,9 @@ Sweep::Sweep(Node deck, std::filesystem::path path)
   } else {
     grids_.push_back(grids != nullptr ? *grids : Node{.where = common_.where});
   }
+  const std::vector<Node> implied = implied_keys(common_);
   for (Node& grid : grids_) {
-    for (const Node& key : implied_keys(common_)) {
+    for (const Node& key : implied) {
       if (grid.find(key.key) == nullptr) grid.children.push_back(key);
     }
   }
@@ -254,7 +255,7 @@ Sweep::Sweep(Node deck, std::filesystem::path path)
   walkers_ = common_.find("run") != nullptr && has_walkers(common_["run"]);
   if (walkers_ && exchange_)
     throw LocatedError(exchange_->key_where, "the walkers of metadynamics cannot exchange too");
-  band_ = std::ranges::any_of(implied_keys(common_), sweeps_images);
+  band_ = std::ranges::any_of(implied, sweeps_images);
   if (band_ && (exchange_ || walkers_))
     throw LocatedError(common_["run"].key_where,
                        "the images of a band cannot exchange, or be walkers");

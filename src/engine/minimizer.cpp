@@ -77,7 +77,8 @@ bool minimize(Stepper& stepper, std::vector<System> systems, std::span<const Sta
   }
   systems = stepper.state().download();
   // The nudged forces of a band last only until the atoms are replaced.
-  std::vector<AtomResults> results = stepper.state().download_results();
+  std::vector<AtomResults> results;
+  if (band) results = stepper.state().download_results();
   trade_velocities();
   if (!band) results = stepper.state().download_results();
 
