@@ -53,6 +53,13 @@ struct Baths {
 /// The middle of a gap between the baths. The profile bends near a bath, so the ends are left out.
 struct Stretch {
   double from, to;
+  double period;  ///< This is zero along an open axis.
+
+  /// Returns the image of a place that is in the stretch, or else NaN.
+  double image_of(double place) const {
+    if (period > 0) place -= period * std::floor((place - from) / period);
+    return place >= from && place <= to ? place : NAN;
+  }
 };
 
 std::vector<Stretch> stretches_of(const Baths& baths, double period, double strain) {
@@ -61,19 +68,18 @@ std::vector<Stretch> stretches_of(const Baths& baths, double period, double stra
     const double start = strain * (baths.centers[n] + baths.half_widths[n]);
     double gap = strain * (baths.centers[1 - n] - baths.half_widths[1 - n]) - start;
     if (period > 0) gap -= period * std::floor(gap / period);
-    if (gap > 0) stretches.push_back({start + 0.15 * gap, start + 0.85 * gap});
+    if (gap > 0) stretches.push_back({start + 0.15 * gap, start + 0.85 * gap, period});
   }
   return stretches;
 }
 
 /// Fits the temperature in a stretch, which may pass a periodic face.
-Line fit_stretch(const Result& profile, Stretch stretch, double period) {
+Line fit_stretch(const Result& profile, Stretch stretch) {
   std::vector<double> places, temperatures;
   for (std::size_t slab = 0; slab < profile.table.front().numbers.size(); ++slab) {
-    double place = profile.table.front().numbers[slab];
-    if (period > 0) place -= period * std::floor((place - stretch.from) / period);
+    const double place = stretch.image_of(profile.table.front().numbers[slab]);
     const double temperature = profile.column("temperature").numbers[slab];
-    if (place < stretch.from || place > stretch.to || !std::isfinite(temperature)) continue;
+    if (std::isnan(place) || !std::isfinite(temperature)) continue;
     places.push_back(place);
     temperatures.push_back(temperature);
   }
@@ -87,10 +93,7 @@ double strain_before(const Stage& stage, const Trajectory& trajectory, const Cel
                      std::size_t axis) {
   const Contents& contents = trajectory.contents();
   const std::span earlier = std::span(contents.timeline.stages).first(stage.index + 1);
-  if (!cell.periodic()[axis] || std::ranges::none_of(earlier, [](const Stage& one) {
-        return one.changes_box() || one.deformation.jumps();
-      }))
-    return 1;
+  if (!cell.periodic()[axis] || std::ranges::none_of(earlier, &Stage::leaves_another_box)) return 1;
   return cell.box().vectors()[axis][axis] /
          recorded_model(contents.deck, contents.name).system.box.vectors()[axis][axis];
 }
@@ -133,8 +136,7 @@ Result measure(const ThermoTable& table, const Trajectory& trajectory, const Sta
     power.add((rate(baths.columns[0]) - rate(baths.columns[1])) / 2);
     const Result own = profile_of(block);
     double sum = 0;
-    for (const Stretch stretch : stretches)
-      sum += std::abs(fit_stretch(own, stretch, period).slope);
+    for (const Stretch stretch : stretches) sum += std::abs(fit_stretch(own, stretch).slope);
     gradient.add(sum / static_cast<double>(stretches.size()));
   }
 
@@ -157,13 +159,10 @@ Result measure(const ThermoTable& table, const Trajectory& trajectory, const Sta
   panel.level.reset();
   panel.note = fmt::format("κ = {} {}", result.findings.front().estimate.text(), unit.symbol);
   for (const Stretch stretch : stretches) {
-    const Line line = fit_stretch(result, stretch, period);
+    const Line line = fit_stretch(result, stretch);
     Curve fit{.x = places, .stroke = Stroke::dashed, .color = ink};
-    for (double place : places) {
-      if (period > 0) place -= period * std::floor((place - stretch.from) / period);
-      fit.y.push_back(
-          place >= stretch.from && place <= stretch.to ? line.intercept + line.slope * place : NAN);
-    }
+    for (const double place : places)
+      fit.y.push_back(line.intercept + line.slope * stretch.image_of(place));
     panel.curves.push_back(fit);
   }
   result.figure = {{panel}};

@@ -135,6 +135,8 @@ struct Stage {
   bool changes_box() const {
     return deformation.flows() || pressure_target().partners != std::array<u32, 6>{};
   }
+  /// True if it changes the box, either at once or from step to step.
+  bool leaves_another_box() const { return changes_box() || deformation.jumps(); }
   /// Whether it moves the atoms and takes no step.
   bool instant() const { return minimization || (steps == 0 && deformation.jumps()); }
 };

@@ -158,7 +158,7 @@ void begin_stage(System& system, const Model& model, const Stage& stage) {
   ExtendedState& state = system.extended;
   const Deformation& deformation = stage.deformation;
   if (stage.changes_box()) round_edges(system);
-  if (state.count(state_keys::first_box) == 0 && (stage.changes_box() || deformation.jumps()))
+  if (state.count(state_keys::first_box) == 0 && stage.leaves_another_box())
     state.set(state_keys::first_box, {upper_of(system.box.aligned())});
   if (state.count(state_keys::unstrained_box) == 0 && (deformation.flows() || deformation.jumps()))
     state.set(state_keys::unstrained_box, {upper_of(system.box.aligned())});

@@ -105,10 +105,8 @@ void fit_band(Band& band, const Stage& stage, const Node& node, const Model& mod
     refuse("a band can have no constraints and no virtual sites");
   if (model.system.boundary.flat && band.displacement.z != 0)
     refuse("there is no z in two dimensions");
-  const auto changes_box = [](const Stage& one) {
-    return one.changes_box() || one.deformation.jumps();
-  };
-  if (node.find("final") != nullptr && std::ranges::any_of(model.stages, changes_box))
+  if (node.find("final") != nullptr &&
+      std::ranges::any_of(model.stages, &Stage::leaves_another_box))
     refuse(
         "an earlier stage changes the box, which would then not be that of 'final'. Relax the box "
         "in a run of its own");

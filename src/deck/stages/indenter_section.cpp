@@ -57,9 +57,8 @@ void check_indenter(const Indenter& indenter, const Stage& stage, const Node& no
     throw LocatedError(node.key_where, "there is no z in two dimensions");
   // Each atom feels only the nearest image of the sphere, and the cap that is in the sample may be
   // much narrower than the sphere.
-  const std::array<bool, 3>& open = system.boundary.open;
-  const bool has_surface = open[0] || open[1] || (open[2] && !system.boundary.flat);
-  if (!has_surface && 2 * indenter.radius > system.box.smallest_width() && !system.boundary.flat)
+  const bool bulk = !system.boundary.flat && system.boundary.open == std::array<bool, 3>{};
+  if (bulk && 2 * indenter.radius > system.box.smallest_width())
     throw LocatedError(node.key_where,
                        "the indenter is wider than the periodic box. Open the axis along which it "
                        "comes, with system.periodic");

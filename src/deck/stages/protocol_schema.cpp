@@ -164,8 +164,7 @@ Rule stage_rule() {
         "elastic constants. A stage with no length minimises"},
        {"neb", band_rule(),
         "Finds the path of least energy to another structure, by the nudged elastic band. Each "
-        "image "
-        "is a run of a sweep. It must be the last stage"},
+        "image is a run of a sweep. It must be the last stage"},
        {"freeze", freeze, "Holds groups still. They still move with the box"},
        {"move", group_actions({velocity, axes}), "Gives groups a velocity, whatever the force"},
        {"pull", group_actions({force}), "Adds a force to groups"},

@@ -55,8 +55,7 @@ kernel::host::Indenter indenter_for(const Indenter& indenter, double timestep, c
 std::string explain_field(const FaultScene& scene) {
   return fmt::format(
       "atom {} is at or behind a wall, or the force of a wall, a restraint or the indenter on it "
-      "is out of "
-      "range.\n  Try a smaller timestep, or move the wall away.",
+      "is out of range.\n  Try a smaller timestep, or move the wall away.",
       scene.label(scene.culprit));
 }
 
