@@ -103,11 +103,8 @@ Result time_series(const Contents& contents, const std::vector<u64>& frames,
 
 void add_series(Result& result, const std::string& name, const std::vector<double>& values,
                 const std::string& unit, const std::string& label) {
-  result.figure.panels[0].curves.push_back({label,
-                                            result.column("time").numbers,
-                                            values,
-                                            {},
-                                            values.size() > 40 ? Stroke::solid : Stroke::marked});
+  result.figure.panels[0].curves.push_back(
+      {label, result.column("time").numbers, values, {}, stroke_for(values.size())});
   result.table.push_back({name, values});
   result.findings.push_back({name, correlated_mean(values).mean, unit});
 }

@@ -1,9 +1,9 @@
 #include "measure/pair_search.hpp"
 
 #include <algorithm>
-#include <numbers>
 #include <numeric>
 
+#include "measure/probes.hpp"
 #include "neighbor/list_geometry.hpp"
 
 namespace lockstep {
@@ -58,9 +58,7 @@ Spacing::Spacing(const Snapshot& frame, std::span<const u32> atoms) {
   std::vector<double> twelfth(probes);
 #pragma omp parallel for
   for (std::size_t probe = 0; probe < probes; ++probe) {
-    // Multiples of the golden ratio do not coincide with any period of a lattice.
-    const double place = std::fmod(static_cast<double>(probe) * std::numbers::phi, 1.0);
-    const u32 centre = atoms[static_cast<std::size_t>(place * static_cast<double>(atoms.size()))];
+    const u32 centre = atoms[probe_atom(probe, atoms.size())];
     std::vector<double> squares(std::min<std::size_t>(12, atoms.size() - 1), HUGE_VAL);
     for (const u32 atom : atoms) {
       const Vec3 apart = frame.cell.nearest_image(frame.positions[atom] - frame.positions[centre]);

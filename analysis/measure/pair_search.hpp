@@ -16,10 +16,6 @@ class PairSearch {
   /// Atoms are sorted by cell. A slot is a place in that order.
   u32 slots() const { return static_cast<u32>(positions_.size()); }
   u32 tag(u32 slot) const { return positions_[slot].species; }
-  /// Returns the separation in the engine's coordinates.
-  kernel::host::Vector separation(u32 slot, u32 other) const {
-    return shape_.separation(positions_[other], positions_[slot]);
-  }
 
   /// Calls visit(index, distance, tag) for so many slots from `first` on, in a loop that
   /// vectorises.

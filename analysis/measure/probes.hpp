@@ -23,14 +23,18 @@ inline std::vector<Vec3> hemisphere_directions(int count = 100, int dimension = 
   return directions;
 }
 
-/// Returns the indices of at most so many of the atoms. Multiples of the golden ratio do not
-/// coincide with any period of a lattice.
+/// Returns the index of an atom to sample. Multiples of the golden ratio do not coincide with any
+/// period of a lattice.
+inline u32 probe_atom(std::size_t probe, std::size_t atoms) {
+  const double place = std::fmod(static_cast<double>(probe) * std::numbers::phi, 1.0);
+  return static_cast<u32>(place * static_cast<double>(atoms));
+}
+
+/// Returns the indices of at most so many of the atoms.
 inline std::vector<u32> probe_atoms(std::size_t atoms, std::size_t most) {
   std::vector<u32> probes(std::min(atoms, most));
-  for (u32 probe = 0; probe < probes.size(); ++probe) {
-    const double place = std::fmod(probe * std::numbers::phi, 1.0);
-    probes[probe] = atoms > most ? static_cast<u32>(place * static_cast<double>(atoms)) : probe;
-  }
+  for (u32 probe = 0; probe < probes.size(); ++probe)
+    probes[probe] = atoms > most ? probe_atom(probe, atoms) : probe;
   return probes;
 }
 

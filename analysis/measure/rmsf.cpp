@@ -97,8 +97,7 @@ Panel fluctuation_panel(const Contents& contents, const std::vector<Fluctuation>
     const std::string chain = by_residue ? chain_name(contents.labels[atom]) : "";
     if (panel.curves.empty() || chain != panel.curves.back().label ||
         x < panel.curves.back().x.back())
-      panel.curves.push_back(
-          {.label = chain, .stroke = rows.size() > 40 ? Stroke::solid : Stroke::marked});
+      panel.curves.push_back({.label = chain, .stroke = stroke_for(rows.size())});
     panel.curves.back().x.push_back(x);
     panel.curves.back().y.push_back(std::sqrt(variance));
   }

@@ -160,8 +160,7 @@ std::string ThermoTable::unit_of(std::string_view column) const {
   const auto among = [&](std::initializer_list<std::string_view> names) {
     return std::ranges::count(names, column) > 0;
   };
-  if (!symbols.speed.empty() && among({"heat_flux_x", "heat_flux_y", "heat_flux_z"}))
-    return symbols.energy + " " + symbols.speed;
+  if (!symbols.speed.empty() && is_heat_flux(column)) return symbols.energy + " " + symbols.speed;
   if (!symbols.length.empty() &&
       (among({"indenter_fx", "indenter_fy", "indenter_fz"}) || column.starts_with("fx_") ||
        column.starts_with("fy_") || column.starts_with("fz_")))
