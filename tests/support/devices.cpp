@@ -28,7 +28,7 @@ std::map<std::string, Opener> find_openers() {
     DeviceInfo limited = best_device(opencl.devices);
     limited.largest_group = 16;
     limited.local_memory = 32 << 10;
-    limited.largest_buffer = 1 << 18;
+    limited.largest_buffer = 384 << 10;
     openers[limited.gpu ? "opencl_gpu_limited" : "opencl_limited"] = [limited] {
       return open_opencl_device(limited, OpenClFeatures::baseline);
     };
