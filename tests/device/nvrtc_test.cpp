@@ -143,7 +143,7 @@ TEST_F(Nvrtc, CompilesTheKernelsForMolecules) {
         network_program(256), transform_program(4, 128, std::array{20u, 42u, 9u, 28u}),
         plane_program(256, std::array{20u, 42u, 9u, 28u}), charge_program(8, 0),
         charge_program(8, 128), excluded_pair_program(8, 256), triple_search_program(true, 1024, 4),
-        small_triple_program(128),
+        triple_ring_program(true, 1024), small_triple_program(128),
         triple_program({kernel::POTENTIAL_CHARGED, 0, 20, 0, 0, 1, 9, 1}, 512, 7,
                        kernel::host::WITH_TOTALS, screening),
         search_program(Backend::cuda, true, 256, true, true, 1),

@@ -58,17 +58,18 @@ struct Mixture {
 };
 
 /// A dense slab across a face of the box, and a thinner gas beside it.
-Model random_mixture(Random& random, bool tilted) {
-  const Vec3 edges = {uniform(random, 42, 48), uniform(random, 42, 48), uniform(random, 42, 48)};
-  const Vec3 tilts =
-      tilted ? Vec3{uniform(random, -9, 9), uniform(random, -9, 9), uniform(random, -9, 9)}
-             : Vec3{};
+Model random_mixture(Random& random, bool tilted, double width, u64 molecules) {
+  const auto random_vector = [&](double least, double most) {
+    return width * Vec3{uniform(random, least, most), uniform(random, least, most),
+                        uniform(random, least, most)};
+  };
+  const Vec3 edges = random_vector(1, 1.15), tilts = tilted ? random_vector(-0.21, 0.21) : Vec3{};
   const Mat3 box = {Vec3{edges.x, 0, 0}, Vec3{tilts.x, edges.y, 0},
                     Vec3{tilts.y, tilts.z, edges.z}};
   const std::size_t across = random() % 3;
   const double share_of_gas = uniform(random, 0.3, 1);
   Mixture mixture;
-  for (int n = 0; n < 1400; ++n) {
+  for (u64 n = 0; n < molecules; ++n) {
     std::array fraction = {uniform(random, 0, 1), uniform(random, 0, 1), uniform(random, 0, 1)};
     if (uniform(random, 0, 1) > share_of_gas) fraction[across] = uniform(random, -0.15, 0.15);
     mixture.add_molecule(random, Vec3{fraction[0], fraction[1], fraction[2]} * box);
@@ -147,15 +148,27 @@ class Triples : public OnEachDevice {};
 RUN_ON_DEVICES(Triples, tiled_device_names());
 GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(Triples);
 
+void expect_every_pair(Device& device, const Model& model, bool in_a_ring) {
+  Domain domain;
+  const Stepper stepper(device, std::array{&model}, domain);
+  ASSERT_TRUE(stepper.lists_triples());
+  EXPECT_EQ(dynamic_cast<const TripleList&>(*stepper.search()).is_ring(), in_a_ring);
+  expect_complete_list(stepper, model.system);
+  expect_sums_of_all_pairs(device, model);
+}
+
 TEST_P(Triples, HoldEveryPairThatBruteForceFindsAndGiveTheDefinedSums) {
   for_random_seeds(8, [](Random& random) {
-    const Model model = random_mixture(random, !tries_variants(GetParam()) || random() % 2 == 0);
-    Domain domain;
-    const Stepper stepper(device(), std::array{&model}, domain);
-    ASSERT_TRUE(stepper.lists_triples());
-    expect_complete_list(stepper, model.system);
+    const bool tilted = !tries_variants(GetParam()) || random() % 2 == 0;
+    expect_every_pair(device(), random_mixture(random, tilted, 42, 1400), false);
+  });
+}
 
-    expect_sums_of_all_pairs(device(), model);
+// A solute's triples reach further than half of such a box.
+TEST_P(Triples, HoldEveryPairInABoxThatIsTooNarrowForBricks) {
+  for_random_seeds(12, [](Random& random) {
+    const bool tilted = !tries_variants(GetParam()) || random() % 2 == 0;
+    expect_every_pair(device(), random_mixture(random, tilted, 14.5, 50 + random() % 30), true);
   });
 }
 

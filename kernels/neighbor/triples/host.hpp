@@ -9,6 +9,7 @@ namespace lockstep::kernel::host {
 
 using FindTriplesSignature = void(WorkItem, FIND_TRIPLES_PARAMETERS);
 using BuildTriplesSignature = void(WorkItem, BUILD_TRIPLES_PARAMETERS);
+using BuildRingSignature = void(WorkItem, BUILD_RING_PARAMETERS);
 using ShareTriplesSignature = void(WorkItem, SHARE_TRIPLES_PARAMETERS);
 using TripleForcesSignature = void(WorkItem, TRIPLE_FORCES_PARAMETERS);
 

@@ -3,7 +3,8 @@
    the grouping changes no bit.
 
    The box is cut into equal bricks. A block is the triples whose leads lie in one brick, with one
-   part of their surroundings. Its halo is those own triples and then the triples that they list. */
+   part of their surroundings. Its halo is those own triples and then the triples that they list.
+   A box that is too narrow for bricks has the blocks of gpu/ring.h. */
 
 /* A triple's traits are its kind plus some TripleFlags. An entry has the kind of its two triples,
    or TRIPLE_ANY if theirs differ. */
@@ -77,6 +78,8 @@ typedef struct TripleRoom {
   float radius;               /* of a triple */
   /* Two atoms are listed within the root of the sum of their shares, as in a TileGrid. */
   float cutoff, limit_factor, slack;
+  u32 ring;            /* the triples in the ring, or 0 if there are bricks */
+  float sure_distance; /* up to which `separation` finds the nearest image */
 } TripleRoom;
 
 /* So many threads may search for one own triple. */
@@ -93,6 +96,12 @@ typedef struct TripleRoom {
 #define CANDIDATE_BYTES 60u
 #define CANDIDATE_PADDING (32u * MOST_SEARCHERS)
 #define MASKS_AT_ONCE(threads) ((threads) > 256u ? 8u : 4u)
+
+/* The build of a ring has so many bytes for each triple of the halo, and for each of a row's sweeps
+   over 32 others. */
+#define RING_TRIPLE_BYTES 56u
+#define SWEEP_BYTES 12u
+#define SWEEPS_PER_ROW(ring) ((ring) / 64u + 1u)
 
 #define TRIPLE_LIST_PARAMETERS                                                              \
   IN(TripleShare, boundaries), IN(TripleBlock, blocks), IN(u32, halo_slots), IN(u32, list), \
@@ -112,6 +121,16 @@ typedef struct TripleRoom {
       TripleRoom room, UNUSED u32 elapsed
 #define BUILD_TRIPLES_ARGUMENTS                                                                    \
   replicas, references, cell_starts, triples, partners, members, blocks, halo_slots, drafts, list, \
+      room, elapsed
+
+/* `leads` has the ids of the ring. */
+#define BUILD_RING_PARAMETERS                                                                     \
+  GLOBAL Replica *replicas, IN(ReferencePosition, references), IN(u32, slots_by_id),              \
+      IN(u32, leads), IN(Triple, triples), IN(TriplePartner, partners), IN(TripleSlots, members), \
+      OUT(TripleBlock, blocks), OUT(u32, halo_slots), OUT(u32, list), TripleRoom room,            \
+      UNUSED u32 elapsed
+#define BUILD_RING_ARGUMENTS                                                                      \
+  replicas, references, slots_by_id, leads, triples, partners, members, blocks, halo_slots, list, \
       room, elapsed
 
 /* So many threads note the atoms of one tile. */

@@ -14,6 +14,11 @@ Program triple_search_program(bool tilted, u32 group_size, u32 searchers) {
            {"SEARCHERS", fmt::format("{}u", std::min(searchers, group_size))}}};
 }
 
+Program triple_ring_program(bool tilted, u32 group_size) {
+  return {"neighbor/triples/gpu/ring.h",
+          {{"TILTED", tilted ? "1u" : "0u"}, {"GROUP_SIZE", std::to_string(group_size)}}};
+}
+
 Program small_triple_program(u32 group_size) {
   return {"neighbor/triples/gpu/small_kernels.h", {{"GROUP_SIZE", std::to_string(group_size)}}};
 }
@@ -42,13 +47,20 @@ TripleList::TripleList(DeviceState& state, u32 cells, const Tuning& tuning, Trip
       groups_(groups),
       room_(room),
       sort_(state, cells, state.tilted()),
-      build_(load_fitting<kernel::host::BuildTriplesSignature>(
-          state.device, "build_triples", groups.build_threads,
-          [this](u32 size) { return program_for(size); })),
       share_(load_fitting<kernel::host::ShareTriplesSignature>(state.device, "share_triples", 128,
                                                                small_triple_program)),
       find_(state.device, small_triple_program(share_.group_size()), "find_triples") {
-  build_.set_scratch(build_bytes_for(room_, build_.group_size()));
+  if (is_ring()) {
+    build_ring_ = load_fitting<kernel::host::BuildRingSignature>(
+        state.device, "build_ring", groups.build_threads,
+        [&state](u32 size) { return triple_ring_program(state.tilted(), size); });
+    build_ring_->set_scratch(build_bytes_for(room_, build_ring_->group_size()));
+  } else {
+    build_bricks_ = load_fitting<kernel::host::BuildTriplesSignature>(
+        state.device, "build_triples", groups.build_threads,
+        [this](u32 size) { return program_for(size); });
+    build_bricks_->set_scratch(build_bytes_for(room_, build_bricks_->group_size()));
+  }
 }
 
 // Where the bricks are small, twice the threads can search for each own triple.
@@ -78,9 +90,15 @@ void TripleList::rebuild(u32 elapsed) {
   const u32 replicas = state_.replica_count();
   find_(state_.atoms, replicas, state_.replicas, state_.references, state_.now.fine_positions,
         state_.topology.slots_by_id, triples_.by_lead, members_, room_, elapsed);
-  build_(u64{room_.blocks} * build_.group_size(), replicas, state_.replicas, state_.references,
-         sort_.cell_starts(), triples_.by_lead, triples_.partners, members_, blocks_, halo_slots_,
-         drafts_, entries_, room_, elapsed);
+  if (build_ring_) {
+    (*build_ring_)(u64{room_.blocks} * build_ring_->group_size(), replicas, state_.replicas,
+                   state_.references, state_.topology.slots_by_id, triples_.leads, triples_.by_lead,
+                   triples_.partners, members_, blocks_, halo_slots_, entries_, room_, elapsed);
+  } else if (build_bricks_) {
+    (*build_bricks_)(u64{room_.blocks} * build_bricks_->group_size(), replicas, state_.replicas,
+                     state_.references, sort_.cell_starts(), triples_.by_lead, triples_.partners,
+                     members_, blocks_, halo_slots_, drafts_, entries_, room_, elapsed);
+  }
   share_(share_.group_size() + u64{room_.tiles} * TILE_NOTERS, replicas, state_.replicas,
          sort_.cell_starts(), blocks_, boundaries_, tiles_, tile_atoms_, room_, elapsed);
 }

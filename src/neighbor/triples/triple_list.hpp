@@ -9,6 +9,7 @@ namespace lockstep {
 
 /// `searchers` threads search for each own triple.
 Program triple_search_program(bool tilted, u32 group_size, u32 searchers);
+Program triple_ring_program(bool tilted, u32 group_size);
 Program small_triple_program(u32 group_size);
 
 /// A GPU's half list of triples, in the format of kernels/neighbor/triples/layout.h.
@@ -32,6 +33,7 @@ class TripleList final : public NeighborSearch, public TiledAtoms {
     return {room_.tiles, room_.tiles * room_.tile_atoms};
   }
 
+  bool is_ring() const { return room_.ring > 0; }
   /// A bit for each TripleKind that the entries may have.
   u32 entry_kinds() const { return triples_.entry_kinds; }
   const TripleGroups& groups() const { return groups_; }
@@ -58,7 +60,9 @@ class TripleList final : public NeighborSearch, public TiledAtoms {
   TripleGroups groups_;
   kernel::host::TripleRoom room_;
   CellSort sort_;
-  Kernel<kernel::host::BuildTriplesSignature> build_;
+  /// One of the two builds the list.
+  std::optional<Kernel<kernel::host::BuildTriplesSignature>> build_bricks_;
+  std::optional<Kernel<kernel::host::BuildRingSignature>> build_ring_;
   Kernel<kernel::host::ShareTriplesSignature> share_;
   Kernel<kernel::host::FindTriplesSignature> find_;
   Buffer<kernel::host::TripleSlots> members_{state_.device, state_.references.size()};
@@ -69,8 +73,8 @@ class TripleList final : public NeighborSearch, public TiledAtoms {
   Buffer<kernel::host::TripleBlock> blocks_{state_.device,
                                             u64{room_.blocks} * state_.replica_count()};
   Buffer<u32> halo_slots_{state_.device, blocks_.size() * room_.halo * 3};
-  Buffer<u32> drafts_{state_.device, blocks_.size() * room_.rows* room_.capacity};
-  Buffer<u32> entries_{state_.device, drafts_.size()};
+  Buffer<u32> entries_{state_.device, blocks_.size() * room_.rows* room_.capacity};
+  Buffer<u32> drafts_{state_.device, room_.ring > 0 ? 0 : entries_.size()};
 };
 
 }  // namespace lockstep

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numbers>
 
 #include "core/portable_math.hpp"
@@ -16,6 +17,8 @@ constexpr u32 most_parts = 16;
 constexpr double most_bricks_per_triple = 0.5;
 // More than a brick's middle is rounded by, in 2^-32 of a box vector.
 constexpr double middle_error = 0x1p16;
+// Each block copies half of the ring, which fewer rows are not worth.
+constexpr u32 fewest_ring_rows = 8;
 // The kernels have some local memory of a fixed size.
 constexpr u32 fixed_bytes = 2 << 10;
 
@@ -40,6 +43,13 @@ struct Fluid {
     return stretch * Vec3{widths.x / bricks[0], widths.y / bricks[1], widths.z / bricks[2]};
   }
 
+  double spacing() const { return std::cbrt(1 / density); }
+
+  /// The triples that have an atom within the list's radius of a triple's atoms.
+  double neighbors() const {
+    return density * 4 * std::numbers::pi / 3 * std::pow(radius + 0.3 * spacing(), 3);
+  }
+
   double rows(BrickCounts bricks) const { return count / bricks[0] / bricks[1] / bricks[2]; }
 
   /// The triples that lie beside or above a brick, and within a distance of it.
@@ -56,6 +66,11 @@ struct Fluid {
   double radius = 0;  ///< Of the list.
   double reach;       ///< No leads that are further apart are listed.
 };
+
+/// The room for a count that scatters about this mean.
+u32 most_of(double factor, double mean) {
+  return static_cast<u32>(factor * (mean + 2 * std::sqrt(mean) + 4));
+}
 
 /// Of the ways to cut at most `most` bricks, returns the one whose bricks each take the least time.
 BrickCounts best_bricks(const Fluid& fluid, BrickCounts least, double most) {
@@ -103,11 +118,7 @@ TripleRoom with_bricks(TripleRoom room, const DeviceState& state, const Fluid& f
   room.parts = parts;
   room.blocks = bricks[0] * bricks[1] * bricks[2] * parts;
 
-  const auto most_of = [](double factor, double mean) {
-    return static_cast<u32>(factor * (mean + 2 * std::sqrt(mean) + 4));
-  };
-  const double rows = fluid.rows(bricks), spacing = std::cbrt(1 / fluid.density);
-  const double sphere = 4 * std::numbers::pi / 3 * std::pow(fluid.radius + 0.3 * spacing, 3);
+  const double rows = fluid.rows(bricks), spacing = fluid.spacing();
   room.rows = most_of(1.15 * crowding.rows, rows);
   // The sums of a halo are cleared four words at a time.
   room.halo = round_up(
@@ -117,7 +128,7 @@ TripleRoom with_bricks(TripleRoom room, const DeviceState& state, const Fluid& f
                             rows + fluid.around(bricks, fluid.radius + 0.7 * spacing) / parts);
   // The first part has all entries among the own triples.
   room.capacity =
-      round_up(most_of(crowding.capacity, fluid.density * sphere * (0.33 + 0.27 / parts)), 8u);
+      round_up(most_of(crowding.capacity, fluid.neighbors() * (0.33 + 0.27 / parts)), 8u);
 
   // A point's square is rounded a few times, and may be as large as that of a brick's far corner.
   for (const Box& box : state.boxes) {
@@ -140,6 +151,24 @@ bool fits(const TripleRoom& room, const DeviceState& state, const TripleGroups& 
          4 * words <= state.device.info().largest_buffer;
 }
 
+/// `room` has all that does not depend on the blocks.
+std::optional<TripleRoom> plan_ring(TripleRoom room, const DeviceState& state, const Fluid& fluid,
+                                    const Triples& triples, const TripleGroups& groups) {
+  room.ring = triples.count;
+  room.sure_distance =
+      state.tilted()
+          ? portable::to_float(0.499 * std::min({fluid.widths.x, fluid.widths.y, fluid.widths.z}))
+          : std::numeric_limits<float>::max();
+  room.capacity = most_of(triples.crowding.capacity, fluid.neighbors() / 2);
+  for (room.blocks = std::min(room.shares, room.ring);; room.blocks += room.shares) {
+    room.rows = divide_up(room.ring, room.blocks);
+    room.halo = round_up(room.rows + room.ring / 2, 4u);
+    if (fits(room, state, groups)) return room;
+    if (room.rows < 2 * fewest_ring_rows || room.blocks + room.shares > room.ring)
+      return std::nullopt;
+  }
+}
+
 }  // namespace
 
 // One large group has the fewest sums to add to the forces. It leaves the mesh some registers and a
@@ -160,6 +189,9 @@ TripleGroups::TripleGroups(const DeviceInfo& device, const Tuning& tuning) {
 }
 
 u32 build_bytes_for(const TripleRoom& room, u32 threads) {
+  if (room.ring > 0)
+    return room.halo * RING_TRIPLE_BYTES +
+           room.rows * (TRIPLE_ROW_BYTES + SWEEPS_PER_ROW(room.ring) * SWEEP_BYTES);
   return room.rows * TRIPLE_ROW_BYTES + room.candidates * CANDIDATE_BYTES + 4 * CANDIDATE_PADDING +
          std::max(8 * room.candidates, 8 * MASKS_AT_ONCE(threads) * threads);
 }
@@ -168,20 +200,21 @@ std::optional<TripleRoom> plan_triple_room(const DeviceState& state,
                                            const std::vector<ListGeometry>& geometries,
                                            const Triples& triples, const TripleGroups& groups) {
   const Fluid fluid(state, geometries, triples);
+  const double units = 1.0 * state.device.info().compute_units / state.replica_count();
+  TripleRoom basic = basic_room(state, geometries, triples.crowding);
+  basic.shares = std::max(1u, static_cast<u32>(units * groups.per_unit));
   BrickCounts least{};
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const double widest = 0.998 - 2 * fluid.reach / fluid.widths[axis];
-    if (widest * fluid.widths[axis] < fluid.radius / 4) return std::nullopt;
+    if (widest * fluid.widths[axis] < fluid.radius / 4)
+      return plan_ring(basic, state, fluid, triples, groups);
     least[axis] = static_cast<u32>(std::ceil(1 / widest));
   }
-  const TripleRoom basic = basic_room(state, geometries, triples.crowding);
-  const double units = 1.0 * state.device.info().compute_units / state.replica_count();
   for (u32 parts = 1; parts <= most_parts; ++parts) {
     for (double rounds = 1;; rounds = std::ceil(1.05 * rounds)) {
       const double most = std::max(1.0, rounds * units / parts);
       const BrickCounts bricks = best_bricks(fluid, least, most);
-      TripleRoom room = with_bricks(basic, state, fluid, triples.crowding, bricks, parts);
-      room.shares = std::max(1u, static_cast<u32>(units * groups.per_unit));
+      const TripleRoom room = with_bricks(basic, state, fluid, triples.crowding, bricks, parts);
       if (fits(room, state, groups)) return room;
       // The halo of a small brick hardly shrinks with it, so it had better be cut into parts.
       const Vec3 edges = fluid.edges_of(bricks);

@@ -23,8 +23,8 @@ struct TripleGroups {
 u32 build_bytes_for(const kernel::host::TripleRoom& room, u32 threads);
 
 /// Cuts the box into the largest bricks whose blocks fit the groups, and that give each compute
-/// unit as many. The result is empty if there are none. A box must be so wide that a brick sees
-/// only one image of each atom. The geometries must have tiles.
+/// unit as many. A brick must see only one image of each atom, so a narrow box gets a ring instead.
+/// The result is empty if nothing fits. The geometries must have tiles.
 std::optional<kernel::host::TripleRoom> plan_triple_room(
     const DeviceState& state, const std::vector<ListGeometry>& geometries, const Triples& triples,
     const TripleGroups& groups);

@@ -129,7 +129,7 @@ std::vector<TripleIds> group_in_triples(const Topology& topology, u32 atoms) {
 
 Triples::Triples(Device& device, const Topology& topology,
                  const std::vector<bool>& has_lennard_jones)
-    : by_lead(device, 0), partners(device, 0) {
+    : leads(device, 0), by_lead(device, 0), partners(device, 0) {
   const auto atoms = static_cast<u32>(has_lennard_jones.size());
   const std::vector<TripleIds> triples = group_in_triples(topology, atoms);
   const Partners excluded(topology.exclusions, atoms);
@@ -161,6 +161,9 @@ Triples::Triples(Device& device, const Topology& topology,
                        static_cast<u32>(left_out.size()) << TRAIT_BITS | own_flags | kind};
     all.insert(all.end(), left_out.begin(), left_out.end());
   }
+  std::vector<u32> ids(count);
+  std::ranges::transform(triples, ids.begin(), [](const TripleIds& own) { return own[0]; });
+  leads.assign(ids);
   by_lead.assign(records);
   partners.assign(all);
 }

@@ -28,6 +28,7 @@ struct Triples {
 
   u32 count = 0;
   u32 entry_kinds = 0;  ///< A bit for each TripleKind that a list of them may have.
+  Buffer<u32> leads;    ///< Their ids.
   Buffer<kernel::host::Triple> by_lead;
   Buffer<kernel::host::TriplePartner> partners;
   Crowding crowding;

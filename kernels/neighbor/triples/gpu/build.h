@@ -5,6 +5,7 @@
 #include "neighbor/triples/layout.h"
 #include "neighbor/triples/gpu/cell_range.h"
 #include "neighbor/triples/gpu/candidates.h"
+#include "neighbor/triples/gpu/partners.h"
 #include "neighbor/triples/gpu/search.h"
 // clang-format on
 

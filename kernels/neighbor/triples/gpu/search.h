@@ -165,47 +165,21 @@ FUNCTION u32 settle_doubts(Workspace space, Course course, u32 row, u32 done, u3
 
 /* What a row's entries depend on, beside the other triple. */
 typedef struct Row {
-  u32 number, key, left_out;
-  u32 first_partner, end_partner, least_partner, most_partner;
+  u32 number, key;
+  Partners partners;
   u32 own_layer_end, other_layer_begin, other_layer_end;
 } Row;
 
 FUNCTION Row row_at(BUILD_TRIPLES_PARAMETERS, Workspace space, u32 number, u32 layer) {
   LOCAL const u32* starts = space.counters + LAYER_STARTS + layer;
   const u32 key = space.keys[number];
-  Row row = {number,
-             key,
-             (key & LACKS_SECOND ? 0x38u : 0u) | (key & LACKS_THIRD ? 0x1c0u : 0u),
-             0u,
-             0u,
-             NEVER,
-             0u,
-             starts[1],
-             starts[LAYERS],
-             starts[LAYERS + 1u]};
-  if ((key & KIND_BITS) != TRIPLE_ANY) return row;
-  const Triple triple = triples[key >> TRAIT_BITS];
-  row.first_partner = triple.first_partner;
-  row.end_partner = triple.first_partner + (triple.partners_and_traits >> TRAIT_BITS);
-  row.least_partner = partners[row.first_partner].lead;
-  row.most_partner = partners[row.end_partner - 1u].lead;
+  const Row row = {number,
+                   key,
+                   partners_of(triples, partners, key),
+                   starts[1],
+                   starts[LAYERS],
+                   starts[LAYERS + 1u]};
   return row;
-}
-
-FUNCTION u32 pairs_left_out(GLOBAL const TriplePartner* partners, Row row, u32 key) {
-  u32 left_out =
-      row.left_out | (key & LACKS_SECOND ? 0x92u : 0u) | (key & LACKS_THIRD ? 0x124u : 0u);
-  const u32 id = key >> TRAIT_BITS;
-  if (id < row.least_partner || id > row.most_partner) return left_out;
-#pragma unroll 1
-  for (u32 first = row.first_partner; first < row.end_partner; first += 4u) {
-#pragma unroll
-    for (u32 k = 0u; k < 4u; ++k) {
-      const TriplePartner partner = partners[min(first + k, row.end_partner - 1u)];
-      left_out |= partner.lead == id ? partner.left_out : 0u;
-    }
-  }
-  return left_out;
 }
 
 /* A row's draft has the entries of TRIPLE_ANY from its start, and those of its own kind from its
@@ -227,7 +201,7 @@ FUNCTION void draft_entries(BUILD_TRIPLES_PARAMETERS, Workspace space, Course co
     const bool level = place < row.own_layer_end ||
                        (place >= row.other_layer_begin && place < row.other_layer_end);
     const bool alike = (key & KIND_BITS) == kind;
-    const u32 left_out = alike ? 0u : pairs_left_out(partners, row, key);
+    const u32 left_out = alike ? 0u : pairs_left_out(partners, row.partners, key);
     if ((level && key < least_key) || (key & row.key & INTERACTIONS) == 0u || left_out == ALL_NINE)
       continue;
     atomic_or_local(space.slots + place, LISTED);
