@@ -36,26 +36,36 @@ struct RowView {
 };
 
 /* A pair's distance has shrunk by no more than its two atoms have moved. So an entry can sleep
-   while its gap is wider than the travel of its two clusters. Once awake, it stays so. */
+   while its gap is wider than the travel of its two clusters. Once awake, it stays so. No branch
+   depends on an entry, since none could be predicted. */
 FUNCTION RowView wake(const Window& window, u32 place, ClusterRow& row, u32* entries) {
+  constexpr u32 most_at_once = 256;
   const integer own_travel = every_lane(*window.travel(place));
-  const u32 length = row.length;
-  u32 awake = row.awake;
-  for (u32 first = awake; first < length; first += lane_count) {
-    const auto listed = hn::Lt(lane_numbers(), every_lane(length - first));
-    const integer some = hn::IfThenElseZero(
-        listed, hn::LoadU(Integers(), reinterpret_cast<const i32*>(entries + first)));
-    const integer travel = hn::GatherIndex(
-        Integers(), window.travel(0),
-        hn::ShiftLeft<std::countr_zero(cluster_atoms)>(hn::ShiftRight<gap_bits>(some)));
-    const auto asleep = hn::Lt(hn::Add(own_travel, travel), hn::And(some, every_lane(widest_gap)));
-    std::uint8_t bytes[8] = {};
-    hn::StoreMaskBits(Integers(), hn::AndNot(asleep, listed), bytes);
-    for (u32 bits = bytes[0] | bytes[1] << 8; bits != 0; bits &= bits - 1)
-      std::swap(entries[awake++], entries[first + std::countr_zero(bits)]);
+  const auto words = [](u32* address) { return reinterpret_cast<i32*>(address); };
+  for (u32 begin = row.awake; begin < row.length; begin += most_at_once) {
+    const u32 end = std::min<u32>(begin + most_at_once, row.length);
+    u32 woken[most_at_once + lane_count], sleepers[most_at_once + lane_count];
+    u32 waking = 0, sleeping = 0;
+    for (u32 first = begin; first < end; first += lane_count) {
+      const Mask listed = less(lane_numbers(), every_lane(end - first));
+      const integer some = hn::IfThenElseZero(hn::RebindMask(Integers(), listed),
+                                              hn::LoadU(Integers(), words(entries + first)));
+      const integer travel = hn::GatherIndex(
+          Integers(), window.travel(0),
+          hn::ShiftLeft<std::countr_zero(cluster_atoms)>(hn::ShiftRight<gap_bits>(some)));
+      const Mask asleep = less(hn::Add(own_travel, travel), hn::And(some, every_lane(widest_gap)));
+      const Mask awake = hn::AndNot(asleep, listed);
+      hn::StoreU(packed(some, awake), Integers(), words(woken + waking));
+      hn::StoreU(packed(some, asleep), Integers(), words(sleepers + sleeping));
+      waking += count_of(awake);
+      sleeping += count_of(asleep);
+    }
+    std::memmove(entries + row.awake + waking, entries + row.awake, 4 * u64{begin - row.awake});
+    std::memcpy(entries + row.awake, woken, 4 * u64{waking});
+    std::memcpy(entries + begin + waking, sleepers, 4 * u64{sleeping});
+    row.awake += waking;
   }
-  row.awake = awake;
-  return {place, awake, entries};
+  return {place, row.awake, entries};
 }
 
 FUNCTION Mask half_a_box_apart(const Records& a, const Records& b) {
