@@ -23,7 +23,7 @@ HWY_NOINLINE static void finalize_one(CLUSTER_PAIRS_PARAMETERS, u32 replica, u32
   scalar::finalize_sum(MOTION_ARGUMENTS, ENTRY_ARGUMENTS, replica, slot, positions[slot], force);
 }
 
-/* The ordinary case, for a whole vector of atoms. */
+/* The ordinary case, for a whole vector of atoms: they move at once, or their forces are stored. */
 FUNCTION bool try_finalize(MOTION_PARAMETERS, ForcePass pass, u32 replica, u32 atom,
                            const BlockSums& block) {
   const u32 slot = replicas[replica].first_slot + atom;
@@ -32,12 +32,17 @@ FUNCTION bool try_finalize(MOTION_PARAMETERS, ForcePass pass, u32 replica, u32 a
   if (replicas[replica].role != ROLE_ALONE && all_of(ghosts_among(load_records(velocities + slot))))
     return true;
   if (!all_of(hn::Load(Reals(), block.magnitudes + n) < R(pass.narrow_bound))) return false;
-  const auto word = [&](u32 axis)
-                        HWY_ATTR { return to_real(hn::Load(Integers(), block.words[axis] + n)); };
-  VectorArray quanta;
-  quanta.store({word(0), word(1), word(2)});
   Records own = load_records(positions + slot);
-  if (!try_move_atoms(MOTION_ARGUMENTS, replica, slot, own, quanta, pass.elapsed)) return false;
+  if (pass.actions == BEGIN_STEP) {
+    const auto word = [&](u32 axis)
+                          HWY_ATTR { return to_real(hn::Load(Integers(), block.words[axis] + n)); };
+    VectorArray quanta;
+    quanta.store({word(0), word(1), word(2)});
+    if (!try_move_atoms(MOTION_ARGUMENTS, replica, slot, own, quanta, pass.elapsed)) return false;
+  } else {
+    for (u32 k = 0; k < lane_count; ++k)
+      forces[slot + k] = {block.words[0][n + k], block.words[1][n + k], block.words[2][n + k]};
+  }
   check_displacements(replicas[replica], own, positions + slot, references + slot, pass.elapsed);
   return true;
 }
@@ -46,9 +51,12 @@ static void finalize_forces(WorkItem work, CLUSTER_PAIRS_PARAMETERS) {
   const u32 atoms = replicas[work.replica].atoms;
   const BlockRange range = collect_spills(work, atoms, parts, shape, sums, spills);
   const u32 end = std::min(atoms, range.end * block_atoms);
+  const bool ordinary =
+      pass.actions == BEGIN_STEP ||
+      (pass.actions == 0 && !SUMS_A_SCALAR(pass.form) && replicas[work.replica].role == ROLE_ALONE);
   for (u32 first = range.begin * block_atoms; first < end; first += lane_count) {
     const BlockSums& block = sums[u64{work.replica} * shape.blocks + first / block_atoms];
-    if (pass.actions == BEGIN_STEP && first + lane_count <= end &&
+    if (ordinary && first + lane_count <= end &&
         try_finalize(MOTION_ARGUMENTS, pass, work.replica, first, block))
       continue;
     for (u32 atom = first; atom < std::min(end, first + lane_count); ++atom)

@@ -38,6 +38,15 @@ class Splines {
     }
   }
 
+  HWY_INLINE scalar::Spline along_x(u32 atom) const {
+    scalar::Spline x = {};
+    for (u32 i = 0; i < SPLINE_ORDER; ++i) {
+      x.weights[i] = weights[0][i][atom];
+      x.slopes[i] = slopes[0][i][atom];
+    }
+    return x;
+  }
+
   /* By axis, point and atom. */
   alignas(64) u32 offsets[3][SPLINE_ORDER][most_atoms];
   alignas(64) float weights[3][SPLINE_ORDER][most_atoms], slopes[3][SPLINE_ORDER][most_atoms];
@@ -142,10 +151,62 @@ FUNCTION void gather_columns(const Splines& splines, u32 atom, const float* pote
   }
 }
 
+/* The ordinary case of mesh_share and finalize_coulomb, with an atom in each lane: nothing is left
+   but the mesh's force, and that fits 32 bits. Otherwise it changes nothing and returns false. */
+HWY_NOINLINE static bool try_mesh_forces(const BoxMatrix inverse, MeshShape mesh,
+                                         const Splines& splines, const WideColumns* columns,
+                                         const Position* atoms, Force* forces) {
+  constexpr u32 count = Splines::most_atoms;
+  alignas(64) float sums[3][8][count], charges[count], found[3][count];
+  for (u32 first = 0; first < count; first += lane_count) {
+    const auto put = [first](integer words, float* row)
+                         HWY_ATTR { hn::Store(real_from_bits(words), Reals(), row + first); };
+    for (u32 n = 0; n < 3; ++n) {
+      Records low = gather_records([&](u32 lane) { return columns[first + lane].sums[n]; });
+      put(low.x, sums[n][0]);
+      put(low.y, sums[n][1]);
+      put(low.z, sums[n][2]);
+      put(low.w, sums[n][3]);
+      put(gather_records([&](u32 lane) { return columns[first + lane].sums[n] + 4; }).x,
+          sums[n][4]);
+    }
+    hn::Store(to_real(hn::And(load_records(atoms + first).w, every_lane(mesh.charge_bits))),
+              Reals(), charges + first);
+  }
+  /* The compiler vectorises this loop. */
+  for (u32 atom = 0; atom < count; ++atom) {
+    scalar::Columns own;
+    for (u32 i = 0; i < SPLINE_ORDER; ++i) {
+      own.value[i] = sums[0][i][atom];
+      own.y[i] = sums[1][i][atom];
+      own.z[i] = sums[2][i][atom];
+    }
+    const scalar::Vector force =
+        scalar::times(-charges[atom],
+                      scalar::potential_from(inverse, mesh, splines.along_x(atom), &own).gradient);
+    found[0][atom] = force.x;
+    found[1][atom] = force.y;
+    found[2][atom] = force.z;
+  }
+  alignas(64) i32 quanta[3][count];
+  for (u32 axis = 0; axis < 3; ++axis) {
+    for (u32 first = 0; first < count; first += lane_count) {
+      const real force = hn::Load(Reals(), found[axis] + first);
+      if (!all_of(magnitude(force) < R(0x1p30f))) return false;
+      hn::Store(round_to_i32(force), Integers(), quanta[axis] + first);
+    }
+  }
+  for (u32 atom = 0; atom < count; ++atom)
+    forces[atom] =
+        scalar::force_sum(forces[atom], {quanta[0][atom], quanta[1][atom], quanta[2][atom]});
+  return true;
+}
+
 /* At most Splines::most_atoms of them. */
 FUNCTION void finish_atoms(COULOMB_PARAMETERS, u32 replica_number, u32 first_slot, u32 count) {
   const Replica* replica = replicas + replica_number;
   if (try_excluded_pairs(COULOMB_ARGUMENTS, replica_number, first_slot, count)) pass.excluding = 0;
+  const BoxMatrix inverse = scalar::inverse_box_of(replica);
   Splines splines;
   WideColumns columns[Splines::most_atoms];
   if (mesh.points > 0) {
@@ -153,19 +214,19 @@ FUNCTION void finish_atoms(COULOMB_PARAMETERS, u32 replica_number, u32 first_slo
     splines.compute(mesh);
     for (u32 atom = 0; atom < count; ++atom)
       gather_columns(splines, atom, potential + u64{replica_number} * mesh.points, columns[atom]);
+    if (count == Splines::most_atoms && !pass.excluding && !(pass.actions & TALLY) &&
+        replica->role == ROLE_ALONE &&
+        try_mesh_forces(inverse, mesh, splines, columns, positions + first_slot,
+                        forces + first_slot))
+      return;
   }
-  const BoxMatrix inverse = scalar::inverse_box_of(replica);
   const auto finalize = [&](ForcePass known) HWY_ATTR __attribute__((always_inline)) {
     for (u32 atom = 0; atom < count; ++atom) {
       scalar::WideSum sum = scalar::empty_wide_sum();
       if (mesh.points > 0) {
-        scalar::Spline x = {};
-        for (u32 i = 0; i < SPLINE_ORDER; ++i) {
-          x.weights[i] = splines.weights[0][i][atom];
-          x.slopes[i] = splines.slopes[0][i][atom];
-        }
         const scalar::Columns own = columns[atom].narrowed();
-        sum = scalar::mesh_share(replica, inverse, mesh, positions[first_slot + atom], x, &own);
+        sum = scalar::mesh_share(replica, inverse, mesh, positions[first_slot + atom],
+                                 splines.along_x(atom), &own);
       }
       scalar::finalize_coulomb(MOTION_ARGUMENTS, exclusions, slots_by_id, table, potential, mesh,
                                known, TALLY_ARGUMENTS, replica_number, first_slot + atom, sum);
