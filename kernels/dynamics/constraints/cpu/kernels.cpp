@@ -15,8 +15,10 @@ namespace scalar {
 using scalar::ConstraintGroup;
 using scalar::DynamicsRecord;
 #include "cpu/lanes.h"
+#include "cpu/records.h"
 #include "cpu/entry.h"
 #include "dynamics/integrator/cpu/thermalize.h"
+#include "dynamics/integrator/cpu/motion.h"
 #include "dynamics/constraints/solver.h"
 #include "dynamics/constraints/cpu/rigid_water.h"
 // clang-format on

@@ -52,7 +52,7 @@ class Triangles {
     rattle_project(shape, &geometry_, v_, impulses);
   }
 
-  /* After the kick. Returns whether the constraints are met. */
+  /* After the kick. Returns whether the constraints are met, and no atom is too fast. */
   HWY_INLINE bool fly(const Replica& replica, const scalar::DynamicsRecord& dynamics, u32 elapsed) {
     if (thermostat_ != NEVER) project();
     FOR_ATOMS(a) early_[a].store(v_[a]);
@@ -76,31 +76,49 @@ class Triangles {
     const float rate = scalar::reciprocal(dynamics.half_step);
     FOR_ATOMS(a) {
       v_[a] = plus_times(v_[a], R(0.5f * rate), corrections[a]);
-      distances_[a].store(
-          transform(replica.drift, 1u, plus_times(sums[a], R(rate), corrections[a])));
+      Vector distance = transform(replica.drift, 1u, plus_times(sums[a], R(rate), corrections[a]));
+      if (!within_drift_limit(distance)) return false;
+      distances_[a].store(distance);
     }
     return true;
   }
 
-  HWY_INLINE void store(CONSTRAINT_PARAMETERS, u32 replica_number, u32 actions, u32 elapsed) const {
+  HWY_INLINE void store(CONSTRAINT_PARAMETERS, u32 replica_number, u32 actions) const {
+    const scalar::protocol_Context context = {replicas + replica_number,
+                                              dynamics_records + replica_number, stripes};
     FOR_ATOMS(a) {
-      VectorArray velocity;
-      velocity.store(v_[a]);
-      for (u32 lane = 0; lane < lane_count; ++lane) {
-        const scalar::Mover& atom = atoms_[lane][a];
-        scalar::store_velocity(velocities, atom, velocity.get(lane));
-        if (!(actions & BEGIN_STEP)) continue;
+      Records stored = gather(a, velocities);
+      scatter(a, {bits_of(v_[a].x), bits_of(v_[a].y), bits_of(v_[a].z), stored.w}, velocities);
+      if (!(actions & BEGIN_STEP)) continue;
+      Records position = gather(a, positions), fine = gather(a, fine_positions);
+      Vector distance = distances_[a].load();
+      add_to_images([&](u32 lane) -> Image& { return images[atoms_[lane][a].slot]; },
+                    drift(position.x, fine.x, distance.x), drift(position.y, fine.y, distance.y),
+                    drift(position.z, fine.z, distance.z));
+      scatter(a, position, next_positions);
+      scatter(a, fine, fine_positions);
+      for (u32 lane = 0; context.dynamics->sums_heat_and_work && lane < lane_count; ++lane) {
         const scalar::Vector early = early_[a].get(lane), late = late_[a].get(lane);
-        scalar::protocol_count_heat(
-            {replicas + replica_number, dynamics_records + replica_number, stripes}, thermostat_,
-            atom, early, {late, scalar::kicked(early, late, 1.0f)});
-        scalar::drift_atom(MOTION_ARGUMENTS, replica_number, atom.slot, atom.position,
-                           fine_positions[atom.slot], distances_[a].get(lane), elapsed);
+        scalar::protocol_count_heat(context, thermostat_, atoms_[lane][a], early,
+                                    {late, scalar::kicked(early, late, 1.0f)});
       }
     }
   }
 
  private:
+  /* The records of each triangle's atom `a`, from an array by slot. */
+  template <class Record>
+  HWY_INLINE Records gather(u32 a, const Record* array) const {
+    return gather_records([&](u32 lane) { return array + atoms_[lane][a].slot; });
+  }
+
+  template <class Record>
+  HWY_INLINE void scatter(u32 a, const Records& records, Record* array) const {
+    Record each[lane_count];
+    store_records(records, each);
+    for (u32 lane = 0; lane < lane_count; ++lane) array[atoms_[lane][a].slot] = each[lane];
+  }
+
   ConstraintGeometry geometry_;
   Vector v_[3];
   VectorArray quanta_[3], early_[3], late_[3], distances_[3];
@@ -132,7 +150,7 @@ FUNCTION bool try_move_triangles(CONSTRAINT_PARAMETERS, u32 replica_number, u32 
     triangles.kick(replica);
     if (!triangles.fly(replica, dynamics, elapsed)) return false;
   }
-  triangles.store(CONSTRAINT_ARGUMENTS, replica_number, actions, elapsed);
+  triangles.store(CONSTRAINT_ARGUMENTS, replica_number, actions);
   return true;
 }
 

@@ -30,17 +30,23 @@ FUNCTION integer drift(integer& coarse, integer& fine, real distance) {
   return add_with_carry(coarse, hn::Add(high, add_with_carry(fine, low)));
 }
 
-FUNCTION void add_to_images(Image* images, integer x, integer y, integer z) {
+template <class ImageOfLane>
+HWY_INLINE void add_to_images(ImageOfLane image_of, integer x, integer y, integer z) {
   if (hn::AllTrue(Integers(), hn::Eq(hn::Or(x, hn::Or(y, z)), every_lane(0u)))) return;
   LaneArray<i32> changes[3];
   changes[0].store(x);
   changes[1].store(y);
   changes[2].store(z);
   for (u32 lane = 0; lane < lane_count; ++lane) {
-    images[lane].x += changes[0][lane];
-    images[lane].y += changes[1][lane];
-    images[lane].z += changes[2][lane];
+    image_of(lane).x += changes[0][lane];
+    image_of(lane).y += changes[1][lane];
+    image_of(lane).z += changes[2][lane];
   }
+}
+
+FUNCTION bool within_drift_limit(const Vector& distance) {
+  const auto in_range = [](real x) HWY_ATTR { return hn::Abs(x) < R(DRIFT_LIMIT); };
+  return all_of(hn::And(in_range(distance.x), hn::And(in_range(distance.y), in_range(distance.z))));
 }
 
 FUNCTION Mask ghosts_among(const Records& velocities) {
@@ -74,12 +80,11 @@ FUNCTION bool try_move_atoms(MOTION_PARAMETERS, u32 replica_number, u32 first_sl
       transform(replica.drift, 1u, {early.x + late.x, early.y + late.y, early.z + late.z});
   distance = {hn::IfThenZeroElse(ghosts, distance.x), hn::IfThenZeroElse(ghosts, distance.y),
               hn::IfThenZeroElse(ghosts, distance.z)};
-  const auto in_range = [](real x) HWY_ATTR { return hn::Abs(x) < R(DRIFT_LIMIT); };
-  if (!all_of(hn::And(in_range(distance.x), hn::And(in_range(distance.y), in_range(distance.z)))))
-    return false;
+  if (!within_drift_limit(distance)) return false;
 
-  add_to_images(images + first_slot, drift(position.x, fine.x, distance.x),
-                drift(position.y, fine.y, distance.y), drift(position.z, fine.z, distance.z));
+  add_to_images([&](u32 lane) -> Image& { return images[first_slot + lane]; },
+                drift(position.x, fine.x, distance.x), drift(position.y, fine.y, distance.y),
+                drift(position.z, fine.z, distance.z));
   store_records(position, next_positions + first_slot);
   store_records(fine, fine_positions + first_slot);
   store_records({bits_of(late.x), bits_of(late.y), bits_of(late.z), stored.w},
