@@ -89,8 +89,12 @@ class Batch {
     const RowView row = row_;
     const u32 first = first_, clusters = clusters_, own = first == 0 ? 1 : 0;
     row_places_[0] = row.place;
-    for (u32 cluster = own; cluster < clusters; ++cluster)
-      row_places_[cluster] = row[first + cluster - 1];
+    /* A list has a vector to spare at its end. */
+    for (u32 cluster = own; cluster < clusters; cluster += lane_count) {
+      const auto* entries = reinterpret_cast<const i32*>(row.entries + first + cluster - 1);
+      hn::StoreU(hn::ShiftRight<gap_bits>(hn::LoadU(Integers(), entries)), Integers(),
+                 reinterpret_cast<i32*>(row_places_ + cluster));
+    }
     std::fill_n(row_places_ + clusters, lane_count / cluster_atoms, row.place);
 
     const integer kind_mask = every_lane(scalar::kind_mask(context_.form));
@@ -286,16 +290,24 @@ class Batch {
 
   HWY_NOINLINE void return_sums() {
     const Window window = window_;
-    const auto add = [](auto* to, const auto* from) HWY_ATTR {
-      const hn::Rebind<std::remove_pointer_t<decltype(to)>, ClusterIntegers> tag;
-      hn::Store(hn::Add(hn::Load(tag, to), hn::Load(tag, from)), tag, to);
+    const auto add = [](auto* to, auto words) HWY_ATTR {
+      const hn::DFromV<decltype(words)> tag;
+      hn::Store(hn::Add(hn::Load(tag, to), words), tag, to);
     };
     for (u64 cluster = 0, clusters = clusters_; cluster < clusters; ++cluster) {
       i32* words = window.atom_sums(row_places_[cluster]);
-      for (u32 axis = 0; axis < 3; ++axis)
-        add(words + axis * cluster_atoms, sums_[axis].values + cluster * cluster_atoms);
+      const auto along = [&](u32 axis) HWY_ATTR {
+        return hn::Load(ClusterIntegers(), sums_[axis].values + cluster * cluster_atoms);
+      };
+#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3
+      add(words, hn::Combine(hn::Twice<ClusterIntegers>(), along(1), along(0)));
+#else
+      add(words, along(0));
+      add(words + cluster_atoms, along(1));
+#endif
+      add(words + 2 * cluster_atoms, along(2));
       add(reinterpret_cast<float*>(words + 3 * cluster_atoms),
-          magnitudes_.values + cluster * cluster_atoms);
+          hn::Load(ClusterReals(), magnitudes_.values + cluster * cluster_atoms));
     }
   }
 
