@@ -12,6 +12,8 @@ namespace {
 using Eigen::MatrixXd;
 using Eigen::VectorXd;
 
+constexpr double negligible_chance = 1e-15;
+
 Eigen::Map<const VectorXd> as_vector(const std::vector<double>& values) {
   return {values.data(), std::ssize(values)};
 }
@@ -51,8 +53,19 @@ struct Likelihood {
       for (const std::vector<double>& sample : samples) {
         value += mixture.weigh(sample, chances);
         totals += chances;
-        products.noalias() += chances * chances.transpose();
+        add_products(chances);
       }
+    }
+  }
+
+  /// Among hundreds of umbrellas, only a few could have given any one sample.
+  void add_products(const VectorXd& chances) {
+    likely.clear();
+    for (Eigen::Index state = 0; state < chances.size(); ++state) {
+      if (chances[state] > negligible_chance) likely.push_back(state);
+    }
+    for (const Eigen::Index column : likely) {
+      for (const Eigen::Index row : likely) products(row, column) += chances[row] * chances[column];
     }
   }
 
@@ -70,6 +83,7 @@ struct Likelihood {
   double value;
   VectorXd totals;
   MatrixXd products;
+  std::vector<Eigen::Index> likely;
 };
 
 /// From each state to the next, the free energy lies near the lower of the two typical works.
