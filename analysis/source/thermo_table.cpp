@@ -178,6 +178,7 @@ std::string ThermoTable::unit_of(std::string_view column) const {
   if (column == "density")
     return is_physical(units) && dimension == 3 ? "g/cm³" : symbols.per_volume;
   if (column == "temperature") return symbols.temperature;
+  if (column == "timestep") return symbols.time;
   if (column == "volume") return symbols.volume;
   return std::ranges::count(terms, column) > 0 ? symbols.energy : "";
 }

@@ -17,6 +17,8 @@ namespace lockstep::kernel::host {
 #include "dynamics/minimize/constrained_descent.h"
 #include "dynamics/constraints/network/layout.h"
 #include "dynamics/virtual_sites/kernels.h"
+#include "dynamics/swaps/trade.h"
+#include "dynamics/adaptive_timestep/pace.h"
 // clang-format on
 
 using NetworkSignature = void(WorkItem, NETWORK_PARAMETERS);

@@ -14,9 +14,11 @@ FUNCTION WideSum empty_wide_sum(void) {
   return sum;
 }
 
-/* The limit is higher with CAP_FORCES among the actions. NaN is never within it. */
+/* The limit is higher with CAP_FORCES or WIDE_FORCES among the actions. NaN is never within it. */
 FUNCTION bool within_force_limit(Vector f, u32 actions) {
-  const float limit = actions & CAP_FORCES ? CAPPED_FORCE_LIMIT : FORCE_LIMIT;
+  const float limit = actions & CAP_FORCES    ? CAPPED_FORCE_LIMIT
+                      : actions & WIDE_FORCES ? WIDE_FORCE_LIMIT
+                                              : FORCE_LIMIT;
   return magnitude(f.x) < limit && magnitude(f.y) < limit && magnitude(f.z) < limit;
 }
 

@@ -27,12 +27,16 @@
 /* Another, for a pass that gives no force. It sums the heat that many-body bonds carry. */
 #define SUM_HEAT_FLUX 0x400000u
 
+/* Another, for steps so short that forces may go up to WIDE_FORCE_LIMIT. */
+#define WIDE_FORCES 0x800000u
+
 /* Terms that name their atoms are cut into chunks of neighbours in the topology. */
 #define CHUNK_TERMS 256u
 #define CHUNK_ATOMS 264u
 
 /* A pair force with a component of this many quanta, 2^40, stops the run. */
 #define FORCE_LIMIT 1099511627776.0f
+#define WIDE_FORCE_LIMIT 0x1p48f
 
 /* One launch of one entry of the force field. */
 typedef struct ForcePass {

@@ -6,7 +6,8 @@ enum RandomPurpose {
   RANDOM_LANGEVIN = 3,
   RANDOM_THERMOSTAT = 16,
   RANDOM_BAROSTAT = 17,
-  RANDOM_EXCHANGE = 18
+  RANDOM_EXCHANGE = 18,
+  RANDOM_SWAP = 19
 };
 
 typedef struct RandomBits {

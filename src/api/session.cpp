@@ -87,6 +87,8 @@ std::vector<Vec3> Session::forces() {
 
 void Session::set_forces(std::vector<Vec3> forces) {
   require_one_for_each_atom(model_.system, forces, "force");
+  if (std::ranges::any_of(model_.stages, &Stage::adapts))
+    throw InputError("forces cannot be set in a run whose timestep adapts");
   given_forces_ = std::move(forces);
 }
 

@@ -38,8 +38,9 @@ std::string describe(const Stage& stage, const Model& model) {
                                 stage.changes_box() ? " atoms and box" : "",
                                 stage.minimization->force_tolerance));
   } else if (!stage.instant()) {
-    parts.push_back(fmt::format("{} steps of {:g} {}, {}", stage.steps, stage.timestep,
-                                model.units.time, ensemble_of(stage, model)));
+    parts.push_back(fmt::format("{} steps of {}{:g} {}, {}", stage.steps,
+                                stage.adapts() ? "up to " : "", stage.timestep, model.units.time,
+                                ensemble_of(stage, model)));
   }
   if (stage.deformation.flows()) parts.emplace_back("at a strain rate");
   for (const GroupAction& action : stage.group_actions) {
@@ -50,6 +51,9 @@ std::string describe(const Stage& stage, const Model& model) {
     parts.push_back(fmt::format("{} {}", model.groups[action.group], verb));
   }
   if (stage.indenter) parts.emplace_back("with an indenter");
+  if (stage.swaps)
+    parts.push_back(
+        fmt::format("{} swaps tried every {} steps", stage.swaps->attempts, stage.swaps->every));
   for (const u32 group : stage.drift_removal.groups)
     parts.push_back(fmt::format("drift of {} removed", model.groups[group]));
   return fmt::to_string(fmt::join(parts, ", "));

@@ -23,6 +23,9 @@ const char* obstacle_to_exchange(const Stage& stage, const Model& model) {
         return action.kind != GroupAction::Kind::position_restraint && norm(action.value) > 0;
       }))
     return "it drives the system";
+  if (stage.adapts()) return "its timestep adapts";
+  if (stage.swaps && stage.swaps->temperature != stage.thermostats[0].temperature)
+    return "its swaps have another temperature than its thermostat";
   if (model.force_field.in_stage(stage.index).ramped()) return "a force or a bias changes over it";
   const PressureTarget target = stage.pressure_target();
   for (std::size_t n = 0; n < 6; ++n) {

@@ -164,6 +164,9 @@ std::vector<std::string> implied_columns(const Model& model) {
         names.push_back(fmt::format("{}{}", kind, "xyz"[axis]));
     }
   }
+  if (std::ranges::any_of(model.stages, [](const Stage& stage) { return stage.swaps.has_value(); }))
+    names.emplace_back("swaps");
+  if (std::ranges::any_of(model.stages, &Stage::adapts)) names.emplace_back("timestep");
   if (std::ranges::any_of(model.stages, &Stage::elastic))
     names.insert(names.end(), pressure_columns.begin(), pressure_columns.end());
   return names;
@@ -173,8 +176,8 @@ bool may_be_implied(std::string_view column, const Node& deck) {
   const auto is_elastic = [](const Node& stage) { return stage.find("elastic") != nullptr; };
   if (std::ranges::count(pressure_columns, column) > 0)
     return std::ranges::any_of(items_of(deck, "run"), is_elastic);
-  return column == "conserved" || column.starts_with("indenter_") ||
-         (column.starts_with("heat_") && !is_heat_flux(column));
+  return column == "conserved" || column == "swaps" || column == "timestep" ||
+         column.starts_with("indenter_") || (column.starts_with("heat_") && !is_heat_flux(column));
 }
 
 void read_thermo(Node& deck, Model& model,

@@ -23,6 +23,8 @@ struct RunningTotals {
   u32 count() const { return heat_of_bath(baths.size()); }
   /// The number of a DynamicsRecord's totals that come before these.
   u32 first() const { return kernel::host::TOTAL_GROUPS + groups * kernel::host::GROUP_TOTALS; }
+  /// For heat that reaches all atoms between two steps.
+  void add_heat(ExtendedState& state, double quanta) const;
 
   u32 groups;
   std::vector<std::string> baths;
@@ -77,6 +79,8 @@ class DynamicsState {
   void complete(Totals& totals, u32 replica, std::span<const i64> words) const;
   /// Adds the heat and work of a batch's last words to the metadata's.
   void accumulate(u32 replica, std::span<const i64> words);
+  /// Adds accepted swaps to the metadata's count, and their energy to its heat.
+  void count_swaps(u32 replica, u64 count, double energy);
 
   bool minimizes() const { return replicas.front().stage.minimization.has_value(); }
   /// The number of items for a kernel whose items sum over several atoms each.

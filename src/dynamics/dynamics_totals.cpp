@@ -25,6 +25,7 @@ void DynamicsState::complete(Totals& totals, u32 replica, std::span<const i64> w
   totals.restraints = energy(kernel::host::TOTAL_RESTRAINTS);
   totals.indenter = {energy(kernel::host::TOTAL_INDENTER), force(kernel::host::TOTAL_INDENTER + 1)};
   totals.work = entry(RunningTotals::work);
+  totals.swaps = metadata.extended.first(state_keys::accepted_swaps).value_or(0);
   totals.shape = shape_of(metadata, replicas[replica].stage.changes_box()
                                         ? from_edge_quanta(&words[2 * kernel::host::TOTAL_BOX])
                                         : upper_of(metadata.box.aligned()));
@@ -45,6 +46,20 @@ void DynamicsState::accumulate(u32 replica, std::span<const i64> words) {
   for (u32 n = 0; n < heat_and_work.size(); ++n)
     heat_and_work[n] += total_of(words, running.first() + n);
   state.metadata[replica].extended.set(state_keys::heat_and_work, heat_and_work);
+}
+
+void DynamicsState::count_swaps(u32 replica, u64 count, double energy) {
+  ExtendedState& extended = state.metadata[replica].extended;
+  extended.set(state_keys::accepted_swaps,
+               {extended.first(state_keys::accepted_swaps).value_or(0) + count});
+  replicas[replica].setting.running.add_heat(extended, energy / state.units.energy_quantum);
+}
+
+void RunningTotals::add_heat(ExtendedState& state, double quanta) const {
+  std::vector<i128> heat_and_work = state.get(state_keys::heat_and_work);
+  heat_and_work.resize(count());
+  heat_and_work[heat_of_group(0)] += static_cast<i128>(quanta);
+  state.set(state_keys::heat_and_work, heat_and_work);
 }
 
 }  // namespace lockstep

@@ -69,7 +69,7 @@ bool ForcePlan::can_take_steps() const {
 void ForcePlan::queue_steps(u32 steps, u32 time) const {
   const Launch& launch = launches_.front();
   kernel::ForcePass pass = launch.pass;
-  pass.actions = kernel::BEGIN_STEP;
+  pass.actions = kernel::BEGIN_STEP | (standing_actions() & WIDE_FORCES);
   pass.elapsed = time - steps;
   pass.new_step = 1;
   if (steps % 2 == 1) std::swap(state_.now.positions, state_.spare.positions);

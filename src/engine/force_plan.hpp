@@ -19,6 +19,7 @@ class ForcePlan {
   void clear() { launches_.clear(); }
   /// Has terms that are too large cut down from now on, as the minimiser wants, or not.
   void cap_forces(bool capped) { capped_ = capped; }
+  void widen_forces(bool wide) { wide_ = wide; }
 
   /// True if `queue` takes BEGIN_STEP.
   bool can_move_atoms() const { return launches_.back().output == Launch::Output::finalizes; }
@@ -45,7 +46,8 @@ class ForcePlan {
 
  private:
   u32 standing_actions() const {
-    return (capped_ ? u32{kernel::CAP_FORCES} : 0) | (listed_ ? 0 : u32{kernel::ALL_PAIRS});
+    return (capped_ ? u32{kernel::CAP_FORCES} : 0) | (wide_ ? WIDE_FORCES : 0) |
+           (listed_ ? 0 : u32{kernel::ALL_PAIRS});
   }
   void queue_one(const Launch& launch, kernel::ForcePass pass) const;
 
@@ -54,6 +56,7 @@ class ForcePlan {
   std::optional<HeatFlux> heat_flux_;
   bool listed_ = true;
   bool capped_ = false;
+  bool wide_ = false;
 };
 
 }  // namespace lockstep

@@ -56,11 +56,8 @@ void settle_in(System& system, const Partner& own, const Partner& other, const S
   if (cursor.plain()) return;
   const double heat = other.row.potential + added_energy + ratio * other.row.kinetic -
                       own.row.potential - own.row.kinetic;
-  std::vector<i128> heat_and_work = system.extended.get(state_keys::heat_and_work);
-  heat_and_work.resize(RunningTotals(cursor.model()).count());
-  heat_and_work[RunningTotals::heat_of_group(0)] +=
-      static_cast<i128>(heat / cursor.model().units.energy_quantum);
-  system.extended.set(state_keys::heat_and_work, heat_and_work);
+  RunningTotals(cursor.model())
+      .add_heat(system.extended, heat / cursor.model().units.energy_quantum);
 }
 
 void swap_atoms(System& one, System& other) {

@@ -1,5 +1,8 @@
 #include "engine/stage_cursor.hpp"
 
+#include <cmath>
+#include <numeric>
+
 namespace lockstep {
 namespace {
 
@@ -17,14 +20,65 @@ StageCursor::StageCursor(const Model& model)
 
 void StageCursor::enter_next_stage() {
   const Stage& stage = model_->stages[stages_entered_++];
-  if (stage.timestep != stage_.timestep) {
-    timestep_start_time_ = time_at(stage_end_);
+  stage_start_time_ = time_at(stage_end_);
+  if (stage.timestep != stage_.timestep || stage.adapts() || stage_.adapts()) {
+    timestep_start_time_ = stage_start_time_;
     timestep_start_ = stage_end_;
   }
   stage_ = stage;
   stage_end_ += stage.steps;
   if (stage.steps > 0) frame_owed_ = frame_falls_on(stage_end_);
+  // A resumed run's clock outdates whatever came before it.
+  const std::optional<AdaptedClock> saved =
+      model_->system.extended.first(state_keys::adapted_clock);
+  if (saved && saved->stage == stage.index) follow(*saved);
 }
+
+void StageCursor::set_timestep(u64 step, double timestep) {
+  follow({stage_.index, step, time_at(step), timestep, stage_start_time_});
+}
+
+void StageCursor::follow(const AdaptedClock& clock) {
+  adapted_clock_ = clock;
+  stage_.timestep = clock.timestep;
+  timestep_start_ = clock.step;
+  timestep_start_time_ = clock.time;
+  stage_start_time_ = clock.stage_start_time;
+  frame_owed_ = frame_falls_on(stage_end_);
+}
+
+u64 StageCursor::next_due(const std::optional<Period>& own, const Period& period, u64 after) const {
+  const Period& chosen = own ? *own : period;
+  if (stage_.adapts() && chosen.time > 0) return next_in_time(chosen.time, after);
+  return own ? own->next_after(after, stage_.first_step, stage_.timestep, true)
+             : period.next_after(after, stage_.adapts() ? stage_.first_step : timestep_start_,
+                                 stage_.timestep);
+}
+
+u64 StageCursor::next_in_time(double period, u64 after) const {
+  const auto periods_at = [&](u64 step) {
+    return std::floor((time_at(step) - stage_start_time_) / period + 1e-9);
+  };
+  // The first step that has more whole periods lies in (low, high].
+  u64 low = after, high = stage_end_ + 1;
+  while (low + 1 < high) {
+    const u64 middle = std::midpoint(low, high);
+    (periods_at(middle) > periods_at(after) ? high : low) = middle;
+  }
+  return high;
+}
+
+u64 StageCursor::next_swaps(u64 after) const {
+  return stage_.swaps ? round_up(after + 1, stage_.swaps->every) : no_step;
+}
+
+u64 StageCursor::next_adaptation(u64 after) const {
+  const std::optional<AdaptiveTimestep>& adaptive = stage_.adaptive_timestep;
+  return adaptive ? stage_.first_step + round_up(after + 1 - stage_.first_step, adaptive->every)
+                  : no_step;
+}
+
+bool StageCursor::adaptation_due(u64 step) const { return next_adaptation(step - 1) == step; }
 
 bool StageCursor::row_due(u64 step) const {
   const auto& rows = model_->output.thermo;
@@ -52,7 +106,8 @@ u64 StageCursor::next_exchange(u64 after) const {
 // A thermo row needs only totals, which wait on the device.
 u64 StageCursor::next_halt(u64 step) const {
   const auto& frames = model_->output.trajectory;
-  return std::min({stage_end_, next_checkpoint(step), next_exchange(step),
+  return std::min({stage_end_, next_checkpoint(step), next_exchange(step), next_swaps(step),
+                   next_adaptation(step),
                    frames ? next_due(stage_.trajectory_every, frames->every, step) : no_step});
 }
 

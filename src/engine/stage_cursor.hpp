@@ -16,7 +16,7 @@ class StageCursor {
   const Model& model() const { return *model_; }
   bool plain() const { return plain_; }
   std::size_t stages_entered() const { return stages_entered_; }
-  /// The last one entered.
+  /// The last one entered, with its present timestep.
   const Stage& stage() const { return stage_; }
   u64 stage_end() const { return stage_end_; }
   /// The next to begin, or null.
@@ -24,6 +24,11 @@ class StageCursor {
     return stages_entered_ < model_->stages.size() ? &model_->stages[stages_entered_] : nullptr;
   }
   void enter_next_stage();
+
+  /// Changes the present stage's timestep from `step` on.
+  void set_timestep(u64 step, double timestep);
+  /// What a checkpoint must keep, once a timestep has adapted.
+  const std::optional<AdaptedClock>& adapted_clock() const { return adapted_clock_; }
 
   // These are of the steps of the present stage.
   double time_at(u64 step) const {
@@ -36,6 +41,9 @@ class StageCursor {
   bool frame_due(u64 step) const;
   bool checkpoint_due(u64 step) const { return next_checkpoint(step - 1) == step; }
   bool exchange_due(u64 step) const { return next_exchange(step - 1) == step; }
+  bool swaps_due(u64 step) const { return next_swaps(step - 1) == step; }
+  /// True if the timestep adapts before the step that follows this one.
+  bool adaptation_due(u64 step) const;
   /// The first step after this one that needs the state on the host.
   u64 next_halt(u64 step) const;
 
@@ -52,10 +60,12 @@ class StageCursor {
 
  private:
   /// By the present stage's `own` period, or else the deck's.
-  u64 next_due(const std::optional<Period>& own, const Period& period, u64 after) const {
-    return own ? own->next_after(after, stage_.first_step, stage_.timestep, true)
-               : period.next_after(after, timestep_start_, stage_.timestep);
-  }
+  u64 next_due(const std::optional<Period>& own, const Period& period, u64 after) const;
+  /// The first step that passes a multiple of `period` since an adapting stage began.
+  u64 next_in_time(double period, u64 after) const;
+  u64 next_swaps(u64 after) const;
+  u64 next_adaptation(u64 after) const;
+  void follow(const AdaptedClock& clock);
   u64 next_checkpoint(u64 after) const;
   u64 next_exchange(u64 after) const;
   bool frame_falls_on(u64 step) const;
@@ -73,6 +83,8 @@ class StageCursor {
   u64 stage_end_ = 0;
   u64 timestep_start_ = 0;  ///< The step since which the timestep has been this stage's.
   double timestep_start_time_ = 0;
+  double stage_start_time_ = 0;
+  std::optional<AdaptedClock> adapted_clock_;
   bool frame_owed_ = false;  ///< At the end of the last stage that has steps.
   std::set<std::string> warnings_;
 };

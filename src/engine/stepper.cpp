@@ -21,6 +21,7 @@ Stepper::Stepper(Device& device, std::span<const Model* const> models, Domain& d
       forces_(state_, tally_, force_field_, models),
       step_(models[0]->first_step) {
   force_plan_.cap_forces(stage_.minimization.has_value());
+  force_plan_.widen_forces(stage_.wide_forces);
 
   std::vector<const System*> systems;
   for (const Model* model : models) systems.push_back(&model->system);
@@ -85,12 +86,13 @@ void Stepper::set_dynamics(u32 replica, const Stage& stage) {
   forces_outdated_ |= force_field_.varies() && stage.index != stage_.index;
   stage_ = stage;
   force_plan_.cap_forces(stage.minimization.has_value());
+  force_plan_.widen_forces(stage.wide_forces);
 }
 
 void Stepper::update_forces() {
-  if (!std::exchange(forces_outdated_, false)) return;
-  replan();
-  refresh_forces();
+  const bool outdated = std::exchange(forces_outdated_, false);
+  if (outdated) replan();
+  if (std::exchange(places_traded_, false) || outdated) refresh_forces();
 }
 
 void Stepper::replace_atoms(std::span<const System* const> systems) {
@@ -110,10 +112,14 @@ void Stepper::replace_atoms(const std::vector<System>& systems) {
   replace_atoms(pointers);
 }
 
-Sample Stepper::sample() {
+Sample Stepper::sample() { return tally(TALLY_SHARES | (state_.keeps_virials ? TALLY_STRESS : 0)); }
+
+Sample Stepper::sample_totals() { return tally(force_plan_.sampling_actions()); }
+
+Sample Stepper::tally(u32 actions) {
   update_forces();
   prepare(0);
-  force_plan_.queue(kernel::TALLY | TALLY_SHARES | (state_.keeps_virials ? TALLY_STRESS : 0), 0);
+  force_plan_.queue(kernel::TALLY | actions, 0);
   force_plan_.queue_heat_flux(0);
   dynamics_.integrator().measure(0);
   tally_.collect(0);
@@ -127,6 +133,24 @@ std::optional<Sample> Stepper::sample_shifted() {
   shifted_ = false;
   forces_outdated_ = true;
   return taken;
+}
+
+void Stepper::set_trying(bool trying) {
+  force_plan_.cap_forces(trying);
+  shifted_ = trying && forces_.can_shift();
+  forces_outdated_ |= forces_.can_shift();
+}
+
+void Stepper::trade_places(std::span<const Trade> trades) {
+  if (!trader_) trader_.emplace(state_);
+  trader_->trade(trades);
+  places_traded_ = true;
+}
+
+std::vector<double> Stepper::allowed_timesteps(const std::vector<float>& max_moves) {
+  update_forces();
+  if (!gauge_) gauge_.emplace(state_);
+  return gauge_->allowed_timesteps(max_moves);
 }
 
 std::vector<Sample> Stepper::advance(u32 steps, const std::function<bool(u64)>& sampled) {

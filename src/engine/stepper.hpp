@@ -3,7 +3,9 @@
 #include <functional>
 #include <set>
 
+#include "dynamics/adaptive_timestep/pace_gauge.hpp"
 #include "dynamics/dynamics.hpp"
+#include "dynamics/swaps/place_trader.hpp"
 #include "engine/force_plan.hpp"
 #include "engine/outcome.hpp"
 #include "forces/force_set.hpp"
@@ -59,6 +61,9 @@ class Stepper {
   /// Tallies the present step, and with it each atom's energy and, on request, its virial.
   Sample sample();
 
+  /// The same without each atom's share, which is quicker.
+  Sample sample_totals();
+
   /// The same with the energies that the dynamics samples, if those are others than it reports.
   std::optional<Sample> sample_shifted();
 
@@ -66,6 +71,19 @@ class Stepper {
   /// for which `sampled` holds. If the next step is unstable, throws InstabilityError and stays at
   /// this one.
   std::vector<Sample> advance(u32 steps, const std::function<bool(u64 step)>& sampled);
+
+  /// While Monte Carlo moves are tried, no force is too large, and samples have the energies that
+  /// the dynamics samples.
+  void set_trying(bool trying);
+  /// Takes a trade for each replica.
+  void trade_places(std::span<const Trade> trades);
+  /// Adds accepted swaps to a replica's count, and their energy to its heat.
+  void count_swaps(u32 replica, u64 count, double energy) {
+    dynamics_.shared()->count_swaps(replica, count, energy);
+  }
+
+  /// Returns the longest with which no atom of each replica goes further than its `max_moves`.
+  std::vector<double> allowed_timesteps(const std::vector<float>& max_moves);
 
   /// Precedes the descent of a stage with a band. Throws InstabilityError.
   void begin_band(std::span<const System> images) { dynamics_.minimizer().begin_band(images); }
@@ -93,6 +111,7 @@ class Stepper {
   void update_neighbors(Batch& batch, StepPlan* plan);
   void rebuild(u32 elapsed);
 
+  Sample tally(u32 actions);
   /// Replays it until it holds.
   Batch run_batch(u32 steps, const std::function<Batch(u32 steps)>& queue);
   /// Returns how many of `steps` can follow.
@@ -106,7 +125,7 @@ class Stepper {
   /// For the boxes and the forces as they are now.
   void replan();
   void make_room(const Outcome& outcome);
-  /// Takes up the forces of a new stage, where they differ.
+  /// Takes up the forces of a new stage, where they differ, or of atoms that have traded places.
   void update_forces();
   /// Builds a list that fits, and computes the forces of the present step.
   void refresh_forces();
@@ -132,7 +151,10 @@ class Stepper {
   u64 replays_ = 0;
   bool constrained_ = false;
   bool forces_outdated_ = false;
+  bool places_traded_ = false;
   bool shifted_ = false;
+  std::optional<PlaceTrader> trader_;
+  std::optional<PaceGauge> gauge_;
   std::vector<std::set<std::string>> warnings_{state_.replica_count()};
   std::optional<InstabilityError> misfit_;
 };

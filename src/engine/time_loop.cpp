@@ -4,6 +4,7 @@
 
 #include "engine/minimizer.hpp"
 #include "engine/replica_exchange.hpp"
+#include "engine/species_swaps.hpp"
 #include "lockstep/errors.hpp"
 #include "model/stage_start.hpp"
 
@@ -37,8 +38,9 @@ std::string launch_key(const Model& model) {
       system.molecules().hash(), fmt::join(model.force_field.mesh_on(system), " "), model.plain(),
       model.first_step, system.stages_begun);
   for (const Stage& stage : model.stages) {
-    key += fmt::format(" {} {} {} {}", stage.name, stage.steps, stage.instant(),
-                       stage.minimization ? std::to_string(stage.minimization->max_steps) : "");
+    key +=
+        fmt::format(" {} {} {} {} {}", stage.name, stage.steps, stage.instant(), stage.wide_forces,
+                    stage.minimization ? std::to_string(stage.minimization->max_steps) : "");
   }
   return key;
 }
@@ -135,7 +137,29 @@ bool TimeLoop::start_from(std::vector<System> starts, Observer& observer) {
   return true;
 }
 
+// A second call at the same step changes nothing, so a run may stop before it or after it.
+void TimeLoop::adapt_timesteps() {
+  const auto is_due = [this](const StageCursor& cursor) { return cursor.adaptation_due(step()); };
+  if (std::ranges::none_of(cursors_, is_due)) return;
+  std::vector<float> max_moves(count());
+  std::ranges::transform(cursors_, max_moves.begin(), [](const StageCursor& cursor) {
+    return static_cast<float>(
+        cursor.stage().adaptive_timestep.value_or(AdaptiveTimestep{1}).max_move);
+  });
+  const std::vector<double> allowed = stepper_.allowed_timesteps(max_moves);
+  for (u32 replica = 0; replica < count(); ++replica) {
+    StageCursor& cursor = cursors_[replica];
+    const Stage& stage = cursor.stage();
+    const double timestep = AdaptiveTimestep::next(stage.timestep, allowed[replica],
+                                                   cursor.model().stages[stage.index].timestep);
+    if (!is_due(cursor) || timestep == stage.timestep) continue;
+    cursor.set_timestep(step(), timestep);
+    stepper_.set_dynamics(replica, stage);
+  }
+}
+
 void TimeLoop::run_batch(u64 stop_at, Observer& observer) {
+  adapt_timesteps();
   u64 end = stop_at;
   for (const StageCursor& cursor : cursors_) end = std::min(end, cursor.next_halt(step()));
   const auto any = [this](bool (StageCursor::*due)(u64) const, u64 at) {
@@ -148,6 +172,7 @@ void TimeLoop::run_batch(u64 stop_at, Observer& observer) {
     give_rows(
         sample, [&](const StageCursor& cursor) { return cursor.row_due(sample.step); }, observer);
   give_frames([&](const StageCursor& cursor) { return cursor.frame_due(step()); }, observer);
+  if (any(&StageCursor::swaps_due, step())) swap_species(stepper_, cursors_);
   if (any(&StageCursor::exchange_due, step())) exchange_replicas(stepper_, cursors_, observer);
   stepper_.require_fitting_boxes();
   if (any(&StageCursor::checkpoint_due, step())) observer.checkpoint_due();
@@ -189,7 +214,11 @@ void TimeLoop::give_frames(const std::function<bool(const StageCursor&)>& due, O
 
 std::vector<System> TimeLoop::systems() const {
   std::vector<System> all = stepper_.state().download();
-  for (System& system : all) system.stages_begun = lead().plain() ? 0 : lead().stages_entered();
+  for (u32 replica = 0; replica < count(); ++replica) {
+    all[replica].stages_begun = lead().plain() ? 0 : lead().stages_entered();
+    if (const std::optional<AdaptedClock>& clock = cursors_[replica].adapted_clock())
+      all[replica].extended.set(state_keys::adapted_clock, {*clock});
+  }
   return all;
 }
 

@@ -51,6 +51,7 @@ class TimeLoop {
   bool begin_next_stage(Observer& observer);
   bool start_from(std::vector<System> starts, Observer& observer);
   void set_next_dynamics();
+  void adapt_timesteps();
   void run_batch(u64 stop_at, Observer& observer);
   void give_rows(const Sample& sample, const std::function<bool(const StageCursor&)>& due,
                  Observer& observer) const;

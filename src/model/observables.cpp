@@ -32,6 +32,8 @@ std::span<const ThermoColumn> further_columns() {
       {"conserved", [](const Thermo& t) { return t.potential + t.kinetic - t.heat - t.work; }},
       {"heat", [](const Thermo& t) { return t.heat; }},
       {"work", [](const Thermo& t) { return t.work; }},
+      {"swaps", [](const Thermo& t) { return static_cast<double>(t.swaps); }},
+      {"timestep", [](const Thermo& t) { return t.timestep; }},
       {"walls", [](const Thermo& t) { return t.walls; }},
       {"restraints", [](const Thermo& t) { return t.restraints; }},
       {"restraint", [](const Thermo& t) { return t.restraints; }},
@@ -157,6 +159,7 @@ Thermo Thermometer::read(const Totals& totals, const Stage& stage, u64 step, dou
   };
   Thermo row{.step = step,
              .time = time,
+             .timestep = stage.timestep,
              .stage = stage.name,
              .temperature = temperature(trace(totals.kinetic), 0),
              .potential = std::accumulate(totals.energies.begin(), totals.energies.end(), 0.0) +
@@ -171,6 +174,7 @@ Thermo Thermometer::read(const Totals& totals, const Stage& stage, u64 step, dou
              .walls = totals.walls,
              .restraints = totals.restraints,
              .work = totals.work,
+             .swaps = totals.swaps,
              .heat_flux = totals.heat_flux,
              .indenter = totals.indenter,
              .shape = shape};

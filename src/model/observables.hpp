@@ -48,6 +48,7 @@ struct Totals {
   double restraints = 0;
   IndenterTotals indenter;
   double work = 0;  ///< Done on the system since step 0.
+  u64 swaps = 0;    ///< Accepted since step 0.
   std::vector<GroupTotals> groups;
   std::vector<double> bath_heats;  ///< That each named thermostat has added since step 0.
   std::optional<Shape> shape;
@@ -68,6 +69,7 @@ struct Evaluation {
 struct Thermo {
   u64 step = 0;
   double time = 0;
+  double timestep = 0;
   std::string stage;
   double temperature = 0;
   double potential = 0;
@@ -82,6 +84,7 @@ struct Thermo {
   double restraints = 0;
   double heat = 0;
   double work = 0;
+  u64 swaps = 0;
   Vec3 heat_flux;
   IndenterTotals indenter;
   Vec3 indenter_center;  ///< It is zero in a stage that has no indenter.

@@ -7,9 +7,11 @@
 #include <vector>
 
 #include "core/strain.hpp"
+#include "model/adaptive_timestep.hpp"
 #include "model/band.hpp"
 #include "model/indenter.hpp"
 #include "model/period.hpp"
+#include "model/swaps.hpp"
 #include "model/thermostat.hpp"
 
 namespace lockstep {
@@ -73,7 +75,10 @@ struct Stage {
   std::size_t index = 0;  ///< Among the stages.
   u64 first_step = 0;
   u64 steps = 0;
-  double timestep = 0;
+  double timestep = 0;  ///< The longest, if it adapts.
+  std::optional<AdaptiveTimestep> adaptive_timestep;
+  bool wide_forces =
+      false;  ///< True if its steps are short enough for forces beyond the usual limit.
   std::optional<double> initial_temperature;  ///< To draw new velocities at.
   u32 stilled_axes = 0;                 ///< Along which it begins by taking out the total momentum.
   std::vector<Thermostat> thermostats;  ///< Only those with regions may share atoms.
@@ -84,6 +89,7 @@ struct Stage {
   Setpoint restraint_scale{1, 1};  ///< A factor on those.
   DriftRemoval drift_removal;
   std::optional<Indenter> indenter;
+  std::optional<Swaps> swaps;
   std::optional<Minimization> minimization;
   std::optional<Band> band;  ///< A stage with a band minimises.
   bool elastic = false;    ///< True if its strain is one of those that give the elastic constants.
@@ -100,6 +106,7 @@ struct Stage {
   double elapsed(u64 step) const {
     return static_cast<double>(std::max(step, first_step) - first_step) * timestep;
   }
+  bool adapts() const { return adaptive_timestep.has_value(); }
   bool moves_indenter() const { return indenter && indenter->velocity != Vec3{}; }
 
   /// True if this holds for one of its thermostats.

@@ -2,7 +2,9 @@
 #include <gtest/gtest.h>
 
 #include "device/cuda/nvrtc.hpp"
+#include "dynamics/adaptive_timestep/pace_gauge.hpp"
 #include "dynamics/minimize/fire.hpp"
+#include "dynamics/swaps/place_trader.hpp"
 #include "dynamics/virtual_sites/virtual_sites.hpp"
 #include "forces/alchemy/alchemy_tables.hpp"
 #include "forces/bias/bias_tables.hpp"
@@ -46,6 +48,8 @@ TEST_F(Nvrtc, CompilesTheCommonKernelsAndTheSearch) {
     expect_machine_code(force_program(), capability);
     expect_machine_code(dynamics_program(), capability);
     expect_machine_code(minimizer_program(), capability);
+    expect_machine_code(swap_program(), capability);
+    expect_machine_code(pace_program(), capability);
     expect_machine_code(halo_program(), capability);
     for (const bool tilted : {false, true}) {
       for (const u32 group_size : {32u, 128u, 1024u})

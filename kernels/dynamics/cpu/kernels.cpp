@@ -14,6 +14,8 @@ namespace scalar {
 #include "dynamics/minimize/descent.h"
 #include "dynamics/minimize/band.h"
 #include "dynamics/virtual_sites/kernels.h"
+#include "dynamics/swaps/trade.h"
+#include "dynamics/adaptive_timestep/pace.h"
 }  // namespace scalar
 #include "cpu/entry.h"
 #include "dynamics/integrator/cpu/kinetic.h"
@@ -27,6 +29,9 @@ static void add_kernels(InstructionSet& set) {
                       {"sum_band", Entry<scalar::sum_band>::run},
                       {"couple", Entry<scalar::couple>::run},
                       {"descend", Entry<scalar::descend>::run},
+                      {"find_pace", Entry<scalar::find_pace>::run},
+                      {"note_places", Entry<scalar::note_places>::run},
+                      {"take_places", Entry<scalar::take_places>::run},
                       {"integrate", Entry<scalar::integrate>::run},
                       {"integrate_by_protocol", Entry<scalar::integrate_by_protocol>::run},
                       {"pass_on_site_forces", Entry<scalar::pass_on_site_forces>::run},

@@ -153,6 +153,8 @@ Rule stage_rule() {
         "The stage's duration, in place of `steps`. It is rounded to whole steps"},
        {"timestep", positive(Dimension::time, 1e-9, 1e6),
         "The time step. It is the only key that the next stage inherits"},
+       {"adapt_timestep", adaptive_timestep_rule(),
+        "Shortens the timestep while some atom is fast. `timestep` is then the longest"},
        {"velocities", velocities_rule(), "Draws new random velocities as the stage begins"},
        {"thermostat", one_or_many(thermostat(), most_thermostats),
         "Up to 8, on groups that share no atom"},
@@ -174,6 +176,8 @@ Rule stage_rule() {
         "restraint began, and consecutive stages that "
         "restrain the atom keep it"},
        {"indenter", indenter_rule(), "A sphere that pushes atoms away, and can move"},
+       {"swap", swap_rule(),
+        "Lets atoms of different species trade places between steps, by Monte Carlo"},
        {"defines", either(text(), list(text(), 0, 1000)),
         "Names that a GROMACS topology sees in this stage, besides `system.defines`. They can "
         "change only its restraints"},

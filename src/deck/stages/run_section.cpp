@@ -75,6 +75,8 @@ std::vector<Stage> read_stages(const Node& deck, Problems& problems) {
     problems.attempt(node.where, [&] {
       read_stage(stage, node, timestep, groups);
       if (const Node* indenter = node.find("indenter")) read_indenter(stage, *indenter, stages);
+      if (node.find("adapt_timestep") != nullptr)
+        stage.adaptive_timestep = read_adaptive_timestep(stage, node);
       total = std::min(total, most_steps) + stage.steps;
       if (total > most_steps) throw InputError("the stages add up to more than 2^53 steps");
     });

@@ -47,6 +47,12 @@ void read_indenter(Stage& stage, const Node& node, std::span<const Stage> earlie
 void check_indenter(const Indenter& indenter, const Stage& stage, const Node& node,
                     const System& system);
 
+Rule swap_rule();
+Swaps read_swaps(const Stage& stage, const Node& node, const Model& model);
+
+Rule adaptive_timestep_rule();
+AdaptiveTimestep read_adaptive_timestep(const Stage& stage, const Node& stage_node);
+
 /// Checks a stage against the system, and leaves open axes out of a pressure that names none.
 void fit_stage(Stage& stage, const Node& node, const Model& model, const Freedom& freedom);
 

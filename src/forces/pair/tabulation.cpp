@@ -23,7 +23,7 @@ bool is_finite(PairValue value) { return std::isfinite(value.energy + value.forc
 
 Tabulation with_intervals(std::size_t count, const PairCurve& curve, double inner, double cutoff,
                           double quantum) {
-  const double wall = 4 * FORCE_LIMIT * quantum;
+  const double wall = 4 * WIDE_FORCE_LIMIT * quantum;
   const auto distance = [&](std::size_t interval, double part) {
     return cutoff * (static_cast<double>(interval) + part) / static_cast<double>(count);
   };

@@ -33,7 +33,7 @@ FUNCTION bool try_finalize(MOTION_PARAMETERS, ForcePass pass, u32 replica, u32 a
     return true;
   if (!all_of(hn::Load(Reals(), block.magnitudes + n) < R(pass.narrow_bound))) return false;
   Records own = load_records(positions + slot);
-  if (pass.actions == BEGIN_STEP) {
+  if (pass.actions & BEGIN_STEP) {
     const auto word = [&](u32 axis)
                           HWY_ATTR { return to_real(hn::Load(Integers(), block.words[axis] + n)); };
     VectorArray quanta;
@@ -51,9 +51,9 @@ static void finalize_forces(WorkItem work, CLUSTER_PAIRS_PARAMETERS) {
   const u32 atoms = replicas[work.replica].atoms;
   const BlockRange range = collect_spills(work, atoms, parts, shape, sums, spills);
   const u32 end = std::min(atoms, range.end * block_atoms);
-  const bool ordinary =
-      pass.actions == BEGIN_STEP ||
-      (pass.actions == 0 && !SUMS_A_SCALAR(pass.form) && replicas[work.replica].role == ROLE_ALONE);
+  const u32 actions = pass.actions & ~WIDE_FORCES;
+  const bool ordinary = actions == BEGIN_STEP || (actions == 0 && !SUMS_A_SCALAR(pass.form) &&
+                                                  replicas[work.replica].role == ROLE_ALONE);
   for (u32 first = range.begin * block_atoms; first < end; first += lane_count) {
     const BlockSums& block = sums[u64{work.replica} * shape.blocks + first / block_atoms];
     if (ordinary && first + lane_count <= end &&

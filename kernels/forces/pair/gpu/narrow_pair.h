@@ -4,7 +4,7 @@
 FUNCTION ForcePass specialized(ForcePass pass) {
   const PairForm form = {PAIR_FORM};
   pass.form = form;
-  pass.actions &= ADD_FORCE | BEGIN_STEP | CAP_FORCES | TALLY_STRESS;
+  pass.actions &= ADD_FORCE | BEGIN_STEP | CAP_FORCES | WIDE_FORCES | TALLY_STRESS;
   return pass;
 }
 
