@@ -46,6 +46,7 @@ typedef struct DynamicsRecord {
   u32 group_count;        /* with group 0 */
   u32 watched_groups;     /* bits of those whose totals are wanted */
   u32 sums_heat_and_work; /* whether the heat and work of single atoms are summed */
+  u32 half_step_kinetic;  /* whether the kinetic totals are means over the two half steps */
   u32 first_total;        /* the first DynamicsTotal, among those of all replicas */
   u32 box_fault, field_fault, constraint_fault; /* their numbers among the declared faults */
 } DynamicsRecord;

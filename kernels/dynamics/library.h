@@ -7,4 +7,5 @@
 #include "dynamics/box/changing_box.h"
 #include "dynamics/drift_removal/drifts.h"
 #include "dynamics/integrator/protocol_step.h"
+#include "dynamics/integrator/kinetic_energy.h"
 // clang-format on

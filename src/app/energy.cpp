@@ -28,6 +28,7 @@ Model with_opening_stage(Model model) {
   Stage stage = own ? model.stages.front() : Stage{.timestep = 1e-3};
   if (!own && !model.stages.empty()) stage.restraint_set = model.stages.front().restraint_set;
   stage.steps = std::max<u64>(stage.steps, 1);
+  stage.half_step_kinetic = false;  // A single point has the velocities that it was given.
   model.stages = {stage};
   model.output = {};
   return model;

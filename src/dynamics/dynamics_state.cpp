@@ -56,6 +56,7 @@ void DynamicsState::renew() {
               .group_count = setting.group_count,
               .watched_groups = setting.reported_groups,
               .sums_heat_and_work = setting.sums_heat_and_work,
+              .half_step_kinetic = stage.half_step_kinetic,
               .first_total = replica * tally.total_count() + tally.first_extra()};
     if (!system.groups.empty()) members.resize(u64{replica} * state.slots);
     members.insert(members.end(), system.groups.begin(), system.groups.end());

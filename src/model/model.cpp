@@ -50,7 +50,7 @@ bool Model::plain() const {
   const auto plain_stage = [&](const Stage& stage) {
     return std::ranges::all_of(stage.thermostats, steady_langevin) && stage.group_actions.empty() &&
            stage.drift_removal.groups.empty() && !stage.indenter && !stage.leaves_another_box() &&
-           !stage.minimization && !stage.swaps;
+           !stage.minimization && !stage.swaps && !stage.half_step_kinetic;
   };
   return groups.size() == 1 && system.boundary == Boundary{} && !system.molecules().rigid() &&
          !system.molecules().restrained() && !fixed_references &&

@@ -79,6 +79,8 @@ struct Stage {
   std::optional<AdaptiveTimestep> adaptive_timestep;
   bool wide_forces =
       false;  ///< True if its steps are short enough for forces beyond the usual limit.
+  /// True if its kinetic energy is the mean of those half a step before and after, as in leapfrog.
+  bool half_step_kinetic = false;
   std::optional<double> initial_temperature;  ///< To draw new velocities at.
   u32 stilled_axes = 0;                 ///< Along which it begins by taking out the total momentum.
   std::vector<Thermostat> thermostats;  ///< Only those with regions may share atoms.

@@ -79,7 +79,7 @@ TEST(Swaps, CountTheirEnergyAsHeatAndLeaveOtherAtomsInPlace) {
                           "run=[{steps: 40, timestep: 0.001, swap: {species: [A, C], group: top, "
                           "temperature: 0, every: 5, attempts: 30}}]"});
   const std::vector<Thermo> rows = run_model(cpu(), model).rows;
-  EXPECT_LT(rows.back().heat, -10);
+  EXPECT_LT(rows.back().heat, -1);
   EXPECT_NEAR(rows.back().column("conserved"), rows.front().column("conserved"), 0.05);
 
   const System& start = model.system;

@@ -1,5 +1,7 @@
 #include "support/force_checks.hpp"
 
+#include <gtest/gtest.h>
+
 #include <fstream>
 #include <numeric>
 

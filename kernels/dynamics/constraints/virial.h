@@ -1,4 +1,5 @@
-/* The virial of constraints. An item is a constraint group that has some. */
+/* What constraints add to the virial, and to the kinetic energy of half steps. An item is a
+ * constraint group that has some. */
 
 /* `scale` turns a multiplier into energy quanta per length squared. */
 FUNCTION void tally_constraints(u32 shape, const ConstraintGeometry* geometry,
@@ -32,6 +33,17 @@ FUNCTION void add_group_virial(u32 shape, CONSTRAINT_PARAMETERS, u32 replica_num
   solve_impulses(shape, &geometry, geometry.bonds, multipliers);
   tally_constraints(shape, &geometry, multipliers, replica->kinetic_scale, stripes,
                     replica_number * total_count, item);
+
+  const protocol_Context context = {replicas + replica_number, dynamics_records + replica_number,
+                                    stripes};
+  if (!context.dynamics->half_step_kinetic) return;
+  apply_impulses(shape, &geometry, multipliers, accelerations);
+  TensorSum kinetic = empty_tensor();
+  FOR_ATOMS(a) {
+    if (a < constraint_groups[item].count)
+      kinetic = plus_constrained_half_kick(kinetic, context, atoms[a], accelerations[a]);
+  }
+  add_to_tensor(stripes, replica_number * total_count + TOTAL_KINETIC, item, kinetic);
 }
 
 STARTS_EARLY(add_constraint_virial)

@@ -33,20 +33,21 @@ KERNEL void sum_kinetic_by_group(WORK_ITEM MOTION_PARAMETERS, DYNAMICS_PARAMETER
     Vector whole = {stored.x, stored.y, stored.z};
     if (actions & FINISH_STEP)
       whole = kicked(whole, in_quanta(forces[slot]), replica->kick * reciprocal(stored.mass));
-    const Vector velocity = without(frozen_axes_of(dynamics, member_of), whole);
+    const u32 frozen = frozen_axes_of(dynamics, member_of);
+    const Vector velocity = without(frozen, whole);
     const float weight = stored.mass * replica->kinetic_scale;
-    kinetic = plus_outer_product(kinetic, weight, velocity);
+    kinetic = plus_motion(kinetic, dynamics, stripes, slot, member_of, weight, velocity);
+    if (dynamics->half_step_kinetic && stored.mass > 0.0f)
+      kinetic = plus_motion(kinetic, dynamics, stripes, slot, member_of, weight,
+                            free_half_kick(replica, in_quanta(forces[slot]), stored.mass, frozen));
 
     add_momentum(dynamics, stripes, slot, member_of, times(weight, velocity));
-    if (dynamics->partial_thermostats)
-      add_thermal_motion(dynamics, stripes, slot, member_of, weight, velocity);
     const u32 watched = member_of & dynamics->watched_groups;
     for (u32 group = 1u; group < 32u && watched >> group != 0u; ++group) {
       if (!has_bit(watched, group)) continue;
       const u32 first = group_total(dynamics, group);
       const Force force = forces[slot];
       const LongSum x = {0, force.x}, y = {0, force.y}, z = {0, force.z};
-      add_term(stripes, first + GROUP_KINETIC, slot, weight * norm2(velocity));
       add_to_total(stripes, first + GROUP_FORCE, slot, x);
       add_to_total(stripes, first + GROUP_FORCE + 1u, slot, y);
       add_to_total(stripes, first + GROUP_FORCE + 2u, slot, z);

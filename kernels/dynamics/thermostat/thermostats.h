@@ -17,18 +17,6 @@ FUNCTION float scale_less_one_of(GLOBAL ThermostatRecord* thermostat,
   return 0.0f;
 }
 
-/* Sums what the thermostats that leave out an axis see of an atom's kinetic energy. */
-FUNCTION void add_thermal_motion(GLOBAL const DynamicsRecord* dynamics, GLOBAL i64* stripes,
-                                 u32 slot, u32 member_of, float weight, Vector velocity) {
-  for (u32 n = 0u; n < dynamics->thermostat_count; ++n) {
-    GLOBAL const ThermostatRecord* thermostat = dynamics->thermostats + n;
-    if (thermostat->spared_axes != 0u && thermostat->kind != THERMOSTAT_LANGEVIN &&
-        has_bit(member_of, thermostat->group))
-      add_term(stripes, group_total(dynamics, thermostat->group) + GROUP_THERMAL, slot,
-               weight * norm2(without(thermostat->spared_axes, velocity)));
-  }
-}
-
 /* `sample` has the totals of all replicas, and `totals` those of this one. */
 FUNCTION void couple_thermostats(GLOBAL DynamicsRecord* dynamics, GLOBAL const Coupling* coupling,
                                  GLOBAL const i64* sample, GLOBAL const i64* totals,

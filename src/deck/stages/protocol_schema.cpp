@@ -155,6 +155,9 @@ Rule stage_rule() {
         "The time step. It is the only key that the next stage inherits"},
        {"adapt_timestep", adaptive_timestep_rule(),
         "Shortens the timestep while some atom is fast. `timestep` is then the longest"},
+       {"kinetic_energy", choice({"on-step", "half-step"}),
+        "With `half-step`, the temperature and the pressure use the mean of the kinetic energies "
+        "half a step before and after, as GROMACS does. Default: `on-step`"},
        {"velocities", velocities_rule(), "Draws new random velocities as the stage begins"},
        {"thermostat", one_or_many(thermostat(), most_thermostats),
         "Up to 8, on groups that share no atom"},

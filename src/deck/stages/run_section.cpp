@@ -44,6 +44,8 @@ void read_stage(Stage& stage, const Node& node, const Node*& timestep,
       (deform != nullptr && !stage.deformation.flows() &&
        std::ranges::none_of(std::array{"steps", "time", "thermostat", "barostat"}, has));
   if (!timeless) read_length(stage, node, timestep);
+  if (const Node* kinetic = node.find("kinetic_energy"))
+    stage.half_step_kinetic = !timeless && kinetic->text == "half-step";
   if (const Node* velocities = node.find("velocities"))
     stage.initial_temperature = (*velocities)["temperature"].number;
   read_thermostats(stage, node, groups);

@@ -215,6 +215,7 @@ void translate_dynamics(const MdpStage& own) {
     if (timestep <= 0) mdp.refuse("dt", "this must be above 0");
     stage.steps = static_cast<u64>(steps);
     stage.opening.push_back({"timestep", amount(1000 * timestep, "fs")});
+    if (integrator != "md-vv") stage.opening.push_back({"kinetic_energy", "half-step"});
     const bool draws = mdp.yes("gen-vel");
     if (draws)
       stage.opening.push_back(

@@ -116,6 +116,10 @@ FUNCTION void solve_network(NETWORK_PARAMETERS, u32 replica_number, u32 number, 
           mover_at(MOTION_ARGUMENTS, DYNAMICS_ARGUMENTS, replica_number, atom_work[a].slot);
       end_pass(pass, MOTION_ARGUMENTS, replica_number, context.dynamics->half_step, atom,
                atom_work + a, job.elapsed);
+      if (pass == NETWORK_VIRIAL && context.dynamics->half_step_kinetic)
+        add_to_tensor(
+            stripes, replica_number * job.total_count + TOTAL_KINETIC, a,
+            plus_constrained_half_kick(empty_tensor(), context, atom, atom_work[a].value));
       if ((left & (left - 1u)) != 0u || pass == NETWORK_VIRIAL || pass == NETWORK_RESTORE) continue;
       protocol_count_work(context, job.actions, atom, atom_work[a].both);
       store_velocity(velocities, atom, atom_work[a].velocity);
