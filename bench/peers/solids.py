@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times copper and silicon in Lockstep and in LAMMPS, on the CPU."""
+"""Times copper, silicon and nickel in Lockstep and in LAMMPS, on the CPU."""
 
 import argparse
 import json
@@ -18,8 +18,7 @@ REPEATS = 3
 @dataclass(frozen=True)
 class Solid:
     style: str
-    file: str
-    elements: str
+    coefficients: str  # Those of pair_coeff, with {0} for the folder.
     lattice: str
     constant: float
     cells: int
@@ -29,14 +28,16 @@ class Solid:
 
 
 SOLIDS = {
-    "eam-32k": Solid("eam", "Cu_u3.eam", "", "fcc", 3.615, 20, 63.55, 1600, 0.005),
-    "tersoff-32k": Solid("tersoff", "Si.tersoff", "Si", "diamond", 5.431, 16, 28.085, 1000, 0.001),
+    "eam-32k": Solid("eam", "{0}/Cu_u3.eam", "fcc", 3.615, 20, 63.55, 1600, 0.005),
+    "tersoff-32k": Solid("tersoff", "{0}/Si.tersoff Si", "diamond", 5.431, 16, 28.085, 1000, 0.001),
+    "meam-32k": Solid("meam", "{0}/library.meam Ni4 {0}/Ni.meam Ni4", "fcc", 3.52, 20, 58.71, 1600, 0.005),
+    "adp-32k": Solid("adp", "{0}/Ni.adp Ni", "fcc", 3.52, 20, 58.71, 1600, 0.005),
 }
 
 
 def lammps_rate(program: str, solid: Solid, files: Path, hardware: Hardware) -> float:
     variables = asdict(solid) | {"warmup": WARMUP_STEPS, "steps": STEPS}
-    variables["coefficients"] = f"{files / solid.file} {solid.elements}"
+    variables["coefficients"] = solid.coefficients.format(files)
     logs = [run_lammps(program, "solid.in", variables, hardware) for _ in range(REPEATS)]
     seconds = statistics.median(float(last_match(r"^Loop time of (\S+)", log)) for log in logs)
     return int(last_match(r"steps with (\d+) atoms", logs[0])) * STEPS / seconds
@@ -44,7 +45,7 @@ def lammps_rate(program: str, solid: Solid, files: Path, hardware: Hardware) -> 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("files", type=Path, help="the folder of Cu_u3.eam and Si.tersoff")
+    parser.add_argument("files", type=Path, help="LAMMPS's folder of potentials")
     parser.add_argument("--threads", type=int, default=os.cpu_count() or 1)
     parser.add_argument("--lockstep", default=str(HERE.parents[1] / "build" / "bin" / "lockstep"))
     parser.add_argument("--lammps", default="lmp")

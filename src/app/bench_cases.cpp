@@ -22,26 +22,34 @@ run: [{{steps: 10000, timestep: 0.005{2}}}]
                      cells, cutoff, controls);
 }
 
-std::string copper(int cells, double constant, double temperature) {
+std::string crystal(const std::string& lattice, int cells, double temperature, const char* force,
+                    int femtoseconds) {
   return fmt::format(R"(units: metal
 system:
-  lattice: {{type: fcc, constant: {1}, cells: [{0}, {0}, {0}], species: Cu}}
+  lattice: {{{0}, cells: [{1}, {1}, {1}]}}
   velocities: {{temperature: {2}}}
-forces: [{{type: eam, file: Cu_u3.eam}}]
-run: [{{steps: 10000, timestep: 5 fs}}]
+forces: [{{type: {3}}}]
+run: [{{steps: 10000, timestep: {4} fs}}]
 )",
-                     cells, constant, temperature);
+                     lattice, cells, temperature, force, femtoseconds);
 }
 
-std::string silicon(int cells, double temperature) {
-  return fmt::format(R"(units: metal
-system:
-  lattice: {{type: diamond, constant: 5.431, cells: [{0}, {0}, {0}], species: Si}}
-  velocities: {{temperature: {1}}}
-forces: [{{type: tersoff, file: Si.tersoff}}]
-run: [{{steps: 10000, timestep: 1 fs}}]
-)",
-                     cells, temperature);
+std::string copper(int cells, double constant, double temperature) {
+  return crystal(fmt::format("type: fcc, constant: {}, species: Cu", constant), cells, temperature,
+                 "eam, file: Cu_u3.eam", 5);
+}
+
+std::string silicon(int cells, double temperature,
+                    const char* force = "tersoff, file: Si.tersoff") {
+  return crystal("type: diamond, constant: 5.431, species: Si", cells, temperature, force, 1);
+}
+
+constexpr const char* silicon_carbide =
+    "constant: 4.358, basis: {Si: [[0, 0, 0], [0, 0.5, 0.5], [0.5, 0, 0.5], [0.5, 0.5, 0]], "
+    "C: [[0.25, 0.25, 0.25], [0.25, 0.75, 0.75], [0.75, 0.25, 0.75], [0.75, 0.75, 0.25]]}";
+
+std::string nickel(const char* force) {
+  return crystal("type: fcc, constant: 3.52, species: Ni", 20, 1600, force, 5);
 }
 
 // Kob and Andersen, Phys. Rev. E 51, 4626 (1995). Each pair's cutoff is 2.5 of its sigma.
@@ -116,14 +124,8 @@ run: [{{steps: 10000, timestep: {3} fs}}]
 }
 
 std::string ace_copper(int cells) {
-  return fmt::format(R"(units: metal
-system:
-  lattice: {{type: fcc, constant: 3.615, cells: [{0}, {0}, {0}], species: Cu}}
-  velocities: {{temperature: 600}}
-forces: [{{type: ace, file: ace-copper/Cu.yace.gz}}]
-run: [{{steps: 10000, timestep: 2 fs}}]
-)",
-                     cells);
+  return crystal("type: fcc, constant: 3.615, species: Cu", cells, 600,
+                 "ace, file: ace-copper/Cu.yace.gz", 2);
 }
 
 }  // namespace
@@ -165,6 +167,12 @@ const std::map<std::string, std::string>& bench_cases() {
       {"eam-32k", copper(20, 3.615, 1600)},
       {"eam-1m", copper(64, 3.615, 1600)},
       {"eam-molten-1m", copper(64, 3.76, 4400)},
+      {"meam-32k", nickel("meam, library: library.meam, library_elements: [Ni4], file: Ni.meam, "
+                          "elements: {Ni: Ni4}")},
+      {"adp-32k", nickel("adp, file: Ni.adp")},
+      {"vashishta-32k", crystal(silicon_carbide, 16, 1000, "vashishta, file: SiC.vashishta", 1)},
+      {"tersoff-zbl-32k", silicon(16, 1000, "tersoff-zbl, file: SiC.tersoff.zbl")},
+      {"tersoff-mod-32k", silicon(16, 1000, "tersoff-mod, file: Si.tersoff.mod")},
       {"tersoff-32k", silicon(16, 1000)},
       {"tersoff-1m", silicon(50, 1000)},
       {"tersoff-molten-1m", silicon(50, 12000)}};
