@@ -80,6 +80,32 @@ TEST_P(PairForces, MatchTheReferenceForEveryTruncation) {
   }
 }
 
+// A hot kernel with a wrong formula is hidden wherever that overflows, and so falls back on the
+// definition. Lone pairs leave it nowhere to hide.
+TEST_P(PairForces, OfEveryStyleAreTheDefinedOnesAtEveryDistance) {
+  std::string pairs = "1024\nLattice=\"48 0 0 0 48 0 0 0 48\"\n";
+  for (int n = 0; n < 512; ++n) {
+    const int x = n % 8 * 6, y = n / 8 % 8 * 6, z = n / 64 * 6;
+    pairs += fmt::format("Cu {0} {1} {2}\nCu {3} {1} {2}\n", x, y, z, x + 0.8 + n / 512.0);
+  }
+  for (const char* style :
+       {"zbl, switch_from: 1.2", "lj, coefficients: {Cu: {epsilon: 0.01, sigma: 1}}",
+        "morse, coefficients: {Cu: {d0: 0.3, alpha: 1.4, r0: 1.5}}",
+        "buckingham, coefficients: {Cu: {a: 100, rho: 0.3, c: 1}}",
+        "yukawa, coefficients: {Cu: {a: 5, kappa: 1}}", "soft, coefficients: {Cu: {a: 5}}",
+        "expression, energy: 1 / r^2"}) {
+    SCOPED_TRACE(style);
+    const Model model =
+        deck_around_file("pairs.xyz", pairs, "units: metal\nsystem: {",
+                         fmt::format("}}\nforces: [{{type: {}, cutoff: 1.8}}]\n", style))
+            .model;
+    TimeLoop simulation(device(), model);
+    const std::vector<Vec3> hot = hot_forces(simulation);
+    EXPECT_EQ(hot, TimeLoop(cpu(), model).evaluate().atoms.forces);
+    if (!tries_variants(GetParam())) break;
+  }
+}
+
 TEST_P(PairForces, MatchTheReferenceForMoreSpeciesThanLanes) {
   for_random_seeds(2, [](Random& random) {
     expect_like_reference(device(), random_fluid(random, Truncation::none, 20, 0.85));

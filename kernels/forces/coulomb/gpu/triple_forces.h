@@ -45,7 +45,7 @@ FUNCTION PairRow row_between(TripleContext context, Position self, Position othe
   const u32 mask = kind_mask(context.form);
   const u32 index = (self.species & mask) * context.form.species + (other.species & mask);
   if (TRUNCATION_OF(context.form) == TRUNCATION_FORCE_SHIFT || tally == WITH_TOTALS)
-    return load_row(context.table + index, context.form.truncation);
+    return load_row(context.table + index, context.form);
   const LennardJonesPair pair = context.pairs[index];
   PairRow row = context.common;
   row.potential[0] = pair.repulsion;

@@ -17,9 +17,12 @@ typedef struct RowContext {
   GLOBAL const PairRow *table, *rows;
 } RowContext;
 
-FUNCTION PairRow load_row(GLOBAL const PairRow* address, u32 truncation) {
+/* ZBL has a switch of its own, in the place of a truncation. */
+FUNCTION PairRow load_row(GLOBAL const PairRow* address, PairForm form) {
+  const bool is_short =
+      TRUNCATION_OF(form) == TRUNCATION_NONE && POTENTIAL_OF(form) != POTENTIAL_ZBL;
   const uint4 a = load_cached((GLOBAL const uint4*)address);
-  const uint4 b = truncation == TRUNCATION_NONE ? a : load_cached((GLOBAL const uint4*)address + 1);
+  const uint4 b = is_short ? a : load_cached((GLOBAL const uint4*)address + 1);
   const PairRow row = {
       float_from_bits(a.x),
       {float_from_bits(a.y), float_from_bits(a.z), float_from_bits(a.w)},
@@ -36,13 +39,13 @@ FUNCTION RowContext context_of(PairForm form, GLOBAL const Replica* replica,
   context.table = table;
   context.rows =
       form.species == 1u ? table : table + (self.species & kind_mask(form)) * form.species;
-  context.with_first = load_row(context.rows, form.truncation);
-  context.with_last = load_row(context.rows + form.species - 1u, form.truncation);
+  context.with_first = load_row(context.rows, form);
+  context.with_last = load_row(context.rows + form.species - 1u, form);
   return context;
 }
 
 FUNCTION PairRow row_with(RowContext context, u32 species) {
-  if (context.form.species > 2u) return load_row(context.rows + species, context.form.truncation);
+  if (context.form.species > 2u) return load_row(context.rows + species, context.form);
   const bool first = context.form.species == 1u || species == 0u;
   const PairRow a = context.with_first;
   const PairRow b = context.with_last;
