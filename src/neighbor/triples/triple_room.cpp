@@ -154,6 +154,8 @@ bool fits(const TripleRoom& room, const DeviceState& state, const TripleGroups& 
 /// `room` has all that does not depend on the blocks.
 std::optional<TripleRoom> plan_ring(TripleRoom room, const DeviceState& state, const Fluid& fluid,
                                     const Triples& triples, const TripleGroups& groups) {
+  // Single beads, as in Martini, are quicker in a list of tiles.
+  if (2 * triples.count > state.system_atoms) return std::nullopt;
   room.ring = triples.count;
   room.sure_distance =
       state.tilted()
