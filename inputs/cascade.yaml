@@ -1,7 +1,7 @@
 # One atom of copper is given 5 keV, and the timestep adapts while it and those that it hits slow down.
-# Expect the total energy to change by under 0.001 of that, and some tens of vacancies to be left:
+# Expect about 650 vacancies after 0.6 ps, nearly all of which heal. The total energy changes by under 2 eV.
 #   lockstep analyze defects cascade.out
-#   lockstep render cascade.out --color structure --hide fcc
+#   lockstep render cascade.out --frame 8 --color displacement --show 'displacement>2'
 units: metal
 
 system:

@@ -39,7 +39,7 @@ Excerpt::Excerpt(const Trajectory& trajectory, std::vector<u64> frames, std::vec
                               contents_.lost_topology));
   }
   if (choice_.unwrap)
-    require_no_exchange(contents_.timeline, frames_.front(), frames_.back(), contents_.anyway);
+    require_no_jumps(contents_.timeline, frames_.front(), frames_.back(), contents_.anyway);
   if (!choice_.center.empty() || !choice_.fit.selection.empty()) {
     placement_.emplace(trajectory,
                        choice_.center.empty()

@@ -141,7 +141,7 @@ std::vector<double> AtomProperties::displacements() {
       throw InputError(
           fmt::format("'{}' has one frame, so there is no earlier one to count displacements from",
                       contents_.name));
-    require_no_exchange(timeline, start_frame_, last_frame_, contents_.anyway);
+    require_no_jumps(timeline, start_frame_, last_frame_, contents_.anyway);
     Snapshot first = unwrapper_.read(start_frame_);
     first.unwrap();
     start_ = std::move(first.positions);

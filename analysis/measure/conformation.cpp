@@ -43,7 +43,7 @@ FittedFrames::FittedFrames(const Trajectory& trajectory, const Settings& setting
   // Atoms that fill the box have no one piece, so each is followed from its image that is nearest
   // to the reference at the start.
   const Contents& contents = trajectory.contents();
-  require_no_exchange(contents.timeline, frames_.front(), frames_.back(), contents.anyway);
+  require_no_jumps(contents.timeline, frames_.front(), frames_.back(), contents.anyway);
   const Snapshot first = in_one_piece(frames_.front());
   for (u32 atom = 0; atom < contents.atoms(); ++atom) {
     Vec3& position = reference_.positions[atom];

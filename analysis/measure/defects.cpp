@@ -24,6 +24,11 @@ Result point_defects(const Trajectory& trajectory, const Settings& settings) {
   const Selection sample(trajectory, settings);
   const WignerSeitz sites(trajectory, settings.superposition, settings.atoms);
   Result result = time_series(contents, sample.frames, "number of defects");
+  if (contents.timeline.size() == 1 && contents.timeline.steps[0] == 0 &&
+      !contents.timeline.stages.empty() && settings.superposition.reference.empty())
+    warn(
+        "this run has only its first frame, which is compared with itself. For its last state, "
+        "analyse its checkpoint, with the run as --reference");
   if (!settings.list.empty())
     result.list = {{"step"}, {"time"}, {"defect"}, {"species"}, {"atom"}, {"x"}, {"y"}, {"z"}};
 

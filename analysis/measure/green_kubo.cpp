@@ -82,7 +82,7 @@ void GreenKubo::require_equilibrium() const {
         table_.anyway,
         fmt::format("this system has an open axis, and a {} needs {}. Make all axes periodic",
                     transport_.name, transport_.medium));
-  require_no_exchange(table_.timeline, rows_.front(), rows_.back(), table_.anyway);
+  require_no_jumps(table_.timeline, rows_.front(), rows_.back(), table_.anyway);
   for (const Stage& stage : stages_between(table_.timeline, rows_)) {
     const auto ramped = [](const Thermostat& one) {
       return one.temperature.from != one.temperature.to;

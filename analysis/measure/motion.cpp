@@ -24,7 +24,7 @@ std::vector<u64> unbroken_frames(const Trajectory& trajectory, const Settings& s
   // A minimisation at the end of a run is not part of its dynamics.
   if (frames.size() > 1 && timeline.stages[timeline.stage_of[frames.back()]].minimization)
     frames.pop_back();
-  require_no_exchange(timeline, frames.front(), frames.back(), contents.anyway);
+  require_no_jumps(timeline, frames.front(), frames.back(), contents.anyway);
   for (u32 index = timeline.stage_of[frames.front()] + 1; index <= timeline.stage_of[frames.back()];
        ++index) {
     if (!timeline.stages[index].minimization) continue;

@@ -208,9 +208,14 @@ void refuse_unless(bool anyway, const std::string& cause) {
   warn(cause);
 }
 
-void require_no_exchange(const Timeline& timeline, u64 first, u64 last, bool anyway) {
+void require_no_jumps(const Timeline& timeline, u64 first, u64 last, bool anyway) {
   if (timeline.stage_of.empty() || first == last) return;
   for (u32 index = timeline.stage_of[first]; index <= timeline.stage_of[last]; ++index) {
+    if (timeline.stages[index].swaps)
+      return refuse_unless(
+          anyway, fmt::format("in stage '{}' atoms trade places by Monte Carlo, which is no motion "
+                              "of theirs. Choose a stage without swaps",
+                              timeline.stages[index].name));
     if (timeline.stages[index].exchange_every == 0) continue;
     return refuse_unless(
         anyway,

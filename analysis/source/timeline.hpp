@@ -57,8 +57,9 @@ std::vector<Stage> stages_between(const Timeline& timeline, std::span<const u64>
 /// Throws InputError for a result that would be wrong, or with `anyway` only warns of it.
 void refuse_unless(bool anyway, const std::string& cause);
 
-/// Refuses to follow atoms from one frame to another if replica exchange may swap them on the way.
-void require_no_exchange(const Timeline& timeline, u64 first, u64 last, bool anyway);
+/// Refuses to follow atoms from one frame to another if replica exchange or swaps may make them
+/// jump.
+void require_no_jumps(const Timeline& timeline, u64 first, u64 last, bool anyway);
 
 /// Warns if a thermostat has altered the motion in these frames.
 void warn_of_friction(const Timeline& timeline, std::span<const u64> frames);

@@ -30,7 +30,9 @@ class Solid:
 SOLIDS = {
     "eam-32k": Solid("eam", "{0}/Cu_u3.eam", "fcc", 3.615, 20, 63.55, 1600, 0.005),
     "tersoff-32k": Solid("tersoff", "{0}/Si.tersoff Si", "diamond", 5.431, 16, 28.085, 1000, 0.001),
-    "meam-32k": Solid("meam", "{0}/library.meam Ni4 {0}/Ni.meam Ni4", "fcc", 3.52, 20, 58.71, 1600, 0.005),
+    "meam-32k": Solid(
+        "meam", "{0}/library.meam Ni4 {0}/Ni.meam Ni4", "fcc", 3.52, 20, 58.71, 1600, 0.005
+    ),
     "adp-32k": Solid("adp", "{0}/Ni.adp Ni", "fcc", 3.52, 20, 58.71, 1600, 0.005),
 }
 

@@ -46,6 +46,10 @@ Deck read_case(const Options& options, const std::vector<std::string>& overrides
   if (stage.instant())
     throw LocatedError({name, 1, 1},
                        "the first stage is the one that is timed, and it takes no steps");
+  if (stage.adapts() || stage.swaps)
+    throw LocatedError(
+        {name, 1, 1},
+        "a stage with 'adapt_timestep' or 'swap' has no one speed. Time it with 'lockstep run'");
   begin_stage(model.system, model, stage);
   return deck;
 }

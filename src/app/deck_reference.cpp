@@ -43,7 +43,7 @@ std::string value_of(const Rule& rule) {
     case period:
       return "period";
     case text:
-      return "text";
+      return rule.holds_a_number ? "number" : "text";
     case choice:
       return in_code(rule.choices);
     case list:

@@ -38,9 +38,9 @@ std::string describe(const Stage& stage, const Model& model) {
                                 stage.changes_box() ? " atoms and box" : "",
                                 stage.minimization->force_tolerance));
   } else if (!stage.instant()) {
-    parts.push_back(fmt::format("{} steps of {}{:g} {}, {}", stage.steps,
-                                stage.adapts() ? "up to " : "", stage.timestep, model.units.time,
-                                ensemble_of(stage, model)));
+    parts.push_back(fmt::format(
+        "{} steps of {}{:g} {}, {}", stage.steps, stage.adapts() ? "up to " : "",
+        model.stages.at(stage.index).timestep, model.units.time, ensemble_of(stage, model)));
   }
   if (stage.deformation.flows()) parts.emplace_back("at a strain rate");
   for (const GroupAction& action : stage.group_actions) {

@@ -225,7 +225,8 @@ Deck build_deck(Node deck, const std::filesystem::path& path, const DeckContext&
     walls = read_walls(deck, start->system, !comparing);
     if (saved == nullptr) predecessor = read_predecessor(deck["system"]);
     predecessor.hand_on_reference(deck, start->system);
-    if (reading && deck["system"].find("reference") != nullptr)
+    // The reference is read with the topology again, which would repeat its errors.
+    if (reading && !problems.any() && deck["system"].find("reference") != nullptr)
       read_reference_positions(start->system, *deck.find("system"),
                                {path.parent_path(), units, seed, admit, forces.masses(), &deck});
     for (std::size_t axis = 0; reading && axis < 3; ++axis) {

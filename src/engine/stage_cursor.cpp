@@ -78,7 +78,9 @@ u64 StageCursor::next_adaptation(u64 after) const {
                   : no_step;
 }
 
-bool StageCursor::adaptation_due(u64 step) const { return next_adaptation(step - 1) == step; }
+bool StageCursor::adaptation_due(u64 step) const {
+  return step < stage_end_ && next_adaptation(step - 1) == step;
+}
 
 bool StageCursor::row_due(u64 step) const {
   const auto& rows = model_->output.thermo;

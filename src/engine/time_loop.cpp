@@ -85,6 +85,7 @@ bool TimeLoop::begin_next_stage(Observer& observer) {
     return false;
   }
   for (StageCursor& cursor : cursors_) cursor.enter_next_stage();
+  adapt_timesteps();
   if (std::ranges::any_of(cursors_, &StageCursor::opening_row_due))
     give_rows(stepper_.sample(), &StageCursor::opening_row_due, observer);
   give_frames(&StageCursor::opening_frame_due, observer);

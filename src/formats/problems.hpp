@@ -70,6 +70,7 @@ class Problems {
   const std::vector<std::string>& warnings() const { return warnings_; }
 
   /// One InputError with a line for each.
+  bool any() const { return !messages_.empty(); }
   void throw_if_any() const;
 
  private:

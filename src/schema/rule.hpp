@@ -33,6 +33,7 @@ struct Rule {
   double most = 0;
   bool zero_allowed = false;         ///< Although it is under `least`.
   std::vector<std::string> choices;  ///< A number may have some too, which stand in its place.
+  bool holds_a_number = false;       ///< For text, whose unit is known only where it is used.
   std::vector<Key> keys;
   std::vector<Rule> parts;          ///< The rule of each item or value, or the alternatives.
   const char* flat_item = nullptr;  ///< The third of a list, which two dimensions may leave out.

@@ -183,6 +183,19 @@ def test_a_rung_holds_no_one_motion(lockstep):
     assert lockstep.analyze("msd", rung, "--stage", "free")[0]["frames"] == 5
 
 
+def test_a_swap_is_no_motion(lockstep):
+    lattice = {"type": "fcc", "density": 0.8, "cells": [4, 4, 4], "species": {"A": 0.5, "B": 0.5}}
+    forces = [{"type": "soft", "cutoff": 1, "coefficients": {"default": {"a": 0}}}]
+    stages = [{"steps": 50, "thermostat": BATH, "swap": {"species": ["A", "B"], "every": 10}}]
+    folder = run_gas(lockstep, stages, system={"lattice": lattice}, forces=forces)
+    assert "trade places" in lockstep("analyze", "msd", folder, status=2).stderr
+
+
+def test_defects_warn_of_a_run_with_only_its_first_frame(lockstep):
+    folder = run_gas(lockstep, [{"steps": 5}])
+    assert "only its first frame" in lockstep("analyze", "defects", folder).stderr
+
+
 def test_a_minimisation_is_no_motion(lockstep):
     stages = [{"steps": 50, "thermostat": BATH}, {"minimize": {"max_steps": 1}}] * 2
     folder = run_gas(lockstep, stages)

@@ -59,6 +59,7 @@ TEST(AdaptiveTimestep, FollowsTheFastestAtomAndAddsUpToTheTime) {
   double speed = 0;
   for (const Atom& atom : model.system.atoms)
     speed = std::max(speed, norm(model.system.velocity_of(atom)));
+  EXPECT_EQ(rows[0].timestep, rows[1].timestep);
   EXPECT_LE(rows[1].timestep * speed, 0.02);
   EXPECT_GT(rows[1].timestep * speed, 0.8 * 0.0199);
   EXPECT_GT(rows[900].timestep, 4 * rows[1].timestep);

@@ -26,7 +26,7 @@ const std::map<std::string, Golden> golden = {
     {"beads", {"a9ca8390b1366946", "f0f6d286f72267f5"}},
     {"biases", {"2f45941635e0d7be", "f0d39417547c7d0f"}},
     {"brine", {"8af4290db6ff8f5e", "65812ce6b27ed4af"}},
-    {"cascade", {"462ed318d1c6b11d", "a1a48157cd977091"}},
+    {"cascade", {"462ed318d1c6b11d", "8622726ec2b4bba5"}},
     {"deform", {"430c20476f1094bb", "f1ac349977e6d53b"}},
     {"droplet", {"974e5f113518e552", "5fcbdd12ac9d2b21"}},
     {"film", {"d4f3e2bb73d03b77", "c38578ba7949d437"}},

@@ -267,33 +267,34 @@ Rule bias_rule() {
   const auto kind = [](const char* name) {
     return Key{"type", choice({name}), "The kind of bias", required};
   };
+  const Rule amount = {.holds_a_number = true};
   const Key variable = {"variable", text(), "One of `variables`", required};
-  const Key k = {"k", ramped(text()),
+  const Key k = {"k", ramped(amount),
                  "The energy is k d²/2, for a distance d in the variable's unit", required};
-  const Key centre = {"center", ramped(text()), "A value of the variable", required};
+  const Key centre = {"center", ramped(amount), "A value of the variable", required};
   const Rule one = typed(
       {table({kind("harmonic"), variable, k, centre}),
        table({kind("flat-bottom"),
               variable,
               k,
               centre,
-              {"width", text(), "The whole width of the part that has no force", required}}),
+              {"width", amount, "The whole width of the part that has no force", required}}),
        table({kind("wall"),
               variable,
               k,
-              {"lower", text(), "The bias acts below this value"},
-              {"upper", text(), "It acts above this one"}}),
+              {"lower", amount, "The bias acts below this value"},
+              {"upper", amount, "It acts above this one"}}),
        table(
            {kind("metadynamics"),
             {"variables", either(text(), list(text(), 1, 3)), "Up to three of `variables`",
              required},
-            {"sigma", either(text(), list(text(), 1, 3)), "The width of a hill along each",
+            {"sigma", either(amount, list(amount, 1, 3)), "The width of a hill along each",
              required},
             {"height", or_zero(positive(Dimension::energy, 1e-6, 1e3)),
              "Of the first hills. With 0, those of earlier stages act and none is added", required},
             {"every", integer(1, most_steps), "The steps from one hill to the next", required},
             {"bias_factor", positive(Dimension::none, 1.001, 1e9), "(T + ΔT)/T", required},
-            {"range", dictionary(list(text(), 2, 2)),
+            {"range", dictionary(list(amount, 2, 2)),
              "The lowest and the highest value of each variable that is no angle, as in `{gap: [2, "
              "20]}`"},
             {"walkers", boolean(), "`true` lets the `replicas` share their hills", "false"}})});

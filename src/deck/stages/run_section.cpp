@@ -77,6 +77,7 @@ std::vector<Stage> read_stages(const Node& deck, Problems& problems) {
     problems.attempt(node.where, [&] {
       read_stage(stage, node, timestep, groups);
       if (const Node* indenter = node.find("indenter")) read_indenter(stage, *indenter, stages);
+      if (node.find("swap") != nullptr) stage.swaps.emplace();  // The rest needs the system.
       if (node.find("adapt_timestep") != nullptr)
         stage.adaptive_timestep = read_adaptive_timestep(stage, node);
       total = std::min(total, most_steps) + stage.steps;
