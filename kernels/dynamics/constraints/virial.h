@@ -44,6 +44,14 @@ FUNCTION void add_group_virial(u32 shape, CONSTRAINT_PARAMETERS, u32 replica_num
       kinetic = plus_constrained_half_kick(kinetic, context, atoms[a], accelerations[a]);
   }
   add_to_tensor(stripes, replica_number * total_count + TOTAL_KINETIC, item, kinetic);
+
+  /* The bonds turn with the velocities of the half steps, which takes a little more force. */
+  FOR_CONSTRAINTS(k) {
+    multipliers[k] = -norm2(times(context.dynamics->half_step, across(shape, accelerations, k)));
+  }
+  solve_impulses(shape, &geometry, geometry.bonds, multipliers);
+  tally_constraints(shape, &geometry, multipliers, replica->kinetic_scale, stripes,
+                    replica_number * total_count, item);
 }
 
 STARTS_EARLY(add_constraint_virial)

@@ -54,7 +54,11 @@ void ConstraintNetworks::move_constrained(u32 actions, u32 time) const {
 }
 
 void ConstraintNetworks::add_constraint_virial() const {
-  launch(1u << kernel::host::NETWORK_VIRIAL, 0, 0, no_fires_);
+  const bool half_steps = std::ranges::any_of(
+      dynamics_.replicas, [](const ReplicaDynamics& own) { return own.stage.half_step_kinetic; });
+  launch(1u << kernel::host::NETWORK_VIRIAL | u32{half_steps}
+                                                  << kernel::host::NETWORK_HALF_STEP_VIRIAL,
+         0, 0, no_fires_);
 }
 
 void ConstraintNetworks::project_descent() const {

@@ -58,6 +58,7 @@ enum NetworkPass {
   NETWORK_THERMOSTAT, /* friction and noise */
   NETWORK_DRIFT,
   NETWORK_VIRIAL,
+  NETWORK_HALF_STEP_VIRIAL, /* what the velocities of half steps add to it */
   NETWORK_DESCENT_VELOCITY, /* the minimiser's project_descent */
   NETWORK_DESCENT_FORCE,
   NETWORK_RESTORE, /* the minimiser's restore_descent */

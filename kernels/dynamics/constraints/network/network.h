@@ -105,8 +105,8 @@ FUNCTION void solve_network(NETWORK_PARAMETERS, u32 replica_number, u32 number, 
       solving = solving && !failed;
     }
     FOR_OWN(k, network.constraints) {
-      if (pass != NETWORK_VIRIAL && pass != NETWORK_DESCENT_FORCE) break;
-      const float scale = pass == NETWORK_VIRIAL ? replica->kinetic_scale : replica->energy_scale;
+      if (!sums_virial(pass) && pass != NETWORK_DESCENT_FORCE) break;
+      const float scale = sums_virial(pass) ? replica->kinetic_scale : replica->energy_scale;
       add_to_tensor(stripes, replica_number * job.total_count + TOTAL_VIRIAL, k,
                     plus_outer_product(empty_tensor(), 2.0f * scale * constraint_work[k].impulse,
                                        constraint_work[k].bond));
@@ -120,7 +120,7 @@ FUNCTION void solve_network(NETWORK_PARAMETERS, u32 replica_number, u32 number, 
         add_to_tensor(
             stripes, replica_number * job.total_count + TOTAL_KINETIC, a,
             plus_constrained_half_kick(empty_tensor(), context, atom, atom_work[a].value));
-      if ((left & (left - 1u)) != 0u || pass == NETWORK_VIRIAL || pass == NETWORK_RESTORE) continue;
+      if ((left & (left - 1u)) != 0u || sums_virial(pass) || pass == NETWORK_RESTORE) continue;
       protocol_count_work(context, job.actions, atom, atom_work[a].both);
       store_velocity(velocities, atom, atom_work[a].velocity);
     }

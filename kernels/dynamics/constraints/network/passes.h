@@ -1,6 +1,10 @@
 /* What each pass over a network does to one atom, and asks of one constraint. The passes of a step
    are the parts of integrator/step.h between its calls of the constraints. */
 
+FUNCTION bool sums_virial(u32 pass) {
+  return pass == NETWORK_VIRIAL || pass == NETWORK_HALF_STEP_VIRIAL;
+}
+
 FUNCTION bool restores_lengths(u32 pass) {
   return pass == NETWORK_DRIFT || pass == NETWORK_RESTORE;
 }
@@ -31,6 +35,11 @@ FUNCTION void begin_pass(u32 pass, GLOBAL const Position* next_positions, protoc
     work->move = value;
     value = times(replica->energy_scale * reciprocal(replica->kinetic_scale) * work->mobility,
                   atom.quanta);
+  } else if (pass == NETWORK_HALF_STEP_VIRIAL) {
+    work->move = context.dynamics->half_step_kinetic
+                     ? times(context.dynamics->half_step, work->value)
+                     : none;
+    value = none;
   } else if (pass == NETWORK_DESCENT_FORCE) {
     value = without(atom.frozen, atom.quanta);
   } else if (pass == NETWORK_RESTORE) {
@@ -47,7 +56,7 @@ FUNCTION float wanted_change(u32 pass, NetworkConstraint constraint, Vector bond
   const Vector value = difference(head->value, tail->value);
   const Vector move = difference(head->move, tail->move);
   if (!restores_lengths(pass))
-    return -(dot_product(bond, value) + (pass == NETWORK_VIRIAL ? norm2(move) : 0.0f));
+    return -(dot_product(bond, value) + (sums_virial(pass) ? norm2(move) : 0.0f));
   /* From the small quantities, so that nothing is lost to the size of the bond. */
   const float excess =
       fma(bond.z, bond.z, fma(bond.y, bond.y, fms(bond.x, bond.x, constraint.length2)));
@@ -66,7 +75,7 @@ FUNCTION void end_pass(u32 pass, MOTION_PARAMETERS, u32 replica_number, float ha
     distance = work->both = plus_times(work->both, rate, value);
   } else if (pass == NETWORK_DESCENT_FORCE) {
     forces[atom.slot] = rounded_force(value);
-  } else if (pass != NETWORK_VIRIAL && pass != NETWORK_RESTORE) {
+  } else if (!sums_virial(pass) && pass != NETWORK_RESTORE) {
     work->velocity = value;
     if (pass == NETWORK_KICK) work->early = value;
   }
