@@ -152,7 +152,9 @@ void fit_stage(Stage& stage, const Node& node, const Model& model, const Freedom
         "the topology has no restraints to scale. Those of 'restrain' take a ramp as their k");
   if (stage.indenter) check_indenter(*stage.indenter, stage, node["indenter"], model.system);
   if (const Node* swap = node.find("swap")) stage.swaps = read_swaps(stage, *swap, model);
-  stage.wide_forces = stage.steps > 0 ? stage.adapts() || can_follow_large_forces(stage, model) : stage.index > 0 && model.stages[stage.index - 1].wide_forces;
+  stage.wide_forces = stage.steps > 0
+                          ? stage.adapts() || can_follow_large_forces(stage, model)
+                          : stage.index > 0 && model.stages[stage.index - 1].wide_forces;
   if (stage.elastic) fit_elastic(stage, node, model);
   if (stage.band) fit_band(*stage.band, stage, node["neb"], model);
   if (const Node* deform = node.find("deform")) check_deformation(*deform, model);
