@@ -87,8 +87,6 @@ std::vector<Vec3> Session::forces() {
 
 void Session::set_forces(std::vector<Vec3> forces) {
   require_one_for_each_atom(model_.system, forces, "force");
-  if (std::ranges::any_of(model_.stages, &Stage::adapts))
-    throw InputError("forces cannot be set in a run whose timestep adapts");
   given_forces_ = std::move(forces);
 }
 
@@ -97,7 +95,10 @@ void Session::kick() {
   pass_on_site_forces(system(), given);
   const std::vector<Vec3> own = forces();
   const auto moves_on = [&](const Stage& one) { return one.first_step + one.steps > step_; };
-  const double timestep = std::ranges::find_if(model_.stages, moves_on)->timestep;
+  const Stage& coming = *std::ranges::find_if(model_.stages, moves_on);
+  if (coming.adapts() && given != own)
+    throw InputError("forces cannot be changed in a stage whose timestep adapts");
+  const double timestep = coming.timestep;
   System kicked = system();
   std::vector<Vec3> velocities(given.size());
   for (std::size_t id = 0; id < given.size(); ++id) {
