@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cpu/language.hpp"
 #include "deck/molecules/molecule_parts.hpp"
 #include "deck/stages/stage_parts.hpp"
 #include "model/vibration.hpp"
@@ -50,9 +51,26 @@ void require_whole_constraint_groups(const Model& model, const Stage& stage, u32
           model.groups[group]));
 }
 
+/// The usual limit of a force is there to stop a run that has blown up. It is lifted where such a
+/// force would move the heaviest atom by under a tenth of the unit of length in a step. A stage
+/// that takes no steps keeps the limit of the one before it.
+void choose_force_limits(Model& model) {
+  double mass = 0;
+  for (const Atom& atom : model.system.atoms) mass = std::max<double>(mass, atom.mass);
+  const double acceleration =
+      FORCE_LIMIT * model.units.force_quantum / (mass * model.units.energy_per_mv2);
+  bool wide = false;
+  for (Stage& stage : model.stages) {
+    if (stage.steps > 0)
+      wide = stage.adapts() || acceleration * stage.timestep * stage.timestep / 2 < 0.1;
+    stage.wide_forces = wide;
+  }
+}
+
 }  // namespace
 
 void fit_protocol(Model& model, const Node& deck, Problems& problems) {
+  choose_force_limits(model);
   const Freedom freedom(model.system, model.walls);
   for (Stage& stage : model.stages) {
     const Node& node = deck["run"].children[stage.index];

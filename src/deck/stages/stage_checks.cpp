@@ -1,7 +1,6 @@
 // Whether a stage suits the system.
 #include <fmt/format.h>
 
-#include "cpu/language.hpp"
 #include "deck/stages/band_section.hpp"
 #include "deck/stages/elastic_section.hpp"
 
@@ -120,16 +119,6 @@ void check_drift_removal(const Stage& stage, const Location& where, const Model&
   }
 }
 
-/// The usual limit of a force is there to stop a run that has blown up. It is lifted where such a
-/// force would move the heaviest atom by under a tenth of the unit of length in a step.
-bool can_follow_large_forces(const Stage& stage, const Model& model) {
-  if (model.system.atoms.empty()) return false;
-  const double mass = std::ranges::max(model.system.atoms, {}, &Atom::mass).mass;
-  const double acceleration =
-      FORCE_LIMIT * model.units.force_quantum / (mass * model.units.energy_per_mv2);
-  return acceleration * stage.timestep * stage.timestep / 2 < 0.1;
-}
-
 }  // namespace
 
 void require_unturned(const Box& box, const Location& where) {
@@ -152,9 +141,6 @@ void fit_stage(Stage& stage, const Node& node, const Model& model, const Freedom
         "the topology has no restraints to scale. Those of 'restrain' take a ramp as their k");
   if (stage.indenter) check_indenter(*stage.indenter, stage, node["indenter"], model.system);
   if (const Node* swap = node.find("swap")) stage.swaps = read_swaps(stage, *swap, model);
-  stage.wide_forces = stage.steps > 0
-                          ? stage.adapts() || can_follow_large_forces(stage, model)
-                          : stage.index > 0 && model.stages[stage.index - 1].wide_forces;
   if (stage.elastic) fit_elastic(stage, node, model);
   if (stage.band) fit_band(*stage.band, stage, node["neb"], model);
   if (const Node* deform = node.find("deform")) check_deformation(*deform, model);

@@ -40,10 +40,9 @@ std::vector<bool> tied_atoms(const System& system) {
 }
 
 /// An atom takes its groups along, so one that is held must not leave its place.
-void require_free_atoms(const std::vector<u32>& ids, const Stage& stage, const Model& model,
-                        const Location& where) {
+void require_free_atoms(const std::vector<u32>& ids, const std::vector<bool>& tied,
+                        const Stage& stage, const Model& model, const Location& where) {
   const System& system = model.system;
-  const std::vector<bool> tied = tied_atoms(system);
   u32 held = 0;
   for (const GroupAction& action : stage.group_actions) held |= 1u << action.group;
   for (const Wall& wall : model.walls) held |= wall.group > 0 ? 1u << wall.group : 0;
@@ -79,6 +78,7 @@ Swaps read_swaps(const Stage& stage, const Node& node, const Model& model) {
     throw LocatedError(node.key_where, "swaps cannot go with variables, alchemy or switching");
   const System& system = model.system;
   const std::vector<u32> members = system.ids_in(group_index(model.groups, node.find("group")));
+  const std::vector<bool> tied = tied_atoms(system);
   std::vector<std::vector<u32>> candidates;
   for (const Node& name : node["species"].children) {
     const auto species = species_index(system.species, name.text, name.where);
@@ -89,7 +89,7 @@ Swaps read_swaps(const Stage& stage, const Node& node, const Model& model) {
       throw LocatedError(name.where, fmt::format("there is no atom of {} to swap", name.text));
     if (std::ranges::count(candidates, ids) > 0)
       throw LocatedError(name.where, fmt::format("{} is listed twice", name.text));
-    require_free_atoms(ids, stage, model, node.key_where);
+    require_free_atoms(ids, tied, stage, model, node.key_where);
     candidates.push_back(std::move(ids));
   }
   return {std::make_shared<const decltype(candidates)>(std::move(candidates)),
