@@ -171,4 +171,5 @@ def test_every_link_of_the_manual_leads_somewhere():
                 file,
                 anchor,
             )
-        assert page.name == "README.md" or f"docs/{page.name}" in PAGES[0].read_text()
+        index = (ROOT / "docs/README.md").read_text()
+        assert page.name == "README.md" or f"]({page.name})" in index
