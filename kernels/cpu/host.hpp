@@ -21,6 +21,9 @@ using TileTallySignature = void(WorkItem, TILE_FORCES_PARAMETERS, TALLY_PARAMETE
 using ThreeBodySignature = void(WorkItem, THREE_BODY_PARAMETERS);
 using BuildClustersSignature = void(WorkItem, BUILD_CLUSTERS_PARAMETERS);
 using ClusterPairsSignature = void(WorkItem, CLUSTER_PAIRS_PARAMETERS);
+using AssignDutiesSignature = void(WorkItem, ASSIGN_DUTIES_PARAMETERS);
+using CollectSumsSignature = void(WorkItem, COLLECT_SUMS_PARAMETERS);
+using GhostSumsSignature = void(WorkItem, GHOST_SUMS_PARAMETERS);
 using CollectSignature = void(WorkItem, COLLECT_PARAMETERS);
 using ScanSignature = void(WorkItem, SCAN_PARAMETERS);
 

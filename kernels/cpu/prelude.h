@@ -48,6 +48,10 @@ FUNCTION void atomic_add_word(u32* address, u32 value) {
 }
 
 FUNCTION void accumulate(i64* address, i64 value) {
+  if (only_thread()) {
+    *address = static_cast<i64>(static_cast<u64>(*address) + static_cast<u64>(value));
+    return;
+  }
   std::atomic_ref(*address).fetch_add(value, std::memory_order_relaxed);
 }
 

@@ -48,15 +48,6 @@ KERNEL void finalize_energy_shares(WORK_ITEM IN(Replica, replicas), OUT(i64, sha
   store_share(energies + slot, pass, sum);
 }
 
-/* The positions from which a rank spreads its charges: its ghosts have none. */
-KERNEL void discharge_ghosts(WORK_ITEM IN(Replica, replicas), IN(Position, positions),
-                             IN(ReferencePosition, references), OUT(Position, charges)) {
-  if (ITEM >= replicas->atoms) return;
-  Position position = positions[ITEM];
-  if (marks_a_ghost(references[ITEM])) position.species = 0u;
-  charges[ITEM] = position;
-}
-
 /* Takes a ramped entry's table for one step from those of the batch. */
 KERNEL void take_table(WORK_ITEM IN(PairRow, tables), u32 first, u32 count, OUT(PairRow, table)) {
   if (ITEM < count) table[ITEM] = tables[first + ITEM];

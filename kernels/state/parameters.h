@@ -12,8 +12,7 @@
 #define MOTION_ARGUMENTS \
   replicas, positions, next_positions, fine_positions, velocities, images, forces, references
 
-/* The ids that an atom does not interact with lie in `exclusions`, from the place exclusions[id] up
-   to exclusions[id + 1]. `slots_by_id` has a stretch for each replica, from its first slot. On one
+/* See excluded_offsets. `slots_by_id` has a stretch for each replica, from its first slot. On one
    of several ranks, it has NEVER for an atom that is not there. */
 #define EXCLUSION_PARAMETERS \
   IN(FinePosition, fine_positions), IN(u32, exclusions), IN(u32, slots_by_id)

@@ -2,6 +2,7 @@
 
 #include "device/buffer.hpp"
 #include "parallel/transport.hpp"
+#include "state/domain.hpp"
 
 namespace lockstep {
 
@@ -10,10 +11,6 @@ template <class T>
 void ensure_room(Buffer<T>& buffer, std::size_t size) {
   if (buffer.size() < size) buffer.reallocate(size + size / 8);
 }
-
-/// Where the elements for each peer begin in a buffer, and then where they end. Peers are the other
-/// ranks, numbered on from this one.
-using Starts = std::vector<u32>;
 
 /// What has gone to other ranks.
 struct CommunicationStatistics {

@@ -28,7 +28,37 @@ SplitDomain::SplitDomain(Device& device, Transport& transport, const System& sys
       transport_(transport),
       grid_(system, transport.ranks()),
       load_balancer_(transport.ranks()),
-      leads_(rigid_leads(system)) {}
+      kinds_{{device.info().gpu, device.info().backend == Backend::cpu}},
+      leads_(rigid_leads(system)) {
+  gather(kinds_, Reach::all_ranks);
+}
+
+std::vector<u32> SplitDomain::fastest_ranks() const {
+  const bool any_gpu = std::ranges::any_of(kinds_, &DeviceKind::gpu);
+  std::vector<u32> fastest;
+  for (u32 rank = 0; rank < ranks(); ++rank) {
+    if (kinds_[rank].gpu == any_gpu) fastest.push_back(rank);
+  }
+  return fastest;
+}
+
+kernel::Subdomain SplitDomain::range_of(u32 rank, const Box& box) const {
+  return widened(grid_[rank], box, skin_ / 2 + spread_);
+}
+
+// Only the CPU has half lists. Each rank must also be able to tell the ghosts beyond its upper face
+// from those beyond its lower one, so the two layers must not meet around the box.
+std::optional<kernel::Subdomain> SplitDomain::pair_region(const Box& box) const {
+  if (!std::ranges::all_of(kinds_, &DeviceKind::native)) return std::nullopt;
+  for (u32 other = 0; other < ranks(); ++other) {
+    const kernel::Subdomain own = grid_[other], halo = widened(own, box, 1.01 * radius_);
+    const auto meet = [](kernel::SubdomainAxis inner, kernel::SubdomainAxis outer) {
+      return inner.extent != ~0u && outer.extent == ~0u;
+    };
+    if (meet(own.x, halo.x) || meet(own.y, halo.y) || meet(own.z, halo.z)) return std::nullopt;
+  }
+  return grid_[rank()];
+}
 
 std::array<u32, 3> SplitDomain::room_in(const Box& box, double radius) const {
   // The subdomain may grow before the cells are planned again.
@@ -48,7 +78,7 @@ void SplitDomain::agree(Tuning& tuning) {
         "a run on several ranks needs a neighbour list. Give the forces a cutoff, remove "
         "performance.neighbor_list, or use one rank");
   }
-  tuning.skin = std::bit_cast<double>(least[1]);
+  skin_ = tuning.skin = std::bit_cast<double>(least[1]);
 }
 
 double SplitDomain::timed(const std::function<void()>& batch) {
@@ -85,11 +115,12 @@ void SplitDomain::upload(DeviceState& state, std::span<const System* const> syst
 }
 
 void SplitDomain::migrate(DeviceState& state, u32 elapsed) {
+  radius_ = list_radius(state);
   std::vector<kernel::Subdomain> regions;
   std::vector<kernel::Subdomain> halos;
   for (u32 peer = 0; peer < halo_exchange_.peers(); ++peer) {
     regions.push_back(grid_[halo_exchange_.rank_of(peer)]);
-    halos.push_back(widened(regions.back(), state.boxes.front(), list_radius(state) + spread_));
+    halos.push_back(widened(regions.back(), state.boxes.front(), radius_ + spread_));
   }
   departures_.aim_at(regions);
   routes_.aim_at(halos);
@@ -159,19 +190,24 @@ void SplitDomain::exchange(DeviceState& state) {
   launch_over(arrivals_.back(), follow_sort_, state.targets, ghost_slots_);
 }
 
-void SplitDomain::ship(const RawBuffer& array, const Buffer<u32>& slots, Starts leaving,
+Domain::Packing SplitDomain::packing_of(const RawBuffer& array) const {
+  return [this, &array](u32 count, const Buffer<u32>& slots, const Buffer<u32>& words) {
+    launch_over(count, pack_words_, words_in<u32>(array), AsWords{array}, slots, words);
+  };
+}
+
+void SplitDomain::ship(u32 words, const Packing& pack, const Buffer<u32>& slots, Starts leaving,
                        Starts arriving) {
-  const u32 words = words_in<u32>(array);
+  receive();
   ensure_room(words_out_, u64{leaving.back()} * words);
-  launch_over(leaving.back(), pack_words_, words, AsWords{array}, slots, words_out_);
+  pack(leaving.back(), slots, words_out_);
   for (u32& start : leaving) start *= words;
   for (u32& start : arriving) start *= words;
   halo_exchange_.send(words_out_, leaving, words_in_, arriving);
 }
 
 void SplitDomain::forward(const RawBuffer& array) {
-  receive();
-  ship(array, routes_.slots(), routes_.starts(), arrivals_);
+  ship(words_in<u32>(array), packing_of(array), routes_.slots(), routes_.starts(), arrivals_);
   awaited_ = &array;
 }
 
@@ -184,11 +220,24 @@ void SplitDomain::receive() {
 }
 
 void SplitDomain::sum_back(const RawBuffer& array) {
-  receive();
-  ship(array, ghost_slots_, arrivals_, routes_.starts());
+  send_back(words_in<u32>(array), packing_of(array),
+            [&](u32 count, const Buffer<u32>& slots, const Buffer<u32>& words) {
+              launch_over(count, add_words_, words_in<i64>(array), AsWords{words}, slots,
+                          AsWords{array});
+            });
+}
+
+void SplitDomain::send_back(u32 words, const Packing& pack, const Packing& add) {
+  ship(words, pack, ghost_slots_, arrivals_, routes_.starts());
   halo_exchange_.receive();
-  launch_over(routes_.total(), add_words_, words_in<i64>(array), AsWords{words_in_},
-              routes_.slots(), AsWords{array});
+  add(routes_.total(), routes_.slots(), words_in_);
+}
+
+void SplitDomain::trade(const Buffer<u32>& out, const Starts& leaving, Buffer<u32>& in,
+                        const Starts& arriving) {
+  receive();
+  halo_exchange_.send(out, leaving, in, arriving);
+  halo_exchange_.receive();
 }
 
 void SplitDomain::sum(const RawBuffer& array) {

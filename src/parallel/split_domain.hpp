@@ -20,9 +20,13 @@ class SplitDomain final : public Domain {
   kernel::Role role() const override {
     return transport_.rank() == 0 ? kernel::ROLE_FIRST : kernel::ROLE_OTHER;
   }
+  u32 rank() const override { return transport_.rank(); }
   u32 ranks() const override { return transport_.ranks(); }
+  std::vector<u32> fastest_ranks() const override;
   std::array<u32, 3> parts() const override { return grid_.parts(); }
   std::array<u32, 3> room_in(const Box& box, double radius) const override;
+  kernel::Subdomain range_of(u32 rank, const Box& box) const override;
+  std::optional<kernel::Subdomain> pair_region(const Box& box) const override;
 
   void agree(Tuning& tuning) override;
   double timed(const std::function<void()>& batch) override;
@@ -37,16 +41,26 @@ class SplitDomain final : public Domain {
   bool sending() const override { return awaited_ != nullptr; }
   void receive() override;
   void sum_back(const RawBuffer& array) override;
+  void send_back(u32 words, const Packing& pack, const Packing& add) override;
+  void trade(const Buffer<u32>& out, const Starts& leaving, Buffer<u32>& in,
+             const Starts& arriving) override;
 
   void sum(std::span<i64> words) override;
   void sum(const RawBuffer& array) override;
   void combine(kernel::Flags& flags) override;
 
  private:
+  struct DeviceKind {
+    bool gpu;
+    bool native;  ///< True for the CPU back end.
+  };
+
   void gather_bytes(std::span<std::byte> own, Reach reach,
                     const std::function<std::byte*(u64)>& room) override;
-  /// Begins to ship the elements of an array at these slots.
-  void ship(const RawBuffer& array, const Buffer<u32>& slots, Starts leaving, Starts arriving);
+  /// Begins to ship the elements at these slots.
+  void ship(u32 words, const Packing& pack, const Buffer<u32>& slots, Starts leaving,
+            Starts arriving);
+  Packing packing_of(const RawBuffer& array) const;
   /// Leaves the state with the atoms that this rank owns from now on, and no ghosts.
   void hand_over_atoms(DeviceState& state, u32 elapsed);
   /// They replace the state's atoms from `first_slot` on.
@@ -61,6 +75,9 @@ class SplitDomain final : public Domain {
   DomainGrid grid_;
   LoadBalancer load_balancer_;
   bool rebalanced_ = false;
+  std::vector<DeviceKind> kinds_;  ///< Of each rank.
+  double skin_ = 0;
+  double radius_ = 0;  ///< Of the lists, at the last migration.
   double spread_ = 0;  ///< What halos have beyond the list radius, for bonded atoms.
   std::vector<u32> leads_;
   Buffer<u32> device_leads_ = uploaded(device_, leads_);

@@ -8,7 +8,7 @@ DeviceTopology::DeviceTopology(Device& device, const System& system, std::size_t
     : source(system.topology),
       excludes(!system.molecules().exclusions.empty()),
       species_mask(kernel::host::mask_for(static_cast<u32>(system.species.size()))),
-      exclusions(device, excludes ? system.atoms.size() + 1 + 2 * source->exclusions.size() : 0),
+      exclusions(device, 0),
       slots_by_id(device, slots) {
   charge_unit = system.molecules().largest_charge_b * 0x1p-30;
   for (const double charge : system.molecules().charges)
@@ -21,15 +21,18 @@ DeviceTopology::DeviceTopology(Device& device, const System& system, std::size_t
     }
   }
   if (!excludes) return;
-  std::vector<u32> table(system.atoms.size() + 1, static_cast<u32>(exclusions.size()));
+  std::vector<u32> table(system.atoms.size()), offsets;
+  std::map<std::vector<u32>, u32> known;
   const Partners excluded(source->exclusions, system.atoms.size());
-  for (std::size_t id = 0; id < excluded.size(); ++id) {
-    const std::span<const u32> partners = excluded[id];
-    most_exclusions = std::max(most_exclusions, static_cast<u32>(partners.size()));
-    table[id] = static_cast<u32>(table.size());
-    table.insert(table.end(), partners.begin(), partners.end());
+  for (u32 id = 0; id < excluded.size(); ++id) {
+    offsets = {static_cast<u32>(excluded[id].size())};
+    for (const u32 partner : excluded[id]) offsets.push_back(partner - id);
+    most_exclusions = std::max(most_exclusions, offsets[0]);
+    const auto [list, is_new] = known.try_emplace(offsets, static_cast<u32>(table.size()));
+    if (is_new) table.insert(table.end(), offsets.begin(), offsets.end());
+    table[id] = list->second;
   }
-  exclusions.upload(table);
+  exclusions.assign(table);
 }
 
 u32 DeviceTopology::word_of(const Atom& atom, u32 id) const {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <functional>
+#include <optional>
 #include <span>
 
 #include "device/buffer.hpp"
@@ -10,6 +11,10 @@
 namespace lockstep {
 
 class DeviceState;
+
+/// Where the elements for each peer begin in a buffer, and then where they end. Peers are the other
+/// ranks, numbered on from this one.
+using Starts = std::vector<u32>;
 
 /// The part of space that one rank owns. This base is all of space, so it has little to do. Where
 /// there are several ranks, all of them make each call that is not const together.
@@ -24,12 +29,24 @@ class Domain {
 
   virtual kernel::Role role() const { return kernel::ROLE_ALONE; }
   bool split() const { return role() != kernel::ROLE_ALONE; }
+  virtual u32 rank() const { return 0; }
   virtual u32 ranks() const { return 1; }
+  /// Those that have a GPU, or all if none has.
+  virtual std::vector<u32> fastest_ranks() const { return {0}; }
   /// How many ranks lie along each box vector.
   virtual std::array<u32, 3> parts() const { return {1, 1, 1}; }
   /// How many times this rank's atoms would fit side by side along each box vector.
   virtual std::array<u32, 3> room_in(const Box& /*box*/, double /*radius*/) const {
     return {1, 1, 1};
+  }
+
+  /// Where a rank's own atoms can be, from their last migration for as long as the list holds.
+  virtual kernel::Subdomain range_of(u32 /*rank*/, const Box& /*box*/) const {
+    return {{0, ~0u}, {0, ~0u}, {0, ~0u}};
+  }
+  /// Returns this rank's subdomain if the ranks compute each pair across a face only once.
+  virtual std::optional<kernel::Subdomain> pair_region(const Box& /*box*/) const {
+    return std::nullopt;
   }
 
   /// Gives the ranks one skin. Throws InputError if they cannot run with the tuning.
@@ -58,6 +75,14 @@ class Domain {
   /// Adds each ghost's element of an array by slot to its owner's. The elements are made of 64-bit
   /// integers.
   virtual void sum_back(const RawBuffer& /*array*/) {}
+  /// Queues a kernel between the elements at `count` slots and their packed words.
+  using Packing =
+      std::function<void(u32 count, const Buffer<u32>& slots, const Buffer<u32>& words)>;
+  /// The same for elements of so many 32-bit words, in any layout. A slot may be added to twice.
+  virtual void send_back(u32 /*words*/, const Packing& /*pack*/, const Packing& /*add*/) {}
+  /// Sends each peer its words, and returns with theirs. It grows `in`.
+  virtual void trade(const Buffer<u32>& /*out*/, const Starts& /*leaving*/, Buffer<u32>& /*in*/,
+                     const Starts& /*arriving*/) {}
   /// Adds up an array over all ranks. Its elements are 32-bit integers, or are made of 64-bit ones.
   /// It waits for the device.
   virtual void sum(const RawBuffer& /*array*/) {}

@@ -15,6 +15,7 @@
 #include "forces/learned/learned_force.hpp"
 #include "forces/pair/pair_programs.hpp"
 #include "forces/pme/mesh_programs.hpp"
+#include "forces/pme/redistribution.hpp"
 #include "forces/switching/switch_potential.hpp"
 #include "forces/three_body/three_body_program.hpp"
 #include "lockstep/errors.hpp"
@@ -146,8 +147,9 @@ TEST_F(Nvrtc, CompilesTheKernelsForMolecules) {
        {bonded_program(256), virtual_site_program(), constraint_program(4, true),
         network_program(256), transform_program(4, 128, std::array{20u, 42u, 9u, 28u}),
         plane_program(256, std::array{20u, 42u, 9u, 28u}), charge_program(8, 0),
-        charge_program(8, 128), excluded_pair_program(8, 256), triple_search_program(true, 1024, 4),
-        triple_ring_program(true, 1024), small_triple_program(128),
+        mesh_runs_program(), charge_program(8, 128), excluded_pair_program(8, 256),
+        triple_search_program(true, 1024, 4), triple_ring_program(true, 1024),
+        small_triple_program(128),
         triple_program({kernel::POTENTIAL_CHARGED, 0, 20, 0, 0, 1, 9, 1}, 512, 7,
                        kernel::host::WITH_TOTALS, screening),
         search_program(Backend::cuda, true, 256, true, true, 1),

@@ -34,9 +34,9 @@ FUNCTION WideSum plus_excluded(WideSum sum, COULOMB_PARAMETERS, u32 replica_numb
   const Position self = positions[slot];
   const u32 id = fine_positions[slot].id;
   const float scale = replica->energy_scale;
-  const u32 end = pass.excluding ? exclusions[id + 1u] : 0u;
-  for (u32 n = pass.excluding ? exclusions[id] : 0u; n < end; ++n) {
-    const u32 partner = slots_by_id[replica->first_slot + exclusions[n]];
+  GLOBAL const u32* offsets = pass.excluding ? excluded_offsets(exclusions, id) : exclusions;
+  for (u32 n = pass.excluding ? offsets[0] : 0u; n > 0u; --n) {
+    const u32 partner = slots_by_id[replica->first_slot + id + offsets[n]];
     if (partner == NEVER) {
       ask_for_wider_halo(replica, pass.elapsed);
       break;
@@ -58,10 +58,9 @@ FUNCTION WideSum plus_excluded(WideSum sum, COULOMB_PARAMETERS, u32 replica_numb
   return sum;
 }
 
-/* `sum` has the mesh's share. */
+/* `sum` has the mesh's share. The atom is no ghost. */
 FUNCTION void finalize_coulomb(COULOMB_PARAMETERS, u32 replica_number, u32 slot, WideSum sum) {
   GLOBAL Replica* replica = replicas + replica_number;
-  if (holds_a_ghost(replica, references, slot)) return;
   sum = pass.actions & TALLY ? plus_excluded(sum, COULOMB_ARGUMENTS, replica_number, slot, true)
                              : plus_excluded(sum, COULOMB_ARGUMENTS, replica_number, slot, false);
   if (pass.actions & BESIDE_LAST) {

@@ -25,9 +25,17 @@ FUNCTION float factor_of(PairForm form, Position atom) {
                              : float_from_bits(atom.species & factor_bits(form));
 }
 
+/* The number of atoms that an atom does not interact with, and then how far their ids lie from its
+   own. Atoms that are alike in that share one such list, so the table has a word for each atom and
+   little more. */
+FUNCTION GLOBAL const u32* excluded_offsets(GLOBAL const u32* exclusions, u32 id) {
+  return exclusions + exclusions[id];
+}
+
 FUNCTION bool is_excluded(GLOBAL const u32* exclusions, u32 id, u32 other) {
-  for (u32 n = exclusions[id]; n < exclusions[id + 1u]; ++n) {
-    if (exclusions[n] == other) return true;
+  GLOBAL const u32* offsets = excluded_offsets(exclusions, id);
+  for (u32 n = offsets[0]; n > 0u; --n) {
+    if (id + offsets[n] == other) return true;
   }
   return false;
 }

@@ -12,6 +12,7 @@ namespace lockstep::kernel::host {
 using SpreadSignature = void(WorkItem, SPREAD_PARAMETERS);
 using TransformSignature = void(WorkItem, TRANSFORM_PARAMETERS);
 using CoulombSignature = void(WorkItem, COULOMB_PARAMETERS);
+using RunsSignature = void(WorkItem, RUNS_PARAMETERS);
 using SpreadTilesSignature = void(WorkItem, SPREAD_TILES_PARAMETERS);
 using FinishTilesSignature = void(WorkItem, COULOMB_PARAMETERS, WINDOW_PARAMETERS);
 

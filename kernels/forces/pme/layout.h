@@ -2,17 +2,32 @@
 
 #define SPLINE_ORDER 5u
 
-/* The mesh of charges, and that of the potential, is rows along x. A row goes on past its last
-   point with images of its first. */
+/* A rank holds the points that stencils reach which begin on so many points from `first`. */
+typedef struct BrickAxis {
+  u32 first, starts;
+} BrickAxis;
+
+typedef struct Brick {
+  BrickAxis x, y, z;
+} Brick;
+
+/* The room for a row on which stencils begin at so many points. The CPU reads and writes eight
+   points at a time. */
+#define MESH_ROW(starts) (((starts) + 10u) / 4u * 4u)
+
+/* The mesh of charges, and that of the potential, is rows along x. A whole row goes on past its
+   last point with images of its first. */
 typedef struct MeshShape {
   u32 x, y, z;
   u32 row;            /* from one row to the next */
+  u32 plane;          /* from one plane to the next */
   u32 points;         /* per replica, with the padding. Zero if there is no mesh */
   u32 modes;          /* per replica: the room for the spectrum */
   float charge_scale; /* the mesh's integers per unit of charge_of */
   float strength;     /* turns the spectrum into the potential's, in force quanta and lengths */
   u32 charge_bits;    /* see charge_of */
   float damping;      /* pi^2 / alpha^2 */
+  Brick brick;        /* what the arrays hold. On one rank it is all */
 } MeshShape;
 
 /* A point with more than this has, for all that we can tell, overflowed. */
@@ -37,9 +52,9 @@ typedef struct ALIGNED(16) MeshWave {
 /* The complex numbers that hold the lines of a plane along either axis, with their gaps. */
 #define PLANE_POINTS(x, y) (((x) / 2u + 2u) * ((y) + 2u))
 
-#define SPREAD_PARAMETERS                                                                     \
-  IN(Replica, replicas), IN(Position, positions), UNUSED GLOBAL i32 *charges, MeshShape mesh, \
-      UNUSED u32 slabs
+#define SPREAD_PARAMETERS                                                            \
+  IN(Replica, replicas), IN(Position, positions), IN(ReferencePosition, references), \
+      UNUSED GLOBAL i32 *charges, MeshShape mesh, UNUSED u32 slabs
 
 /* `table` is that of the entry's pairs. */
 #define COULOMB_PARAMETERS                                                          \
@@ -60,6 +75,18 @@ typedef struct MeshWindow {
 
 #define WINDOW_PARAMETERS IN(Tile, tiles), IN(TileRow, rows), TileRoom room, MeshWindow window
 /* If it is `clearing`, it also gives each atom a force of zero. */
-#define SPREAD_TILES_PARAMETERS                                                                  \
-  MOTION_PARAMETERS, IN(Position, sources), GLOBAL i32 *charges, MeshShape mesh, ForcePass pass, \
-      u32 clearing, OUT(float, energies), WINDOW_PARAMETERS
+#define SPREAD_TILES_PARAMETERS                                                         \
+  MOTION_PARAMETERS, GLOBAL i32 *charges, MeshShape mesh, ForcePass pass, u32 clearing, \
+      OUT(float, energies), WINDOW_PARAMETERS
+
+/* Some words of an array, and where they lie in a message. */
+typedef struct MeshRun {
+  u32 place, packed, length;
+} MeshRun;
+
+enum RunMove { RUNS_PACK, RUNS_UNPACK, RUNS_ADD };
+
+/* The words of a run lie `stride` apart in the array. `shift` is added to their packed places. */
+#define RUNS_PARAMETERS                                                           \
+  IN(MeshRun, runs), u32 first, u32 count, u32 team, u32 stride, OUT(u32, array), \
+      OUT(u32, packed), u32 shift, u32 move

@@ -29,6 +29,18 @@ FUNCTION Spline spline_at(u32 fraction, u32 points) {
   return spline;
 }
 
+/* An atom leaves its rank's brick only by outrunning the list. Then the batch is replayed. */
+FUNCTION u32 point_in_brick(u32 point, BrickAxis axis, u32 points) {
+  const u32 own = point < axis.first ? point + points - axis.first : point - axis.first;
+  return own < axis.starts ? own : 0u;
+}
+
+FUNCTION Spline spline_in_brick(u32 fraction, BrickAxis axis, u32 points) {
+  Spline spline = spline_at(fraction, points);
+  spline.first = point_in_brick(spline.first, axis, points);
+  return spline;
+}
+
 FUNCTION u32 nth_point(Spline spline, u32 n, u32 points) {
   return spline.first + n < points ? spline.first + n : spline.first + n - points;
 }

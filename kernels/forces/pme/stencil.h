@@ -7,17 +7,19 @@
 #include "forces/coulomb/exclusions.h"
 // clang-format on
 
-/* Its points are rows along x, which lie `row` apart. */
+/* Its points are rows along x, which lie `row` apart in planes that lie `plane` apart. They wrap
+   after `rows` and `planes`. */
 typedef struct Stencil {
   Spline x, y, z;
-  u32 row, rows, planes;
+  u32 row, plane, rows, planes;
 } Stencil;
 
 FUNCTION Stencil stencil_at(Position atom, MeshShape mesh) {
-  const Stencil stencil = {spline_at(atom.x, mesh.x),
-                           spline_at(atom.y, mesh.y),
-                           spline_at(atom.z, mesh.z),
+  const Stencil stencil = {spline_in_brick(atom.x, mesh.brick.x, mesh.x),
+                           spline_in_brick(atom.y, mesh.brick.y, mesh.y),
+                           spline_in_brick(atom.z, mesh.brick.z, mesh.z),
                            mesh.row,
+                           mesh.plane,
                            mesh.y,
                            mesh.z};
   return stencil;
@@ -25,7 +27,7 @@ FUNCTION Stencil stencil_at(Position atom, MeshShape mesh) {
 
 FUNCTION u32 row_start(Stencil s, u32 j, u32 k) {
   if (!MESH_WRAPS) return ((s.z.first + k) * s.rows + s.y.first + j) * s.row + s.x.first;
-  return (nth_point(s.z, k, s.planes) * s.rows + nth_point(s.y, j, s.rows)) * s.row + s.x.first;
+  return nth_point(s.z, k, s.planes) * s.plane + nth_point(s.y, j, s.rows) * s.row + s.x.first;
 }
 
 /* An item takes one of an atom's points along x, so that neighbouring items add to neighbouring

@@ -33,8 +33,9 @@ constexpr u32 widest_gap = (1u << gap_bits) - 1;
 /// those within the cluster, and then those of each of its first entries, which never sleep.
 struct ClusterRow {
   u32 awake;
-  u32 length : 31;
-  u32 ragged : 1;  ///< It meets a cluster that is not full.
+  u32 length : 30;
+  u32 foreign : 1;  ///< The pairs within its cluster are other ranks' work.
+  u32 ragged : 1;   ///< It meets a cluster that is not full.
   u32 masks;
 };
 
@@ -52,6 +53,8 @@ struct ClusterShape {
   u32 window_blocks;  ///< More than any reach.
   float gap_origin;   ///< The cutoff, with room for rounding.
   float gaps_per_length;
+  u32 once;  ///< See cluster_duty.h.
+  Subdomain region;
 };
 
 /// Four sums for each atom of a block: three that wrap, and the bound that tells whether they did.
@@ -59,6 +62,9 @@ struct alignas(64) BlockSums {
   i32 words[3][block_atoms];
   float magnitudes[block_atoms];
 };
+
+/// Those of one atom.
+constexpr u32 ghost_sum_words = 4;
 
 /// The blocks of one part.
 struct BlockRange {
@@ -74,9 +80,12 @@ constexpr BlockRange part_range(u32 atoms, u32 parts, u32 part) {
 
 }  // namespace lockstep::kernel
 
-// A work item is a part.
+#define ASSIGN_DUTIES_PARAMETERS                                                     \
+  IN(Replica, replicas), IN(Position, positions), IN(ReferencePosition, references), \
+      ClusterShape shape, OUT(u32, duties)
 
+// A work item is a part.
 #define BUILD_CLUSTERS_PARAMETERS                                                           \
   Replica *replicas, IN(Position, positions), IN(ReferencePosition, references),            \
       IN(u32, cell_starts), OUT(ClusterPart, parts), OUT(ClusterRow, rows), OUT(u32, list), \
-      ClusterShape shape, EXCLUSION_PARAMETERS, u32 excluding, u32 elapsed
+      IN(u32, duties), ClusterShape shape, EXCLUSION_PARAMETERS, u32 excluding, u32 elapsed

@@ -44,12 +44,11 @@ HWY_INLINE void measure_candidates(const BoxMatrix& box, const Records* own, con
 /* Writes the rows of one part. It goes on counting when there is no more room. */
 class PartSearch {
  public:
-  HWY_INLINE PartSearch(const Replica& replica, const Position* positions,
-                        const ReferencePosition* references, const u32* cell_starts,
-                        ClusterShape shape, u32* list)
+  HWY_INLINE PartSearch(const Replica& replica, const Position* positions, const u32* duties,
+                        const u32* cell_starts, ClusterShape shape, u32* list)
       : replica_(replica),
         atoms_(positions + replica.first_slot),
-        references_(references + replica.first_slot),
+        duties_(duties),
         starts_(cell_starts + replica.first_cell),
         shape_(shape),
         list_(list),
@@ -67,52 +66,45 @@ class PartSearch {
     place_ = place;
     ragged_ = cluster == ragged_cluster_;
     furthest = 0;
-    if (cluster < clusters_) search();
-    return {0, static_cast<u32>(entries - first_entry) & 0x7fffffffu, ragged_, 0};
+    duty_ = cluster >= clusters_ ? 0 : split_ ? duties_[cluster] : all_inner;
+    meets_mixed_ = false;
+    if (duty_ != 0) search();
+    ClusterRow row = {0, static_cast<u32>(entries - first_entry) & 0x3fffffffu,
+                      (duty_ & all_inner) == 0, ragged_, 0};
+    if (shape_.once && (duty_ != all_inner || meets_mixed_) && !is_idle(row)) mask_foreign(row);
+    return row;
   }
 
   /* For the row that was added last. */
   HWY_NOINLINE void exclude(ClusterRow& row, EXCLUSION_PARAMETERS) {
-    if (cluster_ >= clusters_) return;
+    if (is_idle(row)) return;
     const u32 first_slot = replica_.first_slot;
-    const u64 first_entry = entries - row.length;
     /* Ids lie anywhere, so what the next cluster needs is asked for now. */
     for (u32 atom = 0; cluster_ + 1 < clusters_ && atom < atoms_in(cluster_ + 1); ++atom) {
       const u32 id = fine_positions[first_slot + (cluster_ + 1) * cluster_atoms + atom].id;
-      __builtin_prefetch(exclusions + exclusions[id]);
+      __builtin_prefetch(exclusions + id);
       __builtin_prefetch(slots_by_id + first_slot + id);
     }
-    const auto add_mask = [&] {
-      if (entries < shape_.part_entries) list_[entries] = 0;
-      ++entries;
-      ++row.masks;
-    };
     for (u32 atom = 0; atom < atoms_in(cluster_); ++atom) {
       const u32 id = fine_positions[first_slot + cluster_ * cluster_atoms + atom].id;
-      for (u32 n = exclusions[id]; n < exclusions[id + 1u]; ++n) {
-        if (row.masks == 0) add_mask();
-        /* A list that has no room will be built again. */
-        if (entries + block_atoms > shape_.part_entries) return;
-        if (slots_by_id[first_slot + exclusions[n]] == NEVER) continue;
-        const u32 other = slots_by_id[first_slot + exclusions[n]] - first_slot;
+      const u32* offsets = scalar::excluded_offsets(exclusions, id);
+      for (u32 n = offsets[0]; n > 0; --n) {
+        if (!has_room_for_masks(row)) return;
+        const u32 slot = slots_by_id[first_slot + id + offsets[n]];
+        if (slot == NEVER) continue;
+        const u32 other = slot - first_slot;
         const u32 ahead = (other / cluster_atoms + cycle_ - cluster_) % cycle_;
         if (ahead > furthest) continue;
-        u32 mask = 0;
-        if (ahead > 0) {
-          const u32 place = (place_ + ahead) % (shape_.window_blocks * block_clusters);
-          u32* const begin = list_ + first_entry;
-          u32* const found = std::find_if(begin, begin + row.length,
-                                          [=](u32 entry) { return entry >> gap_bits == place; });
-          if (found == begin + row.length) continue;
-          mask = static_cast<u32>(found - begin) + 1u;
-          if (mask > row.awake) {
-            std::swap(*found, begin[row.awake++]);
-            mask = row.awake;
-            add_mask();
-          }
+        const u32 bit = 1u << (atom * cluster_atoms + other % cluster_atoms);
+        u32* const begin = entries_of(row);
+        if (ahead == 0) {
+          begin[row.length] |= bit;
+          continue;
         }
-        list_[first_entry + row.length + mask] |= 1u
-                                                  << (atom * cluster_atoms + other % cluster_atoms);
+        const u32 place = (place_ + ahead) % (shape_.window_blocks * block_clusters);
+        u32* const found = std::find_if(begin, begin + row.length,
+                                        [=](u32 entry) { return entry >> gap_bits == place; });
+        if (found != begin + row.length) mask_of(row, static_cast<u32>(found - begin)) |= bit;
       }
     }
   }
@@ -127,21 +119,66 @@ class PartSearch {
     return std::min(cluster_atoms, replica_.atoms - cluster * cluster_atoms);
   }
 
-  /* What lies in the empty slots of a cluster can only make this false. */
-  HWY_INLINE bool only_ghosts(u32 cluster) const {
-    bool all = true;
-    for (u32 atom = 0; atom < cluster_atoms; ++atom)
-      all &= scalar::marks_a_ghost(references_[u64{cluster} * cluster_atoms + atom]);
-    return all;
+  HWY_INLINE static bool is_idle(ClusterRow row) { return row.foreign && row.length == 0; }
+
+  HWY_INLINE u32* entries_of(ClusterRow row) const {
+    return list_ + entries - row.masks - row.length;
   }
 
-  /* Leaves the candidates that have an owned atom, with no branch. */
-  HWY_INLINE u32 without_ghosts(u32 count) {
+  HWY_INLINE void add_mask(ClusterRow& row) {
+    if (entries < shape_.part_entries) list_[entries] = 0;
+    ++entries;
+    ++row.masks;
+  }
+
+  /* Gives the row its own cluster's mask. A list that has no room will be built again. */
+  HWY_INLINE bool has_room_for_masks(ClusterRow& row) {
+    if (row.masks == 0) add_mask(row);
+    return entries + block_atoms <= shape_.part_entries;
+  }
+
+  /* An entry that has no mask yet changes places with the first such entry. */
+  HWY_INLINE u32& mask_of(ClusterRow& row, u32 entry) {
+    u32* const begin = entries_of(row);
+    if (entry >= row.awake) {
+      std::swap(begin[entry], begin[row.awake]);
+      entry = row.awake++;
+      add_mask(row);
+    }
+    return begin[row.length + 1u + entry];
+  }
+
+  HWY_NOINLINE void mask_foreign(ClusterRow& row) {
+    if (!has_room_for_masks(row)) return;
+    u32* const begin = entries_of(row);
+    begin[row.length] = foreign_pairs(duty_, duty_);
+    if (!meets_mixed_ && !(duty_ & mixed_duty)) return;
+    const u32 places = shape_.window_blocks * block_clusters;
+    /* Places mean nothing if the window is too small. Then the list will be built again. */
+    for (u32 entry = 0; furthest < places && entry < row.length && has_room_for_masks(row);
+         ++entry) {
+      const u32 place = begin[entry] >> gap_bits;
+      const u32 other = cluster_ + (place < place_ ? place + places : place) - place_;
+      const u32 duty = duties_[other < cycle_ ? other : other - cycle_];
+      if (!((duty | duty_) & mixed_duty)) continue;
+      if (const u32 mask = foreign_pairs(duty_, duty)) mask_of(row, entry) |= mask;
+    }
+  }
+
+  /* Leaves the candidates that have a pair for this rank, with no branch. */
+  HWY_INLINE u32 without_foreign(u32 count) {
+    const integer partners = every_lane(partners_of(duty_));
     u32 kept = 0;
-    for (u32 k = 0; k < count; ++k) {
-      const i32 other = candidates_[k];
-      candidates_[kept] = other;
-      kept += only_ghosts(static_cast<u32>(other)) ? 0u : 1u;
+    for (u32 k = 0; k < count; k += lane_count) {
+      const Mask listed = less(lane_numbers(), every_lane(count - k));
+      const integer others = hn::IfThenElseZero(hn::RebindMask(Integers(), listed),
+                                                hn::Load(Integers(), candidates_ + k));
+      const integer duties =
+          hn::GatherIndex(Integers(), reinterpret_cast<const i32*>(duties_), others);
+      const Mask wanted = hn::And(listed, less(every_lane(0u), hn::And(duties, partners)));
+      meets_mixed_ |= any_of(hn::And(wanted, less(every_lane(mixed_duty), duties)));
+      hn::StoreU(packed(others, wanted), Integers(), candidates_ + kept);
+      kept += count_of(wanted);
     }
     return kept;
   }
@@ -203,7 +240,7 @@ class PartSearch {
 
   /* What lies in the empty slots of a cluster can only make it seem nearer. */
   HWY_NOINLINE void keep_near(u32 count) {
-    if (split_ && only_ghosts(cluster_)) count = without_ghosts(count);
+    if (split_ && (shape_.once || !(duty_ & all_inner))) count = without_foreign(count);
     hn::StoreU(every_lane(0u), Integers(), candidates_ + count);
     /* A radius that reaches half across the box may need another image than rounding gives. */
     const CellGrid grid = replica_.grid;
@@ -239,7 +276,7 @@ class PartSearch {
 
   const Replica& replica_;
   const Position* atoms_;
-  const ReferencePosition* references_;
+  const u32* duties_;
   const u32* starts_;
   ClusterShape shape_;
   u32* list_;
@@ -251,7 +288,9 @@ class PartSearch {
 
   u32 cluster_ = 0;
   u32 place_ = 0;
+  u32 duty_ = 0;
   bool ragged_ = false;
+  bool meets_mixed_ = false;
   /* Stores are whole vectors, hence the spare ones. */
   alignas(64) i32 candidates_[most_candidates + 2 * block_atoms] = {};
   alignas(64) float least2_[most_candidates + 2 * block_atoms] = {};
@@ -264,7 +303,7 @@ static void build_clusters(WorkItem work, BUILD_CLUSTERS_PARAMETERS) {
   ClusterRow* own_rows = rows + (u64{work.replica} * shape.blocks + range.begin) * block_clusters;
   const u32 row_count = (range.end - range.begin) * block_clusters;
 
-  PartSearch search(replica, positions, references, cell_starts, shape,
+  PartSearch search(replica, positions, duties, cell_starts, shape,
                     list + part * shape.part_entries);
   u32 reach = 0;
   u32 blocks = range.end - range.begin;

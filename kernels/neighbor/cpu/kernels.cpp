@@ -16,12 +16,14 @@ namespace scalar {
 #include "neighbor/cpu/packing.h"
 #include "neighbor/cpu/cell_scan.h"
 #include "neighbor/cpu/cluster_lanes.h"
+#include "neighbor/cpu/cluster_duty.h"
 #include "neighbor/cpu/cluster_search.h"
 // clang-format on
 
 static void add_kernels(InstructionSet& set) {
   set.lanes = lane_count;
-  set.kernels.insert({{"build_clusters", Entry<build_clusters>::run},
+  set.kernels.insert({{"assign_duties", Entry<assign_duties>::run},
+                      {"build_clusters", Entry<build_clusters>::run},
                       {"count_cells", Entry<scalar::count_cells>::run},
                       {"index_atoms", Entry<scalar::index_atoms>::run},
                       {"scan_cells", Entry<scan_cells>::run},

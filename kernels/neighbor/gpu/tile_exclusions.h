@@ -49,9 +49,10 @@ FUNCTION Finds without_excluded(Finds finds, u32* words, Halo halo, GLOBAL const
                                 GLOBAL const ReferencePosition* references, EXCLUSION_PARAMETERS,
                                 u32 slot) {
   const u32 id = fine_positions[slot].id;
+  GLOBAL const u32* offsets = excluded_offsets(exclusions, id);
 #pragma unroll 1
-  for (u32 n = exclusions[id]; n < exclusions[id + 1u]; ++n) {
-    const u32 other = slots_by_id[replica->first_slot + exclusions[n]];
+  for (u32 n = offsets[0]; n > 0u; --n) {
+    const u32 other = slots_by_id[replica->first_slot + id + offsets[n]];
     if (other != NEVER) finds = without_atom(finds, words, halo, other, references[other]);
   }
   return finds;

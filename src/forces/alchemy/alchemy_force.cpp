@@ -67,18 +67,22 @@ class PerturbedCharges final : public ExtraCharges {
       : context_(context), entry_(entry), arrays_(arrays) {
     for (u32 replica = 0; replica < state_.replica_count(); ++replica) {
       const double lambda = entry.windows[context.of_replica<AlchemyPotential>(replica).window][0];
-      if (state_.domain.split() || (lambda > 0 && lambda < 1)) halfway_ = replica + 1;
+      if (lambda > 0 && lambda < 1) halfway_ = replica + 1;
     }
   }
 
-  const RawBuffer* use(const Mesh& mesh) override {
+  void use(const Mesh& mesh) override {
     first_ = &mesh;
     arrays_.mesh = mesh.shape();
     if (std::ranges::all_of(entry_.atoms,
                             [](const auto& atom) { return atom.charges[0] == atom.charges[1]; }))
-      return nullptr;
+      return;
     if (!(second_ && second_->suits(*entry_.coulomb))) second_.emplace(state_, *entry_.coulomb);
-    return &second_->charges();
+  }
+
+  void follow_domain() override {
+    arrays_.mesh = first_->shape();
+    if (second_) second_->follow_domain();
   }
 
   void spread(const kernel::ForcePass& pass) const override {
@@ -86,8 +90,9 @@ class PerturbedCharges final : public ExtraCharges {
                    pass, first_->charges(), second().charges(), shadows_, seconds(pass));
   }
 
-  void solve(const kernel::ForcePass& pass) const override {
-    if (seconds(pass) > 0) second().solve(pass, context_.stripes, shadows_, seconds(pass));
+  void solve(const kernel::ForcePass& pass) override {
+    if (second_ && seconds(pass) > 0)
+      second_->solve(pass, context_.stripes, shadows_, seconds(pass));
   }
 
   void finish(const kernel::ForcePass& pass) const {
@@ -111,8 +116,7 @@ class PerturbedCharges final : public ExtraCharges {
   DeviceState& state_ = context_.state;
   const AlchemyPotential& entry_;
   AlchemyArrays& arrays_;
-  /// The replicas up to the last that needs the second mesh at every step. Ranks do not all tally
-  /// it, so they always solve it.
+  /// The replicas up to the last that needs the second mesh at every step.
   u32 halfway_ = 0;
   const Mesh* first_ = nullptr;
   std::optional<Mesh> second_;

@@ -87,7 +87,7 @@ class CoulombForce final : public Force {
 
     transfer_.reset();
     if (entry_.has_mesh() && !(mesh_ && mesh_->suits(entry_))) mesh_.emplace(state_, entry_);
-    second_mesh_ = mesh_ && extra_ != nullptr ? extra_->use(*mesh_) : nullptr;
+    if (mesh_ && extra_ != nullptr) extra_->use(*mesh_);
     transfer_ = mesh_transfer(state_, mesh_ ? &*mesh_ : nullptr, lists, form.terms);
 
     std::vector<Launch> launches;
@@ -95,8 +95,7 @@ class CoulombForce final : public Force {
       launches = mesh_after_clearing(own);
       launches.push_back(triple_loop_->bind(*lists.triples, own, table_, screening_));
     } else {
-      if (mesh_)
-        launches = state_.domain.split() ? shared_mesh(*mesh_, own) : own_mesh(*mesh_, own);
+      if (mesh_) launches = {mesh_launch(own)};
       launches.emplace_back(pair_launch(context_, lists, loop)).pass = own;
     }
     if (!excluded_ && ExcludedPairs::suits(state_)) excluded_.emplace(state_, form.terms);
@@ -116,6 +115,12 @@ class CoulombForce final : public Force {
     return launches;
   }
 
+  void follow_search(u32 /*elapsed*/) override {
+    if (!mesh_ || !state_.domain.split()) return;
+    mesh_->follow_domain();
+    if (extra_ != nullptr) extra_->follow_domain();
+  }
+
  private:
   bool corrects_apart(const kernel::ForcePass& pass) const {
     return excluded_ && (pass.actions & kernel::TALLY) == 0;
@@ -130,23 +135,22 @@ class CoulombForce final : public Force {
     if (triple_loop_ && !triple_loop_->adopt(rows_)) triple_loop_.reset();
   }
 
-  void spread_extra(const kernel::ForcePass& pass) const {
+  void solve_meshes(const kernel::ForcePass& pass) {
     if (extra_ != nullptr) extra_->spread(pass);
-  }
-
-  void solve_meshes(const Mesh& mesh, const kernel::ForcePass& pass) const {
-    mesh.solve(pass, context_.stripes, state_.replicas, state_.replica_count());
+    mesh_.value().solve(pass, context_.stripes, state_.replicas, state_.replica_count());
     if (extra_ != nullptr) extra_->solve(pass);
   }
 
-  /// The mesh's launches are too short to fill a GPU, so they run beside the pairs.
-  std::vector<Launch> own_mesh(const Mesh& mesh, const kernel::ForcePass& own) {
-    const auto solve = [this, &mesh](const kernel::ForcePass& pass) {
-      transfer_->spread(state_.now.positions, pass);
-      spread_extra(pass);
-      solve_meshes(mesh, pass);
+  /// The mesh's launches are too short to fill a GPU, so they run beside the pairs. Ranks must wait
+  /// for each other between them, and do so first, while the halo exchange has them in step.
+  Launch mesh_launch(const kernel::ForcePass& own) {
+    const auto solve = [this](const kernel::ForcePass& pass) {
+      transfer_->spread(pass);
+      solve_meshes(pass);
     };
-    return {{.queue = solve, .pass = own, .order = Launch::Queue::aside}};
+    return {.queue = solve,
+            .pass = own,
+            .order = state_.domain.split() ? Launch::Queue::main : Launch::Queue::aside};
   }
 
   /// The pairs of triples only add to the forces, and leave room for the transforms alone.
@@ -154,30 +158,10 @@ class CoulombForce final : public Force {
     const auto spread = [this](const kernel::ForcePass& pass) {
       transfer_->spread_and_clear(pass);
     };
-    const auto solve = [this](const kernel::ForcePass& pass) {
-      spread_extra(pass);
-      solve_meshes(*mesh_, pass);
-    };
+    const auto solve = [this](const kernel::ForcePass& pass) { solve_meshes(pass); };
     std::vector<Launch> launches = {{spread, own, Launch::Output::finalizes}};
     if (mesh_) launches.push_back({.queue = solve, .pass = own, .order = Launch::Queue::aside});
     return launches;
-  }
-
-  /// Each rank spreads its own charges, and solves the sum of all meshes.
-  std::vector<Launch> shared_mesh(const Mesh& mesh, const kernel::ForcePass& own) {
-    own_charges_.reallocate(state_.slots);
-    const Kernel<decltype(kernel::host::discharge_ghosts)> discharge(state_.device, force_program(),
-                                                                     "discharge_ghosts");
-    const auto spread = [this, discharge](const kernel::ForcePass& pass) {
-      discharge(state_.atoms, 1, state_.replicas, state_.now.positions, state_.references,
-                own_charges_);
-      transfer_->spread(own_charges_, pass);
-      spread_extra(pass);
-    };
-    const auto solve = [this, &mesh](const kernel::ForcePass& pass) { solve_meshes(mesh, pass); };
-    return {{.queue = spread, .pass = own, .sums = &mesh.charges()},
-            {.queue = [](const kernel::ForcePass& /*pass*/) {}, .sums = second_mesh_},
-            {.queue = solve, .pass = own, .replicated = true}};
   }
 
   const CoulombPotential& entry_;
@@ -192,8 +176,6 @@ class CoulombForce final : public Force {
   std::optional<Mesh> mesh_;
   std::unique_ptr<MeshTransfer> transfer_;
   ExtraCharges* extra_ = nullptr;
-  const RawBuffer* second_mesh_ = nullptr;
-  Buffer<kernel::Position> own_charges_{state_.device, 0};
 };
 
 }  // namespace

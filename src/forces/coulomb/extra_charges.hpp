@@ -10,12 +10,14 @@ class ExtraCharges {
  public:
   virtual ~ExtraCharges() = default;
 
-  /// Is told the mesh of the coming steps. Returns the charges of a second mesh, if it has one.
-  virtual const RawBuffer* use(const Mesh& mesh) = 0;
+  /// Is told the mesh of the coming steps.
+  virtual void use(const Mesh& mesh) = 0;
+  /// Is told when that mesh has followed the domain.
+  virtual void follow_domain() = 0;
   /// Queues adding those of this rank to the meshes.
   virtual void spread(const kernel::ForcePass& pass) const = 0;
-  /// Queues solving the second mesh.
-  virtual void solve(const kernel::ForcePass& pass) const = 0;
+  /// Queues solving a second mesh, if it has one.
+  virtual void solve(const kernel::ForcePass& pass) = 0;
 };
 
 }  // namespace lockstep

@@ -106,8 +106,13 @@ class LoopLoader {
              stem + "_energies", "finalize_energies", stem + "_forces", "finalize_forces"})
       kernels.emplace_back(device_, force_program(), name, 1);
     return [own = arguments_, list, kernels](const kernel::ForcePass& pass) {
-      for (const auto& one : std::span(kernels).last((pass.actions & kernel::TALLY) != 0 ? 4 : 2))
-        own.with_tallies(pass, [&](const auto&... rest) { list->launch(one, rest...); });
+      own.with_tallies(pass, [&](const auto&... rest) {
+        for (std::size_t walk = (pass.actions & kernel::TALLY) != 0 ? 0 : 2; walk < 4; walk += 2) {
+          list->launch(kernels[walk], rest...);
+          list->send_sums_back();
+          list->launch(kernels[walk + 1], rest...);
+        }
+      });
     };
   }
 

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "forces/coulomb/coulomb_potential.hpp"
-#include "forces/pme/host.hpp"
-#include "state/device_state.hpp"
+#include "forces/pme/mesh_transforms.hpp"
 
 namespace lockstep {
 
@@ -15,35 +14,39 @@ class Mesh {
   /// True if the boxes, as they are now, would give a new mesh the same points.
   bool suits(const CoulombPotential& entry) const;
 
+  /// Fits this rank's brick to its atoms, after they have migrated. The shape may change.
+  void follow_domain();
+
   /// Queues the transforms, which leave the charges zero. With TALLY, they add the virial. They
   /// take each replica's box and scale of energies from `replicas`, and solve the first `count` of
-  /// them.
+  /// them. Ranks do this together.
   void solve(const kernel::ForcePass& pass, const Buffer<i64>& stripes,
-             const Buffer<kernel::Replica>& replicas, u32 count) const;
+             const Buffer<kernel::Replica>& replicas, u32 count);
 
-  const kernel::host::MeshShape& shape() const { return shape_; }
-  const Buffer<i32>& charges() const { return charges_; }
-  const Buffer<float>& potential() const { return potential_; }
+  // These are of the part that this rank's atoms reach.
+  const kernel::host::MeshShape& shape() const { return shared_ ? shared_->brick : whole_; }
+  const Buffer<i32>& charges() const { return shared_ ? shared_->charges : transforms_.charges(); }
+  const Buffer<float>& potential() const {
+    return shared_ ? shared_->potential : transforms_.potential();
+  }
 
  private:
-  /// A pass of transforms.
-  struct TransformPass {
-    Kernel<kernel::host::TransformSignature> kernel;
-    u32 items;
+  /// What only a mesh on several ranks has.
+  struct Shared {
+    LayoutPair transposition;
+    Redistribution redistribute;
+    kernel::host::MeshShape brick;
+    Buffer<i32> charges;
+    Buffer<float> potential;
+    std::vector<kernel::host::MeshShape> bricks;  ///< Of all ranks.
+    std::optional<LayoutPair> gathering;
   };
-  TransformPass transform_for(const std::string& name, u32 points, u32 lines) const;
-
-  TransformPass plane_transform(const std::string& name) const;
 
   DeviceState& state_;
-  kernel::host::MeshShape shape_;
-  u32 modes_along_x_;  ///< With the room that the device leaves after them.
-  Buffer<i32> charges_;
-  Buffer<float> spectrum_;
-  Buffer<float> potential_;
-  Buffer<kernel::host::MeshWave> waves_;
-  TransformPass along_z_;
-  std::vector<TransformPass> forth_, back_;  ///< Along x and y, before it and after it.
+  kernel::host::MeshShape whole_;
+  std::vector<MeshSlabs> slabs_ = slabs_of_ranks(state_.domain, whole_);
+  MeshTransforms transforms_{state_, whole_, slabs_[state_.domain.rank()]};
+  std::optional<Shared> shared_;
 };
 
 }  // namespace lockstep

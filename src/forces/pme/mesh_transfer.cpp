@@ -19,17 +19,17 @@ class TransferByAtoms final : public MeshTransfer {
     if (native_) spread_ = {state.device, {}, "spread_charges", 1};
   }
 
-  void spread(const Buffer<kernel::Position>& positions,
-              const kernel::ForcePass& /*pass*/) override {
-    const u32 slabs = std::min(state_.device.info().compute_units, mesh_->shape().z);
+  void spread(const kernel::ForcePass& /*pass*/) override {
+    const u32 slabs = std::min(state_.device.info().compute_units, mesh_->shape().brick.z.starts);
     spread_(native_ ? slabs : u64{state_.atoms} * SPLINE_ORDER, state_.replica_count(),
-            state_.replicas, positions, mesh_->charges(), mesh_->shape(), slabs);
+            state_.replicas, state_.now.positions, state_.references, mesh_->charges(),
+            mesh_->shape(), slabs);
   }
 
   void spread_and_clear(const kernel::ForcePass& pass) override {
     if (!clear_) clear_.emplace(state_.device, force_program(), "clear_forces");
     state_.launch(*clear_, state_.atoms, pass, state_.energies);
-    if (mesh_ != nullptr) spread(state_.now.positions, pass);
+    if (mesh_ != nullptr) spread(pass);
   }
 
   void finish(const Buffer<kernel::PairRow>& table, const kernel::ForcePass& given,
@@ -93,13 +93,9 @@ class TransferByTiles final : public MeshTransfer {
         finish_(load<kernel::host::FinishTilesSignature>("finish_tiles", terms)),
         tally_(load<kernel::host::FinishTilesSignature>("finish_tallied_tiles", terms)) {}
 
-  void spread(const Buffer<kernel::Position>& positions, const kernel::ForcePass& pass) override {
-    queue_spread(positions, pass, false);
-  }
+  void spread(const kernel::ForcePass& pass) override { queue_spread(pass, false); }
 
-  void spread_and_clear(const kernel::ForcePass& pass) override {
-    queue_spread(state_.now.positions, pass, true);
-  }
+  void spread_and_clear(const kernel::ForcePass& pass) override { queue_spread(pass, true); }
 
   void finish(const Buffer<kernel::PairRow>& table, const kernel::ForcePass& pass,
               const Buffer<i64>& stripes) override {
@@ -111,11 +107,10 @@ class TransferByTiles final : public MeshTransfer {
   }
 
  private:
-  void queue_spread(const Buffer<kernel::Position>& positions, const kernel::ForcePass& pass,
-                    bool clearing) {
-    state_.launch(spread_, u64{list_.tile_room().tiles} * spread_.group_size(), positions,
-                  mesh_.charges(), mesh_.shape(), pass, clearing, state_.energies, list_.tiles(),
-                  list_.rows(), list_.tile_room(), window_);
+  void queue_spread(const kernel::ForcePass& pass, bool clearing) {
+    state_.launch(spread_, u64{list_.tile_room().tiles} * spread_.group_size(), mesh_.charges(),
+                  mesh_.shape(), pass, clearing, state_.energies, list_.tiles(), list_.rows(),
+                  list_.tile_room(), window_);
   }
 
   template <class Signature>

@@ -10,8 +10,8 @@ class MeshTransfer {
  public:
   virtual ~MeshTransfer() = default;
 
-  virtual void spread(const Buffer<kernel::Position>& positions, const kernel::ForcePass& pass) = 0;
-  /// Spreads the present positions if there is a mesh, and gives every atom a force of zero.
+  virtual void spread(const kernel::ForcePass& pass) = 0;
+  /// Spreads the charges if there is a mesh, and gives every atom a force of zero.
   virtual void spread_and_clear(const kernel::ForcePass& pass) = 0;
   /// Adds the mesh's forces, if there is one, and corrects the excluded pairs if the pass says
   /// `excluding`.

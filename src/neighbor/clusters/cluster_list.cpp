@@ -74,8 +74,8 @@ std::optional<Tuning> ClusterList::grow(const kernel::Flags& flags) {
 void ClusterList::reserve(double row_length, double window_blocks) {
   const u64 part_rows = u64{divide_up(shape_.blocks, shape_.parts)} * block_clusters();
   // Each entry may have a mask.
-  const double longest_row =
-      (state_.topology.excludes ? 2 : 1) * (shape_.blocks * block_clusters() / 2.0 + 1);
+  const double longest_row = (state_.topology.excludes || state_.domain.split() ? 2 : 1) *
+                             (shape_.blocks * block_clusters() / 2.0 + 1);
   const u64 part_entries =
       kernel::block_atoms +
       part_rows * static_cast<u64>(std::min(headroom * row_length, longest_row) + 1);
@@ -97,10 +97,28 @@ void ClusterList::reserve(double row_length, double window_blocks) {
 
 void ClusterList::rebuild(u32 elapsed) {
   sort_.sort();
+  if (state_.domain.split()) {
+    const std::optional<kernel::Subdomain> region = state_.domain.pair_region(state_.boxes.front());
+    shape_.once = region.has_value();
+    shape_.region = region.value_or(kernel::Subdomain{});
+    assign_(duties_.size(), 1, state_.replicas, state_.now.positions, state_.references, shape_,
+            duties_);
+  }
   build_(shape_.parts, state_.replica_count(), state_.replicas, state_.now.positions,
-         state_.references, sort_.cell_starts(), parts_, rows_, entries_, shape_,
+         state_.references, sort_.cell_starts(), parts_, rows_, entries_, duties_, shape_,
          state_.now.fine_positions, state_.topology.exclusions, state_.topology.slots_by_id,
          state_.topology.excludes, elapsed);
+}
+
+void ClusterList::send_sums_back() const {
+  if (shape_.once == 0) return;
+  collect_(shape_.parts, 1, state_.replicas, parts_, shape_, sums_, spills_);
+  const auto with = [this](const Kernel<kernel::host::GhostSumsSignature>& kernel) {
+    return [this, &kernel](u32 count, const Buffer<u32>& slots, const Buffer<u32>& words) {
+      kernel(1, 1, count, slots, sums_, words);
+    };
+  };
+  state_.domain.send_back(kernel::ghost_sum_words, with(pack_), with(add_));
 }
 
 std::vector<ClusterList::ClusterPair> ClusterList::cluster_pairs(u32 replica) const {

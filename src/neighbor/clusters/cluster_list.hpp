@@ -35,6 +35,10 @@ class ClusterList final : public NeighborSearch {
                   windows_, sums_, spills_, rest...);
   }
 
+  /// Must follow each walk. If ranks compute each pair once, it sends the sums for ghosts to their
+  /// owners.
+  void send_sums_back() const;
+
  private:
   u32 block_clusters() const { return kernel::block_atoms / cluster_atoms(); }
   /// Makes room for at least this mean length of a part's rows, and this many blocks in a window.
@@ -43,10 +47,17 @@ class ClusterList final : public NeighborSearch {
   DeviceState& state_;
   CellSort sort_;
   Kernel<kernel::host::BuildClustersSignature> build_;
+  Kernel<kernel::host::AssignDutiesSignature> assign_{state_.device, common_program(),
+                                                      "assign_duties"};
+  Kernel<kernel::host::CollectSumsSignature> collect_{state_.device, common_program(),
+                                                      "collect_sums", 1};
+  Kernel<kernel::host::GhostSumsSignature> pack_{state_.device, common_program(), "pack_sums", 1},
+      add_{state_.device, common_program(), "add_sums", 1};
   kernel::ClusterShape shape_;
   Buffer<kernel::ClusterPart> parts_;
   Buffer<kernel::ClusterRow> rows_;
   Buffer<kernel::BlockSums> sums_;
+  Buffer<u32> duties_{state_.device, state_.domain.split() ? rows_.size() : 0};
   Buffer<u32> entries_{state_.device, 0};
   Buffer<i32> windows_{state_.device, 0};
   Buffer<kernel::BlockSums> spills_{state_.device, 0};

@@ -1,28 +1,33 @@
-/* The ordinary case of plus_excluded, for some atoms in a row, with a pair in each lane: there is
-   no tally and no other rank, and every pair is within the cutoff and has a force that fits 32
-   bits. Otherwise it changes nothing and returns false. */
-HWY_NOINLINE static bool try_excluded_pairs(COULOMB_PARAMETERS, u32 replica_number, u32 first_slot,
-                                            u32 count) {
+/* The ordinary case of plus_excluded, for some atoms, with a pair in each lane: there is no tally,
+   and every partner is at hand, is within the cutoff and gives a force that fits 32 bits. Otherwise
+   it changes nothing and returns false. */
+HWY_NOINLINE static bool try_excluded_pairs(COULOMB_PARAMETERS, u32 replica_number,
+                                            const u32* slots, u32 count) {
   const Replica& replica = replicas[replica_number];
-  if (!pass.excluding || pass.actions & TALLY || replica.role != ROLE_ALONE) return false;
+  if (!pass.excluding || pass.actions & TALLY) return false;
   constexpr u32 most_pairs = 1024;
   u32 own[most_pairs + lane_count], others[most_pairs + lane_count];
   u32 pairs = 0;
   /* Ids lie anywhere. These loads wait side by side, and those below would wait in turn. */
-  for (u32 slot = first_slot; slot < first_slot + count; ++slot)
-    __builtin_prefetch(exclusions + exclusions[fine_positions[slot].id]);
-  for (u32 slot = first_slot; slot < first_slot + count; ++slot)
-    __builtin_prefetch(slots_by_id + replica.first_slot + fine_positions[slot].id);
-  for (u32 slot = first_slot; slot < first_slot + count; ++slot) {
-    const u32 id = fine_positions[slot].id, end = exclusions[id + 1];
-    if (pairs + end - exclusions[id] > most_pairs) return false;
-    for (u32 n = exclusions[id]; n < end; ++n, ++pairs) {
+  for (u32 atom = 0; atom < count; ++atom) {
+    const u32 id = fine_positions[slots[atom]].id;
+    __builtin_prefetch(exclusions + id);
+    __builtin_prefetch(slots_by_id + replica.first_slot + id);
+  }
+  bool at_hand = true;
+  for (u32 atom = 0; atom < count; ++atom) {
+    const u32 slot = slots[atom], id = fine_positions[slot].id;
+    const u32* offsets = scalar::excluded_offsets(exclusions, id);
+    if (pairs + offsets[0] > most_pairs) return false;
+    for (u32 n = offsets[0]; n > 0; --n, ++pairs) {
       own[pairs] = slot;
-      others[pairs] = slots_by_id[replica.first_slot + exclusions[n]];
+      others[pairs] = slots_by_id[replica.first_slot + id + offsets[n]];
+      at_hand &= others[pairs] != NEVER;
     }
   }
-  std::fill_n(own + pairs, lane_count, first_slot);
-  std::fill_n(others + pairs, lane_count, first_slot);
+  if (!at_hand) return false;
+  std::fill_n(own + pairs, lane_count, slots[0]);
+  std::fill_n(others + pairs, lane_count, slots[0]);
 
   const Screening* screening = screening_of(pass.form, reinterpret_cast<const Cubic*>(table));
   const integer charge_bits = every_lane(scalar::factor_bits(pass.form));

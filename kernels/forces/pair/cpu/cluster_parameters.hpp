@@ -12,3 +12,8 @@
 #define CLUSTER_PAIRS_ARGUMENTS                                                                    \
   MOTION_ARGUMENTS, cell_starts, parts, rows, list, shape, windows, sums, spills, ENTRY_ARGUMENTS, \
       TALLY_ARGUMENTS
+
+#define COLLECT_SUMS_PARAMETERS                                                            \
+  IN(Replica, replicas), IN(ClusterPart, parts), ClusterShape shape, OUT(BlockSums, sums), \
+      IN(BlockSums, spills)
+#define GHOST_SUMS_PARAMETERS u32 count, IN(u32, slots), OUT(BlockSums, sums), OUT(u32, words)

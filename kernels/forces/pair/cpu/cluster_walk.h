@@ -257,8 +257,7 @@ HWY_INLINE void walk_part(WorkItem work, CLUSTER_PAIRS_PARAMETERS, RowWalk<Conte
   for (u32 block = 0; block < own_blocks; ++block) {
     for (; entered < std::min(blocks, block + parts[part].reach + 1u); ++entered) {
       window.enter(place_of(entered), replica, (range.begin + entered) % blocks_of(replica.atoms),
-                   scalar::atoms_for(pass.form, positions, sites), references,
-                   shape.gaps_per_length);
+                   scalar::atoms_for(pass.form, positions, sites), references, shape);
     }
     const u32 place = place_of(block);
     ClusterRow* own_rows = rows + (first_block + block) * block_clusters;
@@ -274,7 +273,7 @@ HWY_INLINE void walk_part(WorkItem work, CLUSTER_PAIRS_PARAMETERS, RowWalk<Conte
       const auto walk =
           own_rows[n].ragged || pass.form.tight || pass.form.tilted == SKEWED ? careful : usual;
       RowView rest = views[n];
-      if (rest.count == 0 && window.has_none_owned(place + n)) continue;
+      if (rest.count == 0 && own_rows[n].foreign) continue;
       if (own_rows[n].masks > 0) {
         const u32* masks = rest.entries + own_rows[n].length;
         const u32 masked = own_rows[n].masks - 1u;

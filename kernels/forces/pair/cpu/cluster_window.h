@@ -11,7 +11,8 @@ struct LaneSums {
 
 FUNCTION LaneSums no_sums() { return {{every_lane(0u), every_lane(0u), every_lane(0u)}, R(0.0f)}; }
 
-/* What is in a slot. */
+/* What is in a slot. A rank that alone computes a pair tallies it for both atoms, as if it owned
+ * them. */
 enum Tenure : u32 { VACANT = 0, COPIED = 2, OWNED = 3 };
 
 class Window {
@@ -34,12 +35,6 @@ class Window {
   /* Four more sums for each atom, in one line too. They count as those of the lanes do. */
   HWY_INLINE i32* atom_sums(u64 place) const { return x(place) + 6 * stride_; }
 
-  HWY_INLINE bool has_none_owned(u64 place) const {
-    i32 any = 0;
-    for (u32 atom = 0; atom < cluster_atoms; ++atom) any |= tenures(place)[atom];
-    return any != OWNED;
-  }
-
   HWY_INLINE LaneSums sums(u64 place) const {
     const i32* first = sums_ + place * 4u * lane_count;
     return {{hn::Load(Integers(), first), hn::Load(Integers(), first + lane_count),
@@ -55,7 +50,7 @@ class Window {
 
   /* `place` is that of the block's first cluster. */
   HWY_INLINE void enter(u32 place, const Replica& replica, u32 block, const Position* positions,
-                        const ReferencePosition* references, float gaps_per_length) const {
+                        const ReferencePosition* references, const ClusterShape& shape) const {
     for (u32 offset = 0; offset < block_atoms; offset += lane_count) {
       const u32 atom = block * block_atoms + offset;
       Records now = load_records(positions + replica.first_slot + atom);
@@ -64,9 +59,9 @@ class Window {
           hn::Lt(hn::Add(lane_numbers(), every_lane(atom)), every_lane(replica.atoms));
       const real distance = square_root(norm2(separation(replica.list_box, 1u, now, then)));
       const integer gaps = hn::ConvertTo(
-          Integers(), hn::Min(fma(distance, R(gaps_per_length), R(1.0f)), R(widest_gap)));
+          Integers(), hn::Min(fma(distance, R(shape.gaps_per_length), R(1.0f)), R(widest_gap)));
       const integer tenure =
-          hn::Sub(every_lane(OWNED), hn::And(then.w, every_lane(OWNED - COPIED)));
+          hn::Sub(every_lane(OWNED), hn::And(then.w, every_lane(shape.once ? 0u : OWNED - COPIED)));
       LaneArray<i32> words[4];
       words[0].store(now.x);
       words[1].store(now.y);

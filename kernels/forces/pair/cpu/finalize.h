@@ -29,8 +29,13 @@ FUNCTION bool try_finalize(MOTION_PARAMETERS, ForcePass pass, u32 replica, u32 a
   const u32 slot = replicas[replica].first_slot + atom;
   const u32 n = atom % block_atoms;
   /* Their owners move them, and allow them no more of the skin than this list does. */
-  if (replicas[replica].role != ROLE_ALONE && all_of(ghosts_among(load_records(velocities + slot))))
-    return true;
+  if (replicas[replica].role != ROLE_ALONE) {
+    const Mask ghosts = ghosts_among(load_records(velocities + slot));
+    const bool stores = !(pass.actions & BEGIN_STEP);
+    if (stores && all_of(ghosts)) std::fill_n(forces + slot, lane_count, Force{});
+    if (all_of(ghosts)) return true;
+    if (stores && any_of(ghosts)) return false;
+  }
   if (!all_of(hn::Load(Reals(), block.magnitudes + n) < R(pass.narrow_bound))) return false;
   Records own = load_records(positions + slot);
   if (pass.actions & BEGIN_STEP) {
@@ -47,13 +52,19 @@ FUNCTION bool try_finalize(MOTION_PARAMETERS, ForcePass pass, u32 replica, u32 a
   return true;
 }
 
+/* Sums that have been to other ranks have their spills already. */
+FUNCTION BlockRange completed_sums(WorkItem work, u32 atoms, const ClusterPart* parts,
+                                   ClusterShape shape, BlockSums* sums, const BlockSums* spills) {
+  return shape.once ? part_range(atoms, shape.parts, work.item)
+                    : collect_spills(work, atoms, parts, shape, sums, spills);
+}
+
 static void finalize_forces(WorkItem work, CLUSTER_PAIRS_PARAMETERS) {
   const u32 atoms = replicas[work.replica].atoms;
-  const BlockRange range = collect_spills(work, atoms, parts, shape, sums, spills);
+  const BlockRange range = completed_sums(work, atoms, parts, shape, sums, spills);
   const u32 end = std::min(atoms, range.end * block_atoms);
   const u32 actions = pass.actions & ~WIDE_FORCES;
-  const bool ordinary = actions == BEGIN_STEP || (actions == 0 && !SUMS_A_SCALAR(pass.form) &&
-                                                  replicas[work.replica].role == ROLE_ALONE);
+  const bool ordinary = actions == BEGIN_STEP || (actions == 0 && !SUMS_A_SCALAR(pass.form));
   for (u32 first = range.begin * block_atoms; first < end; first += lane_count) {
     const BlockSums& block = sums[u64{work.replica} * shape.blocks + first / block_atoms];
     if (ordinary && first + lane_count <= end &&
@@ -67,7 +78,7 @@ static void finalize_forces(WorkItem work, CLUSTER_PAIRS_PARAMETERS) {
 /* A half list has no virial of each atom, so those take the slow way. */
 static void finalize_energies(WorkItem work, CLUSTER_PAIRS_PARAMETERS) {
   const Replica& replica = replicas[work.replica];
-  const BlockRange range = collect_spills(work, replica.atoms, parts, shape, sums, spills);
+  const BlockRange range = completed_sums(work, replica.atoms, parts, shape, sums, spills);
   const u32 end = std::min(replica.atoms, range.end * block_atoms);
   scalar::LongSum total = {};
   for (u32 atom = range.begin * block_atoms; atom < end; ++atom) {

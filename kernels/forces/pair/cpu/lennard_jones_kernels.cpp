@@ -17,16 +17,19 @@ namespace scalar {
 #include "dynamics/integrator/cpu/thermalize.h"
 #include "dynamics/integrator/cpu/motion.h"
 #include "forces/pair/cpu/finalize.h"
+#include "forces/pair/cpu/ghost_sums.h"
 // clang-format on
 
 static void add_kernels(InstructionSet& set) {
   set.kernels.insert(
-      {{"discharge_ghosts", Entry<scalar::discharge_ghosts>::run},
+      {{"add_sums", Entry<add_sums>::run},
+       {"collect_sums", Entry<collect_sums>::run},
        {"finalize_energies", Entry<finalize_energies>::run},
        {"finalize_forces", Entry<finalize_forces>::run},
        {"finalize_scattered", Entry<scalar::finalize_scattered>::run},
        {"lennard_jones_energies", Entry<pair_energies<POTENTIAL_LENNARD_JONES>>::run},
        {"lennard_jones_forces", Entry<pair_forces<POTENTIAL_LENNARD_JONES>>::run},
+       {"pack_sums", Entry<pack_sums>::run},
        {"take_table", Entry<scalar::take_table>::run},
        {"wide_pair_forces", Entry<scalar::wide_pair_forces>::run}});
 }

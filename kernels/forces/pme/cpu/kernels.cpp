@@ -9,7 +9,7 @@ namespace lockstep::kernel::HWY_NAMESPACE {
 // clang-format off
 namespace scalar {
 #include "cpu/prelude.h"
-#include "forces/pme/layout.h"
+#include "forces/pme/runs.h"
 #include "forces/pme/mesh.h"
 #include "forces/coulomb/exclusions.h"
 }  // namespace scalar
@@ -28,6 +28,7 @@ using scalar::MeshWave;
 static void add_kernels(InstructionSet& set) {
   set.kernels.insert({{"convolve_along_z", Entry<convolve_along_z>::run},
                       {"finish_coulomb", Entry<finish_coulomb>::run},
+                      {"move_runs", Entry<scalar::move_runs>::run},
                       {"spread_charges", Entry<spread_charges>::run},
                       {"transform_along_y", Entry<transform_along_y>::run},
                       {"transform_charges", Entry<transform_charges>::run},

@@ -24,12 +24,14 @@ class Splines {
 
   HWY_NOINLINE void compute(MeshShape mesh) {
     const u32 points[] = {mesh.x, mesh.y, mesh.z};
+    const scalar::BrickAxis brick[] = {mesh.brick.x, mesh.brick.y, mesh.brick.z};
     for (u32 axis = 0; axis < 3; ++axis) {
       const u32 count = points[axis];
+      const scalar::BrickAxis own = brick[axis];
       for (u32 atom = 0; atom < most_atoms; ++atom) {
-        const scalar::Spline spline = scalar::spline_at(fractions_[axis][atom], count);
+        const scalar::Spline spline = scalar::spline_in_brick(fractions_[axis][atom], own, count);
         for (u32 n = 0; n < SPLINE_ORDER; ++n) {
-          const u32 step = axis == 0 ? 1 : axis == 1 ? mesh.row : mesh.row * mesh.y;
+          const u32 step = axis == 0 ? 1 : axis == 1 ? mesh.row : mesh.plane;
           offsets[axis][n][atom] = scalar::nth_point(spline, n, count) * step;
           weights[axis][n][atom] = spline.weights[n];
           slopes[axis][n][atom] = spline.slopes[n];
@@ -93,8 +95,9 @@ FUNCTION void spread_atoms(const Splines& splines, const float* atom_charges, u3
 /* An item takes a slab of the planes along z, so that no two add to one point. */
 static void spread_charges(WorkItem work, SPREAD_PARAMETERS) {
   const Replica& replica = replicas[work.replica];
-  const u32 begin = mesh.z * work.item / slabs, end = mesh.z * (work.item + 1) / slabs;
-  const u32 lowest = (begin + mesh.z - (SPLINE_ORDER - 1)) % mesh.z, plane = mesh.y * mesh.row;
+  const u32 planes = mesh.points / mesh.plane;
+  const u32 begin = planes * work.item / slabs, end = planes * (work.item + 1) / slabs;
+  const u32 lowest = (mesh.brick.z.first + begin + mesh.z - (SPLINE_ORDER - 1)) % mesh.z;
   Splines splines;
   float atom_charges[Splines::most_atoms];
   for (u32 atom = 0; atom < replica.atoms;) {
@@ -102,13 +105,15 @@ static void spread_charges(WorkItem work, SPREAD_PARAMETERS) {
     for (; atom < replica.atoms && count < Splines::most_atoms; ++atom) {
       const Position self = positions[replica.first_slot + atom];
       const u32 above = scalar::point_before(self.z, mesh.z) - lowest;
-      if (std::min(above, above + mesh.z) >= end - begin + SPLINE_ORDER - 1) continue;
+      if (std::min(above, above + mesh.z) >= end - begin + SPLINE_ORDER - 1 ||
+          scalar::holds_a_ghost(&replica, references, replica.first_slot + atom))
+        continue;
       splines.put(count, self);
       atom_charges[count++] = scalar::charge_of(self, mesh.charge_bits) * mesh.charge_scale;
     }
     splines.compute(mesh);
     spread_atoms(splines, atom_charges, count, charges + u64{work.replica} * mesh.points,
-                 begin * plane, end * plane);
+                 begin * mesh.plane, end * mesh.plane);
   }
 }
 
@@ -155,7 +160,8 @@ FUNCTION void gather_columns(const Splines& splines, u32 atom, const float* pote
    but the mesh's force, and that fits 32 bits. Otherwise it changes nothing and returns false. */
 HWY_NOINLINE static bool try_mesh_forces(const BoxMatrix inverse, MeshShape mesh,
                                          const Splines& splines, const WideColumns* columns,
-                                         const Position* atoms, Force* forces) {
+                                         const Position* positions, const u32* slots,
+                                         Force* forces) {
   constexpr u32 count = Splines::most_atoms;
   alignas(64) float sums[3][8][count], charges[count], found[3][count];
   for (u32 first = 0; first < count; first += lane_count) {
@@ -170,9 +176,9 @@ HWY_NOINLINE static bool try_mesh_forces(const BoxMatrix inverse, MeshShape mesh
       put(gather_records([&](u32 lane) { return columns[first + lane].sums[n] + 4; }).x,
           sums[n][4]);
     }
-    hn::Store(to_real(hn::And(load_records(atoms + first).w, every_lane(mesh.charge_bits))),
-              Reals(), charges + first);
   }
+  for (u32 atom = 0; atom < count; ++atom)
+    charges[atom] = scalar::charge_of(positions[slots[atom]], mesh.charge_bits);
   /* The compiler vectorises this loop. */
   for (u32 atom = 0; atom < count; ++atom) {
     scalar::Columns own;
@@ -197,27 +203,25 @@ HWY_NOINLINE static bool try_mesh_forces(const BoxMatrix inverse, MeshShape mesh
     }
   }
   for (u32 atom = 0; atom < count; ++atom)
-    forces[atom] =
-        scalar::force_sum(forces[atom], {quanta[0][atom], quanta[1][atom], quanta[2][atom]});
+    forces[slots[atom]] =
+        scalar::force_sum(forces[slots[atom]], {quanta[0][atom], quanta[1][atom], quanta[2][atom]});
   return true;
 }
 
 /* At most Splines::most_atoms of them. */
-FUNCTION void finish_atoms(COULOMB_PARAMETERS, u32 replica_number, u32 first_slot, u32 count) {
+FUNCTION void finish_atoms(COULOMB_PARAMETERS, u32 replica_number, const u32* slots, u32 count) {
   const Replica* replica = replicas + replica_number;
-  if (try_excluded_pairs(COULOMB_ARGUMENTS, replica_number, first_slot, count)) pass.excluding = 0;
+  if (try_excluded_pairs(COULOMB_ARGUMENTS, replica_number, slots, count)) pass.excluding = 0;
   const BoxMatrix inverse = scalar::inverse_box_of(replica);
   Splines splines;
   WideColumns columns[Splines::most_atoms];
   if (mesh.points > 0) {
-    for (u32 atom = 0; atom < count; ++atom) splines.put(atom, positions[first_slot + atom]);
+    for (u32 atom = 0; atom < count; ++atom) splines.put(atom, positions[slots[atom]]);
     splines.compute(mesh);
     for (u32 atom = 0; atom < count; ++atom)
       gather_columns(splines, atom, potential + u64{replica_number} * mesh.points, columns[atom]);
     if (count == Splines::most_atoms && !pass.excluding && !(pass.actions & TALLY) &&
-        replica->role == ROLE_ALONE &&
-        try_mesh_forces(inverse, mesh, splines, columns, positions + first_slot,
-                        forces + first_slot))
+        try_mesh_forces(inverse, mesh, splines, columns, positions, slots, forces))
       return;
   }
   const auto finalize = [&](ForcePass known) HWY_ATTR __attribute__((always_inline)) {
@@ -225,11 +229,11 @@ FUNCTION void finish_atoms(COULOMB_PARAMETERS, u32 replica_number, u32 first_slo
       scalar::WideSum sum = scalar::empty_wide_sum();
       if (mesh.points > 0) {
         const scalar::Columns own = columns[atom].narrowed();
-        sum = scalar::mesh_share(replica, inverse, mesh, positions[first_slot + atom],
+        sum = scalar::mesh_share(replica, inverse, mesh, positions[slots[atom]],
                                  splines.along_x(atom), &own);
       }
       scalar::finalize_coulomb(MOTION_ARGUMENTS, exclusions, slots_by_id, table, potential, mesh,
-                               known, TALLY_ARGUMENTS, replica_number, first_slot + atom, sum);
+                               known, TALLY_ARGUMENTS, replica_number, slots[atom], sum);
     }
   };
   if (pass.excluding || pass.actions & TALLY) return finalize(pass);
@@ -240,7 +244,12 @@ FUNCTION void finish_atoms(COULOMB_PARAMETERS, u32 replica_number, u32 first_slo
 static void finish_coulomb(WorkRange range, COULOMB_PARAMETERS) {
   const Replica& replica = replicas[range.replica];
   const u32 end = std::min(range.end, replica.atoms);
-  for (u32 first = range.begin; first < end; first += Splines::most_atoms)
-    finish_atoms(COULOMB_ARGUMENTS, range.replica, replica.first_slot + first,
-                 std::min(end - first, Splines::most_atoms));
+  for (u32 atom = range.begin; atom < end;) {
+    u32 slots[Splines::most_atoms], count = 0;
+    for (; atom < end && count < Splines::most_atoms; ++atom) {
+      slots[count] = replica.first_slot + atom;
+      count += scalar::holds_a_ghost(&replica, references, slots[count]) ? 0 : 1;
+    }
+    if (count > 0) finish_atoms(COULOMB_ARGUMENTS, range.replica, slots, count);
+  }
 }

@@ -10,7 +10,9 @@ KERNEL void spread_charges(SPREAD_PARAMETERS) {
   await_earlier_launches();
   const u32 atom = ITEM / SPLINE_ORDER;
   if (atom >= replicas[REPLICA].atoms) return;
-  const Position self = positions[replicas[REPLICA].first_slot + atom];
+  const u32 slot = replicas[REPLICA].first_slot + atom;
+  if (holds_a_ghost(replicas + REPLICA, references, slot)) return;
+  const Position self = positions[slot];
   spread_column((GLOBAL u32*)charges + (u64)REPLICA * mesh.points, stencil_at(self, mesh),
                 charge_of(self, mesh.charge_bits) * mesh.charge_scale, ITEM % SPLINE_ORDER);
 }
@@ -21,6 +23,7 @@ KERNEL void finish_coulomb(COULOMB_PARAMETERS) {
   pass = with_known_terms(pass);
   if (ITEM >= replicas[REPLICA].atoms) return;
   const u32 slot = replicas[REPLICA].first_slot + ITEM;
+  if (holds_a_ghost(replicas + REPLICA, references, slot)) return;
   WideSum sum = empty_wide_sum();
   if (mesh.points > 0u) {
     const Stencil stencil = stencil_at(positions[slot], mesh);

@@ -42,30 +42,44 @@ FUNCTION u32 pillars_of(MeshWindow window) {
   return window.x * window.y * ((window.z + PILLAR - 1u) / PILLAR);
 }
 
-/* The products stand for divisions, and are exact within MOST_WINDOW_EDGE and MOST_WINDOW_POINTS.
- */
+FUNCTION MeshPoint corner_in_brick(MeshPoint corner, MeshShape mesh) {
+  const MeshPoint own = {wrapped_point(corner.x + mesh.x - mesh.brick.x.first, mesh.x),
+                         wrapped_point(corner.y + mesh.y - mesh.brick.y.first, mesh.y),
+                         wrapped_point(corner.z + mesh.z - mesh.brick.z.first, mesh.z)};
+  return own;
+}
+
+/* The corner is in the brick. The products stand for divisions, and are exact within
+   MOST_WINDOW_EDGE and MOST_WINDOW_POINTS. */
 FUNCTION Pillar pillar_at(MeshShape mesh, MeshWindow window, MeshPoint corner, u32 number) {
   const u32 row = number * (0x100000u / window.x + 1u) >> 20;
   const u32 level = row * (0x100000u / window.y + 1u) >> 20;
   const Pillar pillar = {number + level * (PILLAR - 1u) * window.x * window.y,
                          wrapped_point(corner.y + row - level * window.y, mesh.y) * mesh.row +
                              wrapped_point(corner.x + number - row * window.x, mesh.x),
-                         wrapped_point(corner.z + level * PILLAR, mesh.z) * mesh.y * mesh.row,
+                         wrapped_point(corner.z + level * PILLAR, mesh.z) * mesh.plane,
                          window.z - level * PILLAR};
   return pillar;
 }
 
-/* Returns where the pillar's next point is on the mesh. */
+/* Returns where the pillar's next point is on the mesh. No atom of this rank reaches a point
+   outside its brick, so any place will do for those. */
 FUNCTION u32 climb(Pillar* pillar, MeshShape mesh) {
-  const u32 place = pillar->plane + pillar->column, above = pillar->plane + mesh.y * mesh.row;
-  pillar->plane = min(above, above - mesh.points);
-  return place;
+  const u32 place = pillar->plane + pillar->column, above = pillar->plane + mesh.plane;
+  pillar->plane = min(above, above - mesh.z * mesh.plane);
+  return min(place, mesh.points - 1u);
 }
 
 /* An atom leaves its window only by outrunning the list. Then the batch is replayed. */
 FUNCTION Stencil stencil_in(GLOBAL Replica* replica, MeshShape mesh, MeshWindow window,
                             MeshPoint corner, Position atom, u32 elapsed) {
-  Stencil s = stencil_at(atom, mesh);
+  Stencil s = {spline_at(atom.x, mesh.x),
+               spline_at(atom.y, mesh.y),
+               spline_at(atom.z, mesh.z),
+               window.x,
+               window.x * window.y,
+               window.y,
+               window.z};
   s.x.first = wrapped_point(s.x.first + mesh.x - corner.x, mesh.x);
   s.y.first = wrapped_point(s.y.first + mesh.y - corner.y, mesh.y);
   s.z.first = wrapped_point(s.z.first + mesh.z - corner.z, mesh.z);
@@ -74,9 +88,6 @@ FUNCTION Stencil stencil_in(GLOBAL Replica* replica, MeshShape mesh, MeshWindow 
     atomic_lower(&replica->flags.stale_at, elapsed);
     s.x.first = s.y.first = s.z.first = 0u;
   }
-  s.row = window.x;
-  s.rows = window.y;
-  s.planes = window.z;
   return s;
 }
 
@@ -97,7 +108,7 @@ GROUP_KERNEL void spread_tiles(SPREAD_TILES_PARAMETERS SCRATCH_PARAMETER) {
 #pragma unroll 1
   for (u32 atom = MEMBER; atom < tile.atoms; atom += GROUP_SIZE) {
     const u32 slot = own[atom].slot;
-    const Position self = sources[slot];
+    const Position self = positions[slot];
     if (clearing) clear_force(MOTION_ARGUMENTS, pass, energies, REPLICA, slot, self);
     const Stencil stencil =
         stencil_in(replicas + REPLICA, mesh, window, corner, self, pass.elapsed);
@@ -110,7 +121,7 @@ GROUP_KERNEL void spread_tiles(SPREAD_TILES_PARAMETERS SCRATCH_PARAMETER) {
   GLOBAL u32* all = (GLOBAL u32*)charges + (u64)REPLICA * mesh.points;
 #pragma unroll 1
   for (u32 number = MEMBER; number < pillars_of(window); number += GROUP_SIZE) {
-    Pillar pillar = pillar_at(mesh, window, corner, number);
+    Pillar pillar = pillar_at(mesh, window, corner_in_brick(corner, mesh), number);
 #pragma unroll
     for (u32 k = 0u; k < PILLAR; ++k) {
       const u32 sum = k < pillar.count ? sums[pillar.near + k * window.x * window.y] : 0u;
@@ -128,7 +139,7 @@ FUNCTION void finish_tile(COULOMB_PARAMETERS, WINDOW_PARAMETERS, LOCAL float* ne
   GLOBAL const float* all = potential + (u64)REPLICA * mesh.points;
 #pragma unroll 2
   for (u32 number = MEMBER; number < pillars_of(window); number += GROUP_SIZE) {
-    Pillar pillar = pillar_at(mesh, window, corner, number);
+    Pillar pillar = pillar_at(mesh, window, corner_in_brick(corner, mesh), number);
     float values[PILLAR];
 #pragma unroll
     for (u32 k = 0u; k < PILLAR; ++k) values[k] = all[climb(&pillar, mesh)];
