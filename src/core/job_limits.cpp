@@ -131,12 +131,13 @@ std::vector<std::string> shared_resources() {
 
 void share_resources(std::map<std::string, u32> sharers) { ranks_by_resource = std::move(sharers); }
 
-MemoryLimit job_memory() {
+MemoryLimit job_memory(double extra) {
   MemoryLimit tightest{HUGE_VAL};
   const auto consider = [&](const char* holder, double bytes, u32 ranks) {
-    if (bytes / ranks >= tightest.bytes) return;
-    tightest = {bytes / ranks, fmt::format("{} {}{}", holder, gigabytes(bytes),
-                                           ranks > 1 ? fmt::format(" for {} ranks", ranks) : "")};
+    const double share = extra + (bytes - extra) / ranks;
+    if (share >= tightest.bytes) return;
+    tightest = {share, fmt::format("{} {}{}", holder, gigabytes(bytes),
+                                   ranks > 1 ? fmt::format(" for {} ranks", ranks) : "")};
   };
   const auto page = static_cast<double>(sysconf(_SC_PAGESIZE));
   consider("this machine has", page * static_cast<double>(sysconf(_SC_PHYS_PAGES)),

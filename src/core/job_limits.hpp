@@ -36,8 +36,9 @@ struct MemoryLimit {
   std::string text;  ///< For messages, such as "this machine has 16.00 GB".
 };
 
-/// Gives the tightest of the node's memory, the cgroups' limits and the process's own limits.
-MemoryLimit job_memory();
+/// Gives the tightest of the node's memory, the cgroups' limits and the process's own limits. Ranks
+/// get equal shares of what is left once this one has taken `extra` bytes.
+MemoryLimit job_memory(double extra = 0);
 
 /// Gives the number of threads that can run at once, if the affinity allows so many cores.
 u32 job_cores(u32 allowed);

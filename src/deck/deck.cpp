@@ -189,13 +189,13 @@ Deck build_deck(Node deck, const std::filesystem::path& path, const DeckContext&
   const UnitSystem& units = unit_system(deck["units"].text);
   const u64 seed = deck["seed"].integer;
   const ForcesSection forces(deck, path.parent_path(), problems);
+  SystemSize size;
   const auto admit = [&](double atoms, double density, double topology_bytes) {
     const double cutoff_volume = 4 * std::numbers::pi / 3 * std::pow(forces.longest_cutoff(), 3);
     // Charges that the deck gives are not in the topology yet.
     if (is_molecular(deck)) topology_bytes = std::max<double>(topology_bytes, sizeof(double));
-    if (context.admit && atoms <= most_atoms)
-      context.admit(
-          {atoms, is_vacuum(deck) ? 0 : std::min(atoms, density * cutoff_volume), topology_bytes});
+    size = {atoms, is_vacuum(deck) ? 0 : std::min(atoms, density * cutoff_volume), topology_bytes};
+    if (context.admit && atoms <= most_atoms) context.admit(size);
   };
   std::optional<StartingSystem> start;
   ForceField force_field;
@@ -305,6 +305,8 @@ Deck build_deck(Node deck, const std::filesystem::path& path, const DeckContext&
   result.warnings = problems.warnings();
   result.forces = forces_text(deck) + free_energy_structure(model, deck);
   result.charmm = draft.provenance.charmm;
+  result.size = size;
+  result.files_hash = forces.files_hash();
   result.size_keys = size_keys_of(deck["system"]);
   return result;
 }

@@ -25,6 +25,8 @@ struct Deck {
   /// All that it says of its forces and their kernels. Decks that agree in it have one force field.
   std::string forces;
   bool charmm = false;  ///< True if its topology is of one of CHARMM's force fields.
+  SystemSize size;      ///< As the context was told it.
+  u64 files_hash = 0;   ///< Of the files of its potentials.
 };
 
 /// The deck of a run that is to be resumed.

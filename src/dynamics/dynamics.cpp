@@ -24,15 +24,14 @@ Dynamics::Dynamics(DeviceState& state, Tally& tally, std::span<const Model* cons
     integrator_ = std::make_unique<Integrator>(state, tally);
     return;
   }
-  const Topology& topology = models[0]->system.molecules();
   shared_ = std::make_unique<DynamicsState>(state, tally, models);
-  integrator_ = topology.rigid() ? std::make_unique<ConstrainedIntegrator>(*shared_)
-                                 : std::make_unique<ProtocolIntegrator>(*shared_);
+  integrator_ = models[0]->rigid() ? std::make_unique<ConstrainedIntegrator>(*shared_)
+                                   : std::make_unique<ProtocolIntegrator>(*shared_);
   // This is the table of parts.
   add<ChangingBox>();
   add<OpenFaces>();
   add<Fields>();
-  if (!topology.sites.empty()) add<VirtualSites>();
+  if (models[0]->has_sites()) add<VirtualSites>();
   couplings_ = add<Couplings>();
   add<Ramps>();
 }
@@ -75,6 +74,11 @@ std::vector<std::vector<Launch>> Dynamics::launches() const {
   std::vector<std::vector<Launch>> all(parts_.size());
   std::ranges::transform(parts_, all.begin(), &StepPart::launches);
   return all;
+}
+
+void Dynamics::follow_search() {
+  integrator_->follow_search();
+  for (const auto& part : parts_) part->follow_search();
 }
 
 void Dynamics::after_drift(u32 time) const {

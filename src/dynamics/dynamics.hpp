@@ -31,6 +31,7 @@ class Dynamics {
   void read_back(u32 replica);
   System refitted(System system, u32 replica) const;
   std::vector<std::vector<Launch>> launches() const;
+  void follow_search();
   /// It ends by making the new positions the present ones.
   void after_drift(u32 time) const;
 

@@ -12,7 +12,7 @@ DynamicsSetting::DynamicsSetting(const Model& model)
     : units(model.units),
       seed(model.seed),
       walls(model.walls),
-      freedom(model.system, model.walls),
+      freedom(model.census().freedom),
       tails(unit_tails(model)),
       cutoff(model.force_field.longest_cutoff()),
       group_count(static_cast<u32>(model.groups.size())),

@@ -27,6 +27,8 @@ class StepPart {
   // Within a batch.
   /// Its work among that of the forces. It serves until the next `renew`.
   virtual std::vector<Launch> launches() const { return {}; }
+  /// Follows each build of the lists, at which atoms may have changed their rank.
+  virtual void follow_search() {}
   /// Follows the drift that begins at `time`, while the new positions are still the spare ones.
   virtual void after_drift(u32 /*time*/) const {}
 

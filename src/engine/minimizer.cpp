@@ -82,6 +82,7 @@ bool minimize(Stepper& stepper, std::vector<System> systems, std::span<const Sta
   trade_velocities();
   if (!band) results = stepper.state().download_results();
 
+  if (stepper.state().domain.rank() > 0) return true;
   for (u32 replica = 0; replica < systems.size(); ++replica) {
     const Stage& stage = *cursors[replica].next_stage();
     report(descents[replica],

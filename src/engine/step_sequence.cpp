@@ -57,6 +57,7 @@ void Stepper::rebuild(u32 elapsed) {
   }
   lists_.search->rebuild(elapsed);
   forces_.follow_search(elapsed);
+  dynamics_.follow_search();
 }
 
 }  // namespace lockstep

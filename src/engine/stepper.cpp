@@ -278,8 +278,9 @@ void Stepper::follow_boxes(const Batch& batch) {
   for_each_box([&](u32 replica) { dynamics_.read_back(replica); });
   if (batch.refit) {
     std::vector<System> systems = state_.download();
-    for_each_box(
-        [&](u32 replica) { systems[replica] = dynamics_.refitted(systems[replica], replica); });
+    for_each_box([&](u32 replica) {
+      domain_.from_first([&] { systems[replica] = dynamics_.refitted(systems[replica], replica); });
+    });
     replace_atoms(systems);
   } else if (list_boxes_.outdated(state_, batch.steps)) {
     replan();
@@ -314,9 +315,12 @@ void Stepper::refresh_forces() {
 
 InstabilityError Stepper::fault_of(const Outcome& outcome, u64 step) const {
   const u32 replica = outcome.faulty_replica;
-  const System system = state_.fetch_atoms(Domain::Reach::all_ranks)(replica);
-  return {state_.faults.explain(outcome.flags, system, force_field_.in_stage(stage_.index), step),
-          replica};
+  const DeviceState::Fetched system_of = state_.fetch_atoms();
+  const auto explain = [&] {
+    return state_.faults.explain(outcome.flags, system_of(replica),
+                                 force_field_.in_stage(stage_.index), step);
+  };
+  return {domain_.from_first(explain), replica};
 }
 
 }  // namespace lockstep

@@ -115,7 +115,9 @@ bool TimeLoop::start_from(std::vector<System> starts, Observer& observer) {
   std::vector<u32> mismatch;
   for (u32 replica = 0; replica < count(); ++replica) {
     try {
-      begin_stage(starts[replica], cursors_[replica].model(), *cursors_[replica].next_stage());
+      stepper_.state().domain.from_first([&] {
+        begin_stage(starts[replica], cursors_[replica].model(), *cursors_[replica].next_stage());
+      });
     } catch (const InstabilityError& error) {
       throw InstabilityError(error.what(), replica);
     }
@@ -201,7 +203,7 @@ void TimeLoop::give_frames(const std::function<bool(const StageCursor&)>& due, O
   if (tallied) stepper_.sample();
   std::vector<AtomResults> results =
       tallied || forces ? stepper_.state().download_results() : std::vector<AtomResults>(count());
-  const DeviceState::Fetched system_of = stepper_.state().fetch_atoms(Domain::Reach::first_rank);
+  const DeviceState::Fetched system_of = stepper_.state().fetch_atoms();
   for (u32 replica = 0; replica < count(); ++replica) {
     const StageCursor& cursor = cursors_[replica];
     if (!due(cursor)) continue;

@@ -29,6 +29,7 @@ class TimeLoop {
 
   u64 step() const { return stepper_.step(); }
   const std::vector<StageCursor>& cursors() const { return cursors_; }
+  /// Only the first rank gets their atoms.
   std::vector<System> systems() const;
   const Stepper& stepper() const { return stepper_; }
 

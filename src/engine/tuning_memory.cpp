@@ -14,7 +14,7 @@ std::string kind_of_work(const DeviceInfo& device, std::span<const Model* const>
   const auto bucket = [](double value) {
     return std::lround(2 * std::log2(std::max(value, 1e-30)));
   };
-  const auto atoms = static_cast<double>(model.system.atoms.size());
+  const auto atoms = static_cast<double>(model.atom_count());
   const double cutoff = model.force_field.longest_cutoff();
   return fmt::format(
       "tuning {} {} {} {} {}: {} x {} atoms, {} near, {} species, {}, {}, step {}", version(),

@@ -20,7 +20,8 @@ struct CoveringEntry {
 /// What an entry may refer to.
 struct EntrySource {
   const Node& deck;
-  const System& system;
+  const System& system;  ///< On the ranks after the first, it has no atoms and no topology.
+  u64 atom_count;
   const UnitSystem& units;
   Problems& problems;
   const std::map<std::string, Calculator>& calculators;

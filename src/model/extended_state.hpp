@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/integers.hpp"
+#include "core/wire.hpp"
 
 namespace lockstep {
 
@@ -39,6 +40,7 @@ class ExtendedState {
     std::vector<u64> words;
 
     bool operator==(const Array&) const = default;
+    friend void carry(Wire& wire, Array& array) { wire(array.traits, array.words); }
   };
 
   const std::map<std::string, Array>& arrays() const { return arrays_; }
@@ -77,6 +79,7 @@ class ExtendedState {
   void swap_with_atoms(ExtendedState& other);
 
   bool operator==(const ExtendedState&) const = default;
+  friend void carry(Wire& wire, ExtendedState& state) { wire(state.arrays_); }
 
  private:
   const std::vector<u64>& words_of(const std::string& name) const;

@@ -9,6 +9,8 @@ struct ForceEntry {
   std::string name;
   std::shared_ptr<const Potential> potential;
   std::vector<std::size_t> stages;  ///< In which it acts. With none, it acts in all.
+  /// The entry of the deck's `forces` that it is from, and its place among the parts of that.
+  std::array<std::size_t, 2> source{};
 
   /// Null if the potential is of another kind.
   template <class Kind>

@@ -11,6 +11,7 @@ namespace lockstep {
 /// Counts degrees of freedom. Sets of axes are bits.
 class Freedom {
  public:
+  Freedom() = default;
   Freedom(const System& system, const std::vector<Wall>& walls);
 
   /// Along which an atom with these groups has its velocity imposed.
@@ -31,6 +32,11 @@ class Freedom {
   /// The number of atoms that are in both groups.
   u64 shared_atoms(u32 one, u32 other) const;
 
+  friend void carry(Wire& wire, Freedom& freedom) {
+    auto& [counts, constraints, masses, flat, walled, restrained] = freedom;
+    wire(counts, constraints, masses, flat, walled, restrained);
+  }
+
  private:
   /// Of the atoms that are in all of the groups with these bits, less their constraints.
   double degrees_in(const Stage& stage, u32 wanted, u32 axes) const;
@@ -39,7 +45,7 @@ class Freedom {
       species_counts_;               ///< The atoms with each set of groups, but for virtual sites.
   std::map<Link, u64> constraints_;  ///< By the groups of their two atoms.
   std::map<u32, double> masses_;     ///< Of the atoms with each set of groups.
-  u32 flat_axes_;
+  u32 flat_axes_ = 0;
   u32 walled_axes_ = 0;
   std::map<u32, u32> restrained_axes_;  ///< By the set of the topology's restraints.
 };

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "core/units.hpp"
+#include "model/census.hpp"
 #include "model/force_field.hpp"
 #include "model/protocol.hpp"
 #include "model/system.hpp"
@@ -31,6 +32,17 @@ struct Model {
   std::optional<ReplicaIndex> replica_index;
   /// True if a file gave the reference positions of all restraints, which the system then holds.
   bool fixed_references = false;
+  /// Only the ranks after the first have this, in the place of the atoms and most of the topology.
+  std::optional<Census> outlined;
+
+  // What runs on every rank asks these, and not the system.
+  Census census() const;
+  u64 atom_count() const { return outlined ? outlined->atoms : system.atoms.size(); }
+  bool bonded() const { return outlined ? outlined->bonded : !system.molecules().bonds.empty(); }
+  bool rigid() const { return outlined ? outlined->rigid : system.molecules().rigid(); }
+  bool has_sites() const {
+    return outlined ? outlined->has_sites : !system.molecules().sites.empty();
+  }
 
   /// Whether all stages are velocity Verlet or steady Langevin dynamics of all atoms in a fixed
   /// periodic box, with no constraint and no column that needs more.

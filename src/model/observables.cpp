@@ -112,7 +112,8 @@ std::vector<ForceColumn> force_columns(const ForceField& force_field) {
 }
 
 std::vector<Tail> unit_tails(const Model& model) {
-  const std::vector<u64> species_counts = model.system.species_counts();
+  const std::vector<u64> species_counts =
+      model.outlined ? model.outlined->species_counts : model.system.species_counts();
   std::vector<Tail> tails(std::max<std::size_t>(model.stages.size(), 1));
   for (std::size_t stage = 0; stage < tails.size(); ++stage)
     tails[stage] = model.force_field.in_stage(stage).tail(species_counts, 1).value_or(Tail{});
@@ -123,7 +124,6 @@ Thermometer::Thermometer(const Model& model)
     : units_(model.units),
       groups_(model.groups),
       baths_(model.baths()),
-      freedom_(model.system, model.walls),
       dimension_(model.system.boundary.dimension()),
       shape_(shape_of(model.system, upper_of(model.system.box.aligned()))),
       tails_(unit_tails(model)),
@@ -136,10 +136,9 @@ Thermometer::Thermometer(const Model& model)
   for (std::size_t index = 0; index < quantities.size(); ++index) {
     if (quantities[index].work) work_quantities_.push_back(index);
   }
-  double mass = 0;
-  for (const Atom& atom : model.system.atoms) mass += atom.mass;
-  amount_ =
-      units_.reduced() ? static_cast<double>(model.system.atoms.size()) : mass * mass_density_unit;
+  const Census census = model.census();
+  freedom_ = census.freedom;
+  amount_ = units_.reduced() ? static_cast<double>(census.atoms) : census.mass * mass_density_unit;
 }
 
 Thermo Thermometer::read(const Totals& totals, const Stage& stage, u64 step, double time) const {

@@ -41,6 +41,7 @@ class PairMatrix {
 
   /// Every set belongs to at least one pair.
   const std::vector<PairParameters>& sets() const { return parts_->sets; }
+  const std::vector<u32>& numbers() const { return parts_->numbers; }
   std::size_t set_of(std::size_t index) const {
     return parts_->numbers.empty() ? index : parts_->numbers[index];
   }

@@ -114,6 +114,12 @@ struct System {
   std::vector<u64> species_counts() const;
 };
 
+/// The atoms, their numbers in a file and the topology stay as they are.
+inline void carry(Wire& wire, System& system) {
+  auto& [box, species, atoms, boundary, groups, extended, topology, origin, stages_begun] = system;
+  wire(box, species, boundary, groups, extended, origin.corner, stages_begun);
+}
+
 /// Throws InputError for more atoms than ids can number, and ResourceError for more than memory
 /// holds.
 void require_room_for_atoms(double count);

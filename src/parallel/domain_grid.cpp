@@ -57,6 +57,8 @@ void shift_cuts(std::vector<double>& cuts, const std::vector<double>& loads) {
   keep_apart(cuts);
 }
 
+u64 fixed_cut(double cut) { return static_cast<u64>(0x1p32 * cut); }
+
 u64 reach_of(double radius, double width) {
   return static_cast<u64>(std::ceil(std::min(radius / width, 1.0) * 0x1p32));
 }
@@ -103,12 +105,22 @@ kernel::Subdomain DomainGrid::operator[](u32 number) const {
   const auto along = [&](std::size_t axis) -> kernel::SubdomainAxis {
     const u32 piece = number / stride(axis);
     const auto cut = [&](u32 offset) {
-      return static_cast<u64>(0x1p32 *
-                              cuts_[axis][piece / parts_[axis]][piece % parts_[axis] + offset]);
+      return fixed_cut(cuts_[axis][piece / parts_[axis]][piece % parts_[axis] + offset]);
     };
     return {static_cast<u32>(cut(0)), static_cast<u32>(cut(1) - 1 - cut(0))};
   };
   return {along(0), along(1), along(2)};
+}
+
+u32 DomainGrid::holder_of(kernel::Position position) const {
+  const std::array fractions = {position.x, position.y, position.z};
+  u32 piece = 0;
+  for (const std::size_t axis : {2, 1, 0}) {
+    const Cuts& cuts = cuts_[axis][piece];
+    const auto above = std::ranges::upper_bound(cuts, u64{fractions[axis]}, {}, fixed_cut);
+    piece = piece * parts_[axis] + static_cast<u32>(above - cuts.begin() - 1);
+  }
+  return piece;
 }
 
 void DomainGrid::balance(std::span<const double> loads) {

@@ -17,11 +17,16 @@ class DomainGrid {
   DomainGrid(const System& system, u32 count);
 
   kernel::Subdomain operator[](u32 number) const;
+  u32 size() const { return parts_[0] * parts_[1] * parts_[2]; }
+  /// Returns the number of the subdomain that a position is in.
+  u32 holder_of(kernel::Position position) const;
   /// How many lie along each box vector.
   std::array<u32, 3> parts() const { return parts_; }
 
   /// Moves the cuts part of the way to where the subdomains would have equal loads.
   void balance(std::span<const double> loads);
+
+  friend void carry(Wire& wire, DomainGrid& grid) { wire(grid.parts_, grid.cuts_); }
 
  private:
   /// From 0 to 1.

@@ -58,11 +58,8 @@ void HaloExchange::post(void* out, const Starts& leaving, void* in, const Starts
     }
     return all;
   };
-  const std::vector<Transport::Message> sends = messages(out, leaving);
-  transport_.post(sends, messages(in, arriving));
+  transport_.post(messages(out, leaving), messages(in, arriving));
   ++statistics_.shipments;
-  statistics_.messages += sends.size();
-  statistics_.bytes += element * leaving[peers()];
 }
 
 void HaloExchange::receive() {

@@ -12,12 +12,10 @@ void ensure_room(Buffer<T>& buffer, std::size_t size) {
   if (buffer.size() < size) buffer.reallocate(size + size / 8);
 }
 
-/// What has gone to other ranks.
+/// What has gone to other devices.
 struct CommunicationStatistics {
   u64 shipments = 0;
-  u64 messages = 0;
-  u64 bytes = 0;
-  u64 staged_bytes = 0;        ///< Those of them that went through pinned memory.
+  u64 staged_bytes = 0;        ///< What went through pinned memory.
   double waiting_seconds = 0;  ///< For these, and for all else that ranks do together.
 };
 

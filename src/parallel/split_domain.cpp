@@ -5,8 +5,6 @@
 
 #include "lockstep/errors.hpp"
 #include "model/constraints.hpp"
-#include "parallel/collectives.hpp"
-#include "parallel/packed_atom.hpp"
 
 namespace lockstep {
 namespace {
@@ -28,9 +26,12 @@ SplitDomain::SplitDomain(Device& device, Transport& transport, const System& sys
       transport_(transport),
       grid_(system, transport.ranks()),
       load_balancer_(transport.ranks()),
-      kinds_{{device.info().gpu, device.info().backend == Backend::cpu}},
-      leads_(rigid_leads(system)) {
+      kinds_{{device.info().gpu, device.info().backend == Backend::cpu}} {
   gather(kinds_, Reach::all_ranks);
+  share([&](Wire& wire) { wire(grid_); });
+  const std::vector<u32> leads = from_first([&] { return rigid_leads(system); });
+  tied_ = !leads.empty();
+  leads_.assign(leads);
 }
 
 std::vector<u32> SplitDomain::fastest_ranks() const {
@@ -99,21 +100,6 @@ double SplitDomain::timed(const std::function<void()>& batch) {
   return std::ranges::max(times, {}, &Times::whole).whole;
 }
 
-void SplitDomain::upload(DeviceState& state, std::span<const System* const> systems) {
-  if (state.replica_count() > 1) throw std::logic_error("ranks that share a box have one replica");
-  const System& system = *systems.front();
-  state.set_metadata(systems);
-  const kernel::Subdomain region = grid_[transport_.rank()];
-  std::vector<kernel::PackedAtom> owned;
-  for (u32 id = 0; id < state.system_atoms; ++id) {
-    const Atom& lead = system.atoms[leads_.empty() ? id : leads_[id]];
-    if (!kernel::host::in_subdomain(region, packed(lead, id).position)) continue;
-    owned.push_back(packed(system.atoms[id], id));
-    owned.back().position.species = state.topology.word_of(system.atoms[id], id);
-  }
-  take_atoms(state, 0, uploaded(device_, owned), static_cast<u32>(owned.size()));
-}
-
 void SplitDomain::migrate(DeviceState& state, u32 elapsed) {
   radius_ = list_radius(state);
   std::vector<kernel::Subdomain> regions;
@@ -134,15 +120,15 @@ void SplitDomain::migrate(DeviceState& state, u32 elapsed) {
 
 // Each atom goes straight to its new owner, however far it has moved.
 void SplitDomain::hand_over_atoms(DeviceState& state, u32 elapsed) {
-  if (!leads_.empty()) state.index_atoms();
+  if (tied_) state.index_atoms();
   const kernel::host::Sieve sieve = {.region = grid_[transport_.rank()],
-                                     .tied = !leads_.empty(),
+                                     .tied = tied_,
                                      .spread2 = static_cast<float>(0.999 * spread_ * spread_),
                                      .elapsed = elapsed};
   const AtomArrays& now = state.now;
   const AtomArrays& kept = state.spare;
   const u32 stayed = departures_.find(
-      state.records.front().atoms, sift_atoms_, state.replicas, sieve, device_leads_,
+      state.records.front().atoms, sift_atoms_, state.replicas, sieve, leads_,
       state.topology.slots_by_id, now.positions, now.fine_positions, now.velocities, now.images,
       kept.positions, kept.fine_positions, kept.velocities, kept.images);
   ensure_room(atoms_out_, departures_.total());
@@ -269,11 +255,6 @@ void SplitDomain::combine(kernel::Flags& flags) {
   flags.peak_displacement2 = static_cast<u32>(-*word++);
   for (const auto time : flag_times) flags.*time = static_cast<u32>(*word++);
   for (u32& culprit : flags.culprits) culprit = static_cast<u32>(*word++);
-}
-
-void SplitDomain::gather_bytes(std::span<std::byte> own, Reach reach,
-                               const std::function<std::byte*(u64)>& room) {
-  halo_exchange_.waiting([&] { gather_over(transport_, own, reach == Reach::all_ranks, room); });
 }
 
 }  // namespace lockstep

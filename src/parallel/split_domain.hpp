@@ -12,7 +12,7 @@ namespace lockstep {
 /// it, its halo. While the list holds, no other atom can come inside the cutoff of an owned one.
 class SplitDomain final : public Domain {
  public:
-  /// The system gives the first subdomains, and which atoms must stay together.
+  /// The first rank's system gives the first subdomains, and which atoms must stay together.
   SplitDomain(Device& device, Transport& transport, const System& system);
 
   const CommunicationStatistics& statistics() const { return halo_exchange_.statistics(); }
@@ -32,6 +32,7 @@ class SplitDomain final : public Domain {
   double timed(const std::function<void()>& batch) override;
   bool rebalanced() const override { return rebalanced_; }
 
+  void share(const std::function<void(Wire&)>& work) override;
   void upload(DeviceState& state, std::span<const System* const> systems) override;
   void migrate(DeviceState& state, u32 elapsed) override;
   void widen(const DeviceState& state) override;
@@ -79,8 +80,8 @@ class SplitDomain final : public Domain {
   double skin_ = 0;
   double radius_ = 0;  ///< Of the lists, at the last migration.
   double spread_ = 0;  ///< What halos have beyond the list radius, for bonded atoms.
-  std::vector<u32> leads_;
-  Buffer<u32> device_leads_ = uploaded(device_, leads_);
+  bool tied_ = false;  ///< True if some atoms must stay together, with their lead.
+  Buffer<u32> leads_{device_, 0};
   Routes departures_{device_};
   Routes routes_{device_};  ///< Of the atoms that others have ghosts of.
   Starts arrivals_;

@@ -58,11 +58,11 @@ DeviceRequest device_for_rank(std::span<const DeviceRequest> listed, const World
   return request;
 }
 
-DeckContext context_for_device(const DeviceRequest& request, u32 ranks) {
-  return {.admit = [ranks, request](const SystemSize& size) {
+DeckContext context_for_device(const DeviceRequest& request, u32 ranks, bool first) {
+  return {.admit = [ranks, first, request](const SystemSize& size) {
     // A small system fits on any device, so its deck is checked without loading a driver.
     if (size.atoms * (size.neighbors + 100) > 1e7)
-      require_room_on(choose_device(request), size, ranks);
+      require_room_on(choose_device(request), size, ranks, first);
   }};
 }
 

@@ -22,6 +22,6 @@ std::unique_ptr<Device> open_tested_device(DeviceRequest request, FrontEnd& fron
 DeviceRequest device_for_rank(std::span<const DeviceRequest> listed, const World* world);
 
 /// Makes reading a deck throw ResourceError for a system that the device has no room for.
-DeckContext context_for_device(const DeviceRequest& request, u32 ranks = 1);
+DeckContext context_for_device(const DeviceRequest& request, u32 ranks = 1, bool first = true);
 
 }  // namespace lockstep

@@ -97,7 +97,12 @@ Ranks::Ranks(const JobLaunch& launch) {
     throw;
   }
   set_quiet(!first());  // MPI may number the ranks in another order than the launcher.
-  count() > 1 ? share_node(*this) : world_.reset();
+  if (count() == 1) {
+    world_.reset();
+    return;
+  }
+  transport_ = std::make_unique<MeteredTransport>(*world_);
+  share_node(*this);
 }
 
 void Ranks::guard(const std::function<void()>& work, bool json) {
@@ -147,13 +152,13 @@ void Ranks::alike(const std::function<void()>& work) {
 
 bool Ranks::any(bool value) {
   std::array<i64, 1> count = {value ? 1 : 0};
-  if (world_) world_->reduce(count, Transport::Reduction::sum);
+  if (transport_) transport_->reduce(count, Transport::Reduction::sum);
   return count[0] > 0;
 }
 
 bool Ranks::agree_on(u64 value) {
   std::array least = {static_cast<i64>(value), static_cast<i64>(~value)};
-  if (world_) world_->reduce(least, Transport::Reduction::minimum);
+  if (transport_) transport_->reduce(least, Transport::Reduction::minimum);
   return least[0] == ~least[1];
 }
 
@@ -161,7 +166,7 @@ Json Ranks::gather(const Json& value) {
   if (!world_) return Json::array({value});
   std::string own_text = (first() ? "[" : ",") + json_text(value);
   std::string all;
-  gather_over(*world_, std::as_writable_bytes(std::span(own_text)), true, [&](u64 bytes) {
+  gather_over(*transport_, std::as_writable_bytes(std::span(own_text)), true, [&](u64 bytes) {
     all.resize(bytes);
     return reinterpret_cast<std::byte*>(all.data());
   });

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "cli/program.hpp"
-#include "parallel/transport.hpp"
+#include "parallel/metered_transport.hpp"
 #include "run/launcher.hpp"
 
 namespace lockstep {
@@ -26,6 +26,8 @@ class Ranks {
   bool first() const { return own() == 0; }
   /// Returns null if there is only one rank.
   World* world() const { return world_.get(); }
+  /// Likewise. All messages go through this.
+  MeteredTransport* transport() const { return transport_.get(); }
 
   /// Wraps all of a command's work. An error that the other ranks cannot know of aborts them all.
   void guard(const std::function<void()>& work, bool json);
@@ -47,6 +49,7 @@ class Ranks {
   explicit Ranks(const JobLaunch& launch);
 
   std::unique_ptr<World> world_;
+  std::unique_ptr<MeteredTransport> transport_;
   bool all_failed_ = false;
 };
 

@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 
 #include "deck/continuation.hpp"
+#include "deck/outline.hpp"
 #include "deck/sections.hpp"
 #include "formats/folder_lock.hpp"
 #include "formats/problems.hpp"
 #include "formats/run_files.hpp"
 #include "lockstep/errors.hpp"
+#include "parallel/collectives.hpp"
 #include "run/device_choice.hpp"
 #include "run/own_files.hpp"
 #include "run/summary.hpp"
@@ -150,6 +152,7 @@ RunStart prepare_single_run(const Job& job, const DeckReader& read) {
   Ranks& ranks = job.ranks;
   std::optional<RunStart> start;
   ranks.together([&] {
+    if (!ranks.first()) return;
     if (folder.empty()) {
       start = RunStart{read(context_for_device(job.device))};
       return;
@@ -157,17 +160,18 @@ RunStart prepare_single_run(const Job& job, const DeckReader& read) {
     start = prepare_run(job, folder, ranks.count(), read);
     require_earlier_sweep_spares(job.request.deck, start->deck, folder);
   });
-  for (const std::string& warning : start.value().deck.warnings) job.front_end.warning(warning);
-  job.front_end.note(start->notes);
-  const Model& model = start->deck.model;
-  if (ranks.count() > 1 &&
-      !ranks.agree_on(state_hash(model.system, model.first_step, model.seed))) {
-    ranks.alike([] {
-      throw InputError(
-          "the ranks would start from different states. All must see the same input files and the "
-          "same folder");
+  if (Transport* transport = ranks.transport()) {
+    std::vector<std::byte> outline;
+    if (start) outline = outline_of(start->deck);
+    broadcast_over(*transport, outline);
+    ranks.together([&] {
+      if (ranks.first()) return;
+      start = RunStart{deck_from_outline(std::move(outline))};
+      context_for_device(job.device, ranks.count(), false).admit(start->deck.size);
     });
   }
+  for (const std::string& warning : start.value().deck.warnings) job.front_end.warning(warning);
+  job.front_end.note(start->notes);
   return std::move(*start);
 }
 

@@ -26,6 +26,7 @@ RunStart prepare_run(const Job& job, const std::filesystem::path& folder, u32 ra
                      const DeckReader& read);
 
 /// Prepares the run of a job that is no sweep on all its ranks, and reports the deck's warnings.
+/// Only the first rank builds the deck, and the others get its outline.
 RunStart prepare_single_run(const Job& job, const DeckReader& read);
 
 /// Returns the folder's summary if its run has finished and the deck asks for nothing more.

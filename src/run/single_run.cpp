@@ -1,5 +1,6 @@
 // One run, on one rank or with its box split among several.
 #include <fmt/format.h>
+#include <sys/resource.h>
 
 #include "core/signals.hpp"
 #include "formats/run_files.hpp"
@@ -12,15 +13,19 @@
 namespace lockstep {
 namespace {
 
-Json rank_report(const DeviceState& state, const CommunicationStatistics& statistics) {
+Json rank_report(const DeviceState& state, const CommunicationStatistics& statistics,
+                 const MeteredTransport& transport) {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
   return {{"backend", name_of(state.device.info().backend)},
           {"device", state.device.info().name},
           {"atoms_and_copies", state.records.front().atoms},
           {"exchanges", statistics.shipments},
-          {"messages", statistics.messages},
-          {"bytes_sent", statistics.bytes},
+          {"messages", transport.messages()},
+          {"bytes_sent", transport.bytes()},
           {"bytes_staged", statistics.staged_bytes},
-          {"waiting_seconds", statistics.waiting_seconds}};
+          {"waiting_seconds", statistics.waiting_seconds},
+          {"peak_memory_bytes", i64{usage.ru_maxrss} * 1024}};
 }
 
 /// Takes the steps and writes the last checkpoint. Errors are left in the job's `failure`.
@@ -84,8 +89,8 @@ void run_single(Job& job, const Node& deck, Json& summary) {
   std::unique_ptr<Device> device;
   ranks.together([&] { device = open_tested_device(job.device, job.front_end); });
   std::unique_ptr<SplitDomain> split;
-  if (World* world = ranks.world()) {
-    split = std::make_unique<SplitDomain>(*device, *world, model.system);
+  if (Transport* transport = ranks.transport()) {
+    split = std::make_unique<SplitDomain>(*device, *transport, model.system);
     job.front_end.note(
         fmt::format("That is the first of {} ranks, which share the box\n", ranks.count()));
   }
@@ -104,7 +109,8 @@ void run_single(Job& job, const Node& deck, Json& summary) {
   const RunEnd end = run_to_end(job, *loop, output);
   summary = summary_of(model, device->info(), ranks.count(), end);
   if (split)
-    summary["by_rank"] = ranks.gather(rank_report(loop->stepper().state(), split->statistics()));
+    summary["by_rank"] =
+        ranks.gather(rank_report(loop->stepper().state(), split->statistics(), *ranks.transport()));
   if (ranks.first()) output.write_summary(summary);
   ranks.together([&] { job.failure.rethrow_if_any(); });
   job.front_end.run_ended(summary, end.time - first_time, end.seconds);

@@ -19,7 +19,7 @@ Json summary_head(const DeviceInfo& device, u32 ranks) {
 }
 
 Json summary_of(const Model& model, const DeviceInfo& device, u32 ranks, const RunEnd& end) {
-  const auto atoms = model.system.atoms.size();
+  const auto atoms = model.atom_count();
   const double atom_steps =
       static_cast<double>(atoms) * static_cast<double>(end.step - model.first_step);
   Json summary = summary_head(device, ranks);

@@ -40,7 +40,7 @@ DeviceState::DeviceState(Device& owner, std::span<const Model* const> models, Do
       searches_images(models[0]->force_field.searches_images()),
       units(models[0]->units),
       species(models[0]->system.species),
-      system_atoms(static_cast<u32>(models[0]->system.atoms.size())),
+      system_atoms(static_cast<u32>(models[0]->atom_count())),
       atoms(share.split() ? 1 : system_atoms),
       slots(slots_for(atoms, models.size())),
       replicas(owner, models.size()),
@@ -53,12 +53,12 @@ DeviceState::DeviceState(Device& owner, std::span<const Model* const> models, Do
       measures_heat_flux(std::ranges::any_of(models, &Model::measures_heat_flux)),
       keeps_virials(measures_heat_flux || std::ranges::any_of(models, wants_stress)),
       virials(owner, keeps_virials ? now.positions.size() : 0),
-      topology(owner, models[0]->system,
+      topology(owner, share, models[0]->system,
                !models[0]->system.topology ? 0
                : share.split()             ? system_atoms
                                            : now.positions.size()) {
   for (const Model* model : models) {
-    if (model->system.atoms.size() != system_atoms || model->system.species != species ||
+    if (model->atom_count() != system_atoms || model->system.species != species ||
         model->units.name != units.name || model->groups != models[0]->groups ||
         (model->system.topology != topology.source &&
          model->system.molecules().hash() != models[0]->system.molecules().hash())) {
@@ -152,7 +152,7 @@ struct DeviceState::HostArrays {
 };
 
 template <class... Arrays>
-void DeviceState::gather(Domain::Reach reach, Arrays&... by_slot) const {
+void DeviceState::gather(Arrays&... by_slot) const {
   if (!domain.split()) return;
   const std::vector<kernel::Velocity> marks = now.velocities.download();
   const auto share = [&](auto& values) {
@@ -161,19 +161,19 @@ void DeviceState::gather(Domain::Reach reach, Arrays&... by_slot) const {
       if (!kernel::host::is_ghost(marks[slot])) values[kept++] = values[slot];
     }
     values.resize(kept);
-    domain.gather(values, reach);
+    domain.gather(values, Domain::Reach::first_rank);
   };
   (share(by_slot), ...);
 }
 
 std::vector<System> DeviceState::download() const {
-  const Fetched system_of = fetch_atoms(Domain::Reach::all_ranks);
+  const Fetched system_of = fetch_atoms();
   std::vector<System> systems;
   for (u32 replica = 0; replica < replica_count(); ++replica) systems.push_back(system_of(replica));
   return systems;
 }
 
-DeviceState::Fetched DeviceState::fetch_atoms(Domain::Reach reach) const {
+DeviceState::Fetched DeviceState::fetch_atoms() const {
   if (fetched_.use_count() != 1) fetched_ = std::make_shared<HostArrays>();
   std::atomic_thread_fence(
       std::memory_order_acquire);  // Its last reader may have been another thread.
@@ -181,11 +181,10 @@ DeviceState::Fetched DeviceState::fetch_atoms(Domain::Reach reach) const {
   now.fine_positions.download_to(fetched_->fine_positions);
   now.velocities.download_to(fetched_->velocities);
   now.images.download_to(fetched_->images);
-  gather(reach, fetched_->positions, fetched_->fine_positions, fetched_->velocities,
-         fetched_->images);
+  gather(fetched_->positions, fetched_->fine_positions, fetched_->velocities, fetched_->images);
   fetched_->metadata = metadata;
   arrays.download(fetched_->metadata);
-  return [fetched = fetched_, count = system_atoms, slots = slots,
+  return [fetched = fetched_, count = gathered_atoms(), slots = slots,
           mask = topology.species_mask](u32 replica) {
     System system = fetched->metadata[replica];
     system.atoms = fetched->atoms(replica * slots, count, mask);
@@ -198,13 +197,14 @@ std::vector<AtomResults> DeviceState::download_results() const {
   auto force_quanta = forces.download();
   auto energy_quanta = energies.download();
   auto virial_quanta = keeps_virials ? virials.download() : std::vector<kernel::BoxMatrix>();
-  gather(Domain::Reach::all_ranks, fine_positions, force_quanta, energy_quanta, virial_quanta);
+  gather(fine_positions, force_quanta, energy_quanta, virial_quanta);
 
   std::vector<AtomResults> all;
   for (u32 replica = 0; replica < replica_count(); ++replica) {
-    AtomResults results{std::vector<Vec3>(system_atoms), std::vector<double>(system_atoms),
-                        std::vector<Mat3>(virial_quanta.empty() ? 0 : system_atoms)};
-    for (u32 slot = replica * slots; slot < replica * slots + system_atoms; ++slot) {
+    const u32 count = gathered_atoms();
+    AtomResults results{std::vector<Vec3>(count), std::vector<double>(count),
+                        std::vector<Mat3>(virial_quanta.empty() ? 0 : count)};
+    for (u32 slot = replica * slots; slot < replica * slots + count; ++slot) {
       const u32 id = fine_positions[slot].id;
       const kernel::Force& force = force_quanta[slot];
       const Vec3 quanta = {static_cast<double>(force.x), static_cast<double>(force.y),

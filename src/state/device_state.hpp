@@ -56,11 +56,11 @@ class DeviceState {
   /// Replaces the atoms and the metadata of every replica, in a state that is not split.
   void upload(std::span<const System* const> systems);
 
-  // These give the atoms of all ranks, in id order.
+  // These give the atoms of all ranks, in id order. The ranks after the first get none.
   std::vector<System> download() const;
   using Fetched = std::function<System(u32 replica)>;
   /// Only transfers. What it returns puts the atoms in order, and any thread may call it.
-  Fetched fetch_atoms(Domain::Reach reach) const;
+  Fetched fetch_atoms() const;
   /// The forces, and the energies and virials of the last sample.
   std::vector<AtomResults> download_results() const;
 
@@ -119,9 +119,10 @@ class DeviceState {
  private:
   struct HostArrays;
 
-  /// Of a rank's values by slot, keeps those of its own atoms and adds those of the other ranks.
+  /// Of a rank's values by slot, sends those of its own atoms to the first rank.
   template <class... Arrays>
-  void gather(Domain::Reach reach, Arrays&... by_slot) const;
+  void gather(Arrays&... by_slot) const;
+  u32 gathered_atoms() const { return domain.rank() == 0 ? system_atoms : 0; }
 
   AtomArrays snapshot_{device, 0};
   u32 snapshot_atoms_ = 0;

@@ -2,19 +2,20 @@
 
 #include "cpu/host.hpp"
 #include "device/buffer.hpp"
-#include "model/system.hpp"
+#include "state/domain.hpp"
 
 namespace lockstep {
 
 /// What lists and pair kernels need of a topology. All replicas share it.
 struct DeviceTopology {
-  DeviceTopology(Device& device, const System& system, std::size_t slots);
+  /// The first rank works it out for all.
+  DeviceTopology(Device& device, Domain& domain, const System& system, std::size_t slots);
 
   /// The fourth word of an atom's Position.
   u32 word_of(const Atom& atom, u32 id) const;
 
-  std::shared_ptr<const Topology> source;  ///< May be null.
-  bool excludes;
+  std::shared_ptr<const Topology> source;  ///< May be null. Only the first rank's is whole.
+  bool excludes = false;
   u32 most_exclusions = 0;  ///< Of one atom.
   u32 species_mask;
   std::vector<u32> species_by_id;  ///< Empty unless there are bonds, and all replicas agree in it.

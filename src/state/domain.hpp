@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 
+#include "core/wire.hpp"
 #include "device/buffer.hpp"
 #include "state/tuning.hpp"
 
@@ -56,7 +57,29 @@ class Domain {
   /// True if the domain boundaries have moved and the atoms have not yet migrated.
   virtual bool rebalanced() const { return false; }
 
-  /// Replaces the atoms with this rank's share of each replica.
+  /// Calls `work` with a wire that the first rank writes to, and the others then read. If the first
+  /// throws InputError or InstabilityError, all do. A rank alone has nothing to share.
+  virtual void share(const std::function<void(Wire&)>& /*work*/) {}
+  /// Does work on the first rank alone, since it needs the whole system. All get its result.
+  template <class Work>
+  auto from_first(Work work) {
+    if (!split()) return work();
+    if constexpr (std::is_void_v<decltype(work())>) {
+      share([&](const Wire& wire) {
+        if (!wire.reading()) work();
+      });
+    } else {
+      decltype(work()) result{};
+      share([&](Wire& wire) {
+        if (!wire.reading()) result = work();
+        wire(result);
+      });
+      return result;
+    }
+  }
+
+  /// Replaces the atoms with this rank's share of each replica. Only the first rank's systems
+  /// count.
   virtual void upload(DeviceState& state, std::span<const System* const> systems);
   /// Hands atoms to their new owners and renews the ghosts, before a list is built. It resizes the
   /// state. The caller must then send the records, sort the atoms just once, and call `exchange`.

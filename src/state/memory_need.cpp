@@ -15,11 +15,13 @@ constexpr double state_bytes = 3 * (sizeof(kernel::Position) + sizeof(kernel::Fi
                                sizeof(kernel::ReferencePosition) + sizeof(kernel::Force) +
                                2 * sizeof(u32);
 
-/// Every rank has the model, the topology and its tables, and gathers all atoms. Only the first has
-/// frames to write.
-double host_bytes_per_atom(const SystemSize& size, u32 ranks) {
-  return set_up_bytes_per_atom(size) + 150 + 80.0 / ranks + (size.topology_bytes > 0 ? 150 : 0);
+/// The first rank has the model and the topology, gathers all atoms, and writes frames.
+double whole_bytes_per_atom(const SystemSize& size) {
+  return set_up_bytes_per_atom(size) + 150 + (size.topology_bytes > 0 ? 150 : 0);
 }
+
+// Each of several ranks has a few tables with a word for every atom of a molecular system.
+constexpr double table_bytes_per_atom = 24;
 
 /// Refuses only what no list and no skin would let the device hold.
 void require_buffers(const DeviceInfo& device, double atoms, double neighbors) {
@@ -44,14 +46,20 @@ void require_buffers(const DeviceInfo& device, double atoms, double neighbors) {
 
 }  // namespace
 
-void require_room_on(const DeviceInfo& device, const SystemSize& size, u32 ranks) {
+void require_room_on(const DeviceInfo& device, const SystemSize& size, u32 ranks, bool first) {
   const bool native = device.backend == Backend::cpu;
   if (!native) require_buffers(device, size.atoms / ranks, size.neighbors);
   // The buffers of a device that is no GPU are the host's memory too.
   const double buffers = device.gpu ? 0 : 290 + (native ? 0.33 : 2) * size.neighbors;
-  require_memory(size.atoms * (host_bytes_per_atom(size, ranks) + buffers / ranks),
+  const double whole = first ? size.atoms * whole_bytes_per_atom(size) : 0;
+  const double tables = ranks > 1 && size.topology_bytes > 0 ? table_bytes_per_atom : 0;
+  require_memory(whole + size.atoms * ((80 + buffers) / ranks + tables),
                  fmt::format("{}{:.0f} atoms with {:.0f} neighbours each",
-                             ranks > 1 ? "on every rank, " : "", size.atoms, size.neighbors));
+                             ranks == 1 ? ""
+                             : first    ? "on the first rank, "
+                                        : "on this rank, ",
+                             size.atoms, size.neighbors),
+                 ranks > 1 ? whole : 0);
 }
 
 }  // namespace lockstep

@@ -7,6 +7,7 @@ namespace lockstep {
 
 /// Throws ResourceError, with the size needed, if the device or the job's memory cannot hold a
 /// rank's part of a run of this system.
-void require_room_on(const DeviceInfo& device, const SystemSize& size, u32 ranks);
+void require_room_on(const DeviceInfo& device, const SystemSize& size, u32 ranks,
+                     bool first = true);
 
 }  // namespace lockstep

@@ -24,7 +24,7 @@ kernel::Replica new_record(const Model& model, u32 first_slot) {
   const UnitSystem& units = model.units;
   kernel::Replica record{};
   record.seed = model.seed;
-  record.atoms = static_cast<u32>(model.system.atoms.size());
+  record.atoms = static_cast<u32>(model.atom_count());
   record.first_slot = first_slot;
   record.list_box = record.box = box_matrix_of(model.system.box.aligned(), 0x1p-32);
   record.kinetic_scale = to_float(units.energy_per_mv2 / units.energy_quantum);

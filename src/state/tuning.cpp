@@ -31,15 +31,15 @@ std::string describe(const Tuning& tuning, Backend backend) {
 
 Tuning default_tuning(const DeviceInfo& device, std::span<const Model* const> models, u32 ranks) {
   const Model& model = *models.front();
-  const u64 atoms = divide_up<u64>(model.system.atoms.size() * models.size(), ranks);
+  const u64 atoms = divide_up<u64>(model.atom_count() * models.size(), ranks);
   const bool native = device.backend == Backend::cpu;
   // On the CPU, most pairs in the skin sleep and cost next to nothing.
   const double cutoff = model.force_field.longest_cutoff();
   const double spacing =
-      std::cbrt(model.system.box.volume() / static_cast<double>(model.system.atoms.size()));
+      std::cbrt(model.system.box.volume() / static_cast<double>(model.atom_count()));
   Tuning tuning{.skin = (native ? 1.2 : 1) * std::min(0.25 * cutoff, 0.48 * spacing)};
   // A hydrogen swings through much of the usual displacement limit in a few steps.
-  const bool molecular = !model.units.reduced() && !model.system.molecules().bonds.empty();
+  const bool molecular = !model.units.reduced() && model.bonded();
   if (molecular) tuning.skin *= 1.6;
   if (device.gpu) {
     // A small system needs small tiles and several threads for each atom to fill a GPU.

@@ -22,6 +22,7 @@
 #include "neighbor/search_program.hpp"
 #include "neighbor/triples/triple_list.hpp"
 #include "parallel/routes.hpp"
+#include "state/held_terms.hpp"
 #include "support/devices.hpp"
 
 namespace lockstep::testing::nvrtc_test {
@@ -147,9 +148,9 @@ TEST_F(Nvrtc, CompilesTheKernelsForMolecules) {
        {bonded_program(256), virtual_site_program(), constraint_program(4, true),
         network_program(256), transform_program(4, 128, std::array{20u, 42u, 9u, 28u}),
         plane_program(256, std::array{20u, 42u, 9u, 28u}), charge_program(8, 0),
-        mesh_runs_program(), charge_program(8, 128), excluded_pair_program(8, 256),
-        triple_search_program(true, 1024, 4), triple_ring_program(true, 1024),
-        small_triple_program(128),
+        mesh_runs_program(), held_terms_program(), charge_program(8, 128),
+        excluded_pair_program(8, 256), triple_search_program(true, 1024, 4),
+        triple_ring_program(true, 1024), small_triple_program(128),
         triple_program({kernel::POTENTIAL_CHARGED, 0, 20, 0, 0, 1, 9, 1}, 512, 7,
                        kernel::host::WITH_TOTALS, screening),
         search_program(Backend::cuda, true, 256, true, true, 1),

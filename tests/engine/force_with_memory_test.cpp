@@ -75,7 +75,10 @@ TEST_P(ForceWithMemory, IsSplitOverRanks) {
   const u64 expected = plain_hash(model);
   run_ranks(device(), 4, [&](Device& own, Transport& transport) {
     SplitDomain domain(own, transport, model.system);
-    EXPECT_EQ(hashes_after_a_batch(own, domain, {&model}).first.front(), expected);
+    const u64 found = hashes_after_a_batch(own, domain, {&model}).first.front();
+    if (transport.rank() == 0) {
+      EXPECT_EQ(found, expected);
+    }
   });
 }
 

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/hash.hpp"
+#include "deck/outline.hpp"
 #include "formats/thermo/thermo_csv.hpp"
 #include "parallel/split_domain.hpp"
 #include "support/devices.hpp"
@@ -48,8 +49,8 @@ std::string transcript_of(Device& device, const Model& model, Domain& domain = D
 }
 
 std::vector<std::tuple<std::string, std::string>> decks_and_devices(bool over_ranks) {
-  std::set<std::string> decks = {"alloy",   "carbide",  "copper",  "expansion",
-                                 "learned", "push-off", "silicon", "stages"};
+  std::set<std::string> decks = {"alloy",     "angular", "meam",     "carbide", "copper",
+                                 "expansion", "learned", "push-off", "silicon", "stages"};
   for (const auto& file : std::filesystem::directory_iterator(source_path("tests/decks/protocols")))
     decks.insert(file.path().stem());
   if (over_ranks) decks.erase("vacuum");  // Ranks need a cutoff.
@@ -69,17 +70,17 @@ std::vector<std::tuple<std::string, std::string>> decks_and_devices(bool over_ra
 class Sharing : public ::testing::TestWithParam<std::tuple<std::string, std::string>> {
  protected:
   static Device& device() { return device_named(std::get<1>(GetParam())); }
-  static Model model(const std::string& setting, bool over_ranks = false) {
+  static Model model(const std::string& setting) { return deck(setting, false).model; }
+  static Deck deck(const std::string& setting, bool over_ranks) {
     std::string name = std::get<0>(GetParam());
     if (!exists(source_path("tests/decks/" + name + ".yaml"))) name = "protocols/" + name;
     std::vector<std::string> settings = {setting,
                                          "output.trajectory={every: 17, fields: [force, energy]}"};
     // Ranks cannot search for the nearest image.
     if (name == "protocols/beads" && over_ranks) settings.emplace_back("forces.0.cutoff=7");
-    Model read = test_model(name, settings);
-    if (read.output.trajectory)
-      read.output.trajectory->stress =
-          !read.force_field.has_mesh() && !read.system.molecules().rigid();
+    Deck read = read_deck(source_path("tests/decks/" + name + ".yaml"), settings);
+    if (auto& trajectory = read.model.output.trajectory)
+      trajectory->stress = !read.model.force_field.has_mesh() && !read.model.rigid();
     return read;
   }
 };
@@ -123,24 +124,27 @@ TEST_P(Sharing, LaunchesChangesNoRun) {
   }
 }
 
-// The first rank has the device, and the others a CPU.
+// The first rank has the device and the deck. The others have a CPU and the deck's outline.
 TEST_P(SharingTheBox, ChangesNothing) {
   const bool variants = tries_variants(std::get<1>(GetParam()));
-  for (const u32 ranks : {2, 5}) {
-    const Model whole = model(!variants    ? "seed=1"
-                              : ranks == 2 ? "performance.tile_atoms=20"
-                                           : "performance.tile_atoms=0",
-                              true);
+  for (const u32 ranks : long_checks() ? std::vector<u32>{2, 3, 4, 5, 8} : std::vector<u32>{2, 5}) {
+    const Deck whole = deck(!variants        ? "seed=1"
+                            : ranks % 2 == 0 ? "performance.tile_atoms=20"
+                                             : "performance.tile_atoms=0",
+                            true);
+    const Deck outline = deck_from_outline(outline_of(whole));
+    ASSERT_TRUE(outline.model.system.atoms.empty());
 
-    const std::string expected = transcript_of(cpu(), whole);
+    const std::string expected = transcript_of(cpu(), whole.model);
     run_ranks(device(), ranks, [&](Device& own, Transport& transport) {
-      SplitDomain domain(own, transport, whole.system);
-      const std::string found = transcript_of(own, whole, domain);
+      const Model& model = (transport.rank() == 0 ? whole : outline).model;
+      SplitDomain domain(own, transport, model.system);
+      const std::string found = transcript_of(own, model, domain);
       if (transport.rank() == 0) {
         EXPECT_EQ(found, expected) << ranks;
       }
     });
-    if (!variants) break;
+    if (!variants && !long_checks()) break;
   }
 }
 

@@ -85,7 +85,6 @@ Story run_in(Device& device, Domain& domain, const Model& model, u32 steps,
 }
 
 void expect_same_results(const Story& story, const Story& expected) {
-  EXPECT_EQ(story.hash, expected.hash);
   EXPECT_EQ(story.error, expected.error);
   ASSERT_EQ(story.samples.size(), expected.samples.size());
   for (std::size_t i = 0; i < story.samples.size(); ++i) {
@@ -107,6 +106,7 @@ std::vector<Story> run_split(Device& first, u32 ranks, const Model& model, u32 s
 
   Domain whole;
   const Story expected = run_in(cpu(), whole, model, steps);
+  EXPECT_EQ(stories.front().hash, expected.hash);
   std::size_t owned = 0;
   for (const Story& story : stories) {
     expect_same_results(story, expected);
@@ -260,6 +260,11 @@ TEST(DomainGrid, HoldEachPositionOnceWhereverTheirCutsMove) {
               kernel::host::in_subdomain(subdomains[other], {x.first, y.first + y.extent, z.first}),
               other == n);
         loads[n] = n % 3 == 0 ? 0 : uniform(random, 0, 1);
+      }
+      for (u32 n = 0; n < count; ++n) {
+        const auto [x, y, z] = subdomains[n];
+        ASSERT_EQ(subdomains.holder_of({x.first, y.first + y.extent, z.first}), n);
+        ASSERT_EQ(subdomains.holder_of({x.first + x.extent, y.first, z.first + z.extent}), n);
       }
       ASSERT_TRUE(volume == u128{1} << 96);
       subdomains.balance(loads);

@@ -6,12 +6,6 @@
 #define CONSTRAINT_ARGUMENTS \
   MOTION_ARGUMENTS, DYNAMICS_ARGUMENTS, slots_by_id, constraint_groups, count
 
-/* Whether there is such a constraint group, and this rank owns it. */
-FUNCTION bool has_group(CONSTRAINT_PARAMETERS, u32 replica_number, u32 item) {
-  return item < count &&
-         owns(replicas + replica_number, references, slots_by_id, constraint_groups[item].atoms[0]);
-}
-
 /* The first atom stands in for those that a star lacks. The minimiser has `unit_masses`. */
 FUNCTION ConstraintGeometry load_group(u32 shape, CONSTRAINT_PARAMETERS, u32 replica_number,
                                        ConstraintGroup group, bool unit_masses, Mover* atoms) {
@@ -83,7 +77,7 @@ FUNCTION void move_group(u32 shape, CONSTRAINT_PARAMETERS, u32 replica_number,
 STARTS_EARLY(move_constrained)
 KERNEL void move_constrained(WORK_ITEM CONSTRAINT_PARAMETERS, u32 actions, u32 elapsed) {
   await_earlier_launches();
-  if (!has_group(CONSTRAINT_ARGUMENTS, REPLICA, ITEM)) return;
+  if (ITEM >= count) return;
   const ConstraintGroup group = constraint_groups[ITEM];
   if (group.triangle) {
     move_group(TRIANGLE, CONSTRAINT_ARGUMENTS, REPLICA, group, actions, elapsed);

@@ -57,7 +57,7 @@ FUNCTION void add_group_virial(u32 shape, CONSTRAINT_PARAMETERS, u32 replica_num
 STARTS_EARLY(add_constraint_virial)
 KERNEL void add_constraint_virial(WORK_ITEM CONSTRAINT_PARAMETERS, u32 total_count) {
   await_earlier_launches();
-  if (!has_group(CONSTRAINT_ARGUMENTS, REPLICA, ITEM)) return;
+  if (ITEM >= count) return;
   if (constraint_groups[ITEM].triangle) {
     add_group_virial(TRIANGLE, CONSTRAINT_ARGUMENTS, REPLICA, ITEM, total_count);
   } else if (LARGEST_STAR > 0u) {

@@ -28,7 +28,7 @@ FUNCTION void project_group(u32 shape, CONSTRAINT_PARAMETERS, u32 replica_number
 STARTS_EARLY(project_descent)
 KERNEL void project_descent(WORK_ITEM CONSTRAINT_PARAMETERS, u32 total_count) {
   await_earlier_launches();
-  if (!has_group(CONSTRAINT_ARGUMENTS, REPLICA, ITEM)) return;
+  if (ITEM >= count) return;
   if (constraint_groups[ITEM].triangle) {
     project_group(TRIANGLE, CONSTRAINT_ARGUMENTS, REPLICA, ITEM, total_count);
   } else if (LARGEST_STAR > 0u) {
@@ -62,7 +62,7 @@ FUNCTION void restore_group(u32 shape, CONSTRAINT_PARAMETERS, u32 replica_number
 STARTS_EARLY(restore_descent)
 KERNEL void restore_descent(WORK_ITEM CONSTRAINT_PARAMETERS, IN(Fire, fires), u32 elapsed) {
   await_earlier_launches();
-  if (!has_group(CONSTRAINT_ARGUMENTS, REPLICA, ITEM) || fires[REPLICA].converged) return;
+  if (ITEM >= count || fires[REPLICA].converged) return;
   const ConstraintGroup group = constraint_groups[ITEM];
   if (group.triangle) {
     restore_group(TRIANGLE, CONSTRAINT_ARGUMENTS, REPLICA, group, elapsed);

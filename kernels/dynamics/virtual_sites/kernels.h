@@ -9,7 +9,7 @@
 /* `slots` are the replica's. The first parent stands in for those that the site lacks. */
 FUNCTION u32 slot_of_parent(GLOBAL const u32* slots, SiteRecord site, GLOBAL const SiteArm* arms,
                             u32 arm) {
-  return slots[arm < site.arm_count ? arms[site.first_arm + arm].parent : site.base];
+  return slots[arm < site.arm_count ? site.atom + arms[site.first_arm + arm].parent : site.base];
 }
 
 FUNCTION Arms arms_of(SiteRecord site, GLOBAL const SiteArm* arms, GLOBAL const u32* slots,
@@ -40,7 +40,7 @@ STARTS_EARLY(place_sites)
 KERNEL void place_sites(WORK_ITEM MOTION_PARAMETERS, SITE_PARAMETERS, u32 moves, u32 elapsed) {
   await_earlier_launches();
   GLOBAL const Replica* replica = replicas + REPLICA;
-  if (ITEM >= count || !owns(replica, references, slots_by_id, records[first + ITEM].atom)) return;
+  if (ITEM >= count) return;
   GLOBAL const u32* slots = slots_by_id + replica->first_slot;
   const SiteRecord site = records[first + ITEM];
   const u32 slot = slots[site.atom], base = slots[site.base];
@@ -52,7 +52,7 @@ KERNEL void place_sites(WORK_ITEM MOTION_PARAMETERS, SITE_PARAMETERS, u32 moves,
     const BoxMatrix widened = {0x1p32f, 0x1p32f, 0x1p32f, 0.0f, 0.0f, 0.0f};
     for (u32 n = 0u; n < site.arm_count; ++n) {
       const SiteArm arm = arms[site.first_arm + n];
-      const u32 parent = slots[arm.parent];
+      const u32 parent = slots[site.atom + arm.parent];
       distance = plus_times(distance, arm.weight,
                             separation(widened, 0u, next_positions[parent], position));
       velocity = plus_times(velocity, arm.weight,
@@ -95,12 +95,11 @@ FUNCTION Force after_sharing(Force rest, Vector share, GLOBAL Force* parent) {
 /* Hands each site's force to its parents. That changes the virial unless the site is linear. */
 STARTS_EARLY(pass_on_site_forces)
 KERNEL void pass_on_site_forces(WORK_ITEM IN(Replica, replicas), IN(Position, positions),
-                                IN(ReferencePosition, references), SITE_PARAMETERS,
-                                GLOBAL Force* forces, GLOBAL i64* stripes, u32 total_count,
-                                u32 actions) {
+                                SITE_PARAMETERS, GLOBAL Force* forces, GLOBAL i64* stripes,
+                                u32 total_count, u32 actions) {
   await_earlier_launches();
   GLOBAL const Replica* replica = replicas + REPLICA;
-  if (ITEM >= count || !owns(replica, references, slots_by_id, records[first + ITEM].atom)) return;
+  if (ITEM >= count) return;
   GLOBAL const u32* slots = slots_by_id + replica->first_slot;
   const SiteRecord site = records[first + ITEM];
   Force rest = forces[slots[site.atom]];
@@ -110,7 +109,7 @@ KERNEL void pass_on_site_forces(WORK_ITEM IN(Replica, replicas), IN(Position, po
   if (site.kind == SITE_LINEAR) {
     for (u32 n = 0u; n < site.arm_count; ++n) {
       const SiteArm arm = arms[site.first_arm + n];
-      rest = after_sharing(rest, times(arm.weight, whole), forces + slots[arm.parent]);
+      rest = after_sharing(rest, times(arm.weight, whole), forces + slots[site.atom + arm.parent]);
     }
   } else {
     const Arms own = arms_of(site, arms, slots, positions, replica->box);

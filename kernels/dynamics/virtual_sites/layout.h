@@ -12,7 +12,7 @@ enum SiteKind {
 
 /* An arm leads from a site's first parent to another. Only a linear site uses its weight. */
 typedef struct ALIGNED(8) SiteArm {
-  u32 parent;
+  u32 parent; /* its id less the site's, so that molecules share their arms */
   float weight;
 } SiteArm;
 

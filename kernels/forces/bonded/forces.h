@@ -44,17 +44,14 @@ FUNCTION void tally_chain(GLOBAL const Replica* replica, BondedRecord record, co
 
 /* Each rank that owns an atom of a term computes all of it. The first atom's owner accumulates it.
  */
-FUNCTION bool takes_part(GLOBAL Replica* replica, GLOBAL const ReferencePosition* references,
-                         GLOBAL const u32* slots_by_id, BondedRecord record, u32 elapsed) {
+FUNCTION bool has_all_atoms(GLOBAL Replica* replica, GLOBAL const u32* slots_by_id,
+                            BondedRecord record, u32 elapsed) {
   if (replica->role == ROLE_ALONE) return true;
-  bool owned = false, whole = true;
+  bool whole = true;
   UNROLLED
-  for (u32 n = 0u; n < MOST_TERM_ATOMS; ++n) {
-    owned = owned || owns(replica, references, slots_by_id, record.atoms[n]);
-    whole = whole && slots_by_id[record.atoms[n]] != NEVER;
-  }
-  if (owned && !whole) ask_for_wider_halo(replica, elapsed);
-  return owned && whole;
+  for (u32 n = 0u; n < MOST_TERM_ATOMS; ++n) whole = whole && slots_by_id[record.atoms[n]] != NEVER;
+  if (!whole) ask_for_wider_halo(replica, elapsed);
+  return whole;
 }
 
 /* `sums` are those of the term's chunk. `most_atoms` is a literal, and no less than the term has.
@@ -64,7 +61,7 @@ FUNCTION void add_bonded_term(BONDED_PARAMETERS, u32 replica_number, u32 number,
   GLOBAL Replica* replica = replicas + replica_number;
   const BondedRecord record = records[number];
   const u32 first_id = first_ids[number / CHUNK_TERMS];
-  if (!takes_part(replica, references, slots_by_id, record, pass.elapsed)) return;
+  if (!has_all_atoms(replica, slots_by_id, record, pass.elapsed)) return;
   const u32 atoms =
       atoms_of_kind(record.kind) < most_atoms ? atoms_of_kind(record.kind) : most_atoms;
   /* The last atom fills the rest of a record, so the further links are zero. */
@@ -127,4 +124,15 @@ KERNEL void finalize_shares(WORK_ITEM IN(Replica, replicas), GLOBAL i64* shares,
     *own += (float)shares[(u64)slot * words + word];
     shares[(u64)slot * words + word] = 0;
   }
+}
+
+/* For the terms that one of several ranks holds. An item is a chunk. */
+KERNEL void find_first_ids(WORK_ITEM IN(BondedRecord, records), u32 count, OUT(u32, first_ids)) {
+  u32 least = NEVER;
+  for (u32 number = ITEM * CHUNK_TERMS; number < (ITEM + 1u) * CHUNK_TERMS && number < count;
+       ++number) {
+    for (u32 n = 0u; n < MOST_TERM_ATOMS; ++n)
+      least = records[number].atoms[n] < least ? records[number].atoms[n] : least;
+  }
+  if (least != NEVER) first_ids[ITEM] = least;
 }

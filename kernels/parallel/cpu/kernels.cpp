@@ -1,4 +1,4 @@
-// The CPU's kernels for the halo exchange.
+// The CPU's kernels for several ranks.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "parallel/cpu/kernels.cpp"
 #include "cpu/each_target.h"
@@ -10,6 +10,7 @@ namespace lockstep::kernel::HWY_NAMESPACE {
 namespace scalar {
 #include "cpu/prelude.h"
 #include "parallel/halo_exchange.h"
+#include "parallel/held_terms.h"
 }  // namespace scalar
 #include "cpu/entry.h"
 // clang-format on
@@ -18,6 +19,7 @@ static void add_kernels(InstructionSet& set) {
   set.kernels.insert({{"add_words", Entry<scalar::add_words>::run},
                       {"follow_sort", Entry<scalar::follow_sort>::run},
                       {"forget_slots", Entry<scalar::forget_slots>::run},
+                      {"list_held_terms", Entry<scalar::list_held_terms>::run},
                       {"order_tickets", Entry<scalar::order_tickets>::run},
                       {"pack_atoms", Entry<scalar::pack_atoms>::run},
                       {"pack_ghosts", Entry<scalar::pack_ghosts>::run},

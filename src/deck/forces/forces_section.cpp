@@ -121,7 +121,11 @@ double ForcesSection::longest_cutoff() const {
 ForceField ForcesSection::read(const System& system, const std::vector<Stage>& stages,
                                const DeckContext& context, Problems& problems) const {
   const std::vector<Node>& nodes = deck_["forces"].children;
-  const EntrySource source = {deck_, system, unit_system(deck_["units"].text), problems,
+  const EntrySource source = {deck_,
+                              system,
+                              system.atoms.size(),
+                              unit_system(deck_["units"].text),
+                              problems,
                               context.calculators};
   std::vector<CoveringEntry> entries;
   std::vector<const Node*> sources;
@@ -135,7 +139,10 @@ ForceField ForcesSection::read(const System& system, const std::vector<Stage>& s
       if (name != nullptr && std::ranges::count(names, name->text) > 0)
         throw LocatedError(name->where, fmt::format("the name '{}' is taken", name->text));
       if (name != nullptr) names.push_back(name->text);
+      std::array<std::size_t, 2> place = {static_cast<std::size_t>(&node - nodes.data()), 0};
       for (CoveringEntry& part : reader->read(source)) {
+        part.entry.source = place;
+        ++place[1];
         if (name != nullptr || part.entry.name.empty())
           part.entry.name = (name != nullptr ? *name : node["type"]).text;
         part.entry.stages = read_stage_list(node.find("stages"), stages);
@@ -170,6 +177,15 @@ ForceField ForcesSection::read(const System& system, const std::vector<Stage>& s
   return force_field;
 }
 
+std::shared_ptr<const Potential> ForcesSection::read_again(std::array<std::size_t, 2> source,
+                                                           const Model& outline,
+                                                           Problems& problems) const {
+  return readers_.at(source[0])
+      ->read({deck_, outline.system, outline.atom_count(), outline.units, problems, {}})
+      .at(source[1])
+      .entry.potential;
+}
+
 Names files_of(const Node& section) {
   Names files;
   for (const Node& child : section.children) {
@@ -190,7 +206,8 @@ ForceField read_plain_forces(Node& deck, const System& system) {
     if (type == table_style.type || std::ranges::count(pair_styles(), type, &PairStyle::type) == 0)
       continue;
     const auto reader = force_type(type).open(node, none);
-    force_field.entries.push_back(reader->read({deck, system, units, ignored, {}}).front().entry);
+    force_field.entries.push_back(
+        reader->read({deck, system, system.atoms.size(), units, ignored, {}}).front().entry);
   }
   return force_field;
 }

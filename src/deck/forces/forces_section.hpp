@@ -23,6 +23,9 @@ class ForcesSection {
   /// The cutoffs must fit the box, unless the context allows any.
   ForceField read(const System& system, const std::vector<Stage>& stages,
                   const DeckContext& context, Problems& problems) const;
+  /// Returns the potential of the ForceEntry with this `source`, for a model that has no atoms.
+  std::shared_ptr<const Potential> read_again(std::array<std::size_t, 2> source,
+                                              const Model& outline, Problems& problems) const;
 
  private:
   const Node& deck_;

@@ -25,6 +25,30 @@ bool is_ordinary(const ReplicaDynamics& own) {
          std::ranges::all_of(own.stage.thermostats, &Thermostat::acts_on_all);
 }
 
+/// Returns a record for each star, triangle and free atom, and adds the other groups to `networks`.
+std::vector<kernel::host::ConstraintGroup> group_records(const Topology& topology, u32 atoms,
+                                                         NetworkTables& networks) {
+  std::vector<bool> placed(atoms);
+  for (const VirtualSite& site : topology.sites) placed[site.atom] = true;
+  std::vector<kernel::host::ConstraintGroup> records;
+  const auto add = [&](const RigidGroup& group) {
+    kernel::host::ConstraintGroup& record = records.emplace_back();
+    record = {.count = static_cast<u32>(group.atoms.size()), .triangle = group.triangle()};
+    std::ranges::fill(record.atoms, group.atoms[0]);
+    std::ranges::copy(group.atoms, record.atoms);
+    std::ranges::transform(group.lengths, record.lengths2,
+                           [](double length) { return static_cast<float>(length * length); });
+  };
+  for (const RigidGroup& group : rigid_groups(topology, atoms)) {
+    for (const u32 id : group.atoms) placed[id] = true;
+    group.network() ? networks.add(group) : add(group);
+  }
+  for (u32 id = 0; id < atoms; ++id) {
+    if (!placed[id]) add({{id}});
+  }
+  return records;
+}
+
 }  // namespace
 
 Program constraint_program(u32 largest_star, bool ordinary) {
@@ -37,41 +61,22 @@ ConstrainedIntegrator::ConstrainedIntegrator(DynamicsState& dynamics)
     : ProtocolIntegrator(dynamics),
       fault_(
           state_.faults.declare({"constraints", Fault::Origin::constraints, explain_constraints})) {
-  const Topology& topology = *state_.topology.source;
-  std::vector<bool> placed(state_.system_atoms);
-  for (const VirtualSite& site : topology.sites) placed[site.atom] = true;
-
   std::vector<kernel::host::ConstraintGroup> records;
-  const auto add = [&](const RigidGroup& group) {
-    kernel::host::ConstraintGroup& record = records.emplace_back();
-    record = {.count = static_cast<u32>(group.atoms.size()), .triangle = group.triangle()};
-    std::ranges::fill(record.atoms, group.atoms[0]);
-    std::ranges::copy(group.atoms, record.atoms);
-    std::ranges::transform(group.lengths, record.lengths2,
-                           [](double length) { return static_cast<float>(length * length); });
-  };
   NetworkTables networks;
-  for (const RigidGroup& group : rigid_groups(topology, state_.system_atoms)) {
-    for (const u32 id : group.atoms) placed[id] = true;
-    if (group.network()) {
-      networks.add(group);
-      continue;
-    }
-    add(group);
-    if (!group.triangle())
-      largest_star_ = std::max({largest_star_, SMALL_STAR, records.back().count});
+  state_.domain.from_first(
+      [&] { records = group_records(*state_.topology.source, state_.system_atoms, networks); });
+  for (const kernel::host::ConstraintGroup& group : records) {
+    if (group.count > 1 && group.triangle == 0)
+      largest_star_ = std::max({largest_star_, SMALL_STAR, group.count});
   }
+  state_.domain.share([&](Wire& wire) { wire(largest_star_, networks); });
   if (!networks.networks.empty()) networks_.emplace(dynamics, networks);
-  // Neighbouring items then take one branch.
-  std::ranges::stable_sort(records, {}, [](const kernel::host::ConstraintGroup& group) {
-    return std::pair(group.triangle, group.count <= SMALL_STAR);
-  });
-  constrained_count_ = static_cast<u32>(records.size());
-  for (u32 id = 0; id < state_.system_atoms; ++id) {
-    if (!placed[id]) add({{id}});
-  }
-  group_count_ = static_cast<u32>(records.size());
-  groups_.assign(records);
+  const std::vector<u32> starts =
+      sort_into_kinds(records, shapes, [](const kernel::host::ConstraintGroup& group) -> u32 {
+        if (group.triangle != 0) return triangle;
+        return group.count == 1 ? free_atom : group.count <= SMALL_STAR ? small_star : large_star;
+      });
+  groups_.assign(records, starts);
 }
 
 void ConstrainedIntegrator::renew() {

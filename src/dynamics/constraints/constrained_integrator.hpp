@@ -4,6 +4,7 @@
 
 #include "dynamics/constraints/constraint_networks.hpp"
 #include "dynamics/integrator/protocol_integrator.hpp"
+#include "state/held_terms.hpp"
 
 namespace lockstep {
 
@@ -17,9 +18,10 @@ class ConstrainedIntegrator final : public ProtocolIntegrator {
   explicit ConstrainedIntegrator(DynamicsState& dynamics);
 
   void renew() override;
+  void follow_search() override { groups_.follow_search(); }
   bool can_fuse(u32 /*actions*/) const override { return false; }
   void move(u32 actions, u32 time) const override {
-    if (group_count_ > 0) launch(move_.value(), group_count_, actions, time);
+    launch(move_.value(), groups_.count(), actions, time);
     if (networks_) networks_->move_constrained(actions, time);
   }
   bool measures_before_kick() const override { return false; }
@@ -30,19 +32,22 @@ class ConstrainedIntegrator final : public ProtocolIntegrator {
   /// Calls a kernel with CONSTRAINT_PARAMETERS for each triangle and each star.
   template <class Kernel, class... Rest>
   void for_constrained(const Kernel& kernel, const Rest&... rest) const {
-    if (constrained_count_ > 0) launch(kernel, constrained_count_, rest...);
+    launch(kernel, groups_.starts().at(free_atom), rest...);
   }
 
  private:
+  /// The groups are sorted by these, so that neighbouring items take one branch.
+  enum Shape : u32 { large_star, small_star, triangle, free_atom, shapes };
+
   template <class Kernel, class... Rest>
   void launch(const Kernel& kernel, u32 count, const Rest&... rest) const {
-    dynamics_.launch(kernel, count, state_.topology.slots_by_id, groups_, count, rest...);
+    if (count > 0)
+      dynamics_.launch(kernel, count, state_.topology.slots_by_id, groups_.records(), count,
+                       rest...);
   }
 
   u32 fault_;
-  u32 constrained_count_ = 0;  ///< These groups come first.
-  u32 group_count_ = 0;
-  Buffer<kernel::host::ConstraintGroup> groups_{state_.device, 0};
+  HeldTerms<kernel::host::ConstraintGroup> groups_{state_, MOST_CONSTRAINED_ATOMS, 1};
   u32 largest_star_ = 0;
   std::optional<ConstraintNetworks> networks_;
   bool ordinary_ = false;

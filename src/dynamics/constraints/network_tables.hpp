@@ -18,5 +18,6 @@ struct NetworkTables {
   std::vector<kernel::host::FactorEntry> entries;
   std::vector<u32> lists;
 };
+LOCKSTEP_CARRY(NetworkTables, networks, levels, atoms, constraints, entries, lists)
 
 }  // namespace lockstep

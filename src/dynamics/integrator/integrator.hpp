@@ -14,6 +14,8 @@ class Integrator {
 
   /// Takes up a new stage.
   virtual void renew() {}
+  /// Follows each build of the lists, at which atoms may have changed their rank.
+  virtual void follow_search() {}
 
   /// True if a force kernel can do these actions in its place.
   virtual bool can_fuse(u32 /*actions*/) const { return true; }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "dynamics/step_part.hpp"
+#include "state/held_terms.hpp"
 
 namespace lockstep {
 
@@ -12,17 +13,13 @@ class VirtualSites final : public StepPart {
   explicit VirtualSites(DynamicsState& dynamics);
 
   std::vector<Launch> launches() const override;
+  void follow_search() override { sites_.follow_search(); }
   void after_drift(u32 time) const override;
 
  private:
-  /// A range of the sites, of which none is the parent of another.
-  struct Generation {
-    u32 first, count;
-  };
-
-  std::vector<Generation> generations_;
   Buffer<kernel::host::SiteArm> arms_{state_.device, 0};
-  Buffer<kernel::host::SiteRecord> sites_{state_.device, 0};
+  /// They are sorted into generations, within which none is the parent of another.
+  HeldTerms<kernel::host::SiteRecord> sites_{state_, 2, 1};
   Kernel<decltype(kernel::host::place_sites)> place_{state_.device, virtual_site_program(),
                                                      "place_sites"};
   Kernel<decltype(kernel::host::pass_on_site_forces)> pass_on_{

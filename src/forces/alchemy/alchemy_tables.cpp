@@ -119,7 +119,8 @@ std::vector<u32> atoms_named_by(const AlchemyPotential& entry) {
 
 AlchemyTables::AlchemyTables(const AlchemyPotential& entry, const DeviceState& state,
                              const NamedAtoms& named)
-    : roles(roles_of(entry, state)), form(form_of(entry, state)) {
+    : roles(state.domain.from_first([&] { return roles_of(entry, state); })),
+      form(form_of(entry, state)) {
   const double quantum = state.units.force_quantum;
   const auto charge = [&](double value) {
     return entry.coulomb ? to_float(value / state.topology.charge_unit) : 0;

@@ -14,6 +14,7 @@ enum class Truncation { none, shift, force_shift, charmm_switch, force_switch, p
 enum class Mixing { lorentz_berthelot, geometric };
 
 struct PairPotential final : Potential {
+  PairPotential() : PairPotential(lennard_jones_style, 0) {}
   PairPotential(const PairStyle& formula, std::size_t species_count)
       : style(&formula), species(species_count) {}
 

@@ -19,9 +19,9 @@ double topology_bytes_per_atom(const Topology& topology, std::size_t atoms) {
 // Lists that grow, and the words of its hash, make a topology take three times its own room.
 double set_up_bytes_per_atom(const SystemSize& size) { return 85 + 3 * size.topology_bytes; }
 
-void require_memory(double bytes, const std::string& what) {
+void require_memory(double bytes, const std::string& what, double extra) {
   // A need varies by a tenth with the threads and the output, and what may fit is let through.
-  const MemoryLimit limit = job_memory();
+  const MemoryLimit limit = job_memory(0.9 * extra);
   if (0.9 * bytes <= limit.bytes) return;
   throw ResourceError(
       fmt::format("{} need about {} of memory, and {}. Use fewer atoms, or ask for more memory",
@@ -33,8 +33,8 @@ void require_room_to_set_up(const SystemSize& size) {
     throw InputError(
         fmt::format("that makes {:.0f} atoms, and the limit is {}", size.atoms, most_atoms));
   }
-  require_memory(size.atoms * set_up_bytes_per_atom(size),
-                 fmt::format("just to be set up, {:.0f} atoms", size.atoms));
+  const double bytes = size.atoms * set_up_bytes_per_atom(size);
+  require_memory(bytes, fmt::format("just to be set up, {:.0f} atoms", size.atoms), bytes);
 }
 
 void require_room_for_atoms(double count) { require_room_to_set_up({count}); }

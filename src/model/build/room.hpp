@@ -19,8 +19,8 @@ double topology_bytes_per_atom(const Topology& topology, std::size_t atoms);
 double set_up_bytes_per_atom(const SystemSize& size);
 
 /// Throws ResourceError if the job has too little memory for so many bytes. `what` begins the
-/// message, as in "1000 atoms".
-void require_memory(double bytes, const std::string& what);
+/// message, as in "1000 atoms". Other ranks need as much, less `extra`.
+void require_memory(double bytes, const std::string& what, double extra = 0);
 
 /// Throws InputError for more atoms than ids can number, and ResourceError if the job has too
 /// little memory to set them up.

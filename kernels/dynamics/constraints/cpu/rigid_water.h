@@ -13,7 +13,6 @@ class Triangles {
     VectorArray bonds[3], velocity[3];
     LaneArray<float> lengths2[3];
     for (u32 lane = 0; lane < lane_count; ++lane) {
-      if (!scalar::has_group(CONSTRAINT_ARGUMENTS, replica_number, first + lane)) return false;
       const scalar::ConstraintGeometry geometry =
           scalar::load_group(shape, CONSTRAINT_ARGUMENTS, replica_number,
                              constraint_groups[first + lane], false, atoms_[lane]);
@@ -160,7 +159,6 @@ FUNCTION void prefetch_groups(CONSTRAINT_PARAMETERS, u32 replica_number, u32 fir
   for (u32 item = first; item < std::min(end, count); ++item) {
     for (u32 a = 0; a < constraint_groups[item].count; ++a) {
       const u32 slot = slots[constraint_groups[item].atoms[a]];
-      if (slot == NEVER) continue;
       __builtin_prefetch(positions + slot);
       __builtin_prefetch(velocities + slot);
       __builtin_prefetch(forces + slot);

@@ -47,7 +47,8 @@ static void bonded_forces(WorkItem work, BONDED_PARAMETERS) {
 
 static void add_kernels(InstructionSet& set) {
   set.kernels.insert({{"bonded_forces", Entry<bonded_forces>::run},
-                      {"finalize_shares", Entry<scalar::finalize_shares>::run}});
+                      {"finalize_shares", Entry<scalar::finalize_shares>::run},
+                      {"find_first_ids", Entry<scalar::find_first_ids>::run}});
 }
 
 }  // namespace lockstep::kernel::HWY_NAMESPACE

@@ -85,7 +85,7 @@ class TrailingBiasReader final : public EntryReader {
     auto entry = std::make_shared<TrailingBiasPotential>();
     for (std::size_t end = 0; end < 2; ++end) {
       const Node& number = node["atoms"].children[end];
-      if (number.integer > source.system.atoms.size())
+      if (number.integer > source.atom_count)
         throw LocatedError(number.where, "the system has no such atom");
       entry->ids[end] = static_cast<u32>(number.integer - 1);
     }
