@@ -44,6 +44,10 @@ FUNCTION void atomic_raise(u32* address, u32 value) {
 }
 
 FUNCTION void atomic_add_word(u32* address, u32 value) {
+  if (only_thread()) {
+    *address += value;
+    return;
+  }
   std::atomic_ref(*address).fetch_add(value, std::memory_order_relaxed);
 }
 

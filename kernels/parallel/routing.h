@@ -1,13 +1,6 @@
 /* Finding which atoms a rank must send to which of its peers, the other ranks. A rank has one
    replica, which starts at slot 0. */
 
-/* With no branch, since the answers are hard to predict. */
-FUNCTION bool in_subdomain(Subdomain subdomain, Position position) {
-  return ((u32)(position.x - subdomain.x.first > subdomain.x.extent) |
-          (u32)(position.y - subdomain.y.first > subdomain.y.extent) |
-          (u32)(position.z - subdomain.z.first > subdomain.z.extent)) == 0u;
-}
-
 /* Each axis is cut into so many zones, and a zone has a bit for each peer whose subdomain reaches
    into it. The words of the three axes follow each other, for every 32 peers. */
 #define ZONE_BITS 8u
@@ -32,12 +25,15 @@ enum RouteCount { COUNT_OF_STAYING, COUNT_OF_TICKETS, COUNTS_BY_PEER };
       OUT(Ticket, tickets)
 #define ROUTE_ARGUMENTS subdomains, zones, peers, room, counts, tickets
 
-/* One for each peer whose subdomain holds the position. */
-FUNCTION void issue_tickets(ROUTE_PARAMETERS, u32 slot, Position position) {
+/* One for each peer whose subdomain holds the position. If they are `halved`, it must also lie
+ * above the peer's region. */
+FUNCTION void issue_tickets(ROUTE_PARAMETERS, u32 slot, Position position,
+                            GLOBAL const Subdomain* regions, u32 halved) {
   for (u32 first = 0u; first < peers; first += 32u, zones += 3u * ZONES) {
     for (u32 near = peers_near(zones, position); near != 0u; near ^= 1u << highest_bit(near)) {
       const u32 peer = first + highest_bit(near);
       if (!in_subdomain(subdomains[peer], position)) continue;
+      if (halved && !lies_above(regions[peer], position)) continue;
       const Ticket ticket = {slot, peer, atomic_next(counts + COUNTS_BY_PEER + peer)};
       const u32 number = atomic_next(counts + COUNT_OF_TICKETS);
       if (number < room) tickets[number] = ticket;
@@ -69,7 +65,7 @@ KERNEL void sift_atoms(WORK_ITEM u32 count, ROUTE_PARAMETERS, GLOBAL Replica* re
       ask_for_wider_halo(replicas, sieve.elapsed);
   }
   if (!in_subdomain(sieve.region, lead)) {
-    issue_tickets(ROUTE_ARGUMENTS, ITEM, lead);
+    issue_tickets(ROUTE_ARGUMENTS, ITEM, lead, subdomains, 0u);
     return;
   }
   const u32 slot = atomic_next(counts + COUNT_OF_STAYING);
@@ -79,8 +75,9 @@ KERNEL void sift_atoms(WORK_ITEM u32 count, ROUTE_PARAMETERS, GLOBAL Replica* re
   kept_images[slot] = images[ITEM];
 }
 
-KERNEL void route_ghosts(WORK_ITEM u32 count, ROUTE_PARAMETERS, IN(Position, positions)) {
-  if (ITEM < count) issue_tickets(ROUTE_ARGUMENTS, ITEM, positions[ITEM]);
+KERNEL void route_ghosts(WORK_ITEM u32 count, ROUTE_PARAMETERS, IN(Position, positions),
+                         IN(Subdomain, regions), u32 halved) {
+  if (ITEM < count) issue_tickets(ROUTE_ARGUMENTS, ITEM, positions[ITEM], regions, halved);
 }
 
 /* Lists the slots for each peer, from its start. */

@@ -20,6 +20,24 @@ FUNCTION bool owns(GLOBAL const Replica* replica, GLOBAL const ReferencePosition
          (slots_by_id[id] != NEVER && !marks_a_ghost(references[slots_by_id[id]]));
 }
 
+/* With no branch, since the answers are hard to predict. */
+FUNCTION bool in_subdomain(Subdomain subdomain, Position position) {
+  return ((u32)(position.x - subdomain.x.first > subdomain.x.extent) |
+          (u32)(position.y - subdomain.y.first > subdomain.y.extent) |
+          (u32)(position.z - subdomain.z.first > subdomain.z.extent)) == 0u;
+}
+
+/* For a position outside the subdomain: true if it is nearer to the upper face than to the lower
+   one, along the first of z, y and x on which it is outside. The box is cut in that order, so of
+   two near atoms in different subdomains, just one lies above the other's. */
+FUNCTION bool lies_above(Subdomain subdomain, Position position) {
+  const u32 x = position.x - subdomain.x.first, y = position.y - subdomain.y.first,
+            z = position.z - subdomain.z.first;
+  if (z > subdomain.z.extent) return z - subdomain.z.extent <= 0u - z;
+  if (y > subdomain.y.extent) return y - subdomain.y.extent <= 0u - y;
+  return x - subdomain.x.extent <= 0u - x;
+}
+
 FUNCTION void ask_for_wider_halo(GLOBAL Replica* replica, u32 elapsed) {
   atomic_lower(&replica->flags.full_at, elapsed);
   atomic_lower(&replica->flags.thin_at, elapsed);

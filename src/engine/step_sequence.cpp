@@ -51,7 +51,7 @@ void Stepper::update_neighbors(Batch& batch, StepPlan* plan) {
 void Stepper::rebuild(u32 elapsed) {
   if (domain_.split()) {
     const u32 room = state_.atoms;
-    domain_.migrate(state_, elapsed);
+    domain_.migrate(state_, elapsed, !forces_.searches_cells());
     if (state_.atoms != room) renew_lists(tuning());
     state_.update_records();
   }

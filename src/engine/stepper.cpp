@@ -118,12 +118,20 @@ Sample Stepper::sample_totals() { return tally(force_plan_.sampling_actions()); 
 
 Sample Stepper::tally(u32 actions) {
   update_forces();
-  prepare(0);
-  force_plan_.queue(kernel::TALLY | actions, 0);
-  force_plan_.queue_heat_flux(0);
-  dynamics_.integrator().measure(0);
-  tally_.collect(0);
-  return std::move(fetch_samples({step_}, false).front());
+  for (;;) {
+    prepare(0);
+    force_plan_.queue(kernel::TALLY | actions, 0);
+    force_plan_.queue_heat_flux(0);
+    dynamics_.integrator().measure(0);
+    tally_.collect(0);
+    Sample sample = std::move(fetch_samples({step_}, false).front());
+    if (!domain_.split()) return sample;
+    // Energies may need ghosts that the forces could do without.
+    const Outcome outcome(state_);
+    if (outcome.flags.full_at == NEVER) return sample;
+    make_room(outcome);
+    refresh_forces();
+  }
 }
 
 std::optional<Sample> Stepper::sample_shifted() {

@@ -53,6 +53,10 @@ ListNeed ForceSet::needs() const {
   return most;
 }
 
+bool ForceSet::searches_cells() const {
+  return std::ranges::count(launching_, ListNeed::cells, &Force::needs) > 0;
+}
+
 Triples* ForceSet::triples(const Tuning& tuning) const {
   if (!tuning.listed || !tuning.triples || tuning.tile_atoms == 0 ||
       std::ranges::count(launching_, ListNeed::pairs, &Force::needs) != 1)

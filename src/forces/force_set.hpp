@@ -21,6 +21,8 @@ class ForceSet {
 
   // These concern the chosen forces, and do what those of Force do.
   ListNeed needs() const;
+  /// True if a force finds neighbours of its own, beside any list of pairs.
+  bool searches_cells() const;
   /// Null unless one force alone needs pairs, and the tuning allows triples.
   Triples* triples(const Tuning& tuning) const;
   double cutoff() const { return cutoff_; }

@@ -32,6 +32,7 @@ class Routes {
     });
   }
 
+  const Buffer<kernel::Subdomain>& subdomains() const { return subdomains_; }
   /// The routes, one after another.
   const Buffer<u32>& slots() const { return slots_; }
   const Starts& starts() const { return starts_; }

@@ -49,16 +49,16 @@ kernel::Subdomain SplitDomain::range_of(u32 rank, const Box& box) const {
 
 // Only the CPU has half lists. Each rank must also be able to tell the ghosts beyond its upper face
 // from those beyond its lower one, so the two layers must not meet around the box.
-std::optional<kernel::Subdomain> SplitDomain::pair_region(const Box& box) const {
-  if (!std::ranges::all_of(kinds_, &DeviceKind::native)) return std::nullopt;
+bool SplitDomain::can_share_pairs(const Box& box, double radius) const {
+  if (!std::ranges::all_of(kinds_, &DeviceKind::native)) return false;
   for (u32 other = 0; other < ranks(); ++other) {
-    const kernel::Subdomain own = grid_[other], halo = widened(own, box, 1.01 * radius_);
+    const kernel::Subdomain own = grid_[other], halo = widened(own, box, 1.01 * radius);
     const auto meet = [](kernel::SubdomainAxis inner, kernel::SubdomainAxis outer) {
       return inner.extent != ~0u && outer.extent == ~0u;
     };
-    if (meet(own.x, halo.x) || meet(own.y, halo.y) || meet(own.z, halo.z)) return std::nullopt;
+    if (meet(own.x, halo.x) || meet(own.y, halo.y) || meet(own.z, halo.z)) return false;
   }
-  return grid_[rank()];
+  return true;
 }
 
 std::array<u32, 3> SplitDomain::room_in(const Box& box, double radius) const {
@@ -100,13 +100,19 @@ double SplitDomain::timed(const std::function<void()>& batch) {
   return std::ranges::max(times, {}, &Times::whole).whole;
 }
 
-void SplitDomain::migrate(DeviceState& state, u32 elapsed) {
-  radius_ = list_radius(state);
+void SplitDomain::migrate(DeviceState& state, u32 elapsed, bool pairs_only) {
+  // Molecules need their partners on every side, and an atom's own virial needs all its pairs.
+  const bool halves =
+      pairs_only && !state.topology.source && !state.keeps_virials && whole_migrations_ == 0;
+  if (whole_migrations_ > 0) --whole_migrations_;
+  duty_.reset();
+  if (can_share_pairs(state.boxes.front(), list_radius(state))) duty_ = {grid_[rank()], halves};
+
   std::vector<kernel::Subdomain> regions;
   std::vector<kernel::Subdomain> halos;
   for (u32 peer = 0; peer < halo_exchange_.peers(); ++peer) {
     regions.push_back(grid_[halo_exchange_.rank_of(peer)]);
-    halos.push_back(widened(regions.back(), state.boxes.front(), radius_ + spread_));
+    halos.push_back(widened(regions.back(), state.boxes.front(), list_radius(state) + spread_));
   }
   departures_.aim_at(regions);
   routes_.aim_at(halos);
@@ -152,7 +158,7 @@ void SplitDomain::take_atoms(DeviceState& state, u32 first_slot,
 void SplitDomain::renew_ghosts(DeviceState& state) {
   const u32 owned = state.records.front().atoms;
   const AtomArrays& now = state.now;
-  routes_.find(owned, route_ghosts_, now.positions);
+  routes_.find(owned, route_ghosts_, now.positions, departures_.subdomains(), u32{halved()});
   ensure_room(ghosts_out_, routes_.total());
   launch_over(routes_.total(), pack_ghosts_, now.positions, now.fine_positions, now.velocities,
               routes_.slots(), ghosts_out_);
@@ -166,6 +172,10 @@ void SplitDomain::renew_ghosts(DeviceState& state) {
 }
 
 void SplitDomain::widen(const DeviceState& state) {
+  if (halved()) {
+    whole_migrations_ = patience_ *= 2;
+    return;
+  }
   spread_ += std::max(0.1 * list_radius(state), 0.25 * spread_);
 }
 

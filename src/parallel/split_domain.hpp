@@ -26,7 +26,7 @@ class SplitDomain final : public Domain {
   std::array<u32, 3> parts() const override { return grid_.parts(); }
   std::array<u32, 3> room_in(const Box& box, double radius) const override;
   kernel::Subdomain range_of(u32 rank, const Box& box) const override;
-  std::optional<kernel::Subdomain> pair_region(const Box& box) const override;
+  std::optional<PairDuty> pair_duty() const override { return duty_; }
 
   void agree(Tuning& tuning) override;
   double timed(const std::function<void()>& batch) override;
@@ -34,7 +34,7 @@ class SplitDomain final : public Domain {
 
   void share(const std::function<void(Wire&)>& work) override;
   void upload(DeviceState& state, std::span<const System* const> systems) override;
-  void migrate(DeviceState& state, u32 elapsed) override;
+  void migrate(DeviceState& state, u32 elapsed, bool pairs_only) override;
   void widen(const DeviceState& state) override;
 
   void exchange(DeviceState& state) override;
@@ -62,6 +62,8 @@ class SplitDomain final : public Domain {
   void ship(u32 words, const Packing& pack, const Buffer<u32>& slots, Starts leaving,
             Starts arriving);
   Packing packing_of(const RawBuffer& array) const;
+  bool can_share_pairs(const Box& box, double radius) const;
+  bool halved() const { return duty_ && duty_->halved; }
   /// Leaves the state with the atoms that this rank owns from now on, and no ghosts.
   void hand_over_atoms(DeviceState& state, u32 elapsed);
   /// They replace the state's atoms from `first_slot` on.
@@ -78,7 +80,10 @@ class SplitDomain final : public Domain {
   bool rebalanced_ = false;
   std::vector<DeviceKind> kinds_;  ///< Of each rank.
   double skin_ = 0;
-  double radius_ = 0;  ///< Of the lists, at the last migration.
+  std::optional<PairDuty> duty_;
+  /// Once half of the halo was too little, so many migrations keep all of it. Each time there are
+  /// more.
+  u64 whole_migrations_ = 0, patience_ = 16;
   double spread_ = 0;  ///< What halos have beyond the list radius, for bonded atoms.
   bool tied_ = false;  ///< True if some atoms must stay together, with their lead.
   Buffer<u32> leads_{device_, 0};

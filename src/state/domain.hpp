@@ -22,6 +22,11 @@ using Starts = std::vector<u32>;
 class Domain {
  public:
   enum class Reach { all_ranks, first_rank };
+  /// A rank computes the pairs within its region, and those with atoms above it.
+  struct PairDuty {
+    kernel::Subdomain region;
+    bool halved;  ///< True if it has no other ghosts than those.
+  };
 
   virtual ~Domain() = default;
 
@@ -45,10 +50,8 @@ class Domain {
   virtual kernel::Subdomain range_of(u32 /*rank*/, const Box& /*box*/) const {
     return {{0, ~0u}, {0, ~0u}, {0, ~0u}};
   }
-  /// Returns this rank's subdomain if the ranks compute each pair across a face only once.
-  virtual std::optional<kernel::Subdomain> pair_region(const Box& /*box*/) const {
-    return std::nullopt;
-  }
+  /// Is set if the ranks compute each pair across a face only once, until they next migrate.
+  virtual std::optional<PairDuty> pair_duty() const { return std::nullopt; }
 
   /// Gives the ranks one skin. Throws InputError if they cannot run with the tuning.
   virtual void agree(Tuning& /*tuning*/) {}
@@ -83,8 +86,9 @@ class Domain {
   virtual void upload(DeviceState& state, std::span<const System* const> systems);
   /// Hands atoms to their new owners and renews the ghosts, before a list is built. It resizes the
   /// state. The caller must then send the records, sort the atoms just once, and call `exchange`.
-  virtual void migrate(DeviceState& /*state*/, u32 /*elapsed*/) {}
-  /// Takes ghosts from further away, after the flag `thin_at`.
+  /// With `pairs_only`, no force reads ghosts other than through the list of pairs.
+  virtual void migrate(DeviceState& /*state*/, u32 /*elapsed*/, bool /*pairs_only*/) {}
+  /// Takes ghosts from all sides, or else from further away, after the flag `thin_at`.
   virtual void widen(const DeviceState& /*state*/) {}
 
   /// Begins to bring the positions of the ghosts up to date.

@@ -47,9 +47,10 @@ TermPatterns::TermPatterns(const DeviceState& state, kernel::host::TermForm form
 
 std::vector<u32> TermPatterns::list(RawBuffer& records) {
   const auto launch = [&](bool writing) {
-    list_(items_, 1, items_, state_.system_atoms, state_.replicas, state_.references,
-          state_.topology.slots_by_id, patterns_, form_, places_, writing, AsWords{records});
+    list_(items_, 1, items_, owned_, patterns_, form_, places_, writing, AsWords{records});
   };
+  owned_.clear();
+  mark_(state_.atoms, 1, state_.replicas, state_.references, state_.now.fine_positions, owned_);
   places_.clear();
   launch(false);
   std::vector<u32> places = places_.download();

@@ -23,10 +23,13 @@ class TermPatterns {
  private:
   const DeviceState& state_;
   kernel::host::TermForm form_;
-  u32 items_ = divide_up(state_.system_atoms, HELD_IDS);
+  u32 items_ = divide_up(state_.system_atoms, 32 * HELD_WORDS);
   u32 kinds_;
   Buffer<u32> patterns_;
   Buffer<u32> places_{state_.device, u64{items_} * kinds_};
+  Buffer<u32> owned_{state_.device, u64{items_} * HELD_WORDS};
+  Kernel<decltype(kernel::host::mark_owned_atoms)> mark_{state_.device, held_terms_program(),
+                                                         "mark_owned_atoms"};
   Kernel<decltype(kernel::host::list_held_terms)> list_{state_.device, held_terms_program(),
                                                         "list_held_terms"};
 };

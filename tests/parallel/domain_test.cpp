@@ -194,6 +194,26 @@ TEST(ManyDomains, GiveTheBitsOfOne) {
   }
 }
 
+// With whole halos, two ranks would each hold all that lies within the radius of both faces.
+TEST(ManyDomains, KeepHalfOfTheHaloWhileSumsFitThirtyTwoBits) {
+  const auto ghosts_at = [](const std::string& temperature) {
+    const Model model =
+        test_model("nve", {"system.lattice.cells=[5, 5, 16]", "run.0.timestep=0.001",
+                           "system.velocities.temperature=" + temperature});
+    return run_split(cpu(), 2, model, 100).front().at_end.ghosts.size();
+  };
+  EXPECT_NEAR(static_cast<double>(ghosts_at("100")) / static_cast<double>(ghosts_at("1")), 2, 0.4);
+}
+
+// These energies need wide sums, and the forces do not.
+TEST(ManyDomains, TakeTheWholeHaloForASample) {
+  Model model = test_model("nve", {"system.lattice.cells=[5, 5, 16]"});
+  model.force_field = test_model("nve", {"forces=[{type: expression, energy: 1e9 + (r - 2)^2, "
+                                         "cutoff: 2, coefficients: {Ar: {}}}]"})
+                          .force_field;
+  run_split(cpu(), 2, model, 25);
+}
+
 TEST(ManyDomains, TakeAtomsFromASlowRankWithTheSameBits) {
   const Model model = test_model("nve", {"system.lattice.cells=[9, 8, 8]"});
   const Story slow = run_split(cpu(), 4, model, 140, std::chrono::milliseconds(150)).front();

@@ -12,16 +12,9 @@ constexpr u32 all_inner = (1u << cluster_atoms) - 1, all_outer = all_inner << cl
 /* It has this bit too if some of its pairs need a mask. */
 constexpr u32 mixed_duty = 1u << 2 * cluster_atoms;
 
-/* The box is cut along z first, so two regions differ first along one axis. Along that, each lies
-   on the other side of the other. */
 FUNCTION u32 duty_at(Subdomain region, Position atom) {
-  const u32 offsets[] = {atom.z - region.z.first, atom.y - region.y.first, atom.x - region.x.first};
-  const u32 extents[] = {region.z.extent, region.y.extent, region.x.extent};
-  for (u32 axis = 0; axis < 3; ++axis) {
-    if (offsets[axis] > extents[axis])
-      return offsets[axis] - extents[axis] <= 0u - offsets[axis] ? 1u << cluster_atoms : 0u;
-  }
-  return 1u;
+  if (scalar::in_subdomain(region, atom)) return 1u;
+  return scalar::lies_above(region, atom) ? 1u << cluster_atoms : 0u;
 }
 
 /* An item is a cluster. The last atom stands in for empty slots. */

@@ -53,7 +53,8 @@ struct ClusterShape {
   u32 window_blocks;  ///< More than any reach.
   float gap_origin;   ///< The cutoff, with room for rounding.
   float gaps_per_length;
-  u32 once;  ///< See cluster_duty.h.
+  u32 once;    ///< See cluster_duty.h.
+  u32 halved;  ///< True if the rank has only the ghosts that its own list needs.
   Subdomain region;
 };
 

@@ -20,6 +20,7 @@ static void add_kernels(InstructionSet& set) {
                       {"follow_sort", Entry<scalar::follow_sort>::run},
                       {"forget_slots", Entry<scalar::forget_slots>::run},
                       {"list_held_terms", Entry<scalar::list_held_terms>::run},
+                      {"mark_owned_atoms", Entry<scalar::mark_owned_atoms>::run},
                       {"order_tickets", Entry<scalar::order_tickets>::run},
                       {"pack_atoms", Entry<scalar::pack_atoms>::run},
                       {"pack_ghosts", Entry<scalar::pack_ghosts>::run},

@@ -98,9 +98,10 @@ void ClusterList::reserve(double row_length, double window_blocks) {
 void ClusterList::rebuild(u32 elapsed) {
   sort_.sort();
   if (state_.domain.split()) {
-    const std::optional<kernel::Subdomain> region = state_.domain.pair_region(state_.boxes.front());
-    shape_.once = region.has_value();
-    shape_.region = region.value_or(kernel::Subdomain{});
+    const std::optional<Domain::PairDuty> duty = state_.domain.pair_duty();
+    shape_.once = duty.has_value();
+    shape_.halved = duty && duty->halved;
+    if (duty) shape_.region = duty->region;
     assign_(duties_.size(), 1, state_.replicas, state_.now.positions, state_.references, shape_,
             duties_);
   }

@@ -29,13 +29,8 @@ FUNCTION bool try_finalize(MOTION_PARAMETERS, ForcePass pass, u32 replica, u32 a
   const u32 slot = replicas[replica].first_slot + atom;
   const u32 n = atom % block_atoms;
   /* Their owners move them, and allow them no more of the skin than this list does. */
-  if (replicas[replica].role != ROLE_ALONE) {
-    const Mask ghosts = ghosts_among(load_records(velocities + slot));
-    const bool stores = !(pass.actions & BEGIN_STEP);
-    if (stores && all_of(ghosts)) std::fill_n(forces + slot, lane_count, Force{});
-    if (all_of(ghosts)) return true;
-    if (stores && any_of(ghosts)) return false;
-  }
+  if (replicas[replica].role != ROLE_ALONE && all_of(ghosts_among(load_records(velocities + slot))))
+    return true;
   if (!all_of(hn::Load(Reals(), block.magnitudes + n) < R(pass.narrow_bound))) return false;
   Records own = load_records(positions + slot);
   if (pass.actions & BEGIN_STEP) {

@@ -1,10 +1,15 @@
 /* The fallback for an atom whose narrow sums may have overflowed. A half list does not say in which
-   rows an atom is, so this goes over the cells that were within reach of it at the build. */
+   rows an atom is, so this goes over the cells that were within reach of it at the build. A rank
+   that has only half of its halo lacks some of those atoms. */
 
 template <bool tally>
 HWY_NOINLINE scalar::WideSum wide_sum_over_cells(CLUSTER_PAIRS_PARAMETERS, u32 replica_number,
                                                  u32 slot) {
   Replica* replica = replicas + replica_number;
+  if (shape.halved) {
+    scalar::ask_for_wider_halo(replica, pass.elapsed);
+    return scalar::empty_wide_sum();
+  }
   const BoxMatrix box = replica->box;
   const Position* atoms = scalar::atoms_for(pass.form, positions, sites);
   const Position own = atoms[slot];
