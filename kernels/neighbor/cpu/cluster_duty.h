@@ -11,6 +11,8 @@
 constexpr u32 all_inner = (1u << cluster_atoms) - 1, all_outer = all_inner << cluster_atoms;
 /* It has this bit too if some of its pairs need a mask. */
 constexpr u32 mixed_duty = 1u << 2 * cluster_atoms;
+/* Or this one, if it is inner and may pair with every atom within the list radius. */
+constexpr u32 unbounded_duty = mixed_duty << 1;
 
 FUNCTION u32 duty_at(Subdomain region, Position atom) {
   if (scalar::in_subdomain(region, atom)) return 1u;
@@ -21,12 +23,18 @@ FUNCTION u32 duty_at(Subdomain region, Position atom) {
 static void assign_duties(WorkItem work, ASSIGN_DUTIES_PARAMETERS) {
   if (work.item * cluster_atoms >= replicas->atoms) return;
   u32 duty = 0;
+  bool in_core = true;
   for (u32 atom = 0; atom < cluster_atoms; ++atom) {
     const u32 slot = std::min(work.item * cluster_atoms + atom, replicas->atoms - 1);
     duty |= (shape.once                                ? duty_at(shape.region, positions[slot])
              : scalar::marks_a_ghost(references[slot]) ? 1u << cluster_atoms
                                                        : 1u)
             << atom;
+    in_core &= scalar::in_subdomain(shape.core, positions[slot]);
+  }
+  if (duty == all_inner && in_core) {
+    duties[work.item] = duty | unbounded_duty;
+    return;
   }
   const bool pure = duty == 0 || duty == all_inner || duty == all_outer;
   duties[work.item] = shape.once && !pure ? duty | mixed_duty : duty;

@@ -56,6 +56,7 @@ struct ClusterShape {
   u32 once;    ///< See cluster_duty.h.
   u32 halved;  ///< True if the rank has only the ghosts that its own list needs.
   Subdomain region;
+  Subdomain core;  ///< The part of it that is near no atom which the rank must leave out.
 };
 
 /// Four sums for each atom of a block: three that wrap, and the bound that tells whether they did.

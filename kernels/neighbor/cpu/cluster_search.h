@@ -66,12 +66,13 @@ class PartSearch {
     place_ = place;
     ragged_ = cluster == ragged_cluster_;
     furthest = 0;
-    duty_ = cluster >= clusters_ ? 0 : split_ ? duties_[cluster] : all_inner;
+    duty_ = cluster >= clusters_ ? 0 : split_ ? duties_[cluster] : all_inner | unbounded_duty;
     meets_mixed_ = false;
     if (duty_ != 0) search();
     ClusterRow row = {0, static_cast<u32>(entries - first_entry) & 0x3fffffffu,
                       (duty_ & all_inner) == 0, ragged_, 0};
-    if (shape_.once && (duty_ != all_inner || meets_mixed_) && !is_idle(row)) mask_foreign(row);
+    if (shape_.once && ((duty_ & all_inner) != all_inner || meets_mixed_) && !is_idle(row))
+      mask_foreign(row);
     return row;
   }
 
@@ -176,7 +177,8 @@ class PartSearch {
       const integer duties =
           hn::GatherIndex(Integers(), reinterpret_cast<const i32*>(duties_), others);
       const Mask wanted = hn::And(listed, less(every_lane(0u), hn::And(duties, partners)));
-      meets_mixed_ |= any_of(hn::And(wanted, less(every_lane(mixed_duty), duties)));
+      meets_mixed_ |=
+          any_of(hn::And(wanted, less(every_lane(0u), hn::And(duties, every_lane(mixed_duty)))));
       hn::StoreU(packed(others, wanted), Integers(), candidates_ + kept);
       kept += count_of(wanted);
     }
@@ -240,7 +242,7 @@ class PartSearch {
 
   /* What lies in the empty slots of a cluster can only make it seem nearer. */
   HWY_NOINLINE void keep_near(u32 count) {
-    if (split_ && (shape_.once || !(duty_ & all_inner))) count = without_foreign(count);
+    if (!(duty_ & unbounded_duty)) count = without_foreign(count);
     hn::StoreU(every_lane(0u), Integers(), candidates_ + count);
     /* A radius that reaches half across the box may need another image than rounding gives. */
     const CellGrid grid = replica_.grid;

@@ -16,6 +16,22 @@ constexpr double pairs_per_read = 800;
 // For the changes from one build to the next.
 constexpr double headroom = 1.08;
 
+constexpr kernel::Subdomain everywhere = {{0, ~0u}, {0, ~0u}, {0, ~0u}};
+
+/// Returns the part of a region that is further than the list radius from its faces. If there is
+/// none, it returns a point outside the region.
+kernel::Subdomain core_of(kernel::Subdomain region, const DeviceState& state) {
+  const double radius = 1.001 * std::sqrt(double{state.records.front().list_radius2});
+  const Vec3 widths = state.boxes.front().widths();
+  const auto along = [radius](kernel::SubdomainAxis axis, double width) -> kernel::SubdomainAxis {
+    if (axis.extent == ~0u) return axis;
+    const double reach = std::ceil(0x1p32 * radius / width);
+    if (2 * reach > axis.extent) return {axis.first - 1, 0};
+    return {axis.first + static_cast<u32>(reach), axis.extent - 2 * static_cast<u32>(reach)};
+  };
+  return {along(region.x, widths.x), along(region.y, widths.y), along(region.z, widths.z)};
+}
+
 kernel::ClusterShape shape_for(const DeviceState& state,
                                const std::vector<ListGeometry>& geometries, double cutoff) {
   const u32 threads = state.device.info().compute_units;
@@ -101,7 +117,8 @@ void ClusterList::rebuild(u32 elapsed) {
     const std::optional<Domain::PairDuty> duty = state_.domain.pair_duty();
     shape_.once = duty.has_value();
     shape_.halved = duty && duty->halved;
-    if (duty) shape_.region = duty->region;
+    shape_.region = duty ? duty->region : everywhere;
+    shape_.core = duty && !duty->halved ? core_of(duty->region, state_) : everywhere;
     assign_(duties_.size(), 1, state_.replicas, state_.now.positions, state_.references, shape_,
             duties_);
   }
