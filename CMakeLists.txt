@@ -1,8 +1,9 @@
 cmake_minimum_required(VERSION 3.25)
-project(lockstep VERSION 0.1.0 LANGUAGES C CXX
+project(lockstep VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "Molecular dynamics with the same bits on CUDA, OpenCL and the CPU")
 
-option(LOCKSTEP_ANALYSIS "Build the companion program, where VTK is installed" ON)
+option(LOCKSTEP_ANALYSIS "Build the companion program, where Cairo is installed" ON)
+option(LOCKSTEP_VTK "Let the companion draw atoms, where VTK is installed" ON)
 option(LOCKSTEP_MPI "Build the plug-in for several ranks, where MPI is installed" ON)
 option(LOCKSTEP_PYTHON "Build the Python module, which needs pybind11" OFF)
 option(LOCKSTEP_TESTS "Build the tests, where GoogleTest and RapidCheck are installed" ON)

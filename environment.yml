@@ -23,6 +23,18 @@ dependencies:
   - xxhash
   - yaml-cpp
   - zlib
+  # For analyses and pictures.
+  - cairo
+  - expat
+  - ffmpeg
+  - fonts-conda-forge
+  - libgl-devel
+  - libopengl-devel
+  - vtk-base
+  - xorg-libx11
+  - xorg-libxau
+  - xorg-xorgproto
+  # For Python.
   - python >=3.10
   - pip
   - h5py

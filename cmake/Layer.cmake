@@ -1,13 +1,18 @@
 # Makes the folder NAME a library. It sees only its own headers and those of the layers in USES,
 # through a folder of links, so an include against the direction of the layers does not compile.
+# ONLY and EXCEPT each name one source file, without its extension.
 function(lockstep_layer name)
-  cmake_parse_arguments(layer "" "" "USES;PUBLIC;PRIVATE" ${ARGN})
+  cmake_parse_arguments(layer "" "ONLY;EXCEPT" "USES;PUBLIC;PRIVATE" ${ARGN})
   set(folder ${CMAKE_CURRENT_SOURCE_DIR}/${name})
   set(view ${PROJECT_BINARY_DIR}/layers/${name})
   file(MAKE_DIRECTORY ${view})
   file(CREATE_LINK ${folder} ${view}/${name} SYMBOLIC)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  list(REMOVE_ITEM sources ${folder}/${layer_EXCEPT}.cpp)
+  if(layer_ONLY)
+    set(sources ${folder}/${layer_ONLY}.cpp)
+  endif()
   list(TRANSFORM layer_USES PREPEND lockstep_)
   add_library(lockstep_${name} STATIC ${sources})
   target_include_directories(lockstep_${name} PUBLIC ${view})

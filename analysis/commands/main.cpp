@@ -13,7 +13,8 @@ namespace {
 
 class CompanionCommands : public CommandLine<CompanionOptions> {
  public:
-  CompanionCommands() : CommandLine("The part of Lockstep that links VTK. `lockstep` starts it.") {
+  CompanionCommands()
+      : CommandLine("The part of Lockstep that analyses and draws. `lockstep` starts it.") {
     CLI::App* view =
         add_listed("view", view_command, "lockstep view melt.out --color speed --follow");
     add_scene(view);

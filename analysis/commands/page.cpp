@@ -1,7 +1,7 @@
 #include "commands/page.hpp"
 
 #include <fmt/format.h>
-#include <vtkBase64Utilities.h>
+#include <yaml-cpp/binary.h>
 
 #include "exports/markup.hpp"
 
@@ -50,10 +50,8 @@ void Page::table(const std::vector<std::vector<std::string>>& rows, bool header)
 }
 
 void Page::picture(const std::string& png, const std::string& description, double width) {
-  std::string letters(4 * (png.size() / 3 + 1), '\0');
-  letters.resize(vtkBase64Utilities::Encode(reinterpret_cast<const unsigned char*>(png.data()),
-                                            png.size(),
-                                            reinterpret_cast<unsigned char*>(letters.data())));
+  const std::string letters =
+      YAML::EncodeBase64(reinterpret_cast<const unsigned char*>(png.data()), png.size());
   html_ +=
       fmt::format("<img alt=\"{}\" style=\"width: {:.0f}rem\" src=\"data:image/png;base64,{}\">\n",
                   escaped(description), 60 * width, letters);

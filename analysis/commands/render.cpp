@@ -1,9 +1,9 @@
 #include "cli/output_mark.hpp"
 #include "cli/output_path.hpp"
 #include "commands/commands.hpp"
+#include "drawing/pictures.hpp"
+#include "drawing/viewer.hpp"
 #include "formats/file.hpp"
-#include "scene/pictures.hpp"
-#include "scene/viewer.hpp"
 
 namespace lockstep {
 

@@ -10,11 +10,11 @@
 #include "core/hash.hpp"
 #include "core/version.hpp"
 #include "deck/deck.hpp"
+#include "drawing/pictures.hpp"
 #include "formats/checkpoint/checkpoint.hpp"
 #include "formats/run_files.hpp"
 #include "lockstep/errors.hpp"
 #include "measure/selection.hpp"
-#include "scene/pictures.hpp"
 #include "source/symbols.hpp"
 
 namespace lockstep {

@@ -1,15 +1,12 @@
 #include <fmt/format.h>
-#include <vtkCellArray.h>
-#include <vtkFieldData.h>
-#include <vtkNew.h>
-#include <vtkPointData.h>
-#include <vtkPolyData.h>
-#include <vtkStringArray.h>
-#include <vtkXMLPolyDataWriter.h>
+
+#include <numeric>
+#include <sstream>
 
 #include "cli/output_mark.hpp"
 #include "exports/exports.hpp"
 #include "exports/markup.hpp"
+#include "exports/vtk_xml.hpp"
 #include "formats/file.hpp"
 #include "lockstep/errors.hpp"
 
@@ -20,95 +17,109 @@ namespace fs = std::filesystem;
 
 constexpr unsigned all_fields = velocities_field | forces_field | energies_field | stresses_field;
 
-template <class Values>
-vtkSmartPointer<vtkDataArray> array_of(const char* name, int type, const Values& values) {
+/// Converts numbers, vectors or tensors to the `Number`.
+template <class Number, class Values>
+void add_numbers(pugi::xml_node parent, const char* name, const Values& values) {
   using Value = typename Values::value_type;
-  auto array = vtkSmartPointer<vtkDataArray>::Take(vtkDataArray::CreateDataArray(type));
-  array->SetName(name);
-  array->SetNumberOfComponents(std::is_same_v<Value, Mat3>   ? 9
-                               : std::is_same_v<Value, Vec3> ? 3
-                                                             : 1);
+  std::vector<Number> numbers;
+  const auto add_vector = [&](Vec3 vector) {
+    for (const double part : {vector.x, vector.y, vector.z})
+      numbers.push_back(static_cast<Number>(part));
+  };
   for (const Value& value : values) {
     if constexpr (std::is_same_v<Value, Mat3>) {
-      const auto& [x, y, z] = value;
-      array->InsertNextTuple9(x.x, x.y, x.z, y.x, y.y, y.z, z.x, z.y, z.z);
+      std::ranges::for_each(value, add_vector);
     } else if constexpr (std::is_same_v<Value, Vec3>) {
-      array->InsertNextTuple3(value.x, value.y, value.z);
+      add_vector(value);
     } else {
-      array->InsertNextTuple1(static_cast<double>(value));
+      numbers.push_back(static_cast<Number>(value));
     }
   }
-  return array;
+  const std::string type =
+      fmt::format("{}{}", std::is_integral_v<Number> ? "Int" : "Float", 8 * sizeof(Number));
+  const std::size_t components = std::is_same_v<Value, Mat3>   ? 9
+                                 : std::is_same_v<Value, Vec3> ? 3
+                                                               : 1;
+  add_vtk_array(parent, name, type.c_str(), values.size(), components,
+                std::as_bytes(std::span(numbers)));
 }
 
-template <class Values, class Text = std::identity>
-vtkSmartPointer<vtkStringArray> texts_of(const char* name, const Values& values, Text text = {}) {
-  auto array = vtkSmartPointer<vtkStringArray>::New();
-  array->SetName(name);
-  for (const auto& value : values) array->InsertNextValue(std::string(std::invoke(text, value)));
-  return array;
+/// Each cell has `corners` of the points.
+void add_cells(pugi::xml_node piece, const std::string& kind, const std::vector<i64>& points,
+               i64 corners) {
+  std::vector<i64> ends;
+  for (i64 end = corners; end <= std::ssize(points); end += corners) ends.push_back(end);
+  piece.append_attribute(("NumberOf" + kind).c_str()) = ends.size();
+  const pugi::xml_node cells = piece.append_child(kind.c_str());
+  add_numbers<i64>(cells, "connectivity", points);
+  add_numbers<i64>(cells, "offsets", ends);
+}
+
+void add_atom_data(pugi::xml_node data, const Excerpt& excerpt, const Snapshot& frame) {
+  const Contents& contents = excerpt.contents();
+  data.append_attribute("Scalars") = "species";
+  const auto add = [&]<class Number>(const char* name, Number /*type*/, const auto& values) {
+    if (!values.empty()) add_numbers<Number>(data, name, values);
+  };
+  add("index", i32{}, excerpt.indices());
+  add("id", i64{}, contents.ids);
+  add("molecule", i32{}, excerpt.molecules());
+  add("species", i32{}, contents.species_of);
+  add("mass", float{}, contents.masses);
+  add("velocity", float{}, frame.velocities);
+  add("force", float{}, frame.forces);
+  add("energy", float{}, frame.energies);
+  add("stress", float{}, frame.stresses);
+  add("charge", double{}, contents.charges);
+  for (const DerivedField& field : frame.derived) {
+    field.whole ? add(field.name.c_str(), i32{}, field.values)
+                : add(field.name.c_str(), float{}, field.values);
+  }
+  if (contents.labels.empty()) return;
+  std::vector<i32> numbers;
+  std::vector<std::string> names, residues;
+  for (const AtomLabel& label : contents.labels) {
+    numbers.push_back(label.residue_number);
+    names.push_back(label.name);
+    residues.push_back(label.residue);
+  }
+  add("residue_number", i32{}, numbers);
+  add_vtk_texts(data, "name", names);
+  add_vtk_texts(data, "residue", residues);
+}
+
+void add_frame_data(pugi::xml_node data, const Contents& contents, const Snapshot& frame) {
+  add_vtk_texts(data, "species_names", contents.species);
+  add_vtk_texts(data, "units", {std::string(contents.units.name)});
+  add_numbers<double>(data, "TimeValue", std::array{frame.time});
+  add_numbers<i64>(data, "step", std::array{frame.step});
+  if (!contents.has_box) return;
+  add_numbers<double>(data, "box", frame.cell.box().vectors());
+  add_numbers<double>(data, "origin", std::array{frame.cell.point_at({})});
+  add_numbers<i32>(data, "periodic", frame.cell.periodic());
 }
 
 std::string polydata_text(const Excerpt& excerpt, const Snapshot& frame) {
   const Contents& contents = excerpt.contents();
-  const vtkNew<vtkPolyData> data;
-  const vtkNew<vtkPoints> points;
-  const vtkNew<vtkCellArray> vertices;
-  const vtkNew<vtkCellArray> lines;
-  points->SetData(array_of("position", VTK_FLOAT, frame.positions));
-  for (vtkIdType atom = 0; atom < contents.atoms(); ++atom) vertices->InsertNextCell({atom});
+  pugi::xml_document document;
+  pugi::xml_node data = add_vtk_data_set(document, "PolyData");
+  add_frame_data(data.append_child("FieldData"), contents, frame);
+  pugi::xml_node piece = data.append_child("Piece");
+  piece.append_attribute("NumberOfPoints") = frame.positions.size();
+  add_atom_data(piece.append_child("PointData"), excerpt, frame);
+  add_numbers<float>(piece.append_child("Points"), "position", frame.positions);
+
+  std::vector<i64> atoms(frame.positions.size()), bonded;
+  std::iota(atoms.begin(), atoms.end(), 0);
   for (const auto& [first, second] : contents.bonds) {
     const Vec3 apart = frame.positions[first] - frame.positions[second];
-    if (frame.cell.nearest_image(apart) == apart) lines->InsertNextCell({first, second});
+    if (frame.cell.nearest_image(apart) == apart) bonded.insert(bonded.end(), {first, second});
   }
-  data->SetPoints(points);
-  data->SetVerts(vertices);
-  data->SetLines(lines);
-
-  const auto add = [&](const char* name, int type, const auto& values) {
-    if (!values.empty()) data->GetPointData()->AddArray(array_of(name, type, values));
-  };
-  add("index", VTK_INT, excerpt.indices());
-  add("id", VTK_LONG_LONG, contents.ids);
-  add("molecule", VTK_INT, excerpt.molecules());
-  add("species", VTK_INT, contents.species_of);
-  add("mass", VTK_FLOAT, contents.masses);
-  add("velocity", VTK_FLOAT, frame.velocities);
-  add("force", VTK_FLOAT, frame.forces);
-  add("energy", VTK_FLOAT, frame.energies);
-  add("stress", VTK_FLOAT, frame.stresses);
-  add("charge", VTK_DOUBLE, contents.charges);
-  for (const DerivedField& field : frame.derived)
-    add(field.name.c_str(), field.whole ? VTK_INT : VTK_FLOAT, field.values);
-  if (!contents.labels.empty()) {
-    std::vector<i32> numbers(contents.atoms());
-    std::ranges::transform(contents.labels, numbers.begin(), &AtomLabel::residue_number);
-    add("residue_number", VTK_INT, numbers);
-    data->GetPointData()->AddArray(texts_of("name", contents.labels, &AtomLabel::name));
-    data->GetPointData()->AddArray(texts_of("residue", contents.labels, &AtomLabel::residue));
-  }
-  data->GetPointData()->SetActiveScalars("species");
-
-  vtkFieldData* whole = data->GetFieldData();
-  whole->AddArray(texts_of("species_names", contents.species));
-  whole->AddArray(texts_of("units", std::array{contents.units.name}));
-  whole->AddArray(array_of("TimeValue", VTK_DOUBLE, std::array{frame.time}));
-  whole->AddArray(array_of("step", VTK_LONG_LONG, std::array{frame.step}));
-  if (contents.has_box) {
-    whole->AddArray(array_of("box", VTK_DOUBLE, frame.cell.box().vectors()));
-    whole->AddArray(array_of("origin", VTK_DOUBLE, std::array{frame.cell.point_at({})}));
-    whole->AddArray(array_of("periodic", VTK_INT, frame.cell.periodic()));
-  }
-
-  const vtkNew<vtkXMLPolyDataWriter> writer;
-  writer->SetInputData(data);
-  // Some versions of VTK cannot read appended data with a recent Expat.
-  writer->SetDataModeToBinary();
-  writer->SetHeaderTypeToUInt64();
-  writer->SetCompressionLevel(1);
-  writer->WriteToOutputStringOn();
-  if (writer->Write() == 0) throw ResourceError("VTK could not encode a frame");
-  return marked(writer->GetOutputString());
+  add_cells(piece, "Verts", atoms, 1);
+  add_cells(piece, "Lines", bonded, 2);
+  std::ostringstream text;
+  document.save(text, "  ");
+  return marked(std::move(text).str());
 }
 
 /// Returns the path of a frame's file, relative to the folder of the series' index.

@@ -196,7 +196,7 @@ Scene SceneSource::scene(std::size_t index) {
   for (const auto& [value, entry] : kinds) {
     if (listed.insert(entry.first).second) scene.legend.entries.push_back(entry);
   }
-  if (contents().dimension == 2) scene.camera = "z";
+  if (contents().dimension == 2) scene.camera.assign(1, 'z');
   depiction_.restyle(scene, frame);
   add_vacancies(scene, scene.spheres.front().centre - frame.positions[atoms.front()]);
   const std::vector<bool> shown = filter_.shown_atoms(properties_, coloring_);

@@ -16,7 +16,7 @@ std::string companion_path() {
       std::filesystem::read_symlink("/proc/self/exe").replace_filename("lockstep-analysis");
   if (!std::filesystem::exists(path)) {
     throw ResourceError(
-        fmt::format("this needs '{}', which is missing. It is built where VTK 9 is installed, as "
+        fmt::format("this needs '{}', which is missing. It is built where Cairo is installed, as "
                     "scripts/build does. Or take the run's folder to a machine that has it",
                     path.string()));
   }

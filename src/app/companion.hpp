@@ -1,4 +1,4 @@
-// lockstep-analysis, the program beside this one that links VTK.
+// lockstep-analysis, the program beside this one that analyses and draws.
 #pragma once
 
 #include <string>

@@ -14,7 +14,7 @@ namespace lockstep {
 inline constexpr std::array<std::pair<const char*, const char*>, 5> companion_commands = {{
     {"view", "Look at a trajectory in a window"},
     {"render", "Make a picture or a movie"},
-    {"export", "Write frames as VTK, extended XYZ, DCD, PDB or LAMMPS data"},
+    {"export", "Write frames for GROMACS, Amber, LAMMPS, VASP or a viewer"},
     {"analyze", "Compute rdf, msd, free-energy, pmf, thermo or another analysis"},
     {"report", "Sum up a run on one HTML page"},
 }};

@@ -147,7 +147,7 @@ def test_what_is_missing_is_named(lockstep, mixture):
 
     alone = shutil.copy(lockstep.command()[0], lockstep.folder)
     done = subprocess.run([alone, "render", mixture.folder, "--json"], capture_output=True)
-    assert done.returncode == 4 and "VTK" in json.loads(done.stdout)["error"]
+    assert done.returncode == 4 and "Cairo" in json.loads(done.stdout)["error"]
     assert "vtk" not in subprocess.run(["ldd", alone], capture_output=True, text=True).stdout
 
 

@@ -1,13 +1,13 @@
-#include "scene/pictures.hpp"
+#include "drawing/pictures.hpp"
 
 #include <fmt/format.h>
 
 #include "cli/output_mark.hpp"
 #include "cli/output_path.hpp"
 #include "cli/terminal.hpp"
+#include "drawing/annotations.hpp"
+#include "drawing/display.hpp"
 #include "formats/file.hpp"
-#include "scene/annotations.hpp"
-#include "scene/display.hpp"
 
 namespace lockstep {
 namespace {

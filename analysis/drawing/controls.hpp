@@ -1,7 +1,7 @@
 // What only the window draws: the bar with buttons and the slider, and panels of text.
 #pragma once
 
-#include "scene/renderer.hpp"
+#include "drawing/renderer.hpp"
 
 namespace lockstep {
 

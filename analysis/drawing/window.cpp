@@ -6,8 +6,8 @@
 
 #include <map>
 
-#include "scene/display.hpp"
-#include "scene/viewer.hpp"
+#include "drawing/display.hpp"
+#include "drawing/viewer.hpp"
 
 namespace lockstep {
 namespace {

@@ -1,4 +1,4 @@
-#include "scene/viewer.hpp"
+#include "drawing/viewer.hpp"
 
 #include <fmt/ranges.h>
 
@@ -7,8 +7,8 @@
 
 #include "cli/output_mark.hpp"
 #include "cli/terminal.hpp"
+#include "drawing/annotations.hpp"
 #include "formats/file.hpp"
-#include "scene/annotations.hpp"
 
 namespace lockstep {
 namespace {

@@ -1,7 +1,7 @@
 // What is drawn over a scene: the legend, the axes and the time.
 #pragma once
 
-#include "scene/renderer.hpp"
+#include "drawing/renderer.hpp"
 
 namespace lockstep {
 

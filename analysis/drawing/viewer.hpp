@@ -1,7 +1,7 @@
 #pragma once
 
-#include "scene/controls.hpp"
-#include "scene/player.hpp"
+#include "drawing/controls.hpp"
+#include "drawing/player.hpp"
 
 namespace lockstep {
 

@@ -1,4 +1,4 @@
-#include "scene/player.hpp"
+#include "drawing/player.hpp"
 
 #include <thread>
 #include <utility>

@@ -1,4 +1,4 @@
-#include "scene/renderer.hpp"
+#include "drawing/renderer.hpp"
 
 #include <fmt/format.h>
 #include <vtkActor.h>
@@ -22,9 +22,9 @@
 
 #include <numbers>
 
+#include "drawing/occlusion.hpp"
 #include "formats/text.hpp"
 #include "lockstep/errors.hpp"
-#include "scene/occlusion.hpp"
 
 namespace lockstep {
 namespace {

@@ -1,4 +1,4 @@
-#include "scene/annotations.hpp"
+#include "drawing/annotations.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "scene/occlusion.hpp"
+#include "drawing/occlusion.hpp"
 
 #include <algorithm>
 #include <array>

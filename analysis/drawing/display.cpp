@@ -1,4 +1,4 @@
-#include "scene/display.hpp"
+#include "drawing/display.hpp"
 
 #include <X11/Xauth.h>
 #include <X11/Xlib.h>

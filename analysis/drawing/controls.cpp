@@ -1,4 +1,4 @@
-#include "scene/controls.hpp"
+#include "drawing/controls.hpp"
 
 namespace lockstep {
 namespace {
