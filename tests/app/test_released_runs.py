@@ -1,4 +1,4 @@
-"""What release 0.1.0 stored opens whole, and goes on with the settings that it had."""
+"""What earlier releases stored opens whole, and goes on with the settings that it had."""
 
 import os
 import shutil
@@ -108,3 +108,20 @@ def test_the_table_of_another_run_is_not_cut(lockstep, stored):
     table = shutil.copy(stored / "plain/unbroken.csv", lockstep.folder / "plain/thermo.csv")
     assert "past the run's last row" in resume(lockstep, "plain", status=2).stderr
     assert table.read_bytes() == (stored / "plain/unbroken.csv").read_bytes()
+
+
+@pytest.mark.parametrize("name", ["biased", "swapped", "crystal", "windows"])
+def test_a_run_with_a_checkpoint_of_format_3_goes_on_and_opens(lockstep, name):
+    data = lockstep.root / "tests/data/release-0.2.0"
+    shutil.copytree(data, lockstep.folder, dirs_exist_ok=True)
+    resume(lockstep, name)
+    assert runs_in(data / name)
+    for old in runs_in(data / name):
+        new = lockstep.folder / old.relative_to(data)
+        assert (new / "thermo.csv").read_bytes() == (old / "unbroken.csv").read_bytes()
+        frames = series_of(new / "trajectory.h5")
+        assert list(frames["position/step"]) == [0, 10, 20, 30, 40]
+        for key, values in series_of(old / "trajectory.h5").items():
+            assert np.array_equal(frames[key][:3], values), key
+        lockstep("export", old, "--output", "frames.xyz")
+        assert (lockstep.folder / "frames.xyz").read_text().count("Properties=") == 3
