@@ -41,6 +41,20 @@ bool is_anchored(const Stage& stage) {
   return stage.has(GroupAction::Kind::freeze) || stage.has(GroupAction::Kind::position_restraint);
 }
 
+/// Returns the atoms of the whole system that the topology's restraints hold in any of the stages,
+/// with their axes.
+std::map<u32, u32> restrained_axes(const Contents& contents, const std::vector<Stage>& stages) {
+  std::map<u32, u32> axes;
+  if (!contents.setup) return axes;
+  for (const HeldAxes& held : contents.setup->restraints) {
+    if (std::ranges::any_of(stages, [&](const Stage& stage) {
+          return stage.restraint_set == held.restraint_set && stage.restraint_scale != Setpoint{};
+        }))
+      axes[held.id] |= held.axes;
+  }
+  return axes;
+}
+
 bool has_langevin(const Stage& stage) { return stage.has(&Thermostat::has_friction); }
 
 /// True if the whole system may keep a net momentum in one of these stages.
@@ -117,8 +131,11 @@ Motion Motion::of(const Trajectory& trajectory, const Settings& settings, AtomSe
     for (const Stage& stage : stages) held |= frozen_axes(stage, setup, atom, kind) & axes;
     return held;
   };
+  const std::map<u32, u32> restrained = restrained_axes(contents, stages);
   const auto bound_axes = [&](u32 atom) {
-    return axes_frozen_by(GroupAction::Kind::freeze, atom) |
+    const auto held = restrained.find(contents.places.empty() ? atom : contents.places[atom]);
+    return (held != restrained.end() ? held->second & axes : 0) |
+           axes_frozen_by(GroupAction::Kind::freeze, atom) |
            axes_frozen_by(GroupAction::Kind::position_restraint, atom);
   };
   // Restrained atoms cannot diffuse either, so they count only where there are no others.
@@ -140,7 +157,8 @@ Motion Motion::of(const Trajectory& trajectory, const Settings& settings, AtomSe
   if (fixed > 0)
     say(stderr, "{} atoms that are frozen, moved or restrained are left out.\n", fixed);
 
-  const bool in_box_frame = settings.keep_drift || counts_against_box(contents, stages);
+  const bool in_box_frame =
+      settings.keep_drift || !restrained.empty() || counts_against_box(contents, stages);
   const bool driven = std::ranges::any_of(stages, [&](const Stage& stage) {
     return std::ranges::any_of(stage.group_actions, [&](const GroupAction& guide) {
       // A pull on all atoms moves only the centre of mass.

@@ -98,7 +98,7 @@ void add_findings(const Shells& shells, const Selection& sample, const std::vect
 
 Result radial_distribution(const Trajectory& trajectory, const Settings& settings) {
   const Contents& contents = trajectory.contents();
-  const Selection sample(trajectory, settings);
+  const Selection sample = Selection::of_real_atoms(trajectory, settings);
   const PairHistogram empty(trajectory, sample,
                             choose_r_max(trajectory, sample, settings, default_shells),
                             settings.bins.value_or(default_bins));

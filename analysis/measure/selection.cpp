@@ -38,4 +38,16 @@ Selection::Selection(const Contents& contents, std::vector<u64> chosen_frames,
   for (const u32 atom : atoms) kind_of.push_back(kind_of_species[contents.species_of[atom]]);
 }
 
+Selection Selection::of_real_atoms(const Trajectory& trajectory, const Settings& settings) {
+  const Contents& contents = trajectory.contents();
+  std::vector<u64> frames = choose_frames(contents.timeline, settings.frames);
+  std::vector<u32> atoms = choose_atoms(trajectory, settings.atoms, frames.front());
+  const auto is_site = [&](u32 atom) { return contents.mass(atom) == 0; };
+  if (settings.atoms.empty() && !std::ranges::all_of(atoms, is_site)) {
+    if (const auto sites = std::erase_if(atoms, is_site); sites > 0)
+      say(stderr, "{} virtual sites are left out. --select all includes them.\n", sites);
+  }
+  return {contents, std::move(frames), std::move(atoms)};
+}
+
 }  // namespace lockstep

@@ -10,6 +10,9 @@ struct Selection {
   Selection(const Contents& contents, std::vector<u64> chosen_frames,
             std::vector<u32> chosen_atoms);
 
+  /// Leaves out the virtual sites too, unless the user has chosen the atoms.
+  static Selection of_real_atoms(const Trajectory& trajectory, const Settings& settings);
+
   std::vector<u64> frames;
   std::vector<u32> atoms;  ///< The atoms are in ascending order.
   /// Each species that is present is a kind, with results of its own. If there are too many, all

@@ -73,7 +73,7 @@ bool has_settled(const std::vector<double>& g) {
 Result structure_factor(const Trajectory& trajectory, const Settings& settings) {
   const Contents& contents = trajectory.contents();
   const int dimension = contents.dimension;
-  const Selection sample(trajectory, settings);
+  const Selection sample = Selection::of_real_atoms(trajectory, settings);
   const Snapshot first = trajectory.read(sample.frames.front());
   const std::size_t bins = settings.bins.value_or(default_wave_bins);
   const std::size_t kinds = sample.kinds.size();

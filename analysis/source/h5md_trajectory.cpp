@@ -255,6 +255,10 @@ void H5mdTrajectory::read_own_parameters() {
   };
   setup.constraints = links("/setup/constraints");
   setup.sites = links("/setup/sites");
+  if (const std::string name = own_group + "/setup/restraints"; has("/setup/restraints")) {
+    const hdf5::Shape shape = file_.shape(name);
+    setup.restraints = file_.values<HeldAxes, u32>(name, {shape.empty() ? 0 : shape[0], 3});
+  }
 }
 
 // H5MD does not say where a box lies. Programs put its corner or its centre at the origin.

@@ -16,6 +16,7 @@ Setup setup_of(const System& system, std::span<const u32> places) {
   }
   setup.constraints = constraint_links(system.molecules());
   setup.sites = site_links(system.molecules());
+  setup.restraints = held_axes(system.molecules());
   return setup;
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/units.hpp"
+#include "formats/trajectory/h5md_writer.hpp"
 #include "model/system.hpp"
 #include "source/cell.hpp"
 #include "source/timeline.hpp"
@@ -79,6 +80,7 @@ struct Setup {
   std::vector<u32> groups;        ///< Each atom has a bit for each of its groups, if there are any.
   std::vector<Link> constraints;  ///< Their ends are indices into the whole system.
   std::vector<Link> sites;  ///< Each virtual site is linked to each of its parents in that way.
+  std::vector<HeldAxes> restraints;  ///< Their ids are such indices too.
 };
 
 /// What holds for all frames.

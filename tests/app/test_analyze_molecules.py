@@ -146,3 +146,14 @@ def test_hydrogen_bonds(lockstep, toy, options, keys):
 )
 def test_what_cannot_be_measured_is_refused(lockstep, toy, words, cause):
     assert cause in lockstep("analyze", words[0], toy, *words[1:], status=2).stderr
+
+
+@pytest.mark.parametrize("kind", ["rdf", "sq"])
+def test_virtual_sites_count_only_if_they_are_chosen(lockstep, kind):
+    run = lockstep.root / "tests/data/release-0.2.0/windows/0000"
+    usual, real, everything = (
+        lockstep.analyze(kind, run, *words)[1]
+        for words in ([], ["--species", "O,H,O~,H~"], ["--select", "all"])
+    )
+    assert usual.tobytes() == real.tobytes()
+    assert len(everything.dtype.names) > len(usual.dtype.names)

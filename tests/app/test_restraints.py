@@ -113,3 +113,29 @@ def test_a_stage_cannot_change_the_force_field(lockstep):
     assert "change more of the topology than its restraints" in done.stderr
     done = lockstep("check", "protocols/brine", status=2, run__0__defines="POSRES")
     assert "no GROMACS topology" in done.stderr
+
+
+def test_diffusion_leaves_out_the_atoms_that_the_topology_restrains(lockstep):
+    argon = "[ moleculetype ]\n{0} 1\n[ atoms ]\n1 {0} 1 {0} {0} 1 0\n"
+    (lockstep.folder / "a.top").write_text(
+        "[ defaults ]\n1 2 no 1 1\n[ atomtypes ]\nA 18 40 0 A 0.3 0.1\nB 18 40 0 A 0.3 0.1\n"
+        + argon.format("A")
+        + "[ position_restraints ]\n1 1 1000 1000 1000\n"
+        + argon.format("B")
+        + "[ system ]\nargon\n[ molecules ]\nA 32\nB 32\n"
+    )
+    lines = [
+        f"{n + 1:5}{'AB'[n // 32]:5}{'AB'[n // 32]:>5}{n + 1:5}" + "".join(f"{x:8.3f}" for x in at)
+        for n, at in enumerate(0.6 * np.array(list(np.ndindex(4, 4, 4))))
+    ]
+    (lockstep.folder / "a.gro").write_text("\n".join(["argon", "64", *lines, "2.4 2.4 2.4\n"]))
+    (lockstep.folder / "a.yaml").write_text(
+        "units: real\nsystem: {file: a.gro, topology: a.top}\n"
+        "forces: [{type: topology, cutoff: 8}]\n"
+        "run: [{steps: 2000, timestep: 10, thermostat: {type: bussi, temperature: 300, tau: 500}}]\n"
+    )
+    lockstep("run", "a.yaml", *CPU)
+    found = lockstep.analyze("msd", "a.out")[1]
+    free = lockstep.analyze("msd", "a.out", "--species", "B", "--keep-drift")[1]
+    assert free["relative"][-1] > 100
+    assert found["relative"] == pytest.approx(free["relative"])

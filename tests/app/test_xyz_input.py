@@ -89,3 +89,9 @@ def test_ids_are_the_files_or_refused(energy):
     assert "no atom" in energy("", ":id:I:1", (5, 9), groups="{g: {ids: 2}}", status=2)["error"]
     assert "Sort" in energy("", ":id:I:1", (2, 1), groups="{g: {ids: 2}}", status=2)["error"]
     assert energy("", ":id:I:1", (2, 1))["atoms"] == 2
+
+
+def test_charges_that_no_force_uses_are_pointed_out(lockstep, energy):
+    energy(columns=":charge:R:1", values=(0.5, -0.5))
+    assert "charges are not used" in lockstep("check", "d.yaml").stderr
+    assert lockstep("check", "d.yaml", system__charges="none").stderr == ""

@@ -146,8 +146,14 @@ StartingSystem read_text_structure(StructureFormat::TextReader reader, const Nod
 
   TopologyDraft draft;
   draft.topology.labels = std::move(structure.labels);
-  if (needs_file_charges(system, section, *context.deck))
+  if (needs_file_charges(system, section, *context.deck)) {
     draft.topology.charges = std::move(structure.charges);
+  } else if (section.find("charges") == nullptr &&
+             std::ranges::any_of(structure.charges, [](double charge) { return charge != 0; })) {
+    problems.warn(file.where,
+                  "its charges are not used, since no entry of forces is of type coulomb. Add one, "
+                  "or set charges: none in system");
+  }
   return {std::move(system), {}, std::move(draft)};
 }
 

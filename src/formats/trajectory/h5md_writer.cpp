@@ -158,6 +158,8 @@ void write_setup(hid_t file, const System& system, const std::vector<u32>& ids) 
   };
   write_links("constraints", constraint_links(system.molecules()));
   write_links("sites", site_links(system.molecules()));
+  if (const std::vector<HeldAxes> held = held_axes(system.molecules()); !held.empty())
+    hdf5::write_dataset(setup, "restraints", type_of<u32>(), {held.size(), 3}, held.data());
 }
 
 /// Bonds name atoms as H5MD says: by `id` where the file has that, and else by their place from 0.
@@ -272,6 +274,20 @@ std::vector<Link> site_links(const Topology& topology) {
     for (const u32 parent : site.parents) links.push_back(link_of(site.atom, parent));
   }
   return links;
+}
+
+std::vector<HeldAxes> held_axes(const Topology& topology) {
+  std::vector<HeldAxes> all;
+  for (const BondedTerm& term : topology.terms) {
+    const std::array<double, 6>& v = term.values;
+    u32 axes = 0;
+    if (term.kind == BondedTerm::Kind::restraint)
+      axes = u32{v[0] != 0} | u32{v[1] != 0} << 1 | u32{v[2] != 0} << 2;
+    if (term.kind == BondedTerm::Kind::flat_bottom && v[0] != 0 && v[3] == 0)
+      axes = static_cast<u32>(v[2]);
+    if (axes != 0) all.push_back({term.ids[0], term.restraint_set, axes});
+  }
+  return all;
 }
 
 u64 frame_count(const hdf5::Reader& trajectory) {

@@ -14,6 +14,14 @@ std::vector<Link> constraint_links(const Topology& topology);
 /// Pairs each virtual site with each of its parents.
 std::vector<Link> site_links(const Topology& topology);
 
+/// A restraint of the topology that keeps an atom near a place.
+struct HeldAxes {
+  u32 id;
+  u32 restraint_set;
+  u32 axes;  ///< A bit for each.
+};
+std::vector<HeldAxes> held_axes(const Topology& topology);
+
 /// The frames that are finished.
 u64 frame_count(const hdf5::Reader& trajectory);
 
