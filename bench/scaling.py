@@ -3,6 +3,7 @@
 
 import argparse
 import json
+import math
 import os
 import shlex
 import subprocess
@@ -17,7 +18,7 @@ ROOT = Path(__file__).resolve().parents[1]
 
 @dataclass
 class Case:
-    """One of `lockstep bench`, with the copies along each axis left open."""
+    """A deck, with the copies along each axis left open."""
 
     deck: str
     copies: tuple[int, int, int]
@@ -47,6 +48,18 @@ run: [{steps: STEPS, timestep: 2 fs}]
         (6, 6, 6),
         800,
         50,
+    ),
+    "water-648k": Case(
+        """units: real
+system:
+  water: {model: spce, molecules: MOLECULES, density: 1 g/cm3}
+  velocities: {temperature: 300}
+forces: [{type: topology, cutoff: 9, electrostatics: {method: pme, tolerance: 5e-4}}]
+run: [{steps: STEPS, timestep: 2 fs, thermostat: {type: langevin, temperature: 300, tau: 0.1 ps}}]
+""",
+        (60, 60, 60),
+        100,
+        10,
     ),
     "protein-1m": Case(
         """units: real
@@ -80,6 +93,7 @@ def summaries(options: argparse.Namespace, copies: list[int], starts: list[list[
     """Runs the case side by side after each of the `starts`. Only the resumed part is timed."""
     case = CASES[options.case]
     deck = case.deck.replace("COPIES", str(copies)).replace("FILES", str(options.files.resolve()))
+    deck = deck.replace("MOLECULES", str(math.prod(copies)))
     deck = deck.replace("STEPS", str(case.warm_up + (options.steps or case.steps)))
     deck += "output: {thermo: false, trajectory: false}\nperformance: {tune: false}\n"
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(len(starts)) as pool:
@@ -123,6 +137,10 @@ def report(options: argparse.Namespace, ranks: int) -> None:
         f" {split['atoms'] / speed * 1e3:.2f} ms, it sends {sent * each / 1e3:.0f} kB and waits"
         f" {waiting * each * 1e3:.2f} ms"
     )
+    if peaks := [rank["peak_memory_bytes"] / 1e6 for rank in split.get("by_rank", [])]:
+        print(
+            f"  The first rank peaks at {peaks[0]:.0f} MB, and the others at {max(peaks[1:]):.0f}"
+        )
     alone = {one["kernel"]: one["microseconds_per_step"] for one in separate[0].get("profile", [])}
     for one in split.get("profile", []):
         name, time = one["kernel"], one["microseconds_per_step"]

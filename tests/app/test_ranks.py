@@ -67,10 +67,37 @@ def test_a_checkpoint_goes_on_with_other_ranks_and_back_ends(lockstep):
     line = (deck, "--backend", "opencl,cpu", "--resume", "--stop-at", 71, "--json")
     mixed = json.loads(on_ranks(lockstep, 3, *line, **FRAMES).stdout)
     assert [rank["backend"] for rank in mixed["by_rank"]] == ["opencl", "cpu", "opencl"]
-    assert [rank["bytes_staged"] / rank["bytes_sent"] for rank in mixed["by_rank"]] == [1, 0, 1]
+    assert [rank["bytes_staged"] > 0 for rank in mixed["by_rank"]] == [True, False, True]
+    assert all(rank["bytes_staged"] < rank["bytes_sent"] for rank in mixed["by_rank"])
     lockstep("run", deck, *CPU, "--resume", **FRAMES)
     assert results_in(lockstep.folder / "barostat.out") == results_in(lockstep.folder / "alone")
     assert "Finished before" in on_ranks(lockstep, 2, deck, *CPU, "--resume", **FRAMES).stdout
+
+
+def test_only_the_first_rank_reads_the_structure(lockstep):
+    lockstep("run", "nve", *CPU, "-o", "start")
+    deck = "units: lj\nsystem: {file: start/checkpoint.h5}\nrun: [{steps: 30, timestep: 0.005}]\n"
+    deck += "forces: [{type: lj, cutoff: 2, coefficients: {Ar: {epsilon: 1, sigma: 1}}}]\n"
+    for folder in (lockstep.folder, lockstep.folder / "empty"):
+        folder.mkdir(exist_ok=True)
+        (folder / "d.yaml").write_text(deck)
+    line = lockstep.command("run", "d.yaml", *CPU, "--json")
+    found = launch(lockstep, ["-n", 1, *line, ":", "-n", 2, "-wdir", "empty", *line])
+    alone = lockstep.json("run", "d.yaml", *CPU, "-o", "alone")
+    assert json.loads(found.stdout)["state_hash"] == alone["state_hash"]
+
+
+def test_the_bytes_sent_include_the_mesh(lockstep):
+    def bytes_with(mesh):
+        settings = {"system__water__molecules": 900, "run": "[{steps: 10, timestep: 1 fs}]"}
+        settings["forces__0__electrostatics"] = f"{{method: pme, mesh: {mesh}}}"
+        line = ("protocols/brine", *CPU, "--overwrite", "--json")
+        found = json.loads(on_ranks(lockstep, 2, *line, **settings).stdout)
+        return sum(rank["bytes_sent"] for rank in found["by_rank"])
+
+    # Half of the spectrum changes its rank, there and back.
+    more_modes = 64 * 64 * 33 - 32 * 32 * 17
+    assert bytes_with([64, 64, 64]) - bytes_with([32, 32, 32]) > 10 * 8 * more_modes
 
 
 def test_a_sweep_is_dealt_out(lockstep):

@@ -49,10 +49,11 @@ std::string transcript_of(Device& device, const Model& model, Domain& domain = D
 }
 
 std::vector<std::tuple<std::string, std::string>> decks_and_devices(bool over_ranks) {
-  std::set<std::string> decks = {"alloy",     "angular", "meam",     "carbide", "copper",
-                                 "expansion", "learned", "push-off", "silicon", "stages"};
+  std::set<std::string> decks = {"alloy",   "carbide",  "copper",  "expansion",
+                                 "learned", "push-off", "silicon", "stages"};
   for (const auto& file : std::filesystem::directory_iterator(source_path("tests/decks/protocols")))
     decks.insert(file.path().stem());
+  if (over_ranks) decks.insert({"angular", "heated-rod", "langevin", "meam", "mixture"});
   if (over_ranks) decks.erase("vacuum");  // Ranks need a cutoff.
   std::vector<std::tuple<std::string, std::string>> cases;
   // The totals of all replicas are one buffer, which the limited device has no room for.
