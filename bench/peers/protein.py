@@ -34,7 +34,12 @@ def convert(files: Path, folder: Path) -> None:
 def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument("files", type=Path, help="the folder that has dhfr-jac.*")
+    parser.add_argument("--keep", type=Path, help="only convert the files, into this folder")
     options = parser.parse_args()
+    if options.keep:
+        options.keep.mkdir(exist_ok=True)
+        convert(options.files, options.keep)
+        return
     with tempfile.TemporaryDirectory() as name:
         convert(options.files, Path(name))
         theirs = time_gromacs(options, Path(name), "protein", STEPS)
