@@ -119,15 +119,9 @@ namespace {
 
 void carry_outline(Wire& wire, Deck& deck) {
   Model& model = deck.model;
-  wire(model, deck.as_run, deck.size, deck.files_hash);
-  std::optional<std::vector<BondedTerm>> restraints;
-  if (model.system.topology) {
-    std::ranges::copy_if(model.system.topology->terms, std::back_inserter(restraints.emplace()),
-                         [](const BondedTerm& term) { return term.family == Family::restraint; });
-  }
-  wire(restraints);
-  if (restraints)
-    model.system.topology = std::make_shared<Topology>(Topology{.terms = std::move(*restraints)});
+  bool molecular = model.system.topology != nullptr;
+  wire(model, molecular, deck.as_run, deck.size, deck.files_hash);
+  if (molecular) model.system.topology = std::make_shared<Topology>();
 }
 
 void read_other_potentials(Deck& deck) {

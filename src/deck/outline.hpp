@@ -1,5 +1,5 @@
-// The outline of a deck is what the ranks after the first get of it. Its model has no atoms, and of
-// the topology only the restraints. The first rank sends them their atoms and their tables later.
+// The outline of a deck is what the ranks after the first get of it. Its model has no atoms and an
+// empty topology. The first rank sends them their atoms and their tables later.
 #pragma once
 
 #include "deck/deck.hpp"

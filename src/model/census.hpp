@@ -13,7 +13,8 @@ struct Census {
   bool bonded = false;
   bool rigid = false;  ///< True if there are constraints or virtual sites.
   bool has_sites = false;
+  bool restrained = false;  ///< By the topology.
 };
-LOCKSTEP_CARRY(Census, atoms, mass, species_counts, freedom, bonded, rigid, has_sites)
+LOCKSTEP_CARRY(Census, atoms, mass, species_counts, freedom, bonded, rigid, has_sites, restrained)
 
 }  // namespace lockstep

@@ -13,8 +13,9 @@ Census Model::census() const {
   if (outlined) return *outlined;
   double mass = 0;
   for (const Atom& atom : system.atoms) mass += atom.mass;
-  return {atom_count(), mass,       system.species_counts(), Freedom(system, walls), bonded(),
-          rigid(),      has_sites()};
+  return {
+      atom_count(), mass,        system.species_counts(), Freedom(system, walls), bonded(), rigid(),
+      has_sites(),  restrained()};
 }
 
 bool Model::measures_heat_flux() const {
@@ -60,9 +61,8 @@ bool Model::plain() const {
            stage.drift_removal.groups.empty() && !stage.indenter && !stage.leaves_another_box() &&
            !stage.minimization && !stage.swaps && !stage.half_step_kinetic;
   };
-  return groups.size() == 1 && system.boundary == Boundary{} && !rigid() &&
-         !system.molecules().restrained() && !fixed_references &&
-         std::ranges::all_of(stages, plain_stage) &&
+  return groups.size() == 1 && system.boundary == Boundary{} && !rigid() && !restrained() &&
+         !fixed_references && std::ranges::all_of(stages, plain_stage) &&
          !(output.thermo && output.thermo->needs_heat_and_work());
 }
 

@@ -32,7 +32,7 @@ struct Model {
   std::optional<ReplicaIndex> replica_index;
   /// True if a file gave the reference positions of all restraints, which the system then holds.
   bool fixed_references = false;
-  /// Only the ranks after the first have this, in the place of the atoms and most of the topology.
+  /// Only the ranks after the first have this, in the place of the atoms and the topology.
   std::optional<Census> outlined;
 
   // What runs on every rank asks these, and not the system.
@@ -40,6 +40,9 @@ struct Model {
   u64 atom_count() const { return outlined ? outlined->atoms : system.atoms.size(); }
   bool bonded() const { return outlined ? outlined->bonded : !system.molecules().bonds.empty(); }
   bool rigid() const { return outlined ? outlined->rigid : system.molecules().rigid(); }
+  bool restrained() const {
+    return outlined ? outlined->restrained : system.molecules().restrained();
+  }
   bool has_sites() const {
     return outlined ? outlined->has_sites : !system.molecules().sites.empty();
   }

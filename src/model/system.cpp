@@ -95,4 +95,12 @@ u64 state_hash(const System& system, u64 step, u64 seed) {
   return hash_words(words);
 }
 
+void carry(Wire& wire, System& system) {
+  auto& [box, species, atoms, boundary, groups, extended, topology, origin, stages_begun] = system;
+  ExtendedState shared = extended;
+  set_restraint_positions(shared, {});
+  wire(box, species, boundary, groups, shared, origin.corner, stages_begun);
+  if (wire.reading()) extended = std::move(shared);
+}
+
 }  // namespace lockstep

@@ -114,11 +114,9 @@ struct System {
   std::vector<u64> species_counts() const;
 };
 
-/// The atoms, their numbers in a file and the topology stay as they are.
-inline void carry(Wire& wire, System& system) {
-  auto& [box, species, atoms, boundary, groups, extended, topology, origin, stages_begun] = system;
-  wire(box, species, boundary, groups, extended, origin.corner, stages_begun);
-}
+/// This is what the ranks after the first know of a system. The atoms, their numbers in a file,
+/// their restraint_positions and the topology do not travel.
+void carry(Wire& wire, System& system);
 
 /// Throws InputError for more atoms than ids can number, and ResourceError for more than memory
 /// holds.

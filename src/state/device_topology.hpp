@@ -14,7 +14,8 @@ struct DeviceTopology {
   /// The fourth word of an atom's Position.
   u32 word_of(const Atom& atom, u32 id) const;
 
-  std::shared_ptr<const Topology> source;  ///< May be null. Only the first rank's is whole.
+  std::shared_ptr<const Topology>
+      source;  ///< May be null. On the ranks after the first it is empty.
   bool excludes = false;
   u32 most_exclusions = 0;  ///< Of one atom.
   u32 species_mask;

@@ -26,11 +26,13 @@ FUNCTION Field plus_wall(Field field, Wall wall, GLOBAL const Replica* replica, 
   return plus_field_force(field, with_component(none, wall.axis, wall.side * term.force));
 }
 
-/* Adds to the stored forces. `restraints` are by id, from the replica's first slot. */
+/* Adds to the stored forces. `numbers` has each atom's place in `restraints` or NEVER, by id from
+ * the replica's first slot. */
 STARTS_EARLY(add_fields)
-KERNEL void add_fields(WORK_ITEM MOTION_PARAMETERS, DYNAMICS_PARAMETERS, IN(Restraint, restraints),
-                       IN(FlatRestraint, flats), IN(u32, slots_by_id), GLOBAL float* energies,
-                       GLOBAL BoxMatrix* virials, u32 total_count, ForcePass pass) {
+KERNEL void add_fields(WORK_ITEM MOTION_PARAMETERS, DYNAMICS_PARAMETERS, IN(u32, numbers),
+                       IN(Restraint, restraints), IN(FlatRestraint, flats), IN(u32, slots_by_id),
+                       GLOBAL float* energies, GLOBAL BoxMatrix* virials, u32 total_count,
+                       ForcePass pass) {
   await_earlier_launches();
   const u32 actions = pass.actions, elapsed = pass.elapsed;
   GLOBAL Replica* replica = replicas + REPLICA;
@@ -55,9 +57,9 @@ KERNEL void add_fields(WORK_ITEM MOTION_PARAMETERS, DYNAMICS_PARAMETERS, IN(Rest
   if (dynamics->indenter.radius > 0.0f)
     field =
         plus_field_force(field, indenter_force(replica, dynamics, position, slot, pass, stripes));
-  if (dynamics->restraining != RESTRAINS_NOTHING) {
-    const u32 id = fine_positions[slot].id;
-    const Restraint restraint = restraints[replica->first_slot + id];
+  const u32 id = fine_positions[slot].id;
+  if (dynamics->restraining != RESTRAINS_NOTHING && numbers[replica->first_slot + id] != NEVER) {
+    const Restraint restraint = restraints[numbers[replica->first_slot + id]];
     const Vector d = without(dynamics->restraining == RESTRAINS_IN_PLACE ? 7u : 0u,
                              displacement_of(restraint, replica->box, position, images[slot]));
     for (u32 n = 0u; n <= restraint.term_count; ++n) {
@@ -75,7 +77,7 @@ KERNEL void add_fields(WORK_ITEM MOTION_PARAMETERS, DYNAMICS_PARAMETERS, IN(Rest
   if (field.out_of_range && actions & CAP_FORCES) {
     atomic_raise(&replica->flags.last_capped, elapsed + 1u);
   } else if (field.out_of_range) {
-    report_fault(replica, dynamics->field_fault, fine_positions[slot].id, elapsed);
+    report_fault(replica, dynamics->field_fault, id, elapsed);
   }
   if ((field.force.x | field.force.y | field.force.z) != 0) {
     forces[slot].x += field.force.x;

@@ -85,18 +85,23 @@ void Fields::renew() {
       record.indenter = indenter_for(*stage.indenter, stage.timestep, system.box, quantum);
       has_forces_ = true;
     }
-    record.restraining =
-        restraints.add(system, state_.system_atoms, stage, u64{replica} * state_.slots, quantum);
+    const ReplicaDynamics& own = dynamics_.replicas[replica];
+    record.restraining = state_.domain.from_first([&] {
+      return restraints.add(own.system, state_.system_atoms, own.stage, u64{replica} * state_.slots,
+                            quantum);
+    });
     has_forces_ |= record.restraining != kernel::host::RESTRAINS_NOTHING;
   }
-  restraints_.assign(restraints.by_atom);
+  state_.domain.share([&](Wire& wire) { wire(restraints); });
+  numbers_.assign(restraints.numbers);
+  restraints_.assign(restraints.records);
   flats_.assign(restraints.flats);
 }
 
 std::vector<Launch> Fields::launches() const {
   if (!has_forces_) return {};
   const auto add = [this](const kernel::ForcePass& pass) {
-    dynamics_.launch(add_, state_.atoms, restraints_, flats_, state_.topology.slots_by_id,
+    dynamics_.launch(add_, state_.atoms, numbers_, restraints_, flats_, state_.topology.slots_by_id,
                      state_.energies, state_.virials, dynamics_.tally.total_count(), pass);
   };
   return {{.queue = add, .output = Launch::Output::adds}};

@@ -16,6 +16,7 @@ class Fields final : public StepPart {
  private:
   u32 fault_;
   bool has_forces_ = false;
+  Buffer<u32> numbers_{state_.device, 0};
   Buffer<kernel::host::Restraint> restraints_{state_.device, 0};
   Buffer<kernel::host::FlatRestraint> flats_{state_.device, 0};
   Kernel<decltype(kernel::host::add_fields)> add_{state_.device, dynamics_program(), "add_fields"};

@@ -40,11 +40,10 @@ kernel::host::Restraining RestraintRecords::add(const System& system, u32 atoms,
   if (terms.empty() && !stage.has(GroupAction::Kind::position_restraint))
     return kernel::host::RESTRAINS_NOTHING;
   const std::vector<FixedPosition> places = restraint_positions(system.extended);
-  by_atom.resize(first_slot + atoms);
+  numbers.resize(first_slot + atoms, NEVER);
   auto next = terms.begin();
   for (u32 id = 0; id < atoms; ++id) {
-    kernel::host::Restraint& record = by_atom[first_slot + id];
-    record.first_term = static_cast<u32>(flats.size());
+    kernel::host::Restraint record = {.first_term = static_cast<u32>(flats.size())};
     Vec3 stiffness, change;
     for (; next != terms.end() && next->first == id; ++next) {
       const BondedTerm& term = *next->second;
@@ -64,6 +63,7 @@ kernel::host::Restraining RestraintRecords::add(const System& system, u32 atoms,
       stiffness += action.value;
       change += action.change;
     }
+    if (record.term_count == 0 && stiffness == Vec3{} && change == Vec3{}) continue;
     const FixedPosition place = places.empty() ? FixedPosition{} : places[id];
     record.image = std::bit_cast<kernel::Image>(place.image);
     for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -71,6 +71,8 @@ kernel::host::Restraining RestraintRecords::add(const System& system, u32 atoms,
       record.stiffness[axis] = portable::to_float(stiffness[axis] / force_quantum);
       record.change[axis] = portable::to_float(change[axis] / force_quantum);
     }
+    numbers[first_slot + id] = static_cast<u32>(records.size());
+    records.push_back(record);
   }
   return places.empty() ? kernel::host::RESTRAINS_IN_PLACE : kernel::host::RESTRAINS_TO_PLACES;
 }

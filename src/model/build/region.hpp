@@ -25,8 +25,6 @@ struct Region {
   std::vector<Region> any_of;  ///< If there are any, a point must be in one of them.
   std::vector<Region> all_of;
 
-  /// True if the bounds, the round axes and `outside` alone describe the region.
-  bool is_simple() const { return normal == Vec3{} && any_of.empty() && all_of.empty(); }
   bool contains(Vec3 point) const;
   /// Along each box vector, two fractions from 0 to 1 between which all of it lies. They count
   /// from the box's corner, which is given in box vectors.
