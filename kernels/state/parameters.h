@@ -21,8 +21,6 @@
 #define BUILD_LIST_PARAMETERS                                                           \
   GLOBAL Replica *replicas, IN(Position, positions), IN(ReferencePosition, references), \
       IN(u32, cell_starts), OUT(u32, list), OUT(u32, lengths), ListPart part, u32 elapsed
-#define BUILD_LIST_ARGUMENTS \
-  replicas, positions, references, cell_starts, list, lengths, part, elapsed
 
 #define PRUNE_ROWS_PARAMETERS \
   IN(Replica, replicas), OUT(u32, list), OUT(u32, lengths), ListPart part, EXCLUSION_PARAMETERS

@@ -16,7 +16,6 @@ constexpr int device_multiprocessors = 16;
 constexpr int device_capability_major = 75;
 constexpr int device_capability_minor = 76;
 constexpr int device_largest_shared_memory = 97;
-constexpr int function_largest_block = 0;
 constexpr int function_static_shared_memory = 1;
 constexpr int function_dynamic_shared_memory = 8;
 constexpr int function_shared_memory_percent = 9;
