@@ -30,7 +30,7 @@ dependencies:
   - fonts-conda-forge
   - libgl-devel
   - libopengl-devel
-  - vtk-base
+  - vtk
   - xorg-libx11
   - xorg-libxau
   - xorg-xorgproto
