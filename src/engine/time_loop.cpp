@@ -121,7 +121,7 @@ bool TimeLoop::start_from(std::vector<System> starts, Observer& observer) {
     } catch (const InstabilityError& error) {
       throw InstabilityError(error.what(), replica);
     }
-    if (forces.mesh_on(starts[replica]) != forces.mesh_on(starts.front()))
+    if (replica > 0 && forces.mesh_on(starts[replica]) != forces.mesh_on(starts.front()))
       mismatch.push_back(replica);
   }
   if (!mismatch.empty()) throw MeshMismatch(mismatch);

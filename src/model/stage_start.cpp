@@ -49,6 +49,15 @@ void require_room(const System& system, const Model& model, const Stage& stage) 
       stage.name, system.box.smallest_width(), cutoff));
 }
 
+void require_mesh(const System& system, const Model& model, const Stage& stage) {
+  try {
+    model.force_field.mesh_on(system);
+  } catch (const InputError& error) {
+    throw InstabilityError(fmt::format("step {}: at the start of stage '{}', {}", stage.first_step,
+                                       stage.name, error.what()));
+  }
+}
+
 void begin_band(System& system, const Band& band, const Model& model) {
   move_to_image(system, band);
   for (std::size_t axis = 0; axis < (system.boundary.flat ? 2u : 3u); ++axis) {
@@ -169,6 +178,7 @@ void begin_stage(System& system, const Model& model, const Stage& stage) {
       deformation.flows() || (stage.changes_box() && model.force_field.has_mesh());
   state.set(state_keys::stage_box,
             std::vector(referred_to ? 1 : 0, upper_of(system.box.aligned())));
+  require_mesh(system, model, stage);
 
   if (stage.band) begin_band(system, *stage.band, model);
   if (stage.initial_temperature) draw_velocities(system, model, stage, *stage.initial_temperature);

@@ -149,6 +149,19 @@ def test_an_error_of_all_is_told_once(lockstep, words, status, message):
     assert message in json.loads(done.stdout)["error"]
 
 
+def test_a_box_that_outgrows_the_mesh_ends_all_with_a_checkpoint(lockstep):
+    (lockstep.folder / "d.yaml").write_text(
+        "units: real\nsystem: {water: {model: spce, molecules: 216}}\n"
+        "forces: [{type: topology, cutoff: 6}]\n"
+        "run: [{steps: 5, timestep: 1 fs}, {steps: 5, deform: {x: {strain: 80}}}]\n"
+    )
+    alone = lockstep.json("run", "d.yaml", *CPU, "-o", "alone", status=3)
+    found = json.loads(on_ranks(lockstep, 2, "d.yaml", *CPU, "--json", status=3).stdout)
+    assert "the mesh would need" in found["error"]
+    assert (found["step"], found["state_hash"]) == (5, alone["state_hash"])
+    assert (lockstep.folder / "d.out/checkpoint.h5").exists()
+
+
 def test_an_error_of_one_ends_all_with_one_message(lockstep):
     usual = lockstep.command("run", "nve", *CPU)
     for other, status, message in (
