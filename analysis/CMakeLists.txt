@@ -17,8 +17,9 @@ lockstep_layer(scene USES measure PRIVATE OpenMP::OpenMP_CXX)
 if(LOCKSTEP_VTK AND VTK_FOUND AND X11_Xau_FOUND)
   lockstep_layer(drawing USES scene EXCEPT without_vtk PUBLIC ${VTK_LIBRARIES}
                  PRIVATE X11::X11 X11::Xau OpenMP::OpenMP_CXX)
-  # GCC warns of a member with a type of no linkage, unless its class is in the main file.
-  set_source_files_properties(drawing/renderer.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  # GCC warns of a member with a type of no linkage, unless its class is in the main file. Xlib's macros break
+  # VTK's headers.
+  set_source_files_properties(drawing/display.cpp drawing/renderer.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   vtk_module_autoinit(TARGETS lockstep_drawing MODULES ${VTK_LIBRARIES})
 else()
   if(LOCKSTEP_VTK)
