@@ -2,6 +2,7 @@
 // processor. No file has this form.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <map>
@@ -52,6 +53,14 @@ concept PlainBytes = std::is_trivially_copyable_v<Value> && !std::is_pointer_v<V
 template <PlainBytes Value>
 void carry(Wire& wire, Value& value) {
   wire.carry_bytes(std::as_writable_bytes(std::span(&value, 1)));
+}
+
+/// A pointer into a table travels as its place there.
+template <class Row>
+void carry_choice(Wire& wire, const Row*& row, const std::vector<const Row*>& table) {
+  auto place = static_cast<std::size_t>(std::ranges::find(table, row) - table.begin());
+  wire(place);
+  row = table.at(place);
 }
 
 template <class Sequence>

@@ -220,7 +220,7 @@ void reach_step(Node& deck, u64 step) {
 Node parse_as_run(const std::string& text, const std::string& source) {
   Node deck = parse_yaml(text, source);
   validate_deck(deck);
-  if (is_released_run(text)) add_released_defaults(deck);
+  if (is_first_release_run(text)) add_first_release_defaults(deck);
   return deck;
 }
 
@@ -266,7 +266,7 @@ bool continue_from(const EarlierDeck& earlier, const Node& old, Node& deck,
   if (file == nullptr || old_file == nullptr) return false;
   std::error_code absent;
   const std::filesystem::path path = folder / file->text;
-  if (std::filesystem::exists(path, absent) && is_released_run(earlier.text) &&
+  if (std::filesystem::exists(path, absent) && is_first_release_run(earlier.text) &&
       !changed_since({path}, earlier.source)) {
     file->text = std::filesystem::canonical(path);
     return false;

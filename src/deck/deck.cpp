@@ -141,7 +141,7 @@ Node parse_deck_text(const std::string& text, const std::string& source,
                      const std::vector<std::string>& overrides) {
   Node deck = parse_overridden(text, source, overrides);
   // A deck that release 0.1.0 recorded has the defaults of that release.
-  if (is_as_run(text) && is_released_run(text)) add_released_defaults(deck);
+  if (is_as_run(text) && is_first_release_run(text)) add_first_release_defaults(deck);
   return deck;
 }
 
@@ -170,8 +170,8 @@ Deck parse_deck(const std::string& text, const std::filesystem::path& path,
 Deck build_deck(Node deck, const std::filesystem::path& path, const DeckContext& context) {
   validate_deck(deck);
   const bool released =
-      context.earlier ? is_released_run(context.earlier->text) : context.released_sweep;
-  if (released) add_released_defaults(deck);
+      context.earlier ? is_first_release_run(context.earlier->text) : context.first_release_sweep;
+  if (released) add_first_release_defaults(deck);
   Problems problems(released);
   add_openmm_defaults(deck, path.parent_path(), problems);
   bool reading = true;

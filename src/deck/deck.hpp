@@ -65,7 +65,7 @@ struct DeckContext {
   /// Lets the box be too small for the cutoff. Such a model is only to be looked at.
   bool any_box = false;
   /// True for a run of a sweep that release 0.1.0 began, even if this run has yet to begin.
-  bool released_sweep = false;
+  bool first_release_sweep = false;
   std::map<std::string, Calculator> calculators;  ///< That the calling program has, by name.
 };
 

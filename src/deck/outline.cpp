@@ -4,8 +4,8 @@
 
 #include "deck/forces/forces_section.hpp"
 #include "deck/release.hpp"
+#include "deck/stages/stage_wire.hpp"
 #include "deck/validate.hpp"
-#include "dynamics/thermostat/styles.hpp"
 #include "forces/alchemy/alchemy_potential.hpp"
 #include "forces/bias/bias_potential.hpp"
 #include "forces/bonded/bonded_potential.hpp"
@@ -13,64 +13,6 @@
 #include "lockstep/errors.hpp"
 
 namespace lockstep {
-
-template <class Style>
-void carry_style(Wire& wire, const Style*& style, const std::vector<const Style*>& styles) {
-  auto number = std::ranges::find(styles, style) - styles.begin();
-  wire(number);
-  style = styles.at(static_cast<std::size_t>(number));
-}
-
-inline void carry(Wire& wire, const ThermostatStyle*& style) {
-  carry_style(wire, style, thermostat_styles());
-}
-LOCKSTEP_CARRY(Thermostat, style, temperature, tau, group, axes, region, name)
-LOCKSTEP_CARRY(DriftRemoval, groups, every)
-LOCKSTEP_CARRY(Swaps, candidates, temperature, every, attempts)
-/// The final structure is for the start of the stage, which is the first rank's work.
-inline void carry(Wire& wire, Band& band) {
-  auto& [image, images, spring, climbs, final, group, displacement] = band;
-  wire(image, images, spring, climbs, group, displacement);
-}
-LOCKSTEP_CARRY(Stage, name, index, first_step, steps, timestep, adaptive_timestep, wide_forces,
-               half_step_kinetic, initial_temperature, stilled_axes, thermostats, barostat,
-               deformation, group_actions, restraint_set, restraint_scale, drift_removal, indenter,
-               swaps, minimization, band, elastic, exchange_every, thermo_every, trajectory_every)
-LOCKSTEP_CARRY(ThermoOutput, every, columns)
-LOCKSTEP_CARRY(Output, thermo, trajectory, checkpoint)
-
-// Potentials that are made from the atoms or the topology travel. Each rank reads the others.
-
-inline std::vector<const PairStyle*> topology_pair_styles() {
-  return {&lennard_jones_style, &induced_dipole_style};
-}
-/// Those styles have no table and no expression.
-inline void carry(Wire& wire, PairParameters& pair) {
-  auto& [values, cutoff, ramp_ends, mixed, table] = pair;
-  wire(values, cutoff, ramp_ends, mixed);
-}
-inline void carry(Wire& wire, PairPotential& potential) {
-  auto& [style, truncation, mixing, switch_from, tail_correction, species, pairs, expression] =
-      potential;
-  carry_style(wire, style, topology_pair_styles());
-  std::vector<PairParameters> sets = pairs.sets();
-  std::vector<u32> numbers = pairs.numbers();
-  wire(truncation, mixing, switch_from, tail_correction, species, sets, numbers);
-  pairs = PairMatrix(std::move(sets), std::move(numbers));
-}
-LOCKSTEP_CARRY(CoulombPotential, method, radius, constant, tolerance, alpha, dielectric, mesh)
-/// Its force gets the terms from the first rank's.
-inline void carry(Wire& /*wire*/, BondedPotential& /*potential*/) {}
-using OneFour = AlchemyPotential::OneFour;
-LOCKSTEP_CARRY(OneFour, ids, lennard_jones, products)
-LOCKSTEP_CARRY(AlchemyPotential, windows, window, soft_core, atoms, lennard_jones, atoms_by_species,
-               coulomb, pairs, terms, quantum, every_slope)
-using VariablePoint = CollectiveVariable::Point;
-LOCKSTEP_CARRY(VariablePoint, ids, weights)
-LOCKSTEP_CARRY(CollectiveVariable, name, kind, points, direction, contact)
-LOCKSTEP_CARRY(Metadynamics, axes, height, bias_factor, thermal_energy, every, grid, family)
-LOCKSTEP_CARRY(BiasPotential, variables, wells, metadynamics, work_quantum)
-LOCKSTEP_CARRY(SwitchPotential, lambda, k, energy_quantum)
 
 namespace {
 
@@ -93,12 +35,14 @@ bool carry_potential(Wire& wire, ForceEntry& entry) {
 
 template <class... Kinds>
 void carry_any_potential(Wire& wire, ForceEntry& entry) {
-  static_cast<void>((carry_potential<Kinds>(wire, entry) || ...));
+  if (!(carry_potential<Kinds>(wire, entry) || ...) && !entry.source)
+    throw std::logic_error("a potential that no rank can read from the deck must travel");
 }
 
 }  // namespace
 
-/// A potential that does not travel arrives as null.
+/// Potentials that are made from the atoms or the topology must be listed here. The others arrive
+/// as null, and each rank reads them.
 inline void carry(Wire& wire, ForceEntry& entry) {
   auto& [name, potential, stages, source] = entry;
   wire(name, stages, source);
@@ -128,13 +72,14 @@ void read_other_potentials(Deck& deck) {
   Model& model = deck.model;
   Node node = parse_deck_text(deck.as_run, "the deck", {});
   validate_deck(node);
-  Problems problems(is_released_run(deck.as_run));
+  Problems problems(is_first_release_run(deck.as_run));
   const ForcesSection forces(node, {}, problems);
   problems.throw_if_any();
   if (forces.files_hash() != deck.files_hash)
     throw InputError("the files of the potentials are not those that the first rank has read");
   for (ForceEntry& entry : model.force_field.entries) {
-    if (!entry.potential) entry.potential = forces.read_again(entry.source, model, problems);
+    if (!entry.potential)
+      entry.potential = forces.read_again(entry.source.value(), model, problems);
   }
 }
 

@@ -5,11 +5,12 @@
 
 namespace lockstep {
 
-std::string release_comment(bool released_run) {
-  return released_run ? "# Release 0.1.0 began it.\n" : "# It began under arithmetic 3 or later.\n";
+std::string release_comment(bool first_release_run) {
+  return first_release_run ? "# Release 0.1.0 began it.\n"
+                           : "# It began under arithmetic 3 or later.\n";
 }
 
-bool is_released_run(const std::string& text) {
+bool is_first_release_run(const std::string& text) {
   return text.find(release_comment(false)) == std::string::npos;
 }
 
@@ -22,7 +23,7 @@ bool changed_since(const std::vector<std::filesystem::path>& inputs,
   });
 }
 
-void add_released_defaults(Node& deck) {
+void add_first_release_defaults(Node& deck) {
   if (deck.find("forces") == nullptr) return;
   bool molecular = false;
   for (Node& entry : deck.find("forces")->children) {

@@ -361,7 +361,7 @@ Deck Sweep::read(std::size_t run, DeckContext context) const {
     if (built.model.force_field.external())
       throw LocatedError(deck["forces"].key_where,
                          "an external model serves one run at a time, and not a sweep or replicas");
-    if (is_second_sample(run) && !context.earlier && !context.released_sweep)
+    if (is_second_sample(run) && !context.earlier && !context.first_release_sweep)
       require_use_of_seed(std::move(deck), built.model, path_);
     return built;
   } catch (const InputError& error) {

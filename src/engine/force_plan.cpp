@@ -47,8 +47,6 @@ void ForcePlan::queue(u32 actions, u32 time, bool new_step) const {
     pass.elapsed = time;
     pass.new_step = new_step;
     if (&launch != &launches_.back()) pass.actions &= ~u32{kernel::BEGIN_STEP};
-    if (launch.replicated && domain.role() == kernel::ROLE_OTHER)
-      pass.actions &= ~u32{kernel::TALLY};
     const bool adds =
         launch.output == Launch::Output::adds_atomically && (actions & kernel::TALLY) == 0;
     if (std::exchange(adding, adds) && adds) pass.actions |= BESIDE_LAST;

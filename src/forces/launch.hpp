@@ -67,8 +67,6 @@ struct Launch {
   const RawBuffer* sums_back = nullptr;
   /// Afterwards, this array of integers is added up over all ranks.
   const RawBuffer* sums = nullptr;
-  /// True if all ranks compute the same. Only the first then gets TALLY among its actions.
-  bool replicated = false;
 };
 
 }  // namespace lockstep

@@ -40,13 +40,13 @@ std::invoke_result_t<Work> located(const Location& where, Work work) {
 class Problems {
  public:
   Problems() = default;
-  /// `released_run` is true for a run that release 0.1.0 began, and that is now resumed.
-  explicit Problems(bool released_run) : released_run_(released_run) {}
+  /// `first_release_run` is true for a run that release 0.1.0 began, and that is now resumed.
+  explicit Problems(bool first_release_run) : first_release_run_(first_release_run) {}
 
   /// Refuses input that release 0.1.0 accepted. A run which that release began goes on, with the
   /// message as a warning, so the caller must then carry on with a usable result.
   void object(const Location& where, const std::string& message) {
-    released_run_ ? warn(where, message) : add(where, message);
+    first_release_run_ ? warn(where, message) : add(where, message);
   }
   void add(const Location& where, const std::string& message) { add_located(where.says(message)); }
 
@@ -76,7 +76,7 @@ class Problems {
  private:
   void add_located(const std::string& message);
 
-  bool released_run_ = false;
+  bool first_release_run_ = false;
   std::vector<std::string> messages_;
   std::vector<std::string> warnings_;
 };

@@ -9,8 +9,9 @@ struct ForceEntry {
   std::string name;
   std::shared_ptr<const Potential> potential;
   std::vector<std::size_t> stages;  ///< In which it acts. With none, it acts in all.
-  /// The entry of the deck's `forces` that it is from, and its place among the parts of that.
-  std::array<std::size_t, 2> source{};
+  /// The entry of the deck's `forces` that it is from, and its place among the parts of that. The
+  /// entries that other keys add have none.
+  std::optional<std::array<std::size_t, 2>> source;
 
   /// Null if the potential is of another kind.
   template <class Kind>

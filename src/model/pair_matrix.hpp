@@ -5,6 +5,7 @@
 
 #include "core/integers.hpp"
 #include "core/portable_math.hpp"
+#include "core/wire.hpp"
 #include "model/spline.hpp"
 
 namespace lockstep {
@@ -23,6 +24,11 @@ struct PairParameters {
   std::shared_ptr<const PairTable> table;
 
   bool operator==(const PairParameters&) const = default;
+  /// A table does not travel.
+  friend void carry(Wire& wire, PairParameters& pair) {
+    auto& [own_values, own_cutoff, own_ends, own_mixed, own_table] = pair;
+    wire(own_values, own_cutoff, own_ends, own_mixed);
+  }
 };
 
 /// The parameters of every pair of species, by rows. A thousand species have a million pairs, so
@@ -41,7 +47,6 @@ class PairMatrix {
 
   /// Every set belongs to at least one pair.
   const std::vector<PairParameters>& sets() const { return parts_->sets; }
-  const std::vector<u32>& numbers() const { return parts_->numbers; }
   std::size_t set_of(std::size_t index) const {
     return parts_->numbers.empty() ? index : parts_->numbers[index];
   }
@@ -54,6 +59,11 @@ class PairMatrix {
       *this = PairMatrix(std::move(own));
     }
     return parts_->sets;
+  }
+
+  friend void carry(Wire& wire, PairMatrix& matrix) {
+    if (wire.reading()) matrix = {};
+    wire(matrix.parts_->sets, matrix.parts_->numbers);
   }
 
  private:

@@ -19,7 +19,7 @@ void run_job(Job& job, Json& summary) {
     job.device = device_for_rank(request.devices, ranks.world());
     deck = parse_deck_text(read_deck_text(request.deck), request.deck, request.overrides);
     sweep = Sweep::of(deck, request.deck, request.overrides);
-    job.released_sweep = sweep && request.resume && holds_released_sweep(request.folder);
+    job.first_release_sweep = sweep && request.resume && holds_first_release_sweep(request.folder);
     if (!ranks.first()) return;
     if (!job.lock.emplace(request.folder).held())
       job.front_end.warning(

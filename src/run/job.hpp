@@ -61,7 +61,7 @@ struct Job {
   DeviceRequest device = request.devices.front();  ///< This rank runs on this device.
   std::optional<FolderLock> lock;                  ///< Only the first rank locks the folder.
   FirstFailure failure;                            ///< After a failure, no more output is added.
-  bool released_sweep = false;  ///< True if the job resumes a sweep that release 0.1.0 began.
+  bool first_release_sweep = false;  ///< True if the job resumes a sweep that release 0.1.0 began.
 
   bool must_stop() const {
     return front_end.stop_requested() || since_start.seconds() >= request.max_seconds;

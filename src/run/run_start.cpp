@@ -120,7 +120,7 @@ RunStart prepare_run(const Job& job, const fs::path& folder, u32 ranks, const De
 
   DeckContext context = context_for_device(job.device, ranks);
   context.earlier = earlier;
-  context.released_sweep = job.released_sweep;
+  context.first_release_sweep = job.first_release_sweep;
   RunStart start{read(std::move(context))};
   if (start.deck.model.stages.empty())
     throw LocatedError(

@@ -12,7 +12,9 @@ VirtualSites::VirtualSites(DynamicsState& dynamics) : StepPart(dynamics) {
   std::vector<u32> starts = {0};
   std::vector<kernel::host::SiteArm> arms;
   std::map<std::vector<std::pair<u32, float>>, u32> known_arms;
-  for (const std::vector<const VirtualSite*>& sites : site_generations(*state_.topology.source)) {
+  std::vector<std::vector<const VirtualSite*>> generations;
+  state_.domain.from_first([&] { generations = site_generations(*state_.topology.source); });
+  for (const std::vector<const VirtualSite*>& sites : generations) {
     for (const VirtualSite* site : sites) {
       const auto weight = [site](std::size_t n) {
         return n < site->weights.size() ? portable::to_float(site->weights[n]) : 0;

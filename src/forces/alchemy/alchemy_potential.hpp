@@ -62,6 +62,9 @@ struct AlchemyPotential final : Potential {
   /// The tail of one state, which is zero if there is none.
   Tail tail_of(std::size_t state, const std::vector<u64>& species_counts, double volume) const;
 };
+LOCKSTEP_CARRY(AlchemyPotential::OneFour, ids, lennard_jones, products)
+LOCKSTEP_CARRY(AlchemyPotential, windows, window, soft_core, atoms, lennard_jones, atoms_by_species,
+               coulomb, pairs, terms, quantum, every_slope)
 
 /// The columns of thermo.csv for the slope by a lambda, and for the energy in another window.
 std::string slope_column(std::size_t lambda);

@@ -40,6 +40,7 @@ struct Metadynamics {
   /// The coefficients, in the kernels' HILL_QUANTUM.
   StateKey<i64> key() const { return {"hills_" + std::to_string(grid), state_trait::hashed}; }
 };
+LOCKSTEP_CARRY(Metadynamics, axes, height, bias_factor, thermal_energy, every, grid, family)
 
 /// The variables of a deck, and the biases of one stage on them, if it has any.
 struct BiasPotential final : Potential {
@@ -63,5 +64,6 @@ struct BiasPotential final : Potential {
   /// All in which replicas must agree to share their launches.
   std::string structure() const;
 };
+LOCKSTEP_CARRY(BiasPotential, variables, wells, metadynamics, work_quantum)
 
 }  // namespace lockstep

@@ -41,6 +41,8 @@ struct CollectiveVariable {
   /// From one value to another, the short way round if it is periodic.
   double difference(double to, double from) const;
 };
+LOCKSTEP_CARRY(CollectiveVariable::Point, ids, weights)
+LOCKSTEP_CARRY(CollectiveVariable, name, kind, points, direction, contact)
 
 /// For each member of each point of each variable in turn, its place in the reference of an RMSD.
 /// It is from the centre of that, and in the engine's frame.

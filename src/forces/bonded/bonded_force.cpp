@@ -41,7 +41,8 @@ class BondedForce final : public Force {
       absorbed.push_back(other);
       entries.push_back({bonded->context_.pass.entry, bonded->entry_});
     }
-    BondedTables tables(entries, state_.units.force_quantum);
+    BondedTables tables;
+    state_.domain.from_first([&] { tables = {entries, state_.units.force_quantum}; });
     std::vector<u32> starts = {0, static_cast<u32>(tables.records.size())};
     if (state_.domain.split()) {
       starts = sorted_by_formula(tables.records);

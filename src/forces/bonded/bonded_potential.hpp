@@ -21,4 +21,7 @@ struct BondedPotential final : Potential {
   }
 };
 
+/// Its force gets the terms from that of the first rank.
+inline void carry(Wire& /*wire*/, BondedPotential& /*potential*/) {}
+
 }  // namespace lockstep

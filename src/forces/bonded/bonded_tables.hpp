@@ -27,6 +27,7 @@ struct BondedTables {
     const BondedPotential& potential;
   };
 
+  BondedTables() = default;
   BondedTables(const std::vector<Entry>& entries, double force_quantum);
 
   std::vector<kernel::host::BondedRecord> records;

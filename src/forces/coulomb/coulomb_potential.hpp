@@ -50,6 +50,7 @@ struct CoulombPotential final : Potential {
   /// large.
   std::array<u32, 3> mesh_for(const Box& box) const override;
 };
+LOCKSTEP_CARRY(CoulombPotential, method, radius, constant, tolerance, alpha, dielectric, mesh)
 
 /// 1 in reduced units.
 double coulomb_constant(const UnitSystem& units);

@@ -67,4 +67,15 @@ struct PairPotential final : Potential {
   std::optional<std::string> advice(std::size_t a, std::size_t b, double distance) const override;
 };
 
+/// The styles that a topology gives, which have no table and no expression. Only those can travel.
+inline std::vector<const PairStyle*> topology_pair_styles() {
+  return {&lennard_jones_style, &induced_dipole_style};
+}
+inline void carry(Wire& wire, PairPotential& potential) {
+  auto& [style, truncation, mixing, switch_from, tail_correction, species, pairs, expression] =
+      potential;
+  carry_choice(wire, style, topology_pair_styles());
+  wire(truncation, mixing, switch_from, tail_correction, species, pairs);
+}
+
 }  // namespace lockstep

@@ -25,5 +25,6 @@ struct SwitchPotential final : Potential {
   std::vector<ForceQuantity> quantities() const override;
   bool ramped() const override { return true; }
 };
+LOCKSTEP_CARRY(SwitchPotential, lambda, k, energy_quantum)
 
 }  // namespace lockstep

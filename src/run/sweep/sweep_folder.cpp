@@ -103,8 +103,8 @@ void require_earlier_sweep_spares(const fs::path& deck_path, const Deck& deck,
   for (const fs::path& input : deck.files) require_sweep_spares(input, folder);
 }
 
-bool holds_released_sweep(const fs::path& folder) {
-  return runs_in(folder) && is_released_run(read_deck_text(folder / sweep_files::deck));
+bool holds_first_release_sweep(const fs::path& folder) {
+  return runs_in(folder) && is_first_release_run(read_deck_text(folder / sweep_files::deck));
 }
 
 void open_sweep(const fs::path& folder, const Sweep& sweep) {
@@ -119,7 +119,7 @@ void open_sweep(const fs::path& folder, const Sweep& sweep) {
   fs::remove(folder / sweep_files::table);
   write_file(folder / sweep_files::deck,
              fmt::format("{}{}\n{}\n{}{}", sweep_title, sweep.size(), sweep_remark,
-                         release_comment(holds_released_sweep(folder)), sweep.text()));
+                         release_comment(holds_first_release_sweep(folder)), sweep.text()));
 }
 
 bool became_unstable(const fs::path& run) { return stored_summary(run)["unstable"] == true; }

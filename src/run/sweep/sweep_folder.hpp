@@ -18,7 +18,7 @@ void require_earlier_sweep_spares(const std::filesystem::path& deck_path, const 
                                   const std::filesystem::path& folder);
 
 /// True if the folder holds a sweep that release 0.1.0 began.
-bool holds_released_sweep(const std::filesystem::path& folder);
+bool holds_first_release_sweep(const std::filesystem::path& folder);
 
 /// Writes the sweep's deck to the folder, and removes the outdated table and summary. Throws
 /// InputError if those files are not a sweep's, or are from a larger sweep.

@@ -9,7 +9,7 @@ FUNCTION float narrow_leeway(Force sum) {
                                std::max({std::abs(sum.x), std::abs(sum.y), std::abs(sum.z)}));
 }
 
-/* A ghost lacks some of its pairs, so its sums mean nothing. */
+/* A ghost lacks some of its pairs, and nothing reads its stored force. */
 HWY_NOINLINE static void finalize_one(CLUSTER_PAIRS_PARAMETERS, u32 replica, u32 atom,
                                       const BlockSums& block) {
   const u32 slot = replicas[replica].first_slot + atom;

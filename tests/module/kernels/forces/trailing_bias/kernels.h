@@ -56,8 +56,8 @@ KERNEL void pull_ends(WORK_ITEM MOTION_PARAMETERS, TrailingBias bias, IN(Positio
     if (pass.actions & TALLY_SHARES) energies[after - 1u] += energy;
   }
 
-  /* The totals of energy and virial are twice the true ones. */
-  if (!(pass.actions & TALLY)) return;
+  /* The totals of energy and virial are twice the true ones. Only the first rank counts them. */
+  if (!(pass.actions & TALLY) || replica->role == ROLE_OTHER) return;
   const u32 totals = REPLICA * pass.total_count;
   add_term(stripes, totals + TOTAL_ENERGY + pass.entry, 0u, 2.0f * energy);
   add_to_tensor(stripes, totals + TOTAL_VIRIAL, 0u,

@@ -57,9 +57,8 @@ class TrailingBiasForce final : public Force {
       state_.launch(pull_, 1, bias_, ends_, owned_, centres_, pass, context_.stripes,
                     state_.energies, state_.virials);
     };
-    return {
-        {.queue = find, .sums = &ends_},
-        {.queue = pull, .pass = context_.pass, .output = Launch::Output::adds, .replicated = true}};
+    return {{.queue = find, .sums = &ends_},
+            {.queue = pull, .pass = context_.pass, .output = Launch::Output::adds}};
   }
 
  private:
