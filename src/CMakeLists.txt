@@ -23,6 +23,11 @@ set_source_files_properties(core/version.cpp PROPERTIES COMPILE_DEFINITIONS
                             LOCKSTEP_VERSION="${PROJECT_VERSION}")
 target_include_directories(lockstep_core PUBLIC ../include)
 target_include_directories(lockstep_formats SYSTEM PRIVATE ${GEMMI_HEADERS})
+# From version 0.7, a part of gemmi is a library.
+find_library(GEMMI_LIBRARY gemmi_cpp)
+if(GEMMI_LIBRARY)
+  target_link_libraries(lockstep_formats PRIVATE ${GEMMI_LIBRARY})
+endif()
 # Clang cannot compile the headers of Debian 12's gemmi as C++20.
 set_source_files_properties(formats/structure/cif_syntax.cpp formats/structure/space_group.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -std=c++17)
