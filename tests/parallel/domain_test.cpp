@@ -100,7 +100,9 @@ std::vector<Story> run_split(Device& first, u32 ranks, const Model& model, u32 s
                              std::chrono::milliseconds lag = {}) {
   std::vector<Story> stories(ranks);
   run_ranks(first, ranks, [&](Device& device, Transport& transport) {
-    SplitDomain domain(device, transport, model.system.without_atoms());  // Equal subdomains.
+    // With no atoms to go by, the subdomains are equal.
+    SplitDomain domain(device, transport,
+                       model.rigid() ? model.system : model.system.without_atoms());
     stories[transport.rank()] = run_in(device, domain, model, steps, lag);
   });
 
@@ -154,6 +156,22 @@ TEST_P(TwoDomains, GiveTheBitsOfOneForATriclinicMixtureWithAThermostat) {
   for (const std::string& performance : {tiled, untiled}) {
     const Model model = test_model("mixture", {"system.replicate=[2, 5, 2]", performance});
     expect_real_split(run_split(device(), 2, model, 80), model);
+  }
+}
+
+// The box is so large that a rank's brick is only a part of the mesh, and that tiles have windows.
+TEST_P(TwoDomains, GiveTheBitsOfOneWithABrickOfTheMeshEach) {
+  for (const std::string tile_atoms : {"100", "0"}) {
+    const Model model = test_model(
+        "protocols/brine", {"system.water.molecules=1500",
+                            "run=[{steps: 12, timestep: 1 fs, velocities: {temperature: 300}}]",
+                            "forces.0.electrostatics={method: pme, mesh: [40, 35, 42]}",
+                            "performance.tile_atoms=" + tile_atoms});
+    device().start_profile();
+    for (const Story& story : run_split(device(), 2, model, 12)) EXPECT_EQ(story.error, "");
+    const DeviceInfo& info = device().info();
+    EXPECT_EQ(device().end_profile().contains("spread_tiles"),
+              tile_atoms != "0" && info.backend != Backend::cpu && info.local_memory >= 48 << 10);
   }
 }
 

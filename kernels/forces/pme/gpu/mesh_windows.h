@@ -108,6 +108,7 @@ GROUP_KERNEL void spread_tiles(SPREAD_TILES_PARAMETERS SCRATCH_PARAMETER) {
 #pragma unroll 1
   for (u32 atom = MEMBER; atom < tile.atoms; atom += GROUP_SIZE) {
     const u32 slot = own[atom].slot;
+    if (holds_a_ghost(replicas + REPLICA, references, slot)) continue;
     const Position self = positions[slot];
     if (clearing) clear_force(MOTION_ARGUMENTS, pass, energies, REPLICA, slot, self);
     const Stencil stencil =
@@ -153,6 +154,7 @@ FUNCTION void finish_tile(COULOMB_PARAMETERS, WINDOW_PARAMETERS, LOCAL float* ne
 #pragma unroll 1
   for (u32 atom = MEMBER; atom < tile.atoms; atom += GROUP_SIZE) {
     const u32 slot = rows[(u64)REPLICA * room.rows + tile.first_row + atom].slot;
+    if (holds_a_ghost(replicas + REPLICA, references, slot)) continue;
     const Position self = positions[slot];
     const Stencil stencil =
         stencil_in(replicas + REPLICA, mesh, window, corner, self, pass.elapsed);
