@@ -77,6 +77,7 @@ class Sharing : public ::testing::TestWithParam<std::tuple<std::string, std::str
     if (!exists(source_path("tests/decks/" + name + ".yaml"))) name = "protocols/" + name;
     std::vector<std::string> settings = {setting,
                                          "output.trajectory={every: 17, fields: [force, energy]}"};
+    if (name == "heated-rod") settings.emplace_back("run.0.steps=200");
     // Ranks cannot search for the nearest image.
     if (name == "protocols/beads" && over_ranks) settings.emplace_back("forces.0.cutoff=7");
     Deck read = read_deck(source_path("tests/decks/" + name + ".yaml"), settings);
