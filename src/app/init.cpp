@@ -76,12 +76,10 @@ bool holds_text(const std::filesystem::path& path, std::string_view text) {
 }
 
 void require_free(const std::filesystem::path& target) {
-  for (const std::filesystem::path& path : {target, PartialFile::name_for(target)}) {
-    if (!is_taken(path)) continue;
-    throw InputError(fmt::format(
-        "'{}' is there already, and differs. Use --overwrite, or --output for another folder",
-        path.string()));
-  }
+  if (!is_taken(target)) return;
+  throw InputError(fmt::format(
+      "'{}' is there already, and differs. Use --overwrite, or --output for another folder",
+      target.string()));
 }
 
 }  // namespace

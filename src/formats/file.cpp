@@ -14,6 +14,12 @@ namespace lockstep {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+fs::path name_for(const fs::path& target) { return target.string() + ".partial"; }
+
+}  // namespace
+
 File::File(fs::path path)
     : path_(std::move(path)), descriptor_(open(path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
   check(descriptor_ >= 0);
@@ -26,8 +32,8 @@ File::~File() {
 void File::check(bool succeeded) const {
   if (succeeded) return;
   const char* cause = std::strerror(errno);
-  const fs::path name =
-      path_.extension() == ".partial" ? fs::path(path_).replace_extension() : path_;
+  fs::path name = path_;
+  while (name.extension() == ".partial") name.replace_extension();
   throw ResourceError(fmt::format("cannot write '{}': {}", name.string(), cause));
 }
 
@@ -69,17 +75,31 @@ void File::rename(const fs::path& path) {
   path_ = path;
 }
 
-PartialFile::PartialFile(fs::path target) : target_(std::move(target)) { unlink(path().c_str()); }
+// A name that is taken may be that of another writer of the same target. Whoever writes the file
+// reports any other failure.
+PartialFile::PartialFile(fs::path target) : target_(std::move(target)), path_(target_) {
+  int descriptor = -1;
+  do {
+    path_ = name_for(path_);
+    descriptor = open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  } while (descriptor < 0 && errno == EEXIST);
+  if (descriptor >= 0) close(descriptor);
+}
 
-PartialFile::~PartialFile() { unlink(path().c_str()); }
+PartialFile::~PartialFile() {
+  if (!published_) unlink(path_.c_str());
+}
 
-fs::path PartialFile::name_for(const fs::path& target) { return target.string() + ".partial"; }
+void PartialFile::remove_leftovers(const fs::path& target) {
+  for (fs::path path = name_for(target); unlink(path.c_str()) == 0;) path = name_for(path);
+}
 
 // Either file is whole, so it does not matter when the new name reaches the disk.
 void PartialFile::publish() const {
   File file(path());
   file.sync();
   file.rename(target_);
+  published_ = true;
 }
 
 void StreamedFile::append(std::string_view bytes) {

@@ -61,13 +61,16 @@ class PartialFile {
   PartialFile& operator=(const PartialFile&) = delete;
   ~PartialFile();
 
-  static std::filesystem::path name_for(const std::filesystem::path& target);
-  std::filesystem::path path() const { return name_for(target_); }
+  /// Removes what killed writers of a target have left. The caller must be its only writer.
+  static void remove_leftovers(const std::filesystem::path& target);
+  const std::filesystem::path& path() const { return path_; }
   /// Replaces the target in one step.
   void publish() const;
 
  private:
   std::filesystem::path target_;
+  std::filesystem::path path_;
+  mutable bool published_ = false;
 };
 
 /// A file that is written from start to end, and replaces an earlier one only when it is whole.

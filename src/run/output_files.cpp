@@ -15,6 +15,7 @@ namespace fs = std::filesystem;
 
 OutputFiles::OutputFiles(fs::path folder, const Deck& deck, OutputMarks resumed)
     : marks(resumed), folder_(std::move(folder)), deck_(deck) {
+  for (const std::string_view name : run_files::all) PartialFile::remove_leftovers(folder_ / name);
   if (deck.model.first_step == 0) {
     // The deck is replaced below, so that output is never there without it.
     for (const std::string_view name : run_files::all) {
@@ -38,10 +39,6 @@ OutputFiles::OutputFiles(fs::path folder, const Deck& deck, OutputMarks resumed)
   if (std::ranges::any_of(deck.model.stages, &Stage::exchange_every))
     exchanges.emplace(folder_ / run_files::exchange, deck.model.first_step);
   if (trajectory) trajectory->rewind(last_kept(marks.frame));
-  for (const std::string_view name : run_files::all) {
-    if (!trajectory || name != run_files::trajectory)
-      fs::remove(PartialFile::name_for(folder_ / name));
-  }
   write_xdmf();
 }
 

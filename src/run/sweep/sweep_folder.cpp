@@ -59,7 +59,7 @@ void clear_run(const fs::path& folder) {
   if (!holds_run(folder)) return;
   for (const char* name : run_files::all) {
     fs::remove(folder / name);
-    fs::remove(PartialFile::name_for(folder / name));
+    PartialFile::remove_leftovers(folder / name);
   }
 }
 
