@@ -11,18 +11,19 @@ std::string text_of(const Setpoint& value) {
 }
 
 std::string ensemble_of(const Stage& stage, const Model& model) {
+  const std::string unit = model.units.reduced() ? "" : fmt::format(" {}", model.units.time);
   std::string text = stage.thermostats.empty()
                          ? (stage.barostat ? "no thermostat" : "NVE, since it has no thermostat")
                      : stage.barostat ? "NPT"
                                       : "NVT";
   for (const Thermostat& thermostat : stage.thermostats) {
-    text += fmt::format(", {} {} with tau {:g}{}", thermostat.style->title,
-                        text_of(thermostat.temperature), thermostat.tau,
+    text += fmt::format(", {} {} with tau {:g}{}{}", thermostat.style->title,
+                        text_of(thermostat.temperature), thermostat.tau, unit,
                         thermostat.group > 0 ? " on " + model.groups[thermostat.group] : "");
     if (thermostat.region) text += " in a region";
     if (thermostat.axes != all_axes) text += " along some axes";
   }
-  if (stage.barostat) text += fmt::format(", c-rescale with tau {:g}", stage.barostat->tau);
+  if (stage.barostat) text += fmt::format(", c-rescale with tau {:g}{}", stage.barostat->tau, unit);
   return text;
 }
 

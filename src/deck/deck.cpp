@@ -297,6 +297,7 @@ Deck build_deck(Node deck, const std::filesystem::path& path, const DeckContext&
     problems.throw_if_any();
   }
   warn_of_rest(model, deck, problems);
+  warn_of_short_cutoff(model, deck, problems);
   warn_about_box(model, deck["system"].key_where, problems);
   result.as_run = std::string(as_run_title) + comment + emit_yaml(deck);
   if (context.earlier && saved != nullptr &&

@@ -157,6 +157,16 @@ void warn_of_rest(const Model& model, const Node& deck, Problems& problems) {
   }
 }
 
+// A cutoff of 0.9 or 1.2 is usual in nanometres, and reaches no neighbour in ångströms.
+void warn_of_short_cutoff(const Model& model, const Node& deck, Problems& problems) {
+  const double cutoff = model.force_field.longest_cutoff();
+  if (model.units.reduced() || cutoff == 0 || cutoff > 1.5) return;
+  problems.warn(deck["forces"].key_where,
+                fmt::format("the longest cutoff is only {0:g} {1}. If you mean nanometres, write "
+                            "'{0:g} nm'",
+                            cutoff, model.units.length));
+}
+
 void warn_about_box(const Model& model, const Location& where, Problems& problems) {
   const Box& box = model.system.box;
   const auto& [a, b, c] = box.vectors();

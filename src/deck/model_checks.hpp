@@ -12,6 +12,7 @@ void fit_molecules(Model& model, const Node& deck, Problems& problems);
 
 void check_heat_flux(const Model& model, const Node& deck, Problems& problems);
 void warn_of_rest(const Model& model, const Node& deck, Problems& problems);
+void warn_of_short_cutoff(const Model& model, const Node& deck, Problems& problems);
 void warn_about_box(const Model& model, const Location& where, Problems& problems);
 
 }  // namespace lockstep

@@ -125,9 +125,21 @@ def test_init_replaces_no_link_and_no_file_that_it_did_not_write(lockstep):
     deck.unlink()
     partial = lockstep.folder / "lj-melt.yaml.partial"
     partial.write_text("mine")
-    lockstep("init", "lj-melt", status=2)
+    lockstep("init", "lj-melt")
     assert partial.read_text() == "mine"
     from_windows = (ROOT / "inputs/lj-melt.yaml").read_bytes().replace(b"\n", b"\r\n")
     deck.write_bytes(from_windows)
     assert "Kept" in lockstep("init", "lj-melt").stdout
     assert deck.read_bytes() == from_windows
+
+
+def test_a_cutoff_that_looks_like_nanometres_gets_a_warning(lockstep):
+    for cutoff, warns in (("0.9", True), ("0.9 nm", False)):
+        (lockstep.folder / "a.yaml").write_text(
+            "units: metal\n"
+            "system: {lattice: {type: fcc, density: 0.021, cells: [4, 4, 4], species: Ar}}\n"
+            f"forces: [{{type: lj, cutoff: {cutoff},\n"
+            "          coefficients: {Ar: {epsilon: 0.01, sigma: 3.4}}}]\n"
+            "run: [{steps: 1, timestep: 0.005}]\n"
+        )
+        assert ("write '0.9 nm'" in lockstep("check", "a.yaml").stderr) == warns

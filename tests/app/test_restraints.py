@@ -132,7 +132,8 @@ def test_diffusion_leaves_out_the_atoms_that_the_topology_restrains(lockstep):
     (lockstep.folder / "a.yaml").write_text(
         "units: real\nsystem: {file: a.gro, topology: a.top}\n"
         "forces: [{type: topology, cutoff: 8}]\n"
-        "run: [{steps: 2000, timestep: 10, thermostat: {type: bussi, temperature: 300, tau: 500}}]\n"
+        "run: [{steps: 2000, timestep: 10,\n"
+        "       thermostat: {type: bussi, temperature: 300, tau: 500}}]\n"
     )
     lockstep("run", "a.yaml", *CPU)
     found = lockstep.analyze("msd", "a.out")[1]

@@ -29,8 +29,8 @@ std::vector<Object> listed(Query query, Subjects... subjects) {
 
 std::vector<cl_device_id> ask_drivers() {
   const CrashNotice on_crash(
-      "An OpenCL driver crashed while it listed its devices, as PoCL does where /sys is not "
-      "mounted.\n  Repair or remove it, or run with --backend cpu or --backend cuda.\n");
+      "An OpenCL driver crashed while it listed its devices.\n"
+      "  Repair or remove it, or run with --backend cpu or --backend cuda.\n");
   std::vector<cl_device_id> devices;
   for (cl_platform_id platform : listed<cl_platform_id>(loader().platforms)) {
     const auto own =

@@ -9,13 +9,24 @@
 namespace lockstep {
 namespace {
 
+// The box is that of the last good step, so the cutoff is given some margin.
+bool has_room_on_one_rank(const FaultScene& scene) {
+  const double cutoff = 1.02 * scene.force_field.longest_cutoff();
+  const Box& box = scene.system.box;
+  return 2 * cutoff > box.smallest_width() && scene.force_field.fits(cutoff, box);
+}
+
 std::string explain_box(const FaultScene& scene) {
   switch (static_cast<kernel::host::BoxFault>(scene.culprit)) {
     case kernel::host::BOX_COLLAPSED:
       return fmt::format(
           "the box has collapsed. It is {:.4g} wide, and would be less than twice the cutoff.\n"
-          "  Check the pressure or the strain, or use more atoms or a shorter cutoff.",
-          scene.system.box.smallest_width());
+          "  Check the pressure or the strain, or use more atoms or a shorter cutoff.{}",
+          scene.system.box.smallest_width(),
+          has_room_on_one_rank(scene)
+              ? "\n  If the run has several ranks, resume it on one, which allows a longer cutoff "
+                "in this tilted box."
+              : "");
     case kernel::host::BOX_TOO_LARGE:
       return "the box would be over a million long.\n  A gas needs a positive pressure, and too "
              "much tension tears any matter apart.";

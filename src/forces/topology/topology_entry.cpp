@@ -187,7 +187,7 @@ class TopologyEntryReader final : public EntryReader {
     const bool charged =
         topology.charged() && separate == nullptr && (keys == nullptr || keys->text != "none");
     if (cutoff == 0 && (charged || !topology.lennard_jones.empty()))
-      throw LocatedError(node.where, "this entry needs 'cutoff'");
+      throw LocatedError(node.where, "this entry needs 'cutoff', which may be 'none' in vacuum");
     if (cutoff == no_cutoff && system.boundary.open != std::array{true, true, true})
       throw LocatedError(node["cutoff"].where, "with no cutoff, no direction can be periodic");
 
