@@ -263,8 +263,9 @@ def test_the_samples_of_the_manual_are_sound(lockstep):
     blocks = re.findall(r"```yaml\n(.*?)```", (lockstep.root / "docs/samples.md").read_text(), re.S)
     decks = [yaml.safe_load(block) for block in blocks if "file:" not in block]
     assert len(decks) == 5
+    forces = "[{type: lj, cutoff: 2, coefficients: {default: {epsilon: 1, sigma: 0.3}}}]"
     for deck in decks:
-        assert lockstep("check", write_deck(lockstep, **deck)).stderr == ""
+        assert lockstep("check", write_deck(lockstep, forces=forces, **deck)).stderr == ""
 
 
 def test_the_bicrystal_of_the_manual_is_a_mirror_twin(lockstep):
