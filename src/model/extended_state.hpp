@@ -32,16 +32,18 @@ struct StateKey {
   u32 traits = 0;
 };
 
+struct StateArray {
+  u32 traits = 0;
+  std::vector<u64> words;
+
+  bool operator==(const StateArray&) const = default;
+  friend void carry(Wire& wire, StateArray& array) { wire(array.traits, array.words); }
+};
+
 /// Named arrays of 64-bit words. An array that is empty is not there.
 class ExtendedState {
  public:
-  struct Array {
-    u32 traits = 0;
-    std::vector<u64> words;
-
-    bool operator==(const Array&) const = default;
-    friend void carry(Wire& wire, Array& array) { wire(array.traits, array.words); }
-  };
+  using Array = StateArray;
 
   const std::map<std::string, Array>& arrays() const { return arrays_; }
   void set(const std::string& name, Array array);

@@ -63,6 +63,7 @@ void SplitDomain::upload(DeviceState& state, std::span<const System* const> syst
   std::vector<std::vector<kernel::PackedAtom>> shares;
   if (rank() == 0) shares = dealt_out(*systems.front(), grid_, state.topology);
   std::vector<std::span<std::byte>> parts;
+  parts.reserve(shares.size());
   for (auto& atoms : shares) parts.push_back(std::as_writable_bytes(std::span(atoms)));
   std::vector<kernel::PackedAtom> owned;
   halo_exchange_.waiting([&] {
