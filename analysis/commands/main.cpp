@@ -7,6 +7,7 @@
 #include "core/environment.hpp"
 #include "core/job_limits.hpp"
 #include "exports/exports.hpp"
+#include "formats/file.hpp"
 
 namespace lockstep {
 namespace {
@@ -487,5 +488,6 @@ class CompanionCommands : public CommandLine<CompanionOptions> {
 int main(int count, char** words) {
   if (!lockstep::environment("OMP_NUM_THREADS"))
     omp_set_num_threads(static_cast<int>(lockstep::job_cores(omp_get_num_procs())));
+  lockstep::PartialFile::remove_on_stop_signals();
   return lockstep::CompanionCommands().run(count, words);
 }

@@ -95,7 +95,7 @@ void render_movie(SceneSource& scenes, const SceneOptions& options,
   const bool gif = extension_of(path) == ".gif";
   const Size size = Size::parse(options.size, gif ? Size{640, 480} : Size{1280, 960});
   const std::size_t count = scenes.frames().size();
-  const PartialFile file(path);
+  PartialFile file(path);
   Child encoder(
       encoder_words(size, options.fps, gif, file.path()),
       "a movie needs ffmpeg, which is not installed. On Debian or Ubuntu: sudo apt install ffmpeg");

@@ -6,8 +6,11 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
+#include <atomic>
 #include <cstring>
 
+#include "core/signals.hpp"
 #include "lockstep/errors.hpp"
 
 namespace lockstep {
@@ -17,6 +20,22 @@ namespace fs = std::filesystem;
 namespace {
 
 fs::path name_for(const fs::path& target) { return target.string() + ".partial"; }
+
+/// For a signal's handler. An export writes two files at once at most.
+std::array<std::atomic<const char*>, 4> unfinished;
+
+void replace_unfinished(const char* old, const char* name) {
+  for (auto& slot : unfinished) {
+    if (const char* expected = old; slot.compare_exchange_strong(expected, name)) return;
+  }
+}
+
+void remove_unfinished_and_end(int signal) {
+  for (const auto& slot : unfinished) {
+    if (const char* name = slot) unlink(name);
+  }
+  end_by_signal(signal);
+}
 
 }  // namespace
 
@@ -84,10 +103,18 @@ PartialFile::PartialFile(fs::path target) : target_(std::move(target)), path_(ta
     descriptor = open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   } while (descriptor < 0 && errno == EEXIST);
   if (descriptor >= 0) close(descriptor);
+  replace_unfinished(nullptr, path_.c_str());
 }
 
 PartialFile::~PartialFile() {
+  replace_unfinished(path_.c_str(), nullptr);
   if (!published_) unlink(path_.c_str());
+}
+
+void PartialFile::remove_on_stop_signals() {
+  for (const int signal : stop_signals) {
+    if (std::signal(signal, remove_unfinished_and_end) == SIG_IGN) std::signal(signal, SIG_IGN);
+  }
 }
 
 void PartialFile::remove_leftovers(const fs::path& target) {
@@ -95,10 +122,15 @@ void PartialFile::remove_leftovers(const fs::path& target) {
 }
 
 // Either file is whole, so it does not matter when the new name reaches the disk.
-void PartialFile::publish() const {
+void PartialFile::publish() {
   File file(path());
   file.sync();
-  file.rename(target_);
+  publish(file);
+}
+
+void PartialFile::publish(File& opened) {
+  replace_unfinished(path_.c_str(), nullptr);
+  opened.rename(target_);
   published_ = true;
 }
 

@@ -63,14 +63,18 @@ class PartialFile {
 
   /// Removes what killed writers of a target have left. The caller must be its only writer.
   static void remove_leftovers(const std::filesystem::path& target);
+  /// For a program that a stop signal ends at once: its unfinished files then go with it.
+  static void remove_on_stop_signals();
   const std::filesystem::path& path() const { return path_; }
   /// Replaces the target in one step.
-  void publish() const;
+  void publish();
+  /// The same for a writer that has this file open, has synced it, and goes on with it.
+  void publish(File& opened);
 
  private:
   std::filesystem::path target_;
   std::filesystem::path path_;
-  mutable bool published_ = false;
+  bool published_ = false;
 };
 
 /// A file that is written from start to end, and replaces an earlier one only when it is whole.
@@ -80,7 +84,7 @@ class StreamedFile {
       : partial_(path), file_(partial_.path()) {}
 
   void append(std::string_view bytes);
-  void publish() const { partial_.publish(); }
+  void publish() { partial_.publish(); }
 
  private:
   PartialFile partial_;

@@ -153,7 +153,7 @@ void write_checkpoint(const std::filesystem::path& path, const Checkpoint& check
   for (const auto& [name, items] : chain_label_datasets(system.molecules().labels))
     bytes +=
         items.size() * (std::ranges::max(items, {}, &std::string::size).size() + 1) + (2 << 10);
-  const PartialFile partial(path);
+  PartialFile partial(path);
   hdf5::Object file = hdf5::create_file(partial.path(), bytes);
   write_contents(file, checkpoint);
   file.close();

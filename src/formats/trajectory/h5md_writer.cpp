@@ -427,7 +427,7 @@ void H5mdWriter::append(const Frame& frame) {
   write(converted(ids_, system.atoms,
                   [&](const Atom& atom) { return floats_of(wrapped_position(system, atom)); }));
   store_->commit();
-  if (partial_) store_->file().rename(path_);
+  if (partial_) partial_->publish(store_->file());
   partial_.reset();
   steps_.push_back(static_cast<i64>(frame.step));
   times_.push_back(frame.time);
