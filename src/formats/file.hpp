@@ -68,7 +68,7 @@ class PartialFile {
   const std::filesystem::path& path() const { return path_; }
   /// Replaces the target in one step.
   void publish();
-  /// The same for a writer that has this file open, has synced it, and goes on with it.
+  /// The same for a writer that has this file open and goes on with it. This does not sync.
   void publish(File& opened);
 
  private:
