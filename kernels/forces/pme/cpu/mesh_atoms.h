@@ -57,9 +57,18 @@ class Splines {
   alignas(64) u32 fractions_[3][most_atoms] = {};
 };
 
+/* Atoms come row by row, and each row of them meets new lines of the mesh. These are the next
+   row's, in a plane that is new and in one that the last layer of atoms has used. */
+FUNCTION void fetch_next_rows(const Splines& splines, u32 atom, const void* points, u32 row) {
+  const u32 ahead =
+      splines.offsets[0][0][atom] + splines.offsets[1][SPLINE_ORDER - 1][atom] + 3 * row;
+  for (const u32 k : {1u, SPLINE_ORDER - 1})
+    __builtin_prefetch(static_cast<const u32*>(points) + ahead + splines.offsets[2][k][atom]);
+}
+
 /* Only onto the points from `begin` up to `end`, which are whole planes. */
 FUNCTION void spread_atoms(const Splines& splines, const float* atom_charges, u32 count,
-                           i32* points, u32 begin, u32 end) {
+                           i32* points, u32 row_points, u32 begin, u32 end) {
   alignas(32) float weights[Splines::most_atoms][8] = {};
   for (u32 atom = 0; atom < count; ++atom) {
     for (u32 i = 0; i < SPLINE_ORDER; ++i)
@@ -68,6 +77,7 @@ FUNCTION void spread_atoms(const Splines& splines, const float* atom_charges, u3
   /* Adding it rounds a term, which is under 2^22, and leaves it in the last bits. */
   const row_real bias = hn::Set(RowReals(), INDEX_BIAS);
   for (u32 atom = 0; atom < count; ++atom) {
+    fetch_next_rows(splines, atom, points, row_points);
     i32* rows[SPLINE_ORDER];
     row_real along_y[SPLINE_ORDER];
     for (u32 j = 0; j < SPLINE_ORDER; ++j) {
@@ -112,7 +122,7 @@ static void spread_charges(WorkItem work, SPREAD_PARAMETERS) {
       atom_charges[count++] = scalar::charge_of(self, mesh.charge_bits) * mesh.charge_scale;
     }
     splines.compute(mesh);
-    spread_atoms(splines, atom_charges, count, charges + u64{work.replica} * mesh.points,
+    spread_atoms(splines, atom_charges, count, charges + u64{work.replica} * mesh.points, mesh.row,
                  begin * mesh.plane, end * mesh.plane);
   }
 }
@@ -218,8 +228,11 @@ FUNCTION void finish_atoms(COULOMB_PARAMETERS, u32 replica_number, const u32* sl
   if (mesh.points > 0) {
     for (u32 atom = 0; atom < count; ++atom) splines.put(atom, positions[slots[atom]]);
     splines.compute(mesh);
-    for (u32 atom = 0; atom < count; ++atom)
-      gather_columns(splines, atom, potential + u64{replica_number} * mesh.points, columns[atom]);
+    const float* points = potential + u64{replica_number} * mesh.points;
+    for (u32 atom = 0; atom < count; ++atom) {
+      fetch_next_rows(splines, atom, points, mesh.row);
+      gather_columns(splines, atom, points, columns[atom]);
+    }
     if (count == Splines::most_atoms && !pass.excluding && !(pass.actions & TALLY) &&
         try_mesh_forces(inverse, mesh, splines, columns, positions, slots, forces))
       return;
