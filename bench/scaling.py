@@ -4,16 +4,19 @@
 import argparse
 import json
 import math
+import multiprocessing
 import os
 import shlex
 import subprocess
 import tempfile
+import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parents[1]
+BARRIER_STEPS = 100
 
 
 @dataclass
@@ -115,6 +118,37 @@ def summaries(options: argparse.Namespace, copies: list[int], starts: list[list[
         return list(pool.map(run, numbers, ["--resume"] * len(starts)))
 
 
+def count_in_steps(rank: int, core: int, turns: int, reached: Any, seconds: Any) -> None:
+    """Does equal work in each step: at first freely, and then waiting for all after each step."""
+    os.sched_setaffinity(0, {core})
+    for step in range(4 * BARRIER_STEPS):
+        start = time.perf_counter()
+        sum(range(turns))
+        waits = step // BARRIER_STEPS % 2
+        reached[rank] = step + 1
+        while (waits or (step + 1) % BARRIER_STEPS == 0) and min(reached[:]) <= step:
+            pass
+        if (step + 1) % BARRIER_STEPS > 0:
+            seconds[2 * rank + waits] += time.perf_counter() - start
+
+
+def kept_by_a_barrier(cores: list[int]) -> float:
+    """The share that ranks would keep on this host if they sent nothing and had no extra work."""
+    turns = 400_000  # Some milliseconds, like the time between two messages.
+    reached = multiprocessing.RawArray("i", len(cores))
+    seconds = multiprocessing.RawArray("d", 2 * len(cores))
+    ranks = [
+        multiprocessing.Process(target=count_in_steps, args=(n, core, turns, reached, seconds))
+        for n, core in enumerate(cores)
+    ]
+    for rank in ranks:
+        rank.start()
+    for rank in ranks:
+        rank.join()
+    free, waiting = (sum(1 / one for one in seconds[first::2]) for first in (0, 1))
+    return float(waiting / free)
+
+
 def report(options: argparse.Namespace, ranks: int) -> None:
     copies = CASES[options.case].copies
     cores = sorted(os.sched_getaffinity(0))
@@ -137,6 +171,8 @@ def report(options: argparse.Namespace, ranks: int) -> None:
         f" {split['atoms'] / speed * 1e3:.2f} ms, it sends {sent * each / 1e3:.0f} kB and waits"
         f" {waiting * each * 1e3:.2f} ms"
     )
+    if ranks <= len(cores):
+        print(f"  Equal work with one barrier a step keeps {kept_by_a_barrier(cores[:ranks]):.0%}")
     if peaks := [rank["peak_memory_bytes"] / 1e6 for rank in split.get("by_rank", [])]:
         print(
             f"  The first rank peaks at {peaks[0]:.0f} MB, and the others at {max(peaks[1:]):.0f}"
