@@ -25,15 +25,19 @@ enum RouteCount { COUNT_OF_STAYING, COUNT_OF_TICKETS, COUNTS_BY_PEER };
       OUT(Ticket, tickets)
 #define ROUTE_ARGUMENTS subdomains, zones, peers, room, counts, tickets
 
-/* One for each peer whose subdomain holds the position. If they are `halved`, it must also lie
- * above the peer's region. */
+/* In the word that has an atom's lead: it has a bonded partner whose lead is another. */
+#define JOINS_GROUPS 0x80000000u
+
+/* One for each peer whose subdomain holds the position. If they are `halved`, it must also lie in
+   the peer's region or above it. */
 FUNCTION void issue_tickets(ROUTE_PARAMETERS, u32 slot, Position position,
                             GLOBAL const Subdomain* regions, u32 halved) {
   for (u32 first = 0u; first < peers; first += 32u, zones += 3u * ZONES) {
     for (u32 near = peers_near(zones, position); near != 0u; near ^= 1u << highest_bit(near)) {
       const u32 peer = first + highest_bit(near);
       if (!in_subdomain(subdomains[peer], position)) continue;
-      if (halved && !lies_above(regions[peer], position)) continue;
+      if (halved && !lies_above(regions[peer], position) && !in_subdomain(regions[peer], position))
+        continue;
       const Ticket ticket = {slot, peer, atomic_next(counts + COUNTS_BY_PEER + peer)};
       const u32 number = atomic_next(counts + COUNT_OF_TICKETS);
       if (number < room) tickets[number] = ticket;
@@ -60,7 +64,7 @@ KERNEL void sift_atoms(WORK_ITEM u32 count, ROUTE_PARAMETERS, GLOBAL Replica* re
   const Position position = positions[ITEM];
   Position lead = position;
   if (sieve.tied) {
-    lead = positions[slots_by_id[leads[fine_positions[ITEM].id]]];
+    lead = positions[slots_by_id[leads[fine_positions[ITEM].id] & ~JOINS_GROUPS]];
     if (norm2(separation(replicas->list_box, 1u, position, lead)) > sieve.spread2)
       ask_for_wider_halo(replicas, sieve.elapsed);
   }
@@ -75,9 +79,13 @@ KERNEL void sift_atoms(WORK_ITEM u32 count, ROUTE_PARAMETERS, GLOBAL Replica* re
   kept_images[slot] = images[ITEM];
 }
 
+/* A bonded partner may be wanted on any side. */
 KERNEL void route_ghosts(WORK_ITEM u32 count, ROUTE_PARAMETERS, IN(Position, positions),
+                         IN(FinePosition, fine_positions), IN(u32, leads), u32 tied,
                          IN(Subdomain, regions), u32 halved) {
-  if (ITEM < count) issue_tickets(ROUTE_ARGUMENTS, ITEM, positions[ITEM], regions, halved);
+  if (ITEM >= count) return;
+  const bool joins = halved && tied && (leads[fine_positions[ITEM].id] & JOINS_GROUPS) != 0u;
+  issue_tickets(ROUTE_ARGUMENTS, ITEM, positions[ITEM], regions, halved && !joins);
 }
 
 /* Lists the slots for each peer, from its start. */

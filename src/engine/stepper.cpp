@@ -67,7 +67,12 @@ void Stepper::replan() {
 }
 
 void Stepper::make_room(const Outcome& outcome) {
-  if (outcome.flags.thin_at == outcome.flags.full_at) domain_.widen(state_);
+  if (outcome.flags.thin_at == outcome.flags.full_at) {
+    // A list that did not fit leaves other ranks with partial sums, which may seem too large.
+    std::array<i64, 1> growing = {outcome.full_here && outcome.flags.longest_list > 0 ? 1 : 0};
+    domain_.sum(growing);
+    if (growing[0] == 0) domain_.widen(state_);
+  }
   if (!outcome.full_here) return;
   forces_.grow(outcome.flags);
   if (!lists_.search) return;

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "lockstep/errors.hpp"
-#include "model/constraints.hpp"
+#include "parallel/tied_groups.hpp"
 
 namespace lockstep {
 namespace {
@@ -29,9 +29,11 @@ SplitDomain::SplitDomain(Device& device, Transport& transport, const System& sys
       kinds_{{device.info().gpu, device.info().backend == Backend::cpu}} {
   gather(kinds_, Reach::all_ranks);
   share([&](Wire& wire) { wire(grid_); });
-  const std::vector<u32> leads = from_first([&] { return rigid_leads(system); });
-  tied_ = !leads.empty();
-  leads_.assign(leads);
+  const TiedGroups groups = from_first([&] { return tied_groups(system); });
+  tied_ = !groups.leads.empty();
+  leads_.assign(groups.leads);
+  mostly_free_ = groups.mostly_free;
+  spread_ = 1.2 * groups.spread;  // A group may bend.
 }
 
 std::vector<u32> SplitDomain::fastest_ranks() const {
@@ -101,18 +103,20 @@ double SplitDomain::timed(const std::function<void()>& batch) {
 }
 
 void SplitDomain::migrate(DeviceState& state, u32 elapsed, bool pairs_only) {
-  // Molecules need their partners on every side, and an atom's own virial needs all its pairs.
-  const bool halves =
-      pairs_only && !state.topology.source && !state.keeps_virials && whole_migrations_ == 0;
+  // An atom's own virial needs all its pairs.
+  const bool halves = pairs_only && (!state.topology.source || mostly_free_) &&
+                      !state.keeps_virials && whole_migrations_ == 0;
   if (whole_migrations_ > 0) --whole_migrations_;
   duty_.reset();
   if (can_share_pairs(state.boxes.front(), list_radius(state))) duty_ = {grid_[rank()], halves};
 
+  // Pairs go by where atoms are, whoever owns them, so half a halo needs no room for the spread.
+  const double reach = list_radius(state) + (halved() ? 0 : spread_);
   std::vector<kernel::Subdomain> regions;
   std::vector<kernel::Subdomain> halos;
   for (u32 peer = 0; peer < halo_exchange_.peers(); ++peer) {
     regions.push_back(grid_[halo_exchange_.rank_of(peer)]);
-    halos.push_back(widened(regions.back(), state.boxes.front(), list_radius(state) + spread_));
+    halos.push_back(widened(regions.back(), state.boxes.front(), reach));
   }
   departures_.aim_at(regions);
   routes_.aim_at(halos);
@@ -158,7 +162,8 @@ void SplitDomain::take_atoms(DeviceState& state, u32 first_slot,
 void SplitDomain::renew_ghosts(DeviceState& state) {
   const u32 owned = state.records.front().atoms;
   const AtomArrays& now = state.now;
-  routes_.find(owned, route_ghosts_, now.positions, departures_.subdomains(), u32{halved()});
+  routes_.find(owned, route_ghosts_, now.positions, now.fine_positions, leads_, u32{tied_},
+               departures_.subdomains(), u32{halved()});
   ensure_room(ghosts_out_, routes_.total());
   launch_over(routes_.total(), pack_ghosts_, now.positions, now.fine_positions, now.velocities,
               routes_.slots(), ghosts_out_);

@@ -84,8 +84,9 @@ class SplitDomain final : public Domain {
   /// Once half of the halo was too little, so many migrations keep all of it. Each time there are
   /// more.
   u64 whole_migrations_ = 0, patience_ = 16;
-  double spread_ = 0;  ///< What halos have beyond the list radius, for bonded atoms.
-  bool tied_ = false;  ///< True if some atoms must stay together, with their lead.
+  double spread_ = 0;         ///< What halos have beyond the list radius, for bonded atoms.
+  bool tied_ = false;         ///< True if some atoms must stay together, with their lead.
+  bool mostly_free_ = false;  ///< See TiedGroups.
   Buffer<u32> leads_{device_, 0};
   Routes departures_{device_};
   Routes routes_{device_};  ///< Of the atoms that others have ghosts of.

@@ -25,7 +25,7 @@ class Domain {
   /// A rank computes the pairs within its region, and those with atoms above it.
   struct PairDuty {
     kernel::Subdomain region;
-    bool halved;  ///< True if it has no other ghosts than those.
+    bool halved;  ///< True if its only other ghosts are atoms that have bonded partners.
   };
 
   virtual ~Domain() = default;

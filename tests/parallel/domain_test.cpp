@@ -223,6 +223,29 @@ TEST(ManyDomains, KeepHalfOfTheHaloWhileSumsFitThirtyTwoBits) {
   EXPECT_NEAR(static_cast<double>(ghosts_at("100")) / static_cast<double>(ghosts_at("1")), 2, 0.4);
 }
 
+TEST(ManyDomains, KeepHalfOfTheHaloOfRigidWaterAndAllOfTheSolutes) {
+  const Model model = test_model(
+      "protocols/alchemy", {"alchemy=null", "system.topology=../../data/molecules/mixture.top",
+                            "system.replicate=[1, 1, 5]", "system.velocities={temperature: 300}",
+                            "forces.0.cutoff=6", "run=[{steps: 30, timestep: 0.5 fs}]"});
+  const System& system = model.system;
+  std::array<double, 2> near{}, absent{};  // Of the other atoms, and of the amines'.
+  for (const Story& story : run_split(cpu(), 4, model, 30)) {
+    const Holding& held = story.at_start;
+    for (u32 id = 0; id < system.atoms.size(); ++id) {
+      const auto is_near = [&](u32 own) { return norm(system.separation(id, own)) < 5; };
+      if (held.owned.contains(id) || std::ranges::none_of(held.owned, is_near)) continue;
+      const bool amine = id % 205 < 44;
+      ++near[amine];
+      absent[amine] += held.ghosts.contains(id) ? 0 : 1;
+    }
+    EXPECT_LT(story.at_end.ghosts.size(), 1.2 * static_cast<double>(held.ghosts.size()));
+  }
+  EXPECT_NEAR(absent[0] / near[0], 0.5, 0.15);
+  EXPECT_GT(near[1], 0);
+  EXPECT_EQ(absent[1], 0);
+}
+
 // These energies need wide sums, and the forces do not.
 TEST(ManyDomains, TakeTheWholeHaloForASample) {
   Model model = test_model("nve", {"system.lattice.cells=[5, 5, 16]"});

@@ -77,7 +77,11 @@ ClusterList::ClusterList(DeviceState& state, const std::vector<ListGeometry>& ge
     const double radius = geometry.radius + (cluster_atoms() > 1 ? 1.1 / std::cbrt(density) : 0);
     row_length = std::max(row_length, longest_row_at(density, radius) / 2 / cluster_atoms());
     const kernel::CellAxis z = geometry.grid.z;
-    reach = std::max(reach, (std::ceil(0x1p-32 * z.reach * z.cells) + 1) / z.cells);
+    // A rank's atoms fill only a part of the cells.
+    const double held =
+        1.0 / state.domain.parts()[2] + geometry.radius / state.boxes[replica].widths().z;
+    reach = std::max(reach, (std::ceil(0x1p-32 * z.reach * z.cells) + 1) / z.cells /
+                                std::min(1.0, held * z.fold));
   }
   reserve(row_length, reach * shape_.blocks);
 }
@@ -118,7 +122,8 @@ void ClusterList::rebuild(u32 elapsed) {
     shape_.once = duty.has_value();
     shape_.halved = duty && duty->halved;
     shape_.region = duty ? duty->region : everywhere;
-    shape_.core = duty && !duty->halved ? core_of(duty->region, state_) : everywhere;
+    shape_.core = duty && (!duty->halved || state_.topology.source) ? core_of(duty->region, state_)
+                                                                    : everywhere;
     assign_(duties_.size(), 1, state_.replicas, state_.now.positions, state_.references, shape_,
             duties_);
   }
