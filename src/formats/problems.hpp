@@ -69,8 +69,8 @@ class Problems {
   }
   const std::vector<std::string>& warnings() const { return warnings_; }
 
-  /// One InputError with a line for each.
   bool any() const { return !messages_.empty(); }
+  /// One InputError with a line for each.
   void throw_if_any() const;
 
  private:

@@ -14,8 +14,8 @@ struct DeviceTopology {
   /// The fourth word of an atom's Position.
   u32 word_of(const Atom& atom, u32 id) const;
 
-  std::shared_ptr<const Topology>
-      source;  ///< May be null. On the ranks after the first it is empty.
+  /// May be null. On the ranks after the first it is empty.
+  std::shared_ptr<const Topology> source;
   bool excludes = false;
   u32 most_exclusions = 0;  ///< Of one atom.
   u32 species_mask;

@@ -64,6 +64,14 @@ def test_a_cif_is_filled_as_ase_fills_it(lockstep, number, setting, cell, symmet
     assert_same_crystal(built(lockstep, write_cif(lockstep, cell, symmetry, sites)), wanted)
 
 
+@pytest.mark.parametrize(
+    "keys", ["_space_group_name_H-M_alt 'P 1'", "_chemical_formula_sum Cu _cell_formula_units_Z 2"]
+)
+def test_a_cif_can_say_that_its_sites_are_the_whole_cell(lockstep, keys):
+    sites = ["Cu1 Cu 0 0 0 1", "Cu2 Cu 0.5 0.5 0.5 1"]
+    assert len(built(lockstep, write_cif(lockstep, CUBE, keys, sites))) == 2
+
+
 def test_a_rounded_site_is_put_on_its_special_position(lockstep):
     cell = [3.21, 3.21, 5.21, 90, 90, 120]
     sites = ["MG1 0.333 0.667 0.25", "Mg2 0.667 0.333 0.75"]
@@ -94,6 +102,8 @@ def test_the_formula_decides_the_origin(lockstep, site):
         ("loop_ _symmetry_equiv_pos_as_xyz x,y,z -y,x,z", ["Cu1 Cu 0 0 0 1"], "not a whole group"),
         ("", ["CA1 ? 0 0 0 1"], "'CA1' does not tell its element"),
         ("", ["Cu1 Cu 0 ? 0 1"], "row 1 .* not a number"),
+        ("", ["Cu1 Cu 0 0 0 1"], "no space group"),
+        ("_chemical_formula_sum Cu _cell_formula_units_Z 4", ["Cu1 Cu 0 0 0 1"], "no space group"),
         ("_cell_wave_vector_x 0.3", ["Cu1 Cu 0 0 0 1"], "modulated"),
     ],
 )

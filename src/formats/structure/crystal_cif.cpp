@@ -302,6 +302,11 @@ class CrystalCifReader {
       throw LocatedError(where(tag), "the cell's lengths and angles do not have this symmetry");
     if (groups.size() == 1) {
       FilledCell cell = fill_cell(groups[0], box);
+      const bool counted = !formula_.empty() && parse_number(text("_cell_formula_units_z")) > 0;
+      if (tag.empty() && !(counted && has_formula(cell)))
+        throw LocatedError(where(fractional_tag),
+                           "the file has no space group, so these sites may be only a part of the "
+                           "cell. If they are all of it, add _space_group_name_H-M_alt 'P 1'");
       if (!has_formula(cell))
         warnings.emplace_back(
             "the cell does not have the atoms that the file's formula and Z give it");
