@@ -223,7 +223,7 @@ Deck build_deck(Node deck, const std::filesystem::path& path, const DeckContext&
     // Groups are chosen once, as the run begins.
     start->system.groups = saved != nullptr ? saved->groups : read_groups(deck, *start);
     walls = read_walls(deck, start->system, !comparing);
-    if (saved == nullptr) predecessor = read_predecessor(deck["system"]);
+    if (saved == nullptr || comparing) predecessor = read_predecessor(deck["system"]);
     predecessor.hand_on_reference(deck, start->system);
     // The reference is read with the topology again, which would repeat its errors.
     if (reading && !problems.any() && deck["system"].find("reference") != nullptr)
@@ -255,6 +255,9 @@ Deck build_deck(Node deck, const std::filesystem::path& path, const DeckContext&
   model.groups = group_names(deck);
   model.walls = std::move(walls);
   model.fixed_references = deck["system"].find("reference") != nullptr;
+  std::optional<u64> structure;
+  if (comparing && !structure_files(deck["system"]).empty())
+    structure = structure_hash(model.system);
   add_free_energy_entries(model, deck, draft.state_b, path.parent_path(), context, problems);
   fit_protocol(model, deck, problems);
   // Once the band has been relaxed, the checkpoint has all that is needed.
@@ -284,7 +287,7 @@ Deck build_deck(Node deck, const std::filesystem::path& path, const DeckContext&
   const std::string comment = release_comment(released) +
                               std::string(model.force_field.external() ? external_remark : "") +
                               exchange_comment(context, deck.where) +
-                              file_comments(deck, model.system, comparing, forces,
+                              file_comments(deck, model.system, structure, forces,
                                             {context.earlier, result.files, problems});
   if (context.earlier && saved != nullptr) {
     const std::shared_ptr<const Topology> topology = model.system.topology;

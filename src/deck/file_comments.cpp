@@ -69,16 +69,16 @@ std::optional<u64> index_hash(const Node& groups, std::size_t atoms) {
 
 }  // namespace
 
-std::string file_comments(const Node& deck, const System& system, bool read,
+u64 structure_hash(const System& system) {
+  return hash_words(std::array{state_hash(system, 0, 0),
+                               hash_text(fmt::to_string(fmt::join(system.species, " ")))});
+}
+
+std::string file_comments(const Node& deck, const System& system, std::optional<u64> structure,
                           const ForcesSection& forces, const EarlierFiles& earlier) {
   std::string comments;
   if (const std::vector<const Node*> files = structure_files(deck["system"]); !files.empty()) {
-    std::optional<u64> hash;
-    if (read) {
-      hash = hash_words(std::array{state_hash(system, 0, 0),
-                                   hash_text(fmt::to_string(fmt::join(system.species, " ")))});
-    }
-    comments = hash_comment("system.file", hash, earlier, files.front()->where,
+    comments = hash_comment("system.file", structure, earlier, files.front()->where,
                             "system.file holds another structure than the run began with");
   }
   if (system.topology && is_molecular(deck)) {

@@ -13,9 +13,12 @@ struct EarlierFiles {
   Problems& problems;
 };
 
-/// `read` is true if the system is as its file gave it. Throws InputError if the earlier deck's
-/// files gave something else.
-std::string file_comments(const Node& deck, const System& system, bool read,
+/// Of a system as its file gave it, before a new run has stored anything in it.
+u64 structure_hash(const System& system);
+
+/// `structure` is empty if the structure's file was not read. Throws InputError if the earlier
+/// deck's files gave something else.
+std::string file_comments(const Node& deck, const System& system, std::optional<u64> structure,
                           const ForcesSection& forces, const EarlierFiles& earlier);
 
 /// False if the comments of two recorded decks show other files, or other places in a ladder.

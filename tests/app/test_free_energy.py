@@ -61,6 +61,38 @@ def test_runs_that_exchange_or_share_hills_resume_exactly(lockstep, bias, more):
     assert parts["state_hash"] == whole["state_hash"]
 
 
+@pytest.mark.parametrize(
+    ("top", "stage"),
+    [
+        ("variables: {s: {type: rmsd, group: all}}", ""),
+        ("variables: {s: {type: gyration, group: all}}", ""),
+        ("", "frenkel_ladd: {k: 10, lambda: {from: 1, to: 0}}"),
+    ],
+    ids=["reference", "made whole", "springs"],
+)
+@pytest.mark.parametrize("change", [None, "gone", "edited"])
+def test_what_a_new_run_stores_is_no_change_of_its_structure(lockstep, top, stage, change):
+    atoms = '3\nLattice="10 0 0 0 10 0 0 0 10"\nA 0.6 5 5\nA 9.4 5 5\nA 0.6 6.2 5\n'
+    structure = lockstep.folder / "three.xyz"
+    structure.write_text(atoms)
+    (lockstep.folder / "three.yaml").write_text(f"""units: lj
+system: {{file: three.xyz}}
+forces: [{{type: lj, cutoff: 2.5, coefficients: {{A: {{epsilon: 1, sigma: 1}}}}}}]
+run: [{{steps: 20, {BATH}, {stage}}}]
+{top}
+""")
+    whole = lockstep.json("run", "three.yaml", *CPU, "--output", "whole")
+    lockstep("run", "three.yaml", *CPU, "--stop-at", "10")
+    resume = ("run", "three.yaml", *CPU, "--resume")
+    if change == "edited":
+        structure.write_text(atoms.replace("6.2", "6.3"))
+        assert "another structure" in lockstep(*resume, status=2).stderr
+        return
+    if change == "gone":
+        structure.unlink()
+    assert lockstep.json(*resume)["state_hash"] == whole["state_hash"]
+
+
 def test_hills_are_not_used_for_another_time_or_factor(lockstep):
     write_dimer(lockstep, 2000, HILLS, "")
     lockstep("run", "two.yaml", *CPU)

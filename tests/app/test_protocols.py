@@ -67,6 +67,25 @@ def test_a_collapse_ends_with_status_3_and_the_last_good_state(lockstep):
     assert checkpoint_step(lockstep.folder / "nve.out") == 202
 
 
+def test_a_film_that_began_from_a_checkpoint_resumes_once_that_has_moved(lockstep):
+    (lockstep.folder / "thin.yaml").write_text("""units: lj
+system:
+  lattice: {type: fcc, density: 0.9, cells: [4, 4, 4], species: A}
+  periodic: [true, true, false]
+  velocities: {temperature: 1}
+forces: [{type: lj, cutoff: 2.5, coefficients: {A: {epsilon: 1, sigma: 1}}}]
+run: [{steps: 200, timestep: 0.005}]
+""")
+    run = ("run", "thin.yaml", "--backend", "cpu", "--output")
+    lockstep(*run, "first")
+    start = "{file: first/checkpoint.h5}"
+    whole = lockstep.json(*run, "whole", system=start)
+    lockstep(*run, "parts", "--stop-at", 50, system=start)
+    (lockstep.folder / "first").rename(lockstep.folder / "moved")
+    parts = lockstep.json(*run, "parts", "--resume", system="{file: moved/checkpoint.h5}")
+    assert parts["state_hash"] == whole["state_hash"]
+
+
 def test_atoms_on_an_open_axis_keep_their_places_in_exports_and_new_runs(lockstep):
     lockstep("run", "protocols/droplet", output__trajectory="{every: 80}")
     run = h5md.Run(lockstep.folder / "droplet.out")
