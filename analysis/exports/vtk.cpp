@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <deque>
 #include <numeric>
 #include <sstream>
 
@@ -151,13 +152,20 @@ Written write_vtk_series(const Excerpt& excerpt, const fs::path& path) {
   fs::create_directory(path.parent_path() / frame_file(path, 0).parent_path());
   std::string index =
       "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"0.1\">\n  <Collection>\n";
-  std::size_t count = 0;
+  // The frames of an earlier export stay until all new ones are written.
+  std::deque<PartialFile> frames;
   excerpt.each_frame(all_fields, [&](const Snapshot& frame) {
-    const fs::path file = frame_file(path, count++);
-    write_file(path.parent_path() / file, polydata_text(excerpt, frame));
+    const fs::path file = frame_file(path, frames.size());
+    const std::string text = polydata_text(excerpt, frame);
+    const File written(frames.emplace_back(path.parent_path() / file).path());
+    written.write(0, std::as_bytes(std::span(text)));
+    written.sync();
     index += fmt::format("    <DataSet timestep=\"{:.14g}\" part=\"0\" file=\"{}\"/>\n", frame.time,
                          escaped(file.string()));
   });
+  std::size_t count = frames.size();
+  fs::remove(path);  // It must never list frames that are not its own.
+  for (; !frames.empty(); frames.pop_back()) frames.back().publish();
   write_file(path, marked(index + "  </Collection>\n</VTKFile>\n"));
   // An earlier export may have been longer.
   while (is_earlier_output(path.parent_path() / frame_file(path, count)))

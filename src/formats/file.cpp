@@ -6,9 +6,9 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <atomic>
 #include <cstring>
+#include <mutex>
 
 #include "core/signals.hpp"
 #include "lockstep/errors.hpp"
@@ -21,19 +21,28 @@ namespace {
 
 fs::path name_for(const fs::path& target) { return target.string() + ".partial"; }
 
-/// For a signal's handler. An export writes two files at once at most.
-std::array<std::atomic<const char*>, 4> unfinished;
+/// The names of the partial files, latest first. A signal's handler reads them with no lock.
+struct Unfinished {
+  const char* name;
+  std::atomic<Unfinished*> next;
+};
+std::atomic<Unfinished*> unfinished = nullptr;
+std::mutex unfinished_mutex;
 
-void replace_unfinished(const char* old, const char* name) {
-  for (auto& slot : unfinished) {
-    if (const char* expected = old; slot.compare_exchange_strong(expected, name)) return;
-  }
+void note_unfinished(const char* name) {
+  const std::scoped_lock lock(unfinished_mutex);
+  unfinished = new Unfinished{name, unfinished.load()};
+}
+
+void forget_unfinished(const char* name) {
+  const std::scoped_lock lock(unfinished_mutex);
+  std::atomic<Unfinished*>* link = &unfinished;
+  while (link->load()->name != name) link = &link->load()->next;
+  delete link->exchange(link->load()->next);
 }
 
 void remove_unfinished_and_end(int signal) {
-  for (const auto& slot : unfinished) {
-    if (const char* name = slot) unlink(name);
-  }
+  for (const Unfinished* one = unfinished; one != nullptr; one = one->next) unlink(one->name);
   end_by_signal(signal);
 }
 
@@ -103,12 +112,13 @@ PartialFile::PartialFile(fs::path target) : target_(std::move(target)), path_(ta
     descriptor = open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   } while (descriptor < 0 && errno == EEXIST);
   if (descriptor >= 0) close(descriptor);
-  replace_unfinished(nullptr, path_.c_str());
+  note_unfinished(path_.c_str());
 }
 
 PartialFile::~PartialFile() {
-  replace_unfinished(path_.c_str(), nullptr);
-  if (!published_) unlink(path_.c_str());
+  if (published_) return;
+  forget_unfinished(path_.c_str());
+  unlink(path_.c_str());
 }
 
 void PartialFile::remove_on_stop_signals() {
@@ -129,8 +139,8 @@ void PartialFile::publish() {
 }
 
 void PartialFile::publish(File& opened) {
-  replace_unfinished(path_.c_str(), nullptr);
   opened.rename(target_);
+  forget_unfinished(path_.c_str());
   published_ = true;
 }
 

@@ -1,5 +1,7 @@
 """VTK, ASE or MDAnalysis reads each export back. The mixture's cell is turned and left-handed."""
 
+import signal
+import subprocess
 from xml.etree import ElementTree
 
 import ase.io
@@ -220,6 +222,22 @@ def test_an_export_replaces_no_file_of_the_users(lockstep, mixture):
     for name in ("start.xyz", "other.yaml"):
         words = ("export", "mixture.out", "--format", "xyz", "--output", name)
         assert "is an input" in lockstep(*words, status=2).stderr
+
+
+def test_an_interrupted_series_leaves_the_earlier_one_as_it_was(lockstep, liquid):
+    lockstep("export", liquid.folder, "--frames", "5:8", "--output", "x.pvd")
+
+    def files():
+        return {path: path.read_bytes() for path in lockstep.folder.rglob("*") if path.is_file()}
+
+    earlier = files()
+    line = lockstep.command("export", liquid.folder, "--output", "x.pvd")
+    with subprocess.Popen(line, cwd=lockstep.folder) as export:
+        while not list(lockstep.folder.glob("x_frames/frame_000004*")):
+            assert export.poll() is None
+        export.terminate()
+    assert export.returncode == -signal.SIGTERM
+    assert files() == earlier
 
 
 def test_a_shorter_series_leaves_no_frame_of_the_earlier_one(lockstep, mixture):
