@@ -40,10 +40,10 @@ std::string advice_on_pair(const FaultScene& scene, u32 a, u32 b, double distanc
   for (const ForceEntry& entry : scene.force_field.entries) {
     if (const auto advice = entry.potential->advice(a, b, distance)) return *advice;
   }
-  return scene.step == 0
-             ? "They overlap in the starting structure. Check it, its box and the units, or "
-               "begin with a 'minimize' stage."
-             : "Try a smaller timestep or a lower temperature.";
+  return scene.step == 0 ? "They overlap in the starting structure. Check it, its box, the units "
+                           "and any 'deform' that acts at once, or "
+                           "begin with a 'minimize' stage."
+                         : "Try a smaller timestep or a lower temperature.";
 }
 
 std::string explain_pair_force(const FaultScene& scene) {
