@@ -9,6 +9,7 @@
 
 #include "formats/text.hpp"
 #include "lockstep/errors.hpp"
+#include "model/bonded_term.hpp"
 
 namespace lockstep {
 namespace {

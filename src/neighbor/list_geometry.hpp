@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/box.hpp"
+#include "cpu/language.hpp"
 
 namespace lockstep {
 

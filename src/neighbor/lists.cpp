@@ -5,6 +5,7 @@
 
 #include "core/nearest_image.hpp"
 #include "core/portable_math.hpp"
+#include "lockstep/errors.hpp"
 #include "neighbor/clusters/cluster_geometry.hpp"
 #include "neighbor/clusters/cluster_list.hpp"
 #include "neighbor/rows/atom_list.hpp"

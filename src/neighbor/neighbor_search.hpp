@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "cpu/language.hpp"
 #include "device/buffer.hpp"
 #include "state/tuning.hpp"
 

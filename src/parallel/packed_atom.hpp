@@ -3,6 +3,7 @@
 
 #include <bit>
 
+#include "cpu/language.hpp"
 #include "model/system.hpp"
 
 namespace lockstep {

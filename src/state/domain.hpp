@@ -6,6 +6,7 @@
 #include <span>
 
 #include "core/wire.hpp"
+#include "cpu/language.hpp"
 #include "device/buffer.hpp"
 #include "state/tuning.hpp"
 
