@@ -18,6 +18,10 @@
 #else
 #define IN_PAIRS ROLLED
 #define FOR_PART(n, first, end, whole) for (u32 n = (first); n < (end); ++n)
+/* Where Intel's driver for CPUs vectorises these kernels across items, it makes loads that a branch
+   forbids, such as of the harmonic before the first, and crashes. The hint keeps it from that. */
+#undef GROUP_KERNEL_FOR
+#define GROUP_KERNEL_FOR(groups) __attribute__((vec_type_hint(float4))) GROUP_KERNEL
 #endif
 
 // clang-format off
